@@ -1,0 +1,208 @@
+//! A tree as it was written. Equality ignores where things stand and which brackets hold children.
+
+use crate::expr::Expr;
+use crate::token::Span;
+
+/// A name and its place.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    /// As written, with its `r#` if raw.
+    pub text: String,
+    /// Where it stands.
+    pub span: Span,
+}
+
+impl Name {
+    /// A name at `span`.
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span }
+    }
+
+    /// The name without a raw prefix.
+    pub fn as_str(&self) -> &str {
+        self.text.strip_prefix("r#").unwrap_or(&self.text)
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+/// A span that takes no part in equality.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent(pub Span);
+
+impl PartialEq for Extent {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A file, a macro's input, or what stands between a named tree's braces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Body {
+    /// Everything but the root, in order.
+    pub items: Vec<Item>,
+    /// The root node.
+    pub root: Option<Node>,
+    /// All of it.
+    pub extent: Extent,
+}
+
+impl Body {
+    /// The named trees declared directly in this body.
+    pub fn trees(&self) -> impl Iterator<Item = &Tree> {
+        self.items.iter().filter_map(|item| match &item.kind {
+            ItemKind::Tree(tree) => Some(&**tree),
+            _ => None,
+        })
+    }
+}
+
+/// A declaration.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// Its doc comment, line by line, with the space after the slashes.
+    pub docs: Vec<String>,
+    /// What it declares.
+    pub kind: ItemKind,
+    /// All of it, from its first doc comment.
+    pub extent: Extent,
+}
+
+/// The kinds of declaration.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ItemKind {
+    /// `let name: Type = value;`
+    Let(Key),
+    /// `global name: Type;`. With `= value`, the key is the tree's own if there is no such global.
+    Global(Key),
+    /// `alias name = path;`
+    Alias(Name, Path),
+    /// `include "path"`, with the path unescaped.
+    Include(Name),
+    /// `tree Name { .. }`
+    Tree(Box<Tree>),
+}
+
+/// A declared key or a tree's port.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    /// Its name.
+    pub name: Name,
+    /// Its type.
+    pub ty: Expr,
+    /// Its first value, or a port's default.
+    pub value: Option<Expr>,
+}
+
+/// A named tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    /// The contents of each `#[..]` before it.
+    pub attributes: Vec<Expr>,
+    /// `pub`, `pub(crate)` or nothing.
+    pub visibility: Expr,
+    /// Its name.
+    pub name: Name,
+    /// Its generic parameters, with their angle brackets, or nothing.
+    pub generics: Expr,
+    /// Its ports, each with its doc comment.
+    pub ports: Vec<(Vec<String>, Key)>,
+    /// The type after `for`.
+    pub board: Option<Expr>,
+    /// The type after `in`.
+    pub context: Option<Expr>,
+    /// The predicates after `where`, or nothing.
+    pub predicates: Expr,
+    /// What stands between its braces.
+    pub body: Body,
+}
+
+/// A node's name: `Attack`, `combat::Attack` or `Listen::<Hit>`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    /// The names between the `::`. The first is empty after a leading `::`.
+    pub segments: Vec<Name>,
+    /// What stands between the turbofish's angle brackets.
+    pub generics: Option<Expr>,
+}
+
+impl Path {
+    /// The path `text`, such as `aki::Sequence`, placed at `span`.
+    pub fn new(text: &str, span: Span) -> Self {
+        Self { segments: text.split("::").map(|name| Name::new(name, span)).collect(), generics: None }
+    }
+
+    /// The segments as written, without the turbofish.
+    pub fn text(&self) -> String {
+        self.segments.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join("::")
+    }
+
+    /// The segments without raw prefixes.
+    pub fn plain_text(&self) -> String {
+        self.segments.iter().map(Name::as_str).collect::<Vec<_>>().join("::")
+    }
+
+    /// Where the segments stand.
+    pub fn span(&self) -> Span {
+        self.segments.iter().map(|name| name.span).reduce(Span::to).unwrap_or_default()
+    }
+}
+
+/// One node.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    /// Its doc comment, line by line, with the space after the slashes.
+    pub docs: Vec<String>,
+    /// Whether `#[disabled]` leaves it out of the running tree.
+    pub disabled: bool,
+    /// Whether a mistake in it has been reported, so that nothing more should be said of it.
+    pub broken: bool,
+    /// Its name.
+    pub path: Path,
+    /// Its arguments.
+    pub args: Vec<Arg>,
+    /// Its children.
+    pub children: Vec<Node>,
+    /// All of it, from its first doc comment.
+    pub extent: Extent,
+}
+
+impl Node {
+    /// The children that are not disabled.
+    pub fn enabled_children(&self) -> impl Iterator<Item = &Node> {
+        self.children.iter().filter(|child| !child.disabled)
+    }
+}
+
+/// One argument.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arg {
+    /// The port, if the argument names it.
+    pub port: Option<Name>,
+    /// Which way the value goes.
+    pub flow: Flow,
+    /// The value, or the key that is written.
+    pub value: Expr,
+}
+
+impl Arg {
+    /// Where it stands.
+    pub fn span(&self) -> Span {
+        self.port.as_ref().map_or(self.value.span(), |port| port.span.to(self.value.span()))
+    }
+}
+
+/// The forms of argument.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flow {
+    /// `value` or `port: value`.
+    In,
+    /// `=> key` or `port => key`.
+    Out,
+    /// `let name: Type = value`.
+    Let(Name, Expr),
+}

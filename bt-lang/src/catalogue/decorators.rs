@@ -1,0 +1,161 @@
+//! Decorators that run their child at most once for each run of their own, and `Listen`.
+
+use super::row::{Bound, DECORATOR, NOTHING_MORE, PASSES, ParamKind, Row, optional, required, rule};
+use crate::Error;
+use crate::ir::Outcome::{Failure, Success};
+use crate::ir::{Guard, Op};
+
+pub(super) const DEADLINE_DROPPED: &str = "The deadline is dropped.";
+
+pub(super) const ROWS: &[Row] = &[
+    Row {
+        name: "Invert",
+        other_names: &["Inverter"],
+        guard: Guard::Not,
+        rule: rule("Swaps success and failure.", ["F", "S", "R"], NOTHING_MORE),
+        example: "Invert< Walk >",
+        example_results: "RF",
+        lower: |_| Ok(Op::Map { success: Failure, failure: Success }),
+        ..DECORATOR
+    },
+    Row {
+        name: "ForceSuccess",
+        other_names: &["AlwaysSuccess"],
+        rule: rule("Succeeds however its child ends.", ["S", "S", "R"], NOTHING_MORE),
+        example: "ForceSuccess< Miss >",
+        example_results: "S",
+        lower: |_| Ok(Op::Map { success: Success, failure: Success }),
+        ..DECORATOR
+    },
+    Row {
+        name: "ForceFailure",
+        other_names: &["AlwaysFailure"],
+        rule: rule("Fails however its child ends.", ["F", "F", "R"], NOTHING_MORE),
+        example: "ForceFailure< Fire >",
+        example_results: "F",
+        lower: |_| Ok(Op::Map { success: Failure, failure: Failure }),
+        ..DECORATOR
+    },
+    Row {
+        name: "Timeout",
+        params: &[required("duration", ParamKind::Duration)],
+        rule: rule(
+            "Limits its child's time. The child always gets the entry tick. On a later tick that is due, it halts \
+             the child without ticking it, and gives F. Needs `Clock`.",
+            PASSES,
+            DEADLINE_DROPPED,
+        ),
+        example: "Timeout(2s)< Forever< Fire > >",
+        example_results: "RRF",
+        lower: |node| Ok(Op::Timeout(node.get("duration"))),
+        ..DECORATOR
+    },
+    Row {
+        name: "Delay",
+        params: &[required("duration", ParamKind::Duration)],
+        rule: rule(
+            "Gives R until due, then starts its child in that same tick. Needs `Clock`.",
+            PASSES,
+            DEADLINE_DROPPED,
+        ),
+        example: "Delay(1.5s)< Fire >",
+        example_results: "RRS",
+        lower: |node| Ok(Op::Delay(node.get("duration"))),
+        ..DECORATOR
+    },
+    Row {
+        name: "Cooldown",
+        params: &[
+            required("duration", ParamKind::Duration),
+            optional("after", ParamKind::Choice(&["Success", "Failure", "Any"])),
+            optional("wait", ParamKind::Flag(false)),
+        ],
+        rule: rule(
+            "Gives F while it cools, or R with `wait: true`. Cooling starts, and `duration` is read, when the child \
+             gives the result named by `after`. Cooling is memory. Needs `Clock`.",
+            PASSES,
+            "With `after: Any`, a halt of the running child starts the cooling.",
+        ),
+        example: "Cooldown(2s)< Fire >",
+        example_results: "SFS",
+        lower: cooldown,
+        ..DECORATOR
+    },
+    Row {
+        name: "Once",
+        rule: rule(
+            "Gives its child's first result, and F ever after. That it is spent is memory.",
+            PASSES,
+            "A halt does not use it up.",
+        ),
+        example: "Once< Walk >",
+        example_results: "RSF",
+        lower: |_| Ok(Op::Once { forgiving: false }),
+        ..DECORATOR
+    },
+    Row {
+        name: "Fresh",
+        rule: rule("Resets its descendants' memory on entry.", PASSES, NOTHING_MORE),
+        example: "Fresh< Once< Fire > >",
+        example_results: "SS",
+        lower: |_| Ok(Op::Fresh),
+        ..DECORATOR
+    },
+    Row {
+        name: "With",
+        params: &[required("keys", ParamKind::Bindings)],
+        // Its child's guard could name a key that exists only while the child runs.
+        guard: Guard::Yes,
+        rule: rule(
+            "Makes keys that exist while its child runs, each set once on entry. `value?` unwraps an `Option`, and \
+             gives F on `None`.",
+            PASSES,
+            "The keys are dropped.",
+        ),
+        example: "With(let prey: u32 = target?)< Check(prey > 0) >",
+        example_results: "F",
+        lower: |node| Ok(Op::With(node.bindings.clone())),
+        ..DECORATOR
+    },
+    Row {
+        name: "Assert",
+        params: &[required("message", ParamKind::Text), optional("panic", ParamKind::Flag(false))],
+        rule: rule(
+            "Reports `message` to the observer and the log when its child fails. With `panic: true` a compiled tree \
+             panics, and a script reports a fault. Needs `Logger`.",
+            ["S", "report; F", "R"],
+            NOTHING_MORE,
+        ),
+        example: "Assert(\"no target\")< NotNull(target) >",
+        example_results: "F",
+        lower: |node| {
+            Ok(Op::Assert { message: node.get("message").expr.text().unwrap_or_default(), panic: node.flag("panic") })
+        },
+        ..DECORATOR
+    },
+    Row {
+        name: "Listen",
+        event: true,
+        params: &[optional("key", ParamKind::Written)],
+        guard: Guard::Yes,
+        rule: rule(
+            "Always gives R. While it runs, `tree.send(&event, ..)` writes the event to the key and runs its \
+             one-tick child there and then. Nothing is queued. Under a `Timeout`, it is a buff.",
+            ["ignored", "ignored", "halt the child"],
+            "It stops listening.",
+        ),
+        example: "Timeout(2s)< Listen::<u32>(=> enemy)< Fire > >",
+        example_results: "RRF",
+        lower: |node| Ok(Op::Listen { event: node.event.clone(), key: node.maybe("key") }),
+        ..DECORATOR
+    },
+];
+
+fn cooldown(node: &Bound) -> Result<Op, Error> {
+    let after = match node.choice("after") {
+        "Success" => Some(Success),
+        "Failure" => Some(Failure),
+        _ => None,
+    };
+    Ok(Op::Cooldown { duration: node.get("duration"), after, wait: node.flag("wait") })
+}

@@ -1,0 +1,29 @@
+//! Every built-in node: its spelling, parameters, rule and primitive.
+//!
+//! Both back ends, the dictionary and the node reference read these rows.
+
+mod composites;
+mod decorators;
+mod foreign;
+mod leaves;
+mod loops;
+mod reference;
+mod row;
+
+pub use reference::{EXAMPLE_SETUP, entry, reference};
+pub use row::{Bound, Children, Param, ParamKind, Row, Rule};
+
+/// Every row, in the order of the reference.
+pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {
+    [composites::ROWS, loops::ROWS, decorators::ROWS, leaves::ROWS, foreign::ROWS].into_iter().flatten()
+}
+
+/// The row with this name or other name, such as `Fallback` or `aki::Sequence`.
+pub fn find(name: &str) -> Option<&'static Row> {
+    rows().find(|row| row.name == name || row.other_names.contains(&name))
+}
+
+/// Every name that [`find`] knows.
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    rows().flat_map(|row| row.other_names.iter().copied().chain([row.name]))
+}

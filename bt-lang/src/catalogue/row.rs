@@ -1,0 +1,196 @@
+//! The shape of a catalogue row.
+
+use crate::Error;
+use crate::expr::Expr;
+use crate::ir::{Binding, Guard, Op, Operand, Piece, Role};
+use crate::token::Span;
+
+/// One built-in node.
+#[derive(Debug)]
+pub struct Row {
+    /// Its main spelling.
+    pub name: &'static str,
+    /// Spellings that are accepted too.
+    pub other_names: &'static [&'static str],
+    /// Its parameters. Inputs without a name fill them in order, and so do `=>` keys.
+    pub params: &'static [Param],
+    /// Whether it takes an event type, as `::<Event>`.
+    pub event: bool,
+    /// The children it takes.
+    pub children: Children,
+    /// How it answers an `aki::` composite.
+    pub guard: Guard,
+    /// Its rule, in words.
+    pub rule: Rule,
+    /// A tree that uses it, over [`EXAMPLE_SETUP`](super::EXAMPLE_SETUP).
+    pub example: &'static str,
+    /// The root's result on the example's first ticks, a second apart, as letters.
+    pub example_results: &'static str,
+    /// Its rule, as a primitive.
+    pub lower: fn(&Bound) -> Result<Op, Error>,
+}
+
+/// A node's rule, in words.
+#[derive(Debug)]
+pub struct Rule {
+    /// What it does.
+    pub summary: &'static str,
+    /// Its answers to a child's S, F and R. For a leaf, when it gives each.
+    pub answers: [&'static str; 3],
+    /// What a halt does, beyond halting its running descendants.
+    pub halt: &'static str,
+}
+
+/// The children that a node takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Children {
+    /// None.
+    None,
+    /// Exactly these, by what each is for.
+    Exactly(&'static [&'static str]),
+    /// One or more.
+    Many,
+    /// The name of a tree.
+    TreeName,
+}
+
+/// One parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    /// Its name.
+    pub name: &'static str,
+    /// What it takes.
+    pub kind: ParamKind,
+    /// Whether it must be given.
+    pub required: bool,
+}
+
+/// What a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    /// An expression.
+    Value,
+    /// An integer expression.
+    Count,
+    /// A duration literal, a `Duration`, or seconds as a float.
+    Duration,
+    /// `true` or `false`, and which it is if left out.
+    Flag(bool),
+    /// An integer literal.
+    Integer,
+    /// One of these words; the first if left out.
+    Choice(&'static [&'static str]),
+    /// A string literal.
+    Text,
+    /// A string literal with keys between braces.
+    Message,
+    /// `=> key`.
+    Written,
+    /// Any number of `let name: Type = value`.
+    Bindings,
+}
+
+pub(super) const fn required(name: &'static str, kind: ParamKind) -> Param {
+    Param { name, kind, required: true }
+}
+
+pub(super) const fn optional(name: &'static str, kind: ParamKind) -> Param {
+    Param { name, kind, required: false }
+}
+
+pub(super) const NOTHING_MORE: &str = "Nothing more.";
+pub(super) const PASSES: [&str; 3] = ["S", "F", "R"];
+
+pub(super) const fn rule(summary: &'static str, answers: [&'static str; 3], halt: &'static str) -> Rule {
+    Rule { summary, answers, halt }
+}
+
+pub(super) const LEAF: Row = Row {
+    name: "",
+    other_names: &[],
+    params: &[],
+    event: false,
+    children: Children::None,
+    guard: Guard::Yes,
+    rule: rule("", PASSES, ""),
+    example: "",
+    example_results: "",
+    lower: |_| Ok(Op::Broken),
+};
+pub(super) const CONDITION: Row = Row { guard: Guard::Own, ..LEAF };
+pub(super) const DECORATOR: Row = Row { children: Children::Exactly(&["child"]), guard: Guard::First, ..LEAF };
+pub(super) const COMPOSITE: Row = Row { children: Children::Many, ..LEAF };
+
+impl Row {
+    /// Its kind, as editors know it.
+    pub fn role(&self) -> Role {
+        match self.children {
+            Children::None if self.guard == Guard::Own => Role::Condition,
+            Children::None | Children::TreeName => Role::Action,
+            Children::Exactly([_]) => Role::Decorator,
+            Children::Exactly(_) | Children::Many => Role::Composite,
+        }
+    }
+
+    /// How it is written, with `?` after what may be left out.
+    pub fn usage(&self) -> String {
+        let param = |param: &Param| match (param.kind, if param.required { "" } else { "?" }) {
+            (ParamKind::Written, mark) => format!("=> {}{mark}", param.name),
+            (ParamKind::Bindings, _) => "let name: Type = value".into(),
+            (ParamKind::Flag(default), _) => format!("{}: {default}", param.name),
+            (ParamKind::Choice(words), _) => format!("{}: {}", param.name, words.join("|")),
+            (_, mark) => format!("{}{mark}", param.name),
+        };
+        let event = if self.event { "::<Event>" } else { "" };
+        let params: Vec<String> = self.params.iter().map(param).collect();
+        let params = if params.is_empty() { String::new() } else { format!("({})", params.join(", ")) };
+        let children = match self.children {
+            Children::None => String::new(),
+            Children::TreeName => "< Name >".into(),
+            Children::Exactly([child]) => format!("< {child} >"),
+            Children::Exactly(children) => format!("[{}]", children.join(", ")),
+            Children::Many => "[..]".into(),
+        };
+        format!("{}{event}{params}{children}", self.name)
+    }
+}
+
+/// A node's arguments, matched to its row's parameters and checked against their kinds.
+#[derive(Debug)]
+pub struct Bound {
+    pub(crate) row: &'static Row,
+    pub(crate) span: Span,
+    pub(crate) values: Vec<Option<Operand>>,
+    pub(crate) bindings: Vec<Binding>,
+    pub(crate) message: Vec<Piece>,
+    pub(crate) event: Expr,
+    pub(crate) children: usize,
+}
+
+impl Bound {
+    fn find(&self, name: &str) -> Option<(&Param, Option<&Operand>)> {
+        self.row.params.iter().zip(self.values.iter().map(Option::as_ref)).find(|(param, _)| param.name == name)
+    }
+
+    pub(super) fn maybe(&self, name: &str) -> Option<Operand> {
+        self.find(name)?.1.cloned()
+    }
+
+    /// A required parameter, which binding has made sure of.
+    pub(super) fn get(&self, name: &str) -> Operand {
+        self.maybe(name).unwrap_or_default()
+    }
+
+    pub(super) fn flag(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|(param, value)| match value.and_then(|value| value.expr.lone()) {
+            Some(word) => word.is("true"),
+            None => param.kind == ParamKind::Flag(true),
+        })
+    }
+
+    pub(super) fn choice(&self, name: &str) -> &'static str {
+        let Some((&Param { kind: ParamKind::Choice(words), .. }, value)) = self.find(name) else { return "" };
+        let written = value.and_then(|value| value.expr.0.last());
+        words.iter().find(|word| written.is_none_or(|written| written.is(word))).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,191 @@
+//! Runs of Rust tokens. The grammar finds the keys in them and leaves the rest to a back end.
+
+use std::collections::HashSet;
+
+use crate::literal::Literal;
+use crate::token::{self, Kind, Span, Token, starts_with};
+use crate::{Errors, lex, spacing};
+
+/// A Rust expression or type, unparsed.
+#[derive(Clone, Debug, Default)]
+pub struct Expr(pub Vec<Token>);
+
+/// Equal when written with the same tokens, wherever they stand.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(|token| &token.text).eq(other.0.iter().map(|token| &token.text))
+    }
+}
+
+impl std::fmt::Display for Expr {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&spacing::expression(&self.0))
+    }
+}
+
+impl Expr {
+    /// The tokens of `text`, all placed at `span`. `None` if it cannot be cut into tokens.
+    pub fn from_text(text: &str, span: Span) -> Option<Self> {
+        let mut errors = Errors::default();
+        let lexed = lex::lex(text, span.file, &mut errors).filter(|_| errors.is_empty())?;
+        Some(Self(lexed.tokens.into_iter().map(|token| Token { span, ..token }).collect()))
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> Span {
+        token::span_of(&self.0)
+    }
+
+    /// The token, if there is exactly one.
+    pub fn lone(&self) -> Option<&Token> {
+        self.0.first().filter(|_| self.0.len() == 1)
+    }
+
+    /// The value, if this is one literal.
+    pub fn literal(&self) -> Option<Literal<'_>> {
+        Literal::parse(&self.lone().filter(|token| token.kind == Kind::Literal)?.text).ok()
+    }
+
+    /// The value, if this is one string literal.
+    pub fn text(&self) -> Option<String> {
+        match self.literal()? {
+            Literal::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The literal after an optional minus sign, and whether the sign is there.
+    pub fn signed_literal(&self) -> Option<(bool, Literal<'_>)> {
+        match self.0.as_slice() {
+            [minus, number] if minus.is("-") => Some((true, Literal::parse(&number.text).ok()?)),
+            _ => Some((false, self.literal()?)),
+        }
+    }
+
+    /// The value, if this is an integer literal without a type suffix.
+    pub fn integer(&self) -> Option<i128> {
+        let (negative, Literal::Int(value, "")) = self.signed_literal()? else { return None };
+        i128::try_from(value).ok().map(|value| if negative { -value } else { value })
+    }
+
+    /// The elements, if this is an array written as a list.
+    pub fn elements(&self) -> Option<Vec<Expr>> {
+        let [open, inner @ .., _] = self.0.as_slice() else { return None };
+        let listed =
+            open.is("[") && token::skip(&self.0, 0) == self.0.len() && !inner.iter().any(|token| token.is(";"));
+        listed.then(|| split_at_commas(inner).into_iter().map(|tokens| Expr(tokens.to_vec())).collect())
+    }
+
+    /// Whether this is a key, followed only by fields and indices.
+    pub fn is_place(&self) -> bool {
+        let mut at = 1;
+        while let Some(token) = self.0.get(at) {
+            let field = self.0.get(at + 1).is_some_and(|next| matches!(next.kind, Kind::Ident | Kind::Literal));
+            at = match token.text.as_str() {
+                "." if field => at + 2,
+                "[" => token::skip(&self.0, at),
+                _ => return false,
+            };
+        }
+        is_lone_name(&self.0, 0)
+    }
+
+    /// Splits `map[key]` into the map and the key.
+    pub fn split_index(&self) -> Option<(Expr, Expr)> {
+        let starts =
+            std::iter::successors(Some(0), |&at| Some(token::skip(&self.0, at)).filter(|&at| at < self.0.len()));
+        let open = starts.last().filter(|&open| open > 0 && self.0[open].is("["))?;
+        Some((Expr(self.0[..open].to_vec()), Expr(self.0[open + 1..self.0.len() - 1].to_vec())))
+    }
+
+    /// The indices of the tokens that name keys. `cx` counts as one.
+    pub fn key_positions(&self) -> Vec<usize> {
+        let tokens = &self.0;
+        let mut bound = HashSet::new();
+        let mut keys = Vec::new();
+        let mut at = 0;
+        while at < tokens.len() {
+            if let Some(end) = pattern_end(tokens, at) {
+                bound.extend((at..end).filter(|&at| is_lone_name(tokens, at)).map(|at| tokens[at].name()));
+                at = end;
+            } else if tokens[at].is("as") {
+                at += 2;
+            } else if let Some(end) = turbofish_end(tokens, at) {
+                at = end;
+            } else {
+                if is_lone_name(tokens, at) && !bound.contains(tokens[at].name()) {
+                    keys.push(at);
+                }
+                at += 1;
+            }
+        }
+        keys
+    }
+}
+
+/// Cuts `tokens` at the commas outside brackets and turbofish, dropping a trailing comma.
+pub fn split_at_commas(tokens: &[Token]) -> Vec<&[Token]> {
+    let mut parts = Vec::new();
+    let (mut start, mut at) = (0, 0);
+    while at < tokens.len() {
+        if tokens[at].is(",") {
+            parts.push(&tokens[start..at]);
+            start = at + 1;
+        }
+        at = turbofish_end(tokens, at).unwrap_or_else(|| token::skip(tokens, at));
+    }
+    parts.extend(tokens.get(start..).filter(|rest| !rest.is_empty()));
+    parts
+}
+
+/// Whether the token ends a value, so that a `-`, `&` or `|` after it has two sides.
+pub fn ends_operand(token: &Token) -> bool {
+    matches!(token.kind, Kind::Literal | Kind::Close)
+        || token.is_plain_name()
+        || ["true", "false", "self", "?"].iter().any(|word| token.is(word))
+}
+
+/// How far a search for the end of a pattern or turbofish looks, which keeps a scan linear.
+const LOOKAHEAD: usize = 128;
+
+fn nearby(tokens: &[Token], at: usize) -> &[Token] {
+    &tokens[..tokens.len().min(at + LOOKAHEAD)]
+}
+
+pub(crate) fn turbofish_end(tokens: &[Token], at: usize) -> Option<usize> {
+    let opens = starts_with(&tokens[at..], "::") && tokens.get(at + 2)?.is("<");
+    opens.then(|| token::skip_angles(nearby(tokens, at), at + 2))?
+}
+
+/// The end of the closure parameters, `let` or `for` pattern, or match arm pattern that starts at `at`.
+fn pattern_end(tokens: &[Token], at: usize) -> Option<usize> {
+    let tokens = nearby(tokens, at);
+    let before = at.checked_sub(1).map(|before| &tokens[before]);
+    let find = |from: usize, ends: &dyn Fn(usize) -> bool| {
+        std::iter::successors(Some(from), |&at| Some(token::skip(tokens, at)))
+            .take_while(|&at| tokens.get(at).is_some_and(|token| token.kind != Kind::Close))
+            .find(|&at| ends(at))
+    };
+    if tokens[at].is("|") && !before.is_some_and(|before| ends_operand(before) || before.is("|")) {
+        find(at + 1, &|at| tokens[at].is("|")).map(|end| end + 1)
+    } else if tokens[at].is("let") || tokens[at].is("for") {
+        find(at + 1, &|at| tokens[at].is("=") || tokens[at].is("in"))
+    } else if before.is_some_and(|before| before.is("{") || before.is(",") || before.is("}")) {
+        let arrow = find(at, &|at| tokens[at].is(",") || starts_with(&tokens[at..], "=>"))?;
+        let guard = (at..arrow).find(|&at| tokens[at].is("if"));
+        Some(guard.unwrap_or(arrow)).filter(|&end| end > at && !tokens[arrow].is(","))
+    } else {
+        None
+    }
+}
+
+fn is_lone_name(tokens: &[Token], at: usize) -> bool {
+    let Some(token) = tokens.get(at) else { return false };
+    let follows =
+        |operator: &str| at.checked_sub(operator.len()).is_some_and(|from| starts_with(&tokens[from..], operator));
+    token.is_plain_name()
+        && !token.name().starts_with(char::is_uppercase)
+        && (!follows(".") || follows(".."))
+        && !follows("::")
+        && !matches!(token::operator(&tokens[at + 1..]), "(" | "::" | "!" | ":")
+}

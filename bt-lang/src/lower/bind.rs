@@ -1,0 +1,203 @@
+//! Matches a built-in node's arguments to its parameters.
+
+use std::collections::HashSet;
+
+use super::message;
+use super::scope::Scope;
+use crate::ast::{self, Arg, Flow, Name, Path};
+use crate::catalogue::{Bound, Param, ParamKind, Row};
+use crate::expr::Expr;
+use crate::ir::Binding;
+use crate::literal::Literal;
+use crate::{Error, Errors, did_you_mean, quoted_list};
+
+/// The most arguments of one node, which keeps the checks that compare them quick.
+const MAX_ARGUMENTS: usize = 64;
+
+/// Checks what holds for any node's arguments, and says whether it does.
+pub(super) fn check_order(args: &[Arg], errors: &mut Errors) -> bool {
+    if let Some(surplus) = args.get(MAX_ARGUMENTS) {
+        errors.push(Error::new(surplus.span(), format!("a node takes at most {MAX_ARGUMENTS} arguments")));
+        return false;
+    }
+    let mut named = HashSet::new();
+    let mut sound = true;
+    for (index, arg) in args.iter().enumerate() {
+        let earlier = || args[..index].iter().filter(|earlier| earlier.flow == arg.flow);
+        let overlaps = |other: &Arg| other.value.0.iter().zip(&arg.value.0).all(|(a, b)| a.text == b.text);
+        let error = match &arg.port {
+            Some(port) if !named.insert(port.as_str()) => {
+                Error::new(port.span, format!("`{}` is given twice", port.text)).help("remove one of them")
+            }
+            None if earlier().any(|earlier| earlier.port.is_some()) => {
+                Error::new(arg.span(), "this value has no port name, but follows one that has")
+                    .help("move it before the named ones, or name its port")
+            }
+            _ if arg.flow == Flow::Out && earlier().any(overlaps) => {
+                Error::new(arg.value.span(), format!("`{}` is written twice by this node", arg.value))
+                    .help("give each written port a key of its own")
+            }
+            _ => continue,
+        };
+        errors.push(error);
+        sound = false;
+    }
+    sound
+}
+
+pub(super) fn arguments(
+    row: &'static Row,
+    path: &Path,
+    node: &ast::Node,
+    scope: &Scope<'_>,
+    errors: &mut Errors,
+) -> Option<Bound> {
+    let mut bound = Bound {
+        row,
+        span: node.path.span(),
+        values: vec![None; row.params.len()],
+        bindings: Vec::new(),
+        message: Vec::new(),
+        event: path.generics.clone().unwrap_or_default(),
+        children: node.enabled_children().count(),
+    };
+    if !check_order(&node.args, errors) {
+        return None;
+    }
+    let mut sound = errors.keep(check_event(&bound)).is_some();
+    for arg in &node.args {
+        sound &= errors.keep(argument(&mut bound, arg, scope)).is_some();
+    }
+    // A misspelt or misplaced argument leaves its parameter empty, which is the same mistake.
+    let missing = row.params.iter().zip(&bound.values).find(|(param, value)| param.required && value.is_none());
+    if let Some((param, _)) = missing.filter(|_| sound) {
+        let arrow = if param.kind == ParamKind::Written { "=> " } else { "" };
+        let error = Error::new(bound.span, format!("`{}` needs `{arrow}{}`", row.name, param.name));
+        errors.push(error.help(usage(row)));
+        return None;
+    }
+    sound.then_some(bound)
+}
+
+fn usage(row: &Row) -> String {
+    format!("it is written `{}`", row.usage())
+}
+
+fn check_event(bound: &Bound) -> Result<(), Error> {
+    let (name, help) = (bound.row.name, usage(bound.row));
+    match (bound.row.event, bound.event.0.is_empty()) {
+        (true, true) => Err(Error::new(bound.span, format!("`{name}` needs the type of its event")).help(help)),
+        (false, false) => Err(Error::new(bound.event.span(), format!("`{name}` takes no type")).help(help)),
+        _ => Ok(()),
+    }
+}
+
+fn argument(bound: &mut Bound, arg: &Arg, scope: &Scope<'_>) -> Result<(), Error> {
+    let index = match &arg.port {
+        Some(port) => named(bound, port)?,
+        None => positional(bound, arg)?,
+    };
+    let param = &bound.row.params[index];
+    check_flow(bound.row, param, arg)?;
+    check_kind(bound.row, param, &arg.value)?;
+    let value = scope.operand(&arg.value, arg.flow == Flow::Out)?;
+    if let Flow::Let(name, ty) = &arg.flow {
+        if bound.bindings.iter().any(|earlier| earlier.name == *name) {
+            return Err(Error::new(name.span, format!("the key `{}` is declared twice", name.text)));
+        }
+        let length = value.expr.0.len();
+        let unwrap = length > 1 && value.expr.0[length - 1].is("?");
+        let value = value.slice(0..length - usize::from(unwrap));
+        bound.bindings.push(Binding { name: name.clone(), ty: ty.clone(), value, unwrap });
+    } else if param.kind == ParamKind::Message {
+        bound.message = message::pieces(&arg.value, scope)?;
+    }
+    bound.values[index] = Some(value);
+    Ok(())
+}
+
+fn named(bound: &Bound, port: &Name) -> Result<usize, Error> {
+    let row = bound.row;
+    match row.params.iter().position(|param| param.name == port.as_str()) {
+        Some(index) if bound.values[index].is_none() => Ok(index),
+        Some(_) => Err(Error::new(port.span, format!("`{}` is given twice", port.text)).help("remove one of them")),
+        None => {
+            let help = did_you_mean(port.as_str(), row.params.iter().map(|param| param.name));
+            let error = Error::new(port.span, format!("`{}` has no parameter `{}`", row.name, port.text));
+            Err(error.help(help.unwrap_or_else(|| usage(row))))
+        }
+    }
+}
+
+/// The first free parameter that suits the argument. Failing that, a required one whose `=>` is the mistake.
+fn positional(bound: &Bound, arg: &Arg) -> Result<usize, Error> {
+    let row = bound.row;
+    let free = || {
+        row.params
+            .iter()
+            .enumerate()
+            .filter(|&(index, param)| bound.values[index].is_none() || param.kind == ParamKind::Bindings)
+    };
+    let suited = free().find(|(_, param)| check_flow(row, param, arg).is_ok());
+    let near_miss = || free().find(|(_, param)| param.required || param.kind == ParamKind::Written);
+    suited.or_else(near_miss).map(|(index, _)| index).ok_or_else(|| {
+        let message = match row.params {
+            [] => format!("`{}` takes no arguments", row.name),
+            _ => format!("`{}` has no parameter left for this argument", row.name),
+        };
+        Error::new(arg.span(), message).help(usage(row))
+    })
+}
+
+fn check_flow(row: &Row, param: &Param, arg: &Arg) -> Result<(), Error> {
+    let (node, port, value) = (row.name, param.name, &arg.value);
+    let (message, help) = match (param.kind, &arg.flow) {
+        (ParamKind::Written, Flow::Out) | (ParamKind::Bindings, Flow::Let(..)) => return Ok(()),
+        (ParamKind::Bindings, _) => (format!("`{node}` declares a key"), usage(row)),
+        (_, Flow::Let(..)) => ("only `With` declares a key among its arguments".into(), usage(row)),
+        (ParamKind::Written, Flow::In) => {
+            (format!("`{node}` writes to `{port}`, which needs `=>`"), format!("write `=> {value}`"))
+        }
+        (_, Flow::Out) => (format!("`{node}` only reads `{port}`"), "remove the `=>`".into()),
+        (_, Flow::In) => return Ok(()),
+    };
+    Err(Error::new(arg.span(), message).help(help))
+}
+
+fn check_kind(row: &Row, param: &Param, value: &Expr) -> Result<(), Error> {
+    let name = param.name;
+    let refuse = |message: String| Err(Error::new(value.span(), message));
+    let is = |word: &str| value.lone().is_some_and(|token| token.is(word));
+    match (param.kind, value.signed_literal()) {
+        (ParamKind::Duration, Some((_, Literal::Int(..)))) => {
+            let error = Error::new(value.span(), format!("`{}({value})` has no unit", row.name));
+            Err(error.help(format!("write `{value}ms` or `{value}s`; the units are `us`, `ms`, `s`, `min` and `h`")))
+        }
+        (ParamKind::Duration, Some((true, Literal::Duration(_)))) => {
+            refuse("a duration literal cannot be negative".into())
+        }
+        (ParamKind::Count, Some((_, Literal::Int(..)))) => Ok(()),
+        (ParamKind::Count, Some(_)) => refuse(format!("`{name}` is a whole number, and `{value}` is not")),
+        (ParamKind::Flag(_), _) if !is("true") && !is("false") => {
+            refuse(format!("`{name}` is written `true` or `false`"))
+        }
+        (ParamKind::Integer, _) if value.integer().is_none() => {
+            refuse(format!("`{name}` is written as a whole number"))
+        }
+        (ParamKind::Text | ParamKind::Message, _) if value.text().is_none() => {
+            match value.lone().map(|token| Literal::parse(&token.text)) {
+                Some(Err(cause)) if value.0[0].text.starts_with('"') => refuse(cause),
+                _ => refuse(format!("`{name}` is written as text in double quotes")),
+            }
+        }
+        (ParamKind::Choice(words), _) => {
+            let last = value.0.last().map_or("", |token| token.name());
+            if words.contains(&last) && value.key_positions().is_empty() {
+                return Ok(());
+            }
+            let error = Error::new(value.span(), format!("`{name}` is one of {}", quoted_list(words.iter().copied())));
+            Err(error.maybe_help(did_you_mean(last, words.iter().copied())))
+        }
+        _ => Ok(()),
+    }
+}

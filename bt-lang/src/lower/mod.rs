@@ -1,0 +1,172 @@
+//! Checks a written tree and lowers it to primitives.
+//!
+//! What needs the user's types, such as a leaf's ports or a key's type, is left to the back ends.
+
+mod bind;
+mod message;
+mod nesting;
+mod scope;
+mod structure;
+
+use std::collections::HashMap;
+
+use crate::ast::{self, Body, Flow, ItemKind, Path};
+use crate::catalogue::{self, Children, Row};
+use crate::ir::{Guard, Node, NodeId, Op, Tree, UserArg};
+use crate::limits::MAX_NODES;
+use crate::{Error, Errors, print};
+
+pub use nesting::{containment_errors, inline_main_tree, take_trees};
+use scope::Scope;
+pub use structure::is_pure;
+
+/// Lowers `body`, which belongs to the named tree `header` unless it is bare.
+///
+/// After a mistake the result holds [`Op::Broken`] nodes, and all that could still be read.
+pub fn tree(body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tree {
+    let scope = Scope::new(body, header, errors);
+    let mut lowering = Lowering { aliases: aliases(body, errors), scope, next_id: 0, errors };
+    let place = header.map_or(body.extent.0, |header| header.name.span);
+    let missing = ast::Node { broken: true, path: Path::new("Fail", place), ..ast::Node::default() };
+    let mut root = match &body.root {
+        Some(root) if root.disabled => {
+            lowering.errors.push(Error::new(root.path.span(), "the root node cannot be disabled"));
+            lowering.node(root)
+        }
+        Some(root) => lowering.node(root),
+        None => {
+            let error = Error::new(place, "this tree has no root node");
+            lowering.errors.push(error.help("write one, such as `Sequence[First, Second]`"));
+            lowering.node(&missing)
+        }
+    };
+    structure::check(&mut root, lowering.errors);
+    Tree { lets: lowering.scope.lets, globals: lowering.scope.globals, root }
+}
+
+fn aliases<'a>(body: &'a Body, errors: &mut Errors) -> HashMap<&'a str, &'a Path> {
+    let mut aliases = HashMap::new();
+    for item in &body.items {
+        let ItemKind::Alias(name, path) = &item.kind else { continue };
+        let path = aliases.get(path.text().as_str()).copied().unwrap_or(path);
+        if catalogue::find(&name.text).is_some() {
+            errors
+                .push(Error::new(name.span, format!("`{}` is a built-in node", name.text)).help("choose another name"));
+        } else if aliases.insert(name.text.as_str(), path).is_some_and(|earlier| earlier != path) {
+            errors.push(Error::new(name.span, format!("the alias `{}` is declared twice", name.text)));
+        }
+    }
+    aliases
+}
+
+struct Lowering<'a> {
+    aliases: HashMap<&'a str, &'a Path>,
+    scope: Scope<'a>,
+    next_id: NodeId,
+    errors: &'a mut Errors,
+}
+
+impl Lowering<'_> {
+    fn node(&mut self, written: &ast::Node) -> Node {
+        let mut node = self.head(written);
+        if self.next_id as usize > MAX_NODES || matches!(node.op, Op::Subtree(_)) {
+            return node;
+        }
+        let outer = self.scope.enter(node.id, written);
+        for child in written.enabled_children() {
+            if self.next_id as usize <= MAX_NODES {
+                node.children.push(self.node(child));
+            }
+        }
+        self.scope.leave(outer);
+        node
+    }
+
+    /// All of a node but its children.
+    fn head(&mut self, written: &ast::Node) -> Node {
+        let (id, span) = (self.next_id, written.path.span());
+        self.next_id += 1;
+        if id as usize == MAX_NODES {
+            let error = Error::new(span, format!("this tree has more nodes than the limit of {MAX_NODES}"));
+            self.errors.push(error.help("move branches into trees of their own"));
+        }
+        let path = self.resolve(&written.path);
+        let row = catalogue::find(&path.text());
+        let op = match row {
+            _ if written.broken => None,
+            Some(row) if row.children == Children::TreeName => self.subtree(written),
+            Some(row) => self.built_in(row, &path, written),
+            None => self.user(&path, written),
+        };
+        let (name, args) = match (&op, row) {
+            (Some(Op::Subtree(tree)), _) => ("Subtree".into(), print::path(tree)),
+            (_, Some(row)) => (
+                print::path(&Path { segments: Path::new(row.name, span).segments, ..path }),
+                print::args(&written.args),
+            ),
+            (_, None) => (print::path(&path), print::args(&written.args)),
+        };
+        let user_guard = if written.enabled_children().next().is_some() { Guard::Yes } else { Guard::Own };
+        let guard = row.map_or(user_guard, |row| row.guard);
+        Node {
+            id,
+            op: op.unwrap_or(Op::Broken),
+            children: Vec::new(),
+            name,
+            role: row.map(Row::role),
+            args,
+            span,
+            guard,
+            must_be_condition: false,
+        }
+    }
+
+    fn resolve(&self, path: &Path) -> Path {
+        match self.aliases.get(path.text().as_str()) {
+            Some(&target) => Path { generics: path.generics.clone().or(target.generics.clone()), ..target.clone() },
+            None => path.clone(),
+        }
+    }
+
+    fn built_in(&mut self, row: &'static Row, path: &Path, written: &ast::Node) -> Option<Op> {
+        let children = self.errors.keep(structure::count_children(row, written));
+        let bound = bind::arguments(row, path, written, &self.scope, self.errors);
+        children.and(bound).and_then(|bound| self.errors.keep((row.lower)(&bound)))
+    }
+
+    fn subtree(&mut self, written: &ast::Node) -> Option<Op> {
+        let error = match written.children.as_slice() {
+            [tree] if tree.broken => return None,
+            [_] if self.scope.has_ports() => {
+                Error::new(written.path.span(), "a tree with ports has no blackboard for a `Subtree`")
+                    .help("give the other tree ports too, and write it as an action")
+            }
+            [tree] if !tree.args.is_empty() => Error::new(tree.path.span(), "`Subtree` passes no arguments")
+                .help(format!("a tree with ports is an action: write `{}(..)` without `Subtree`", tree.path.text())),
+            [tree] if tree.children.is_empty() && written.args.is_empty() => {
+                return Some(Op::Subtree(self.resolve(&tree.path)));
+            }
+            _ => {
+                Error::new(written.path.span(), "`Subtree` takes the name of one tree").help("write `Subtree< Name >`")
+            }
+        };
+        self.errors.push(error);
+        None
+    }
+
+    fn user(&mut self, path: &Path, written: &ast::Node) -> Option<Op> {
+        let mut sound = bind::check_order(&written.args, self.errors);
+        let mut args = Vec::new();
+        for arg in &written.args {
+            if let Flow::Let(name, _) = &arg.flow {
+                self.errors.push(Error::new(name.span, "only `With` declares a key among its arguments"));
+                sound = false;
+            }
+            match self.errors.keep(self.scope.operand(&arg.value, arg.flow == Flow::Out)) {
+                Some(value) => args.push(UserArg { port: arg.port.clone(), written: arg.flow == Flow::Out, value }),
+                None => sound = false,
+            }
+        }
+        sound.then(|| Op::User { path: path.clone(), args })
+    }
+}

@@ -1,0 +1,110 @@
+//! How the named trees of one source relate.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::ast::{Body, Item, ItemKind, Tree};
+use crate::ir::{Node, Op};
+use crate::limits::MAX_NODES;
+use crate::{Error, Errors};
+
+/// Gives a body that holds only `tree` items the root of its main one: the tree called `name`, or else the first.
+///
+/// The main tree's declarations join the body's, and the other trees stay as its helpers.
+pub fn inline_main_tree(body: &mut Body, name: Option<&str>) {
+    let position = |name: Option<&str>| {
+        body.items.iter().position(|item| match &item.kind {
+            ItemKind::Tree(tree) => tree.ports.is_empty() && name.is_none_or(|name| tree.name.as_str() == name),
+            _ => false,
+        })
+    };
+    if let Some(main) = position(name).or_else(|| position(None)).filter(|_| body.root.is_none())
+        && let ItemKind::Tree(tree) = body.items.remove(main).kind
+    {
+        body.items.extend(tree.body.items);
+        body.root = tree.body.root;
+    }
+}
+
+/// Takes the trees declared in `body` out of it, at any depth, each with its doc comment.
+///
+/// Each gets the aliases of the bodies around it.
+pub fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<String>, Tree)> {
+    let mut trees: Vec<(Vec<String>, Tree)> = Vec::new();
+    let aliases: Vec<Item> =
+        body.items.iter().filter(|item| matches!(item.kind, ItemKind::Alias(..))).cloned().collect();
+    for item in body.items.extract_if(.., |item| matches!(item.kind, ItemKind::Tree(_))) {
+        let ItemKind::Tree(mut tree) = item.kind else { continue };
+        if trees.len() * aliases.len().max(1) > MAX_NODES {
+            errors.push(Error::new(tree.name.span, format!("trees times aliases pass the limit of {MAX_NODES}")));
+            break;
+        }
+        tree.body.items.splice(0..0, aliases.iter().cloned());
+        let inner = take_trees(&mut tree.body, errors);
+        trees.push((item.docs, *tree));
+        trees.extend(inner);
+    }
+    let mut distinct: Vec<(Vec<String>, Tree)> = Vec::new();
+    let mut positions = HashMap::new();
+    for (docs, tree) in trees {
+        let first = *positions.entry(tree.name.text.clone()).or_insert(distinct.len());
+        match distinct.get(first) {
+            None => distinct.push((docs, tree)),
+            // Two includes of one file declare the same tree twice, which is no mistake.
+            Some((_, first)) if *first == tree => {}
+            Some(_) => {
+                errors.push(Error::new(tree.name.span, format!("the tree `{}` is declared twice", tree.name.text)))
+            }
+        }
+    }
+    distinct
+}
+
+/// Finds the trees among `trees` that contain themselves, and breaks each cycle at one use.
+pub fn containment_errors(trees: &mut [(&str, &mut Node)]) -> Vec<Error> {
+    let indices: HashMap<String, usize> =
+        trees.iter().enumerate().map(|(index, (name, _))| (name.to_string(), index)).collect();
+    let used_by = |owner: usize, node: &Node| match &node.op {
+        Op::Subtree(path) | Op::User { path, .. } => {
+            indices.get(&path.plain_text()).map(|&used| (owner, node.id, node.span, used))
+        }
+        _ => None,
+    };
+    let mut uses: Vec<Vec<_>> = trees
+        .iter()
+        .enumerate()
+        .map(|(owner, (_, root))| root.walk().filter_map(|node| used_by(owner, node)).collect())
+        .collect();
+    let mut errors = Vec::new();
+    let mut cuts = HashSet::new();
+    // Depth first, with a stack of our own: a chain of trees may be as long as the file.
+    let mut open = vec![false; trees.len()];
+    for start in 0..trees.len() {
+        let mut path = vec![start];
+        while let Some(&tree) = path.last() {
+            open[tree] = true;
+            match uses[tree].pop() {
+                Some((owner, id, span, used)) if open[used] => {
+                    let through = if owner == used { String::new() } else { format!(", through `{}`", trees[owner].0) };
+                    let error = Error::new(span, format!("the tree `{}` contains itself{through}", trees[used].0));
+                    errors.push(error.help("its state would have no end; to run it again, use `Repeat` or `Forever`"));
+                    cuts.insert((owner, id));
+                }
+                Some((.., used)) => path.push(used),
+                None => {
+                    open[tree] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    for (owner, (_, root)) in trees.iter_mut().enumerate() {
+        let mut nodes = vec![&mut **root];
+        while let Some(node) = nodes.pop() {
+            if cuts.contains(&(owner, node.id)) {
+                node.op = Op::Broken;
+            }
+            nodes.extend(&mut node.children);
+        }
+    }
+    errors
+}

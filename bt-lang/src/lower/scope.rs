@@ -1,0 +1,118 @@
+//! Which key a name stands for.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::ast::{self, Body, Flow, ItemKind, Key};
+use crate::expr::Expr;
+use crate::ir::{KeyRef, NodeId, Operand};
+use crate::{Error, Errors, did_you_mean, quoted_list};
+
+pub(super) struct Scope<'a> {
+    pub lets: Vec<Key>,
+    pub globals: Vec<Key>,
+    ports: Vec<&'a Key>,
+    declared: HashMap<&'a str, KeyRef>,
+    /// The keys that ancestors bind, innermost last.
+    bound: Vec<(String, KeyRef)>,
+    /// The names that any node of the tree binds.
+    bound_anywhere: HashSet<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(body: &'a Body, header: Option<&'a ast::Tree>, errors: &mut Errors) -> Self {
+        let ports: Vec<&Key> = header.iter().flat_map(|tree| &tree.ports).map(|(_, key)| key).collect();
+        let (mut lets, mut globals) = (Vec::new(), Vec::new());
+        let mut declared = HashMap::new();
+        let mut declare = |key: &'a Key, meaning| {
+            if let Some(value) = &key.value
+                && let Some(&at) = value.key_positions().first()
+            {
+                let message = format!("the first value of `{}` is a constant, and cannot name a key", key.name.text);
+                errors.push(Error::new(value.0[at].span, message).help("assign it in the tree, with `Let`"));
+            }
+            let new = *declared.entry(key.name.as_str()).or_insert(meaning) == meaning;
+            if !new {
+                errors.push(Error::new(key.name.span, format!("the key `{}` is declared twice", key.name.text)));
+            }
+            new
+        };
+        for (index, key) in ports.iter().enumerate() {
+            declare(key, KeyRef::Port(index));
+        }
+        for item in &body.items {
+            match &item.kind {
+                ItemKind::Let(key) if declare(key, KeyRef::Let(lets.len())) => lets.push(key.clone()),
+                ItemKind::Global(key) if declare(key, KeyRef::Global(globals.len())) => globals.push(key.clone()),
+                _ => {}
+            }
+        }
+        let mut bound_anywhere = HashSet::new();
+        let mut nodes: Vec<&ast::Node> = body.root.iter().collect();
+        while let Some(node) = nodes.pop() {
+            bound_anywhere.extend(bound_names(node));
+            nodes.extend(&node.children);
+        }
+        Self { lets, globals, ports, declared, bound: Vec::new(), bound_anywhere }
+    }
+
+    /// Brings the keys that `node` binds into scope, and gives the mark to [`leave`](Self::leave) with.
+    pub fn enter(&mut self, id: NodeId, node: &ast::Node) -> usize {
+        let outer = self.bound.len();
+        self.bound.extend(bound_names(node).enumerate().map(|(index, name)| (name.into(), KeyRef::Bound(id, index))));
+        outer
+    }
+
+    pub fn has_ports(&self) -> bool {
+        !self.ports.is_empty()
+    }
+
+    pub fn leave(&mut self, outer: usize) {
+        self.bound.truncate(outer);
+    }
+
+    pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {
+        let resolve = |at: usize| {
+            let (name, span) = (expr.0[at].name(), expr.0[at].span);
+            let bound = self.bound.iter().rev().find(|(bound, _)| bound == name).map(|(_, key)| key);
+            match bound.or_else(|| self.declared.get(name)).copied() {
+                Some(KeyRef::Port(index)) if written && at == 0 && !is_written_port(self.ports[index]) => {
+                    let error =
+                        Error::new(span, format!("`{name}` is an input port of this tree, and cannot be written"));
+                    Err(error.help(format!("declare it as `{name}: &mut ..`")))
+                }
+                Some(key) => Ok((at, key)),
+                None if name == "cx" && written && at == 0 => {
+                    Err(Error::new(span, "`=>` writes to a key, and `cx` is the context"))
+                }
+                None if name == "cx" => Ok((at, KeyRef::Context)),
+                None if self.ports.is_empty() => Ok((at, KeyRef::Board)),
+                None => {
+                    Err(Error::new(span, format!("this tree has no port or key `{name}`")).help(self.suggest(name)))
+                }
+            }
+        };
+        let keys = expr.key_positions().into_iter().map(resolve).collect::<Result<_, _>>()?;
+        Ok(Operand { expr: expr.clone(), keys })
+    }
+
+    fn suggest(&self, name: &str) -> String {
+        if self.bound_anywhere.contains(name) {
+            return format!("`{name}` exists only inside the `With` that declares it");
+        }
+        let ports = self.ports.iter().map(|port| port.name.as_str());
+        let declared = self.lets.iter().chain(&self.globals).map(|key| key.name.as_str());
+        did_you_mean(name, ports.clone().chain(declared))
+            .unwrap_or_else(|| format!("a tree with ports has no blackboard; its ports are {}", quoted_list(ports)))
+    }
+}
+
+fn bound_names(node: &ast::Node) -> impl Iterator<Item = &str> {
+    node.args.iter().filter_map(|arg| match &arg.flow {
+        Flow::Let(name, _) => Some(name.as_str()),
+        _ => None,
+    })
+}
+
+fn is_written_port(port: &Key) -> bool {
+    port.ty.0.first().is_some_and(|token| token.is("&")) && port.ty.0.iter().take(3).any(|token| token.is("mut"))
+}

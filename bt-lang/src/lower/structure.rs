@@ -1,0 +1,136 @@
+//! Rules about which nodes may stand where.
+
+use crate::ast;
+use crate::catalogue::{Children, Row};
+use crate::ir::{Loop, Node, Op, Pace};
+use crate::limits::MAX_BRANCHES;
+use crate::{Error, Errors, closest};
+
+pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
+    let (name, given) = (row.name, node.enabled_children().count());
+    let usage = format!("it is written `{}`", row.usage());
+    let (wanted, help) = match row.children {
+        Children::None if given > 0 => ("no children".into(), usage),
+        Children::Many if given == 0 => ("at least one child".into(), format!("write `{name}[First, Second]`")),
+        Children::Exactly([_]) if given > 1 => ("one child".into(), format!("group them: `{name}< Sequence[..] >`")),
+        Children::Exactly([_]) if given == 0 => ("one child".into(), usage),
+        Children::Exactly(roles) if given != roles.len() => (format!("{} children", roles.len()), usage),
+        _ => return Ok(()),
+    };
+    let given = if given == 0 { "none".into() } else { given.to_string() };
+    Err(Error::new(node.path.span(), format!("`{name}` takes {wanted}, but has {given}")).help(help))
+}
+
+pub(super) fn check(root: &mut Node, errors: &mut Errors) {
+    check_arm(None, root, true, errors);
+    check_below(root, errors);
+}
+
+fn check_below(node: &mut Node, errors: &mut Errors) {
+    check_node(node, errors);
+    for child in &mut node.children {
+        check_below(child, errors);
+    }
+}
+
+fn check_node(node: &mut Node, errors: &mut Errors) {
+    let count = node.children.len();
+    for (index, child) in node.children.iter_mut().enumerate() {
+        check_arm(Some(&node.op), child, index + 1 == count, errors);
+    }
+    match node.op {
+        Op::Switch { reactive: true } => {
+            for case in node.children.iter_mut().filter(|child| matches!(child.op, Op::Case)) {
+                case.children.iter_mut().take(1).for_each(|test| check_condition(test, errors));
+            }
+        }
+        Op::Finally => {
+            node.children.iter().skip(1).for_each(|cleanup| check_one_tick(cleanup, "the cleanup of `Finally`", errors))
+        }
+        Op::Listen { .. } => {
+            node.children.iter().for_each(|child| check_one_tick(child, "the child of `Listen`", errors))
+        }
+        _ => {}
+    }
+    let jumps = matches!(
+        node.op,
+        Op::Switch { .. }
+            | Op::Rotate { .. }
+            | Op::RandomChoice { .. }
+            | Op::Best { .. }
+            | Op::Chain { resuming: true, .. }
+    );
+    if jumps && count > MAX_BRANCHES {
+        let error =
+            Error::new(node.span, format!("`{}` has {count} children, and its limit is {MAX_BRANCHES}", node.name));
+        errors.push(error.help("split them between several nodes"));
+        node.op = Op::Broken;
+    }
+}
+
+/// `Case` and `Score` belong to their parents, which take little else.
+fn check_arm(parent: Option<&Op>, child: &mut Node, last: bool, errors: &mut Errors) {
+    let misspelt = |arm| closest(&child.name, [arm]).map(|arm| format!("did you mean `{arm}`?"));
+    let error = match (parent, &child.op) {
+        (_, Op::Broken)
+        | (Some(Op::Broken), _)
+        | (Some(Op::Switch { .. }), Op::Case)
+        | (Some(Op::Best { .. }), Op::Score(_)) => return,
+        // The parent is most likely a misspelt `Switch` or `Best`, which its back end will report.
+        (Some(Op::User { path, .. }), Op::Case | Op::Score(_))
+            if closest(&path.text(), ["Switch", "ReactiveSwitch", "Best"]).is_some() =>
+        {
+            return;
+        }
+        (_, Op::Case) => Error::new(child.span, "a `Case` stands directly in a `Switch` or a `ReactiveSwitch`")
+            .help("elsewhere, write `Sequence[test, body]`"),
+        (_, Op::Score(_)) => Error::new(child.span, "a `Score` stands directly in a `Best`"),
+        (Some(Op::Switch { .. }), _) if !last => {
+            Error::new(child.span, "only the last child of a switch may be other than a `Case`")
+                .help("write `Case[test, body]`, or move this default to the end")
+                .maybe_help(misspelt("Case"))
+        }
+        (Some(Op::Best { .. }), _) => Error::new(child.span, "each child of `Best` is a `Score`")
+            .help(format!("write `Score(1.0)< {} >`", child.name))
+            .maybe_help(misspelt("Score")),
+        _ => return,
+    };
+    errors.push(error);
+    child.op = Op::Broken;
+}
+
+fn check_condition(test: &mut Node, errors: &mut Errors) {
+    match &test.op {
+        Op::User { .. } | Op::Subtree(_) if test.children.is_empty() => test.must_be_condition = true,
+        Op::Broken => {}
+        op if is_pure(op) => test.children.iter_mut().for_each(|child| check_condition(child, errors)),
+        _ => errors.push(
+            Error::new(test.span, format!("`{}` is not a condition, so it cannot be a `ReactiveSwitch` test", test.name))
+                .help("a test is a condition, or `Invert`, `Sequence` or `Selector` of conditions; move the rest into the body"),
+        ),
+    }
+}
+
+/// Whether the node is a condition if its children are.
+pub fn is_pure(op: &Op) -> bool {
+    match op {
+        Op::Const(_) | Op::Chain { resuming: false, .. } => true,
+        Op::Map { success, failure } => success != failure,
+        Op::Data(data) => data.is_condition(),
+        _ => false,
+    }
+}
+
+fn check_one_tick(node: &Node, place: &str, errors: &mut Errors) {
+    let (why, help) = match &node.op {
+        Op::Wait { .. } | Op::WaitFor { .. } | Op::Delay(_) | Op::Listen { .. } | Op::Cooldown { wait: true, .. } => {
+            ("waits", "set a key here, and do the waiting in another branch")
+        }
+        Op::Loop(Loop { pace: Pace::EachTick | Pace::AfterResume, .. }) => {
+            ("loops over ticks", "write `Repeat` or `Retry` with a count and `burst: true`")
+        }
+        Op::Poke => return,
+        _ => return node.children.iter().for_each(|child| check_one_tick(child, place, errors)),
+    };
+    errors.push(Error::new(node.span, format!("`{}` {why}, but {place} gets only one tick", node.name)).help(help));
+}

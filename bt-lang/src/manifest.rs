@@ -1,0 +1,162 @@
+//! A dictionary as data: all that is needed to check a script without the game's source.
+//!
+//! It is stored as JSON. A later release may add fields, and reads a file that lacks them.
+
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
+/// The version of the stored form that this release writes.
+pub const VERSION: u32 = 1;
+
+/// What scripts can name.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Manifest {
+    /// The program's nodes.
+    pub nodes: Vec<Node>,
+    /// Its types. Numbers, `bool`, `char`, `String`, `Duration` and `Timestamp` are not listed.
+    pub types: Vec<Type>,
+    /// Its functions, methods and constants.
+    pub functions: Vec<Function>,
+    /// The blackboard's keys. `None` if they are unknown, so that any key passes.
+    pub keys: Option<Vec<Field>>,
+    /// The global blackboard's keys, likewise.
+    pub globals: Option<Vec<Field>>,
+    /// The context's traits: `Clock`, `RandomBits`, `Logger` and `Globals`.
+    pub abilities: Vec<String>,
+}
+
+impl Manifest {
+    /// The node that a script means by `name`.
+    pub fn node(&self, name: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.names().any(|known| known == name))
+    }
+
+    /// The listed type called `name`.
+    pub fn ty(&self, name: &str) -> Option<&Type> {
+        self.types.iter().find(|ty| ty.name == name)
+    }
+}
+
+/// One of the program's nodes.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Node {
+    /// Its name in Rust, which ties it to the program.
+    pub id: String,
+    /// Its name in scripts. Editing it renames the node; `id` is still accepted.
+    pub name: String,
+    /// More names.
+    pub aliases: Vec<String>,
+    /// What it is.
+    pub kind: Kind,
+    /// Its doc comment.
+    pub doc: String,
+    /// Its ports, in order.
+    pub ports: Vec<Port>,
+}
+
+impl Node {
+    /// Every name that it answers to.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        [&self.name, &self.id].into_iter().chain(&self.aliases).map(String::as_str)
+    }
+
+    /// The position of the port that a script means by `name`.
+    pub fn port(&self, name: &str) -> Option<usize> {
+        self.ports.iter().position(|port| port.names().any(|known| known == name))
+    }
+}
+
+/// The kinds of node that a program can list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
+pub enum Kind {
+    /// An action, or a compiled tree that is used as one.
+    #[default]
+    Action,
+    /// A condition.
+    Condition,
+    /// A node with one child.
+    Decorator,
+    /// A node with one or more.
+    Composite,
+}
+
+/// A node's port.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Port {
+    /// Its name in Rust.
+    pub id: String,
+    /// Its name in scripts. Editing it renames the port; `id` is still accepted.
+    pub name: String,
+    /// More names.
+    pub aliases: Vec<String>,
+    /// How its value is passed.
+    pub mode: Mode,
+    /// Its type as Rust writes it, without `&` or `&mut`: `f32`, `Option<EnemyId>`, `[u8]`, `str`.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: String,
+    /// Its default as written, if it may be left out. `default` stands for `Default::default()`.
+    pub default: Option<String>,
+    /// Its doc comment.
+    pub doc: String,
+}
+
+impl Port {
+    /// Every name that it answers to.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        [&self.name, &self.id].into_iter().chain(&self.aliases).map(String::as_str)
+    }
+}
+
+/// How a port's value is passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
+pub enum Mode {
+    /// `T`.
+    #[default]
+    Copied,
+    /// `&T`.
+    Lent,
+    /// `&mut T`, given with `=>`.
+    Written,
+}
+
+/// One of the program's types.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Type {
+    /// Its name.
+    pub name: String,
+    /// The variants that scripts can name, in order.
+    pub variants: Vec<String>,
+    /// The fields that scripts can read and write.
+    pub fields: Vec<Field>,
+    /// Which of `Clone`, `Debug`, `Display`, `PartialEq` and `PartialOrd` it implements.
+    pub traits: Vec<String>,
+}
+
+/// A key, or a field of a type.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type as Rust writes it.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: String,
+}
+
+/// A function or a constant. One called `Type::name` whose first parameter is that type is a method too.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
+pub struct Function {
+    /// Its path: `distance`, `Vec3::new`, `Vec3::ZERO`.
+    pub name: String,
+    /// Its parameters' types, or `None` for a constant.
+    pub params: Option<Vec<String>>,
+    /// Its result's type.
+    pub returns: String,
+}

@@ -1,0 +1,93 @@
+//! A node's arguments.
+
+use super::cursor::Cursor;
+use super::items;
+use crate::ast::{Arg, Flow};
+use crate::expr::{Expr, ends_operand};
+use crate::literal::Literal;
+use crate::token::{self, Kind, Token};
+use crate::{Error, Errors};
+
+/// The arguments that could be read, and whether any could not.
+pub(super) fn list(mut input: Cursor<'_>, errors: &mut Errors) -> (Vec<Arg>, bool) {
+    let (mut args, mut broken) = (Vec::new(), false);
+    while input.peek().is_some() && !errors.is_full() {
+        match errors.keep(argument(&mut input)) {
+            Some(arg) => args.push(arg),
+            None => broken = true,
+        }
+        input.until(",");
+        input.eat(",");
+    }
+    (args, broken)
+}
+
+fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
+    if input.eat("let") {
+        let key = items::key(input, ",")?;
+        let value = key.value.ok_or_else(|| input.expected("`= value`"))?;
+        return Ok(Arg { port: None, flow: Flow::Let(key.name, key.ty), value });
+    }
+    let after_name = input.rest.split_first().filter(|(first, _)| first.kind == Kind::Ident);
+    let port = match after_name.map(|(name, rest)| (name, token::operator(rest))) {
+        Some((_, ":" | "=>")) => Some(input.name("a port's name")?),
+        Some((name, "=")) => {
+            let help = format!("write `{0}: value`, or `{0} => key` for a port that is written", name.text);
+            return Err(Error::new(input.rest[1].span, "a port is not given with `=`").help(help));
+        }
+        _ => None,
+    };
+    if port.is_some() {
+        input.eat(":");
+    }
+    let flow = if input.eat_operator("=>") { Flow::Out } else { Flow::In };
+    let value = value(input, ",")?;
+    if flow == Flow::Out && !is_writable(&value) {
+        let error = Error::new(value.span(), format!("`=>` writes to a key, and `{value}` is not one"));
+        return Err(error.help("remove the `=>` to pass a value in"));
+    }
+    Ok(Arg { port, flow, value })
+}
+
+/// A place, or one that is still being typed, which an editor can complete only if it reaches rustc.
+fn is_writable(value: &Expr) -> bool {
+    match value.0.split_last() {
+        Some((last, before)) if last.is(".") => Expr(before.to_vec()).is_place(),
+        _ => value.is_place(),
+    }
+}
+
+/// An expression that ends at `end`.
+pub(super) fn value(input: &mut Cursor<'_>, end: &str) -> Result<Expr, Error> {
+    let tokens = input.until(end);
+    if tokens.is_empty() {
+        return Err(input.expected("a value"));
+    }
+    for token in tokens.iter().filter(|token| token.text.starts_with(|c: char| c.is_ascii_digit())) {
+        Literal::parse(&token.text).map_err(|cause| Error::new(token.span, cause))?;
+    }
+    let mut at = token::skip(tokens, 0);
+    while at < tokens.len() {
+        check_gap(&tokens[at - 1], &tokens[at..], end)?;
+        at = token::skip(tokens, at);
+    }
+    Ok(Expr(tokens.to_vec()))
+}
+
+/// Finds where one value ends and another starts with no separator between them.
+fn check_gap(before: &Token, rest: &[Token], end: &str) -> Result<(), Error> {
+    let next = &rest[0];
+    if token::starts_with(rest, "=>") {
+        let error = Error::new(next.span.to(rest[1].span), "this `=>` follows a value");
+        return Err(error.help("write `=> key` as an argument of its own, after a comma"));
+    }
+    if !ends_operand(before) || !(next.kind == Kind::Literal || next.is_plain_name()) {
+        return Ok(());
+    }
+    Err(if before.kind == Kind::Literal && ["us", "ms", "s", "min", "h"].contains(&next.text.as_str()) {
+        let help = format!("write `{}{}`", before.text, next.text);
+        Error::new(next.span, "a unit follows its number without a space").help(help)
+    } else {
+        Error::new(next.span, format!("missing `{end}` before `{}`", next.text))
+    })
+}

@@ -1,0 +1,112 @@
+//! A position in a run of tokens.
+
+use crate::Error;
+use crate::ast::Name;
+use crate::expr::Expr;
+use crate::token::{self, Kind, Span, Token};
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    pub rest: &'a [Token],
+    /// The last token taken.
+    pub last: Span,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(rest: &'a [Token], before: Span) -> Self {
+        Self { rest, last: before }
+    }
+
+    pub fn peek(&self) -> Option<&'a Token> {
+        self.rest.first()
+    }
+
+    /// The next token's span, or the last one's at the end.
+    pub fn span(&self) -> Span {
+        self.peek().map_or(self.last, |token| token.span)
+    }
+
+    pub fn at(&self, text: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(text))
+    }
+
+    pub fn kind_at(&self, offset: usize) -> Option<Kind> {
+        self.rest.get(offset).map(|token| token.kind)
+    }
+
+    pub fn take(&mut self, count: usize) -> &'a [Token] {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(count.min(self.rest.len()));
+        self.last = taken.last().map_or(self.last, |token| token.span);
+        taken
+    }
+
+    /// Takes one token, or a whole bracketed group.
+    pub fn skip(&mut self) -> &'a [Token] {
+        self.take(token::skip(self.rest, 0))
+    }
+
+    /// Takes a word or one punctuation character.
+    pub fn eat(&mut self, text: &str) -> bool {
+        self.at(text) && !self.take(1).is_empty()
+    }
+
+    pub fn eat_operator(&mut self, operator: &str) -> bool {
+        token::starts_with(self.rest, operator) && !self.take(operator.len()).is_empty()
+    }
+
+    /// Takes the group that `open` starts, and gives a cursor over its contents.
+    pub fn group(&mut self, open: &str) -> Option<Cursor<'a>> {
+        match self.at(open).then(|| self.skip())? {
+            [open, inner @ .., _] => Some(Cursor::new(inner, open.span)),
+            _ => None,
+        }
+    }
+
+    pub fn expected(&self, what: &str) -> Error {
+        match self.peek() {
+            Some(token) if token.kind == Kind::Doc => {
+                Error::new(token.span, format!("expected {what}, found a doc comment"))
+                    .help("write `//` for a plain comment")
+            }
+            Some(token) => {
+                let found: String = token::operator(self.rest).chars().take(40).collect();
+                Error::new(token.span, format!("expected {what}, found `{found}`"))
+            }
+            None => Error::new(self.last, format!("expected {what} after this")),
+        }
+    }
+
+    pub fn name(&mut self, what: &str) -> Result<Name, Error> {
+        let token = self.peek().filter(|token| token.is_plain_name()).ok_or_else(|| self.expected(what))?;
+        self.take(1);
+        Ok(Name::new(&token.text, token.span))
+    }
+
+    pub fn docs(&mut self) -> Vec<String> {
+        let count = self.rest.iter().take_while(|token| token.kind == Kind::Doc).count();
+        self.take(count).iter().map(|token| token.text.clone()).collect()
+    }
+
+    /// Takes a type, which ends at any of `stops` outside its angle brackets.
+    pub fn ty(&mut self, stops: &[&str]) -> Result<Expr, Error> {
+        let mut end = 0;
+        while let Some(token) = self.rest.get(end).filter(|token| !stops.iter().any(|stop| token.is(stop))) {
+            end = if token.is("<") {
+                token::skip_angles(self.rest, end).ok_or_else(|| Error::new(token.span, "this `<` is never closed"))?
+            } else {
+                token::skip(self.rest, end)
+            };
+        }
+        if end == 0 { Err(self.expected("a type")) } else { Ok(Expr(self.take(end).to_vec())) }
+    }
+
+    /// Takes tokens up to `stop`, outside brackets and turbofish.
+    pub fn until(&mut self, stop: &str) -> &'a [Token] {
+        let mut end = 0;
+        while self.rest.get(end).is_some_and(|token| !token.is(stop)) {
+            end = crate::expr::turbofish_end(self.rest, end).unwrap_or_else(|| token::skip(self.rest, end));
+        }
+        self.take(end)
+    }
+}

@@ -1,0 +1,182 @@
+//! Bodies, declarations and named trees.
+
+use super::cursor::Cursor;
+use super::{args, nodes};
+use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
+use crate::expr::Expr;
+use crate::token::{self, Kind};
+use crate::{Error, Errors};
+
+/// How deep `tree` items may stand inside each other.
+const MAX_NESTED_TREES: usize = 8;
+
+pub(super) fn body(mut input: Cursor<'_>, nesting: usize, errors: &mut Errors) -> Body {
+    let extent = Extent(if input.rest.is_empty() { input.last } else { token::span_of(input.rest) });
+    let mut body = Body { extent, ..Body::default() };
+    while input.peek().is_some() && !errors.is_full() {
+        if starts_item(input) {
+            let start = input.span();
+            let docs = input.docs();
+            match item(&mut input, docs, nesting, errors) {
+                Ok((docs, kind)) => body.items.push(Item { docs, kind, extent: Extent(start.to(input.last)) }),
+                Err(error) => {
+                    errors.push(error);
+                    // What follows may use what could not be declared, and would only echo this.
+                    body.root = Some(nodes::broken(start));
+                    break;
+                }
+            }
+            continue;
+        }
+        let node = nodes::root(&mut input, errors);
+        let _ = input.eat(",") || input.eat(";");
+        match &body.root {
+            None if node.broken => {
+                body.root = Some(node);
+                break;
+            }
+            None => body.root = Some(node),
+            Some(_) => {
+                if !node.broken {
+                    let error = Error::new(node.path.span(), "a tree has one root node, and this is a second");
+                    errors.push(error.help("put them in a `Sequence[..]` or a `Selector[..]`"));
+                }
+                break;
+            }
+        }
+    }
+    body
+}
+
+/// `tree`, `global` and `alias` are keywords only before a name, so nodes may have those names.
+fn starts_item(mut input: Cursor<'_>) -> bool {
+    loop {
+        input.docs();
+        if !(input.eat("#") && input.group("[").is_some()) {
+            break;
+        }
+    }
+    let before = |kind| input.kind_at(1) == Some(kind);
+    input.at("pub")
+        || input.at("let")
+        || (input.at("include") && before(Kind::Literal))
+        || (["tree", "global", "alias"].iter().any(|word| input.at(word)) && before(Kind::Ident))
+}
+
+fn item(
+    input: &mut Cursor<'_>,
+    mut docs: Vec<String>,
+    nesting: usize,
+    errors: &mut Errors,
+) -> Result<(Vec<String>, ItemKind), Error> {
+    let mut attributes = Vec::new();
+    while input.eat("#") {
+        attributes.extend(input.group("[").map(|inner| Expr(inner.rest.to_vec())));
+        docs.extend(input.docs());
+    }
+    if input.at("pub") || input.at("tree") {
+        return Ok((docs, ItemKind::Tree(Box::new(tree(input, attributes, nesting, errors)?))));
+    }
+    if let Some(attribute) = attributes.first() {
+        errors.push(Error::new(attribute.span(), "only a `tree` or a node takes an attribute"));
+    }
+    let kind = if input.eat("include") {
+        let literal = Expr(input.take(1).to_vec());
+        let path = literal.text().ok_or_else(|| Error::new(literal.span(), "expected a file name in quotes"))?;
+        input.eat(";");
+        return Ok((docs, ItemKind::Include(Name::new(path, literal.span()))));
+    } else if input.eat("let") {
+        input.eat("mut");
+        let key = key(input, ";")?;
+        if key.value.is_none() {
+            let help = format!("write `let {}: {} = ..;`", key.name.text, crate::spacing::ty(&key.ty.0));
+            return Err(Error::new(key.name.span, "a `let` key needs a first value").help(help));
+        }
+        ItemKind::Let(key)
+    } else if input.eat("global") {
+        ItemKind::Global(key(input, ";")?)
+    } else {
+        input.eat("alias");
+        let name = input.name("the alias's name")?;
+        if !input.eat("=") {
+            return Err(input.expected("`=`"));
+        }
+        ItemKind::Alias(name, nodes::path(input)?)
+    };
+    if input.eat(";") { Ok((docs, kind)) } else { Err(Error::new(input.last, "expected `;` after this")) }
+}
+
+/// `name: Type`, with an optional `= value`, up to `end`.
+pub(super) fn key(input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
+    let name = input.name("a key's name")?;
+    if name.as_str().starts_with(char::is_uppercase) || name.text == "cx" {
+        let error = Error::new(name.span, format!("`{}` cannot be a key's name", name.text));
+        return Err(error.help("a key does not start with a capital, and `cx` is the context"));
+    }
+    if !input.eat(":") {
+        let error = Error::new(name.span, format!("`{}` needs a type", name.text));
+        return Err(error.help(format!("write `{}: Type`", name.text)));
+    }
+    let ty = input.ty(&["=", end])?;
+    let value = if input.eat("=") { Some(args::value(input, end)?) } else { None };
+    Ok(Key { name, ty, value })
+}
+
+fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &mut Errors) -> Result<Tree, Error> {
+    let mut visibility = Vec::new();
+    if input.at("pub") {
+        visibility.extend_from_slice(input.take(1));
+        if input.at("(") {
+            visibility.extend_from_slice(input.skip());
+        }
+    }
+    if !input.eat("tree") {
+        return Err(input.expected("`tree`"));
+    }
+    let name = input.name("the tree's name")?;
+    if nesting == MAX_NESTED_TREES {
+        return Err(Error::new(name.span, format!("`tree` items nest deeper than the limit of {MAX_NESTED_TREES}")));
+    }
+    let mut tree = Tree { attributes, visibility: Expr(visibility), name, ..Tree::default() };
+    let braces = header(input, &mut tree).and_then(|()| input.group("{").ok_or_else(|| input.expected("`{`")));
+    match errors.keep(braces) {
+        Some(inner) => tree.body = body(inner, nesting + 1, errors),
+        None => {
+            input.until("{");
+            input.skip();
+            tree.body.root = Some(nodes::broken(tree.name.span));
+        }
+    }
+    Ok(tree)
+}
+
+fn header(input: &mut Cursor<'_>, tree: &mut Tree) -> Result<(), Error> {
+    if input.at("<") {
+        let end =
+            token::skip_angles(input.rest, 0).ok_or_else(|| Error::new(input.span(), "this `<` is never closed"))?;
+        tree.generics = Expr(input.take(end).to_vec());
+    }
+    if let Some(mut ports) = input.group("(") {
+        while ports.peek().is_some() {
+            tree.ports.push((ports.docs(), key(&mut ports, ",")?));
+            ports.eat(",");
+        }
+    }
+    if input.eat("for") {
+        let board = input.ty(&["in", "where", "{"])?;
+        if !tree.ports.is_empty() {
+            let error = Error::new(board.span(), "a tree with ports has no blackboard");
+            return Err(
+                error.help("its ports are its keys: remove `for ..`, or remove the ports and run it with `Subtree`")
+            );
+        }
+        tree.board = Some(board);
+    }
+    if input.eat("in") {
+        tree.context = Some(input.ty(&["for", "where", "{"])?);
+    }
+    if input.eat("where") {
+        tree.predicates = input.ty(&["{"])?;
+    }
+    Ok(())
+}

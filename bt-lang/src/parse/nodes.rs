@@ -1,0 +1,155 @@
+//! Nodes and their children.
+
+use super::args;
+use super::cursor::Cursor;
+use crate::ast::{Extent, Name, Node, Path};
+use crate::expr::Expr;
+use crate::limits::MAX_DEPTH;
+use crate::token::{self, Kind, Span};
+use crate::{Error, Errors};
+
+/// Stands for a node that could not be read.
+pub(super) fn broken(span: Span) -> Node {
+    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
+}
+
+pub(super) fn root(input: &mut Cursor<'_>, errors: &mut Errors) -> Node {
+    let span = input.span();
+    let root = node(input, 1, errors);
+    errors.keep(root).unwrap_or_else(|| broken(span))
+}
+
+fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Node, Error> {
+    let start = input.span();
+    if depth > MAX_DEPTH {
+        let error = Error::new(start, format!("nodes nest deeper than the limit of {MAX_DEPTH}"));
+        return Err(
+            error.help("flatten the tree: a `Sequence` inside a `Sequence` can give its children to the outer one")
+        );
+    }
+    let mut node = head(input, errors)?;
+    if let Some(inner) = input.group("[").or_else(|| input.group("{")) {
+        node.children = list(inner, depth + 1, errors);
+    } else if input.at("<") {
+        angled_children(input, &mut node, depth + 1, errors)?;
+    }
+    node.extent = Extent(start.to(input.last));
+    Ok(node)
+}
+
+/// All of a node but its children.
+fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
+    let mut node = Node { docs: input.docs(), ..Node::default() };
+    while input.eat("#") {
+        let attribute = input.group("[").ok_or_else(|| input.expected("`[`"))?;
+        match attribute.rest {
+            [word] if word.is("disabled") => node.disabled = true,
+            _ => errors.push(Error::new(attribute.span(), "the only attribute that a node takes is `#[disabled]`")),
+        }
+        node.docs.extend(input.docs());
+    }
+    if input.at("include") && input.kind_at(1) == Some(Kind::Literal) {
+        let error = Error::new(input.span(), "`include` cannot stand among a node's children");
+        return Err(error.help("write `tree Part { include \"..\" }` before the root, and `Subtree< Part >` here"));
+    }
+    node.path = path(input)?;
+    if let Some(inner) = input.group("(") {
+        (node.args, node.broken) = args::list(inner, errors);
+    }
+    Ok(node)
+}
+
+pub(super) fn path(input: &mut Cursor<'_>) -> Result<Path, Error> {
+    let mut path = Path::default();
+    if input.eat_operator("::") {
+        path.segments.push(Name::new("", input.last));
+    }
+    loop {
+        let module = ["crate", "$crate", "self", "super"].iter().any(|word| input.at(word));
+        path.segments.push(match input.peek().filter(|_| module) {
+            Some(word) => Name::new(&word.text, input.take(1)[0].span),
+            None => input.name("a node")?,
+        });
+        if !input.eat_operator("::") {
+            return Ok(path);
+        }
+        if input.at("<") {
+            let unclosed = Error::new(input.span(), "this `<` is never closed");
+            let angled = input.take(token::skip_angles(input.rest, 0).ok_or(unclosed)?);
+            path.generics = Some(Expr(angled[1..angled.len() - 1].to_vec()));
+            return Ok(path);
+        }
+    }
+}
+
+fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
+    let mut children = Vec::new();
+    while input.peek().is_some() && !errors.is_full() {
+        let before = input;
+        let child =
+            node(&mut input, depth, errors).and_then(|child| separator(&mut input, &child, errors).map(|()| child));
+        children.push(errors.keep(child).unwrap_or_else(|| {
+            input = before;
+            skip_child(&mut input);
+            broken(before.span())
+        }));
+    }
+    children
+}
+
+/// Passes over a child that could not be read, and its comma.
+fn skip_child(input: &mut Cursor<'_>) {
+    let mut angles = 0_usize;
+    while let Some(token) = input.skip().first() {
+        match token.text.as_str() {
+            "<" => angles += 1,
+            ">" => angles = angles.saturating_sub(1),
+            "," if angles == 0 => break,
+            _ => {}
+        }
+    }
+}
+
+fn separator(input: &mut Cursor<'_>, child: &Node, errors: &mut Errors) -> Result<(), Error> {
+    if input.eat(",") {
+        return Ok(());
+    }
+    let name = child.path.text();
+    match input.peek() {
+        None => {}
+        Some(next) if matches!(next.kind, Kind::Ident | Kind::Doc) || next.is("#") => {
+            let error = Error::new(next.span, format!("missing `,` between `{name}` and this node"));
+            errors.push(error.help("children are separated by commas"));
+        }
+        Some(next) if next.is(";") => {
+            errors.push(input.expected("`,`").help("children are separated by commas"));
+            input.take(1);
+        }
+        Some(next) if next.is("(") => {
+            let error = Error::new(next.span, "arguments go before the children");
+            return Err(error.help(format!("write `{name}(..)< .. >`")));
+        }
+        Some(next) if next.is(">") => return Err(Error::new(next.span, "this `>` closes nothing")),
+        Some(_) => return Err(input.expected(&format!("`,` after `{name}`"))),
+    }
+    Ok(())
+}
+
+fn angled_children(input: &mut Cursor<'_>, parent: &mut Node, depth: usize, errors: &mut Errors) -> Result<(), Error> {
+    let open = input.span();
+    let closes = token::skip_angles(input.rest, 0).is_some();
+    input.take(1);
+    while !input.eat(">") {
+        parent.children.push(node(input, depth, errors)?);
+        if !closes && !input.at(">") {
+            // Taking the `>` as written here lets the siblings that follow be read as siblings.
+            let error = Error::new(open, format!("this `<` after `{}` is never closed", parent.path.text()));
+            errors.push(error.help(format!("add `>` after `{}`", parent.children[0].path.text())));
+            break;
+        }
+        if let Some(child) = parent.children.last().filter(|_| !input.at(">")) {
+            separator(input, child, errors)?;
+        }
+    }
+    Ok(())
+}

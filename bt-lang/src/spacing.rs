@@ -1,0 +1,68 @@
+//! Tokens to text, spaced as rustfmt would space them on one line.
+
+use crate::expr::ends_operand;
+use crate::token::{self, Kind, Token};
+
+/// Writes an expression.
+pub fn expression(tokens: &[Token]) -> String {
+    write(tokens, false)
+}
+
+/// Writes a type, generics or an attribute, where `<` is a bracket.
+pub fn ty(tokens: &[Token]) -> String {
+    write(tokens, true)
+}
+
+fn write(tokens: &[Token], in_type: bool) -> String {
+    let mut text = String::new();
+    let (mut angles, mut in_closure) = (0_usize, false);
+    let (mut after_operand, mut space_wanted) = (false, false);
+    let mut previous = "";
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let punctuation = matches!(token.kind, Kind::Punct { .. });
+        let angle = (token.is("<") && (in_type || angles > 0 || previous == "::")) || (token.is(">") && angles > 0);
+        let word = if punctuation && !angle { token::operator(&tokens[at..]) } else { &token.text };
+        let (before, after) = match word {
+            _ if token.kind == Kind::Doc => (true, false),
+            "<" if angle => (!after_operand && previous != "for", false),
+            ">" if angle => (false, true),
+            "(" | "[" => (!after_operand && !matches!(previous, "pub" | "fn" | "Self"), false),
+            "}" => (previous != "{", true),
+            ")" | "]" | "," | ";" | ":" => (false, true),
+            "." => (false, false),
+            "?" => (!after_operand, after_operand),
+            "::" => (!after_operand && !matches!(previous, "crate" | "$crate" | "super" | "Self"), false),
+            ".." | "..=" | "!" | "#" | "$" => (!after_operand, false),
+            "|" if in_closure => (false, true),
+            "-" | "*" | "&" | "&&" | "|" if !after_operand => (true, false),
+            _ => (true, true),
+        };
+        if space_wanted && before || would_merge(previous, word) && !(angle && word == previous) {
+            text.push(' ');
+        }
+        match token.kind {
+            Kind::Doc => text.push_str(&format!("#[doc = {word:?}]")),
+            _ => text.push_str(word),
+        }
+        if angle {
+            angles = if word == "<" { angles + 1 } else { angles - 1 };
+        }
+        let closes_closure = word == "|" && in_closure;
+        in_closure = if word == "|" { !in_closure && !after_operand } else { in_closure };
+        after_operand = !closes_closure && (ends_operand(token) || (angle && word == ">"));
+        (space_wanted, previous) = (after, word);
+        at += if punctuation { word.len() } else { 1 };
+    }
+    text
+}
+
+/// Whether two tokens that stood apart would be read as something else if written together.
+fn would_merge(left: &str, right: &str) -> bool {
+    let (Some(last), Some(first)) = (left.chars().last(), right.chars().next()) else { return false };
+    let whole_number = left.bytes().all(|byte| byte.is_ascii_digit());
+    matches!(
+        (last, first),
+        ('.', '.') | (':', ':') | ('!', '=') | ('&', '&') | ('|', '|') | ('-', '>') | ('/', '/' | '*')
+    ) || (whole_number && right == "." && left.len() > 1)
+}
