@@ -1,0 +1,103 @@
+//! Following a tree as it runs.
+
+use core::any::Any;
+use core::fmt;
+
+use super::node::NodeInfo;
+use crate::__private::command::{Command, Query};
+use crate::{Status, Tree, Wake};
+
+/// Hears each run of each node start and end.
+///
+/// Every `enter` is followed by one `result` or one `halt` for that node, on that tick or a later
+/// one. Between them the node is running, and resuming it is not an event.
+///
+/// ```
+/// # use bt_core::{inspect::{NodeInfo, Observer}, prelude::*};
+/// struct Failures(Vec<String>);
+///
+/// impl Observer for Failures {
+///     fn result(&mut self, node: &NodeInfo<'_>, status: Status) {
+///         self.0.extend((status == Status::Failure).then(|| node.to_string()));
+///     }
+/// }
+///
+/// let mut failures = Failures(Vec::new());
+/// bt! { Selector[Check(1 > 2), Succeed] }.observed(&mut failures).tick(&mut (), &mut ());
+/// assert_eq!(failures.0, ["Check(1 > 2)"]);
+/// ```
+#[allow(unused_variables)]
+pub trait Observer {
+    /// A run of `node` starts.
+    fn enter(&mut self, node: &NodeInfo<'_>) {}
+
+    /// The run ends, with `Success` or `Failure`.
+    fn result(&mut self, node: &NodeInfo<'_>, status: Status) {}
+
+    /// The run is cut short. Descendants are halted before their ancestors.
+    fn halt(&mut self, node: &NodeInfo<'_>) {}
+
+    /// Something went wrong at `node`.
+    fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {}
+}
+
+/// Something that went wrong, for [`Observer::report`].
+///
+/// ```
+/// # use bt_core::inspect::Report;
+/// assert_eq!(Report::Assertion("no target").to_string(), "assertion failed: no target");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Report<'a> {
+    /// A one-tick child gave `Running`, and is about to be halted.
+    CutShort,
+    /// An `Assert`'s child failed.
+    Assertion(&'a str),
+    /// A node could not do its work, and fails. In a script, it is where a compiled tree would panic.
+    Fault(&'a str),
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CutShort => f.write_str("still running after its one tick"),
+            Self::Assertion(message) => write!(f, "assertion failed: {message}"),
+            Self::Fault(cause) => f.write_str(cause),
+        }
+    }
+}
+
+/// A tree with an observer, from [`Inspect::observed`](super::Inspect::observed). See [`Observer`] for an example.
+pub struct Observed<'a, T> {
+    pub(super) tree: &'a mut T,
+    pub(super) observer: &'a mut dyn Observer,
+}
+
+impl<T: fmt::Debug> fmt::Debug for Observed<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tree.fmt(f)
+    }
+}
+
+impl<B, C, T: Tree<B, C>> Tree<B, C> for Observed<'_, T> {
+    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
+        self.tree.__observe(Command::Tick, blackboard, cx, self.observer)
+    }
+
+    fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
+        self.tree.__observe(Command::Halt, blackboard, cx, self.observer);
+    }
+
+    fn reset(&mut self, blackboard: &mut B, cx: &mut C) {
+        self.tree.__observe(Command::Reset, blackboard, cx, self.observer);
+    }
+
+    fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
+        Query::send(event, |query| self.tree.__observe(Command::Ask(query), blackboard, cx, self.observer))
+    }
+
+    fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
+        self.tree.next_tick(blackboard, cx)
+    }
+}

@@ -1,0 +1,68 @@
+//! Behaviour trees that compile to plain enum state machines: `no_std`, no allocation, and
+//! blackboard keys checked at compile time.
+//!
+//! ```
+//! use bt_core::prelude::*;
+//!
+//! #[derive(Blackboard)]
+//! struct Guard { speed: f32 }
+//!
+//! struct World { distance: f32 }
+//!
+//! #[derive(Action)]
+//! struct MoveTo { speed: f32 }
+//!
+//! impl Tick<World> for MoveTo {
+//!     fn tick(&mut self, world: &mut World) -> Status {
+//!         world.distance -= self.speed;
+//!         if world.distance > 0.0 { Status::Running } else { Status::Success }
+//!     }
+//! }
+//!
+//! let mut ai = bt! { Sequence[MoveTo(speed), Succeed] };
+//! let (mut guard, mut world) = (Guard { speed: 2.0 }, World { distance: 3.0 });
+//! assert_eq!(ai.tick(&mut guard, &mut world), Status::Running);
+//! assert_eq!(ai.tick(&mut guard, &mut world), Status::Success);
+//! ```
+//!
+//! Start with [`bt!`]. The built-in nodes are in [`nodes`].
+
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod blackboard;
+mod context;
+pub mod inspect;
+mod leaf;
+mod macros;
+mod status;
+pub mod testing;
+mod time;
+mod tree;
+
+/// What generated code and the other bt crates use. It changes without notice.
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+
+pub use blackboard::{Blackboard, KeyError};
+pub use context::{Clock, Globals, Level, Logger, RandomBits};
+pub use leaf::{Check, Compose, Decorate, Tick};
+pub use macros::{Action, Blackboard, Composite, Condition, Decorator, action, condition};
+pub use status::{Status, Step, Wake};
+pub use time::{Timestamp, WrappingCounter};
+pub use tree::Tree;
+
+/// The built-in nodes. Trees know them without an import; these items hold their documentation.
+pub mod nodes {
+    bt_macros::built_in_nodes!();
+}
+
+/// The macros, and the types and traits that most programs name.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Action, Blackboard, Check, Clock, Compose, Composite, Condition, Decorate, Decorator, Globals, Logger,
+        RandomBits, Status, Step, Tick, Timestamp, Tree, Wake, action, bt, condition, inspect::Inspect,
+    };
+}

@@ -1,0 +1,83 @@
+//! What can be asked of a whole tree.
+
+use core::any::Any;
+
+use super::leaf::{Call, Machine};
+use super::probe::Probe;
+use crate::status::{Status, Step, Wake};
+
+pub enum Command<'a, 'e> {
+    Tick,
+    Halt,
+    Reset,
+    Ask(&'a mut Query<'e>),
+}
+
+/// A visit to the running nodes, from left to right, that leaves them running.
+pub enum Query<'e> {
+    /// The soonest tick that any node needs so far.
+    Wake(Wake),
+    Send {
+        event: &'e dyn Any,
+        heard: bool,
+    },
+}
+
+impl<'e> Query<'e> {
+    #[inline(always)]
+    pub fn wake(visit: impl FnOnce(&mut Self) -> Status) -> Wake {
+        let mut query = Self::Wake(Wake::OnEvent);
+        visit(&mut query);
+        if let Self::Wake(wake) = query { wake } else { Wake::Now }
+    }
+
+    #[inline(always)]
+    pub fn send(event: &'e dyn Any, visit: impl FnOnce(&mut Self) -> Status) -> bool {
+        let mut query = Self::Send { event, heard: false };
+        visit(&mut query);
+        matches!(query, Self::Send { heard: true, .. })
+    }
+
+    #[inline(always)]
+    pub fn needs(&mut self, wake: Wake) {
+        if let Self::Wake(soonest) = self {
+            *soonest = wake.min(*soonest);
+        }
+    }
+
+    /// The event, if this is a `send` of an `E`, which then counts as heard.
+    #[inline(always)]
+    pub fn hear<E: Any>(&mut self) -> Option<&'e E> {
+        self.hear_if(|event| event.downcast_ref())
+    }
+
+    #[inline(always)]
+    pub fn hear_if<T>(&mut self, wanted: impl FnOnce(&'e dyn Any) -> Option<T>) -> Option<T> {
+        let Self::Send { event, heard } = self else { return None };
+        wanted(*event).inspect(|_| *heard = true)
+    }
+}
+
+/// Carries out a command on a compiled tree.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn obey<T: Machine<B, C>, B, C, P: Probe>(
+    command: Command<'_, '_>,
+    state: &mut T::State,
+    memory: &mut T::Memory,
+    blackboard: &mut B,
+    cx: &mut C,
+    probe: &mut P,
+) -> Status {
+    let forget = matches!(command, Command::Reset);
+    let call = match command {
+        Command::Tick => Call::Tick,
+        Command::Halt | Command::Reset => Call::Halt,
+        Command::Ask(query) => Call::Ask(query),
+    };
+    let step = T::call(call, state, memory, blackboard, cx, probe);
+    if forget {
+        *memory = T::MEMORY;
+    }
+    if let Step::Return(status) = step { status } else { Status::Failure }
+}

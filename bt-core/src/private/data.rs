@@ -1,0 +1,194 @@
+//! What the built-in leaves need of keys.
+//!
+//! Generated code calls `push`, `clear` and `get` on lists and maps by name, so this crate needs
+//! neither `alloc` nor `heapless` to work with theirs.
+
+use super::number::FromInteger;
+
+/// A key that can be set to a `V`.
+#[diagnostic::on_unimplemented(
+    message = "this node writes `{V}`, but the key holds `{Self}`",
+    label = "`{V}` does not fit here",
+    note = "the key's type is `{V}` or `Option<{V}>`"
+)]
+pub trait Store<V> {
+    fn store(&mut self, value: V);
+
+    /// What was stored, unless the key is now `None`.
+    fn stored(&self) -> Option<&V>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V> Store<V> for V {
+    #[inline(always)]
+    fn store(&mut self, value: V) {
+        *self = value;
+    }
+
+    #[inline(always)]
+    fn stored(&self) -> Option<&V> {
+        Some(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<V> Store<V> for Option<V> {
+    #[inline(always)]
+    fn store(&mut self, value: V) {
+        *self = Some(value);
+    }
+
+    #[inline(always)]
+    fn stored(&self) -> Option<&V> {
+        self.as_ref()
+    }
+}
+
+/// `key`'s value as an element of `list`, which only gives the type.
+#[inline(always)]
+pub fn stored_element<T: Clone>(_list: &[T], key: &impl Store<T>) -> Option<T> {
+    key.stored().cloned()
+}
+
+/// An integer literal, with the type of `_like`.
+#[inline(always)]
+pub fn literal_like<T: FromInteger>(_like: &T, int: T::Int, float: T::Float) -> T {
+    T::literal(int, float)
+}
+
+/// An integer literal, with the type of the elements of `_list`.
+#[inline(always)]
+pub fn literal_in<T: FromInteger>(_list: &[T], int: T::Int, float: T::Float) -> T {
+    T::literal(int, float)
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this node needs an `Option`, but is given `{Self}`",
+    label = "never `None`",
+    note = "a key that may be absent has the type `Option<{Self}>`"
+)]
+pub trait Nullable: Sized {
+    type Inner;
+
+    const NONE: Self;
+
+    fn option(&self) -> Option<&Self::Inner>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Nullable for Option<T> {
+    type Inner = T;
+
+    const NONE: Self = None;
+
+    #[inline(always)]
+    fn option(&self) -> Option<&T> {
+        self.as_ref()
+    }
+}
+
+/// A key of a bare tree that must have one type.
+#[diagnostic::on_unimplemented(message = "the tree needs `{T}` here, but the key holds `{Self}`")]
+pub trait Exactly<T> {
+    fn exactly(&self) -> &T;
+
+    fn exactly_mut(&mut self) -> &mut T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Exactly<T> for T {
+    #[inline(always)]
+    fn exactly(&self) -> &T {
+        self
+    }
+
+    #[inline(always)]
+    fn exactly_mut(&mut self) -> &mut T {
+        self
+    }
+}
+
+/// A list in a bare tree.
+#[diagnostic::on_unimplemented(message = "the tree needs a list here, but the key holds `{Self}`")]
+pub trait List {
+    type Item;
+
+    fn items(&self) -> &[Self::Item];
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: IntoIterator + AsRef<[L::Item]>> List for L {
+    type Item = L::Item;
+
+    #[inline(always)]
+    fn items(&self) -> &[L::Item] {
+        self.as_ref()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> List for [T] {
+    type Item = T;
+
+    #[inline(always)]
+    fn items(&self) -> &[T] {
+        self
+    }
+}
+
+/// What a list's `push` returns.
+pub trait Pushed {
+    fn fitted(self) -> bool;
+}
+
+impl Pushed for () {
+    #[inline(always)]
+    fn fitted(self) -> bool {
+        true
+    }
+}
+
+impl<T> Pushed for Result<(), T> {
+    #[inline(always)]
+    fn fitted(self) -> bool {
+        self.is_ok()
+    }
+}
+
+/// A written list, or an `Option` of one: `Growing(&mut key).list()`. The inherent methods are for the `Option`.
+pub struct Growing<'a, K>(pub &'a mut K);
+
+impl<'a, L: Default> Growing<'a, Option<L>> {
+    #[inline(always)]
+    pub fn list(self) -> &'a mut L {
+        self.0.get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub fn empty(self) -> L {
+        L::default()
+    }
+}
+
+pub trait PlainList<'a, L> {
+    fn list(self) -> &'a mut L;
+
+    fn empty(self) -> L
+    where
+        L: Default;
+}
+
+impl<'a, L> PlainList<'a, L> for Growing<'a, L> {
+    #[inline(always)]
+    fn list(self) -> &'a mut L {
+        self.0
+    }
+
+    #[inline(always)]
+    fn empty(self) -> L
+    where
+        L: Default,
+    {
+        L::default()
+    }
+}

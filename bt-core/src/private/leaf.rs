@@ -1,0 +1,315 @@
+//! The one protocol of everything that a tree can name: derived nodes, functions and other trees.
+
+use super::command::Query;
+use super::outline::{Frame, Outline};
+use super::probe::Probe;
+use crate::status::{Status, Step};
+
+/// Names a type with its lifetimes elided: `<fn(&'static ()) -> Leaf as Returns>::Type`.
+pub trait Returns {
+    type Type;
+}
+
+impl<T> Returns for fn(&'static ()) -> T {
+    type Type = T;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Action,
+    Condition,
+    Decorator,
+    Composite,
+    /// A tree that names no blackboard.
+    Tree,
+    /// A tree with ports.
+    PortTree,
+    /// A tree with `for`.
+    BoardTree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Copied,
+    Lent,
+    Written,
+}
+
+pub struct Info {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub doc: &'static str,
+    pub kind: Kind,
+    /// Whether it is a condition, or a tree of nothing else.
+    pub pure: bool,
+    pub ports: &'static [PortInfo],
+}
+
+pub struct PortInfo {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub doc: &'static str,
+    pub mode: Mode,
+    pub ty: &'static str,
+    pub default: Option<&'static str>,
+}
+
+/// One hook of a node.
+pub enum Call<'a, 'e> {
+    Start,
+    Tick,
+    Halt,
+    Stop,
+    Ask(&'a mut Query<'e>),
+    /// The first step of a tick of a node with this many children.
+    Enter(usize),
+    After {
+        children: usize,
+        child: usize,
+        result: Status,
+    },
+}
+
+/// What a hook that decides nothing answers.
+pub const DONE: Step = Step::Return(Status::Success);
+
+/// Evidence that a node can be running. A condition has none, so its enum variant costs no bytes.
+pub trait Waits: Copy {
+    const EVIDENCE: Option<Self>;
+
+    /// Evidence that either of two nodes can be running.
+    type Or<Other: Waits>: Waits;
+
+    /// Tells the optimiser that code which holds a condition's evidence is dead.
+    fn rely(self);
+}
+
+impl Waits for () {
+    const EVIDENCE: Option<Self> = Some(());
+
+    type Or<Other: Waits> = ();
+
+    #[inline(always)]
+    fn rely(self) {}
+}
+
+impl Waits for core::convert::Infallible {
+    const EVIDENCE: Option<Self> = None;
+
+    type Or<Other: Waits> = Other;
+
+    #[inline(always)]
+    fn rely(self) {
+        match self {}
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a node",
+    label = "not a node",
+    note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
+)]
+pub trait Leaf {
+    const INFO: &'static Info;
+    const MEMORY: Self::Memory;
+    const IS_TREE: bool = false;
+    const OUTLINE: Option<&'static Outline> = None;
+
+    type State;
+    type Waits: Waits;
+    type Memory;
+    /// An `Option` for each port.
+    type Ports<'a>;
+    /// `(At<0>, (At<1>, ()))`, for code that walks the ports.
+    type PortList;
+
+    fn state() -> Self::State;
+
+    fn ports<'a>() -> Self::Ports<'a>;
+
+    /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.
+    #[inline(always)]
+    fn waiting(_: &Self::State, _: Frame, _: &mut dyn FnMut(u32)) {}
+}
+
+/// A node that runs on its ports.
+pub trait Run<C>: Leaf {
+    fn call<P: Probe>(
+        call: Call<'_, '_>,
+        ports: Self::Ports<'_>,
+        state: &mut Self::State,
+        memory: &mut Self::Memory,
+        cx: &mut C,
+        probe: &mut P,
+    ) -> Step;
+}
+
+/// A tree that runs on a blackboard.
+#[diagnostic::on_unimplemented(
+    message = "the tree `{Self}` cannot run on the blackboard `{B}` in the context `{C}`",
+    label = "declared for another blackboard or context",
+    note = "a subtree has the same `for` and `in` as the tree that runs it, or leaves them out"
+)]
+pub trait Machine<B, C>: Leaf {
+    fn call<P: Probe>(
+        call: Call<'_, '_>,
+        state: &mut Self::State,
+        memory: &mut Self::Memory,
+        blackboard: &mut B,
+        cx: &mut C,
+        probe: &mut P,
+    ) -> Step;
+}
+
+/// A node whose stored fields are all `Clone`.
+pub trait Duplicate: Leaf {
+    fn duplicate_state(state: &Self::State) -> Self::State;
+
+    fn duplicate_memory(memory: &Self::Memory) -> Self::Memory;
+}
+
+/// A running leaf.
+pub struct Held<L: Leaf> {
+    pub state: L::State,
+    pub waits: L::Waits,
+}
+
+impl<L: Duplicate> Held<L> {
+    #[inline]
+    pub fn duplicate(&self) -> Self {
+        Self { state: L::duplicate_state(&self.state), waits: self.waits }
+    }
+}
+
+/// What a tree wants of a leaf.
+pub enum Phase<'a, 'e, L: Leaf> {
+    /// Start a run, and put it here if it goes on.
+    Enter(&'a mut Option<Held<L>>),
+    Resume(&'a mut Held<L>),
+    Halt(&'a mut Held<L>),
+    Ask(&'a mut Held<L>, &'a mut Query<'e>),
+    /// Answer an `aki::` composite whether it could run.
+    Guard,
+}
+
+/// Calls a leaf's hooks in the order that a phase needs. `hook` binds the ports and makes one call.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn drive<L: Leaf, P: Probe>(
+    phase: Phase<'_, '_, L>,
+    id: u32,
+    probe: &mut P,
+    mut hook: impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
+) -> Status {
+    let hook = &mut hook;
+    match phase {
+        Phase::Enter(slot) => {
+            probe.enter(id);
+            let mut state = L::state();
+            if has_hooks::<L>() {
+                hook(Call::Start, &mut state, probe);
+            }
+            let status = tick::<L, P>(&mut state, id, probe, hook);
+            if let (Status::Running, Some(waits)) = (status, L::Waits::EVIDENCE) {
+                *slot = Some(Held { state, waits });
+            }
+            status
+        }
+        Phase::Resume(held) => {
+            held.waits.rely();
+            tick::<L, P>(&mut held.state, id, probe, hook)
+        }
+        Phase::Halt(held) => {
+            held.waits.rely();
+            inside::<L, P>(Call::Halt, &mut held.state, id, probe, hook);
+            if has_hooks::<L>() {
+                hook(Call::Stop, &mut held.state, probe);
+            }
+            probe.halt(id);
+            Status::Failure
+        }
+        Phase::Ask(held, query) => {
+            held.waits.rely();
+            if L::IS_TREE || matches!(query, Query::Wake(_)) {
+                inside::<L, P>(Call::Ask(query), &mut held.state, id, probe, hook);
+            }
+            Status::Running
+        }
+        Phase::Guard if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), id, probe, hook),
+        Phase::Guard => Status::Success,
+    }
+}
+
+#[inline(always)]
+const fn has_hooks<L: Leaf>() -> bool {
+    !L::IS_TREE && L::Waits::EVIDENCE.is_some()
+}
+
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn tick<L: Leaf, P: Probe>(
+    state: &mut L::State,
+    id: u32,
+    probe: &mut P,
+    hook: &mut impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
+) -> Status {
+    let Step::Return(status) = inside::<L, P>(Call::Tick, state, id, probe, hook) else { return Status::Failure };
+    if status != Status::Running {
+        if has_hooks::<L>() {
+            hook(Call::Stop, state, probe);
+        }
+        probe.result(id, status);
+    }
+    status
+}
+
+/// Makes a call, with the probe numbering nodes as the leaf does if it is a tree.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn inside<L: Leaf, P: Probe>(
+    call: Call<'_, '_>,
+    state: &mut L::State,
+    id: u32,
+    probe: &mut P,
+    hook: &mut impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
+) -> Step {
+    let outer = L::IS_TREE.then(|| probe.descend(id));
+    let step = hook(call, state, probe);
+    if let Some(outer) = outer {
+        probe.ascend(outer);
+    }
+    step
+}
+
+/// What a function that is an action may return.
+#[diagnostic::on_unimplemented(message = "an action returns `Status`, `bool` or nothing, not `{Self}`")]
+pub trait Outcome {
+    fn status(self) -> Status;
+}
+
+impl Outcome for Status {
+    #[inline(always)]
+    fn status(self) -> Status {
+        self
+    }
+}
+
+impl Outcome for bool {
+    #[inline(always)]
+    fn status(self) -> Status {
+        self.into()
+    }
+}
+
+impl Outcome for () {
+    #[inline(always)]
+    fn status(self) -> Status {
+        Status::Success
+    }
+}
+
+#[cold]
+#[track_caller]
+pub fn no_such_child(node: &str, child: usize, children: usize) -> ! {
+    panic!("the composite `{node}` asked for child {child}, but its children are numbered 0 to {}", children - 1)
+}

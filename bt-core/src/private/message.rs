@@ -1,0 +1,71 @@
+//! Wording errors during const evaluation, where there is no `format!`.
+
+const CAPACITY: usize = 1024;
+
+pub(super) struct Message {
+    bytes: [u8; CAPACITY],
+    length: usize,
+}
+
+impl Message {
+    pub const fn new(parts: &[&str]) -> Self {
+        Self { bytes: [0; CAPACITY], length: 0 }.add(parts)
+    }
+
+    /// A part that does not fit is left out whole, so the text stays UTF-8.
+    pub const fn add(mut self, mut parts: &[&str]) -> Self {
+        while let [part, rest @ ..] = parts {
+            if let Some((room, _)) = self.bytes.split_at_mut(self.length).1.split_at_mut_checked(part.len()) {
+                room.copy_from_slice(part.as_bytes());
+                self.length += part.len();
+            }
+            parts = rest;
+        }
+        self
+    }
+
+    #[track_caller]
+    pub const fn raise(&self) -> ! {
+        match core::str::from_utf8(self.bytes.split_at(self.length).0) {
+            Ok(text) => panic!("{}", text),
+            Err(_) => panic!("this node is misused"),
+        }
+    }
+}
+
+pub(super) const fn same(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+        if *a != *b {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    left.is_empty() && right.is_empty()
+}
+
+/// Whether `typed` is a likely misspelling of `meant`.
+pub(super) const fn resembles(typed: &str, meant: &str) -> bool {
+    within(typed.as_bytes(), meant.as_bytes(), if typed.len() < 6 { 1 } else { 2 })
+}
+
+const fn within(left: &[u8], right: &[u8], edits: usize) -> bool {
+    let (mut left, mut right) = (left, right);
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+        if !a.eq_ignore_ascii_case(b) {
+            let swapped = match (left_rest, right_rest) {
+                ([c, left_after @ ..], [d, right_after @ ..]) if edits > 0 && *a == *d && *b == *c => {
+                    within(left_after, right_after, edits - 1)
+                }
+                _ => false,
+            };
+            return swapped
+                || edits > 0
+                    && (within(left_rest, right, edits - 1)
+                        || within(left, right_rest, edits - 1)
+                        || within(left_rest, right_rest, edits - 1));
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    left.len() + right.len() <= edits
+}

@@ -1,0 +1,20 @@
+#![allow(missing_docs, missing_debug_implementations)]
+
+pub mod check;
+pub mod command;
+pub mod data;
+pub mod keys;
+pub mod leaf;
+mod message;
+pub mod number;
+pub mod outline;
+pub mod ports;
+pub mod probe;
+pub mod random;
+
+pub use bt_macros::compile;
+
+/// `Debug` for any tree.
+pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+    crate::inspect::write_debug(tree, f)
+}

@@ -1,0 +1,168 @@
+//! The static description of a compiled tree.
+
+use core::fmt;
+
+use super::leaf::{Kind, Leaf};
+use crate::inspect::{Inspect, NodeInfo, Role};
+
+pub struct Outline {
+    pub name: &'static str,
+    /// `tree Name(ports)`.
+    pub header: &'static str,
+    /// What stands between its braces, without the trees declared there.
+    pub body: &'static str,
+    pub entries: &'static [Entry],
+}
+
+/// A node, numbered within its own tree.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    node: NodeInfo<'static>,
+    inner: Option<&'static Outline>,
+}
+
+/// File, line and column.
+pub type Place<'a> = (&'a str, u32, u32);
+
+pub const fn node_info<'a>(
+    [id, descendants, depth]: [u32; 3],
+    role: Role,
+    name: &'a str,
+    args: &'a str,
+    (file, line, column): Place<'a>,
+) -> NodeInfo<'a> {
+    NodeInfo { id, descendants, depth, role, name, args, file, line, column }
+}
+
+pub const fn role_of(kind: Kind) -> Role {
+    match kind {
+        Kind::Action => Role::Action,
+        Kind::Condition => Role::Condition,
+        Kind::Decorator => Role::Decorator,
+        Kind::Composite => Role::Composite,
+        Kind::Tree | Kind::PortTree | Kind::BoardTree => Role::Subtree,
+    }
+}
+
+impl Entry {
+    /// `shape` is the descendants in this tree alone, and the depth.
+    pub const fn new(
+        role: Role,
+        name: &'static str,
+        args: &'static str,
+        shape: [u32; 2],
+        place: Place<'static>,
+    ) -> Self {
+        Self { node: node_info([0, shape[0], shape[1]], role, name, args, place), inner: None }
+    }
+
+    pub const fn user<L: Leaf>(name: &'static str, args: &'static str, shape: [u32; 2], place: Place<'static>) -> Self {
+        Self { inner: L::OUTLINE, ..Self::new(role_of(L::INFO.kind), name, args, shape, place) }
+    }
+}
+
+/// Gives each entry the id and the descendants that it has once subtrees' nodes are counted.
+pub const fn number<const N: usize>(mut entries: [Entry; N]) -> [Entry; N] {
+    let (mut index, mut next) = (0, 0);
+    while index < N {
+        entries[index].node.id = next;
+        next += match entries[index].inner {
+            Some(inner) => 2 + inner.entries[0].node.descendants,
+            None => 1,
+        };
+        index += 1;
+    }
+    index = 0;
+    while index < N {
+        let after = index + 1 + entries[index].node.descendants as usize;
+        let end = if after < N { entries[after].node.id } else { next };
+        entries[index].node.descendants = end - entries[index].node.id - 1;
+        index += 1;
+    }
+    entries
+}
+
+pub type VisitId<'a> = &'a mut dyn FnMut(u32);
+
+/// One use of a tree, somewhere below the outermost root.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    outline: &'static Outline,
+    first_id: u32,
+    depth: u32,
+}
+
+impl Frame {
+    pub fn root<T: Compiled>() -> Self {
+        Self { outline: T::OWN_OUTLINE, first_id: 0, depth: 0 }
+    }
+
+    pub fn node(self, id: u32) -> NodeInfo<'static> {
+        let node = self.outline.entries[id as usize].node;
+        NodeInfo { id: self.first_id + node.id, depth: self.depth + node.depth, ..node }
+    }
+
+    /// The frame of the tree that node `id` runs.
+    pub fn inside(self, id: u32) -> Self {
+        let node = self.node(id);
+        let outline = self.outline.entries[id as usize].inner.unwrap_or(self.outline);
+        Self { outline, first_id: node.id + 1, depth: node.depth + 1 }
+    }
+
+    fn visit(self, visit: &mut dyn FnMut(&NodeInfo<'_>, Option<&'static Outline>)) {
+        for (id, entry) in (0..).zip(self.outline.entries) {
+            visit(&self.node(id), entry.inner);
+            if entry.inner.is_some() {
+                self.inside(id).visit(visit);
+            }
+        }
+    }
+}
+
+/// A tree that `bt!` made.
+pub trait Compiled: Leaf {
+    const OWN_OUTLINE: &'static Outline;
+
+    fn run_state(&self) -> &Self::State;
+}
+
+impl<T: Compiled> Inspect for T {
+    fn tree_name(&self) -> &str {
+        T::OWN_OUTLINE.name
+    }
+
+    fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
+        Frame::root::<T>().visit(&mut |node, _| visit(node));
+    }
+
+    fn is_running(&self, node: &NodeInfo<'_>) -> bool {
+        let mut running = false;
+        T::waiting(self.run_state(), Frame::root::<T>(), &mut |id| running |= node.contains(id));
+        running
+    }
+
+    fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let root = Frame::root::<T>();
+        let mut result = Ok(());
+        root.visit(&mut |node, inner| {
+            let Some(inner) = inner else { return };
+            let mut written = false;
+            root.visit(&mut |other, its| {
+                written |=
+                    other.id < node.id && its.is_some_and(|its| (its.header, its.body) == (inner.header, inner.body));
+            });
+            if !written {
+                result = result.and_then(|()| write_tree(inner, f));
+            }
+        });
+        result.and_then(|()| f.write_str(root.outline.body))
+    }
+}
+
+fn write_tree(tree: &Outline, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    writeln!(f, "{} {{", tree.header)?;
+    for line in tree.body.lines() {
+        writeln!(f, "{}{line}", if line.is_empty() { "" } else { "    " })?;
+    }
+    f.write_str("}\n\n")
+}

@@ -1,0 +1,122 @@
+//! Which values may feed which ports. The messages here are the ones that users read.
+
+use core::borrow::Borrow;
+use core::marker::PhantomData;
+
+use super::leaf::Leaf;
+
+/// A port's position among a node's ports.
+pub struct At<const INDEX: usize>;
+
+pub struct Copied<T>(PhantomData<T>);
+pub struct Lent<T: ?Sized>(PhantomData<T>);
+pub struct Written<T: ?Sized>(PhantomData<T>);
+
+pub trait PortKind {
+    type Value: ?Sized;
+    type Arg<'a>;
+}
+
+impl<T> PortKind for Copied<T> {
+    type Value = T;
+    type Arg<'a> = T;
+}
+
+impl<T: ?Sized + 'static> PortKind for Lent<T> {
+    type Value = T;
+    type Arg<'a> = &'a T;
+}
+
+impl<T: ?Sized + 'static> PortKind for Written<T> {
+    type Value = T;
+    type Arg<'a> = &'a mut T;
+}
+
+pub trait Port<Position>: Leaf {
+    type Kind: PortKind;
+
+    fn put<'a>(ports: &mut Self::Ports<'a>, arg: <Self::Kind as PortKind>::Arg<'a>);
+}
+
+pub type KindOf<L, Position> = <L as Port<Position>>::Kind;
+pub type ValueOf<L, Position> = <KindOf<L, Position> as PortKind>::Value;
+
+/// `T` is the port's type again, for the message.
+#[diagnostic::on_unimplemented(
+    message = "this port takes `{T}`, but is given `{Self}`",
+    label = "`{Self}` does not fit a port of type `{T}`",
+    note = "change the key's type or the port's, or convert the value in a named tree"
+)]
+pub trait Feed<K: PortKind, T: ?Sized> {
+    fn feed(&self) -> K::Arg<'_>;
+}
+
+// `Clone`, because the derive has already said so if a port is not `Copy`.
+#[diagnostic::do_not_recommend]
+impl<T: Clone> Feed<Copied<T>, T> for T {
+    #[inline(always)]
+    fn feed(&self) -> T {
+        self.clone()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> Feed<Copied<Option<T>>, Option<T>> for T {
+    #[inline(always)]
+    fn feed(&self) -> Option<T> {
+        Some(self.clone())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>, T> for K {
+    #[inline(always)]
+    fn feed(&self) -> &T {
+        self.borrow()
+    }
+}
+
+/// Nothing implements this. The impl below exists to give the commonest mismatch its own message.
+#[diagnostic::on_unimplemented(
+    message = "this port takes `{Self}`, but is given `Option<{Self}>`, which may be `None`",
+    label = "this may be `None`",
+    note = "unwrap it around the node: `With(let value: {Self} = key?)< Node(value) >` fails when the key is `None`"
+)]
+pub trait NeverNone: Sized {
+    fn unwrap(key: &Option<Self>) -> Self;
+}
+
+impl<T: NeverNone> Feed<Copied<T>, T> for Option<T> {
+    fn feed(&self) -> T {
+        T::unwrap(self)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this port writes `{T}`, but the key holds `{Self}`",
+    label = "`{Self}` does not fit a port of type `&mut {T}`",
+    note = "a written key has exactly its port's type"
+)]
+pub trait Receive<K: PortKind, T: ?Sized> {
+    fn receive(&mut self) -> K::Arg<'_>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized + 'static> Receive<Written<T>, T> for T {
+    #[inline(always)]
+    fn receive(&mut self) -> &mut T {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a port of type `{Self}` would be cloned on every tick",
+    label = "not `Copy`",
+    note = "lend it, as `&'a {Self}`, or mark the field `#[bt(state)]` if it is not a port"
+)]
+pub trait CopiedPort {
+    const CHECKED: () = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> CopiedPort for T {}

@@ -1,0 +1,71 @@
+//! The trait that runs a tree.
+
+use core::any::Any;
+
+use crate::__private::command::{Command, Query};
+use crate::inspect::Observer;
+use crate::status::{Status, Wake};
+
+/// One agent's tree, compiled or loaded, over the blackboard `B` and the context `C`.
+///
+/// Dropping a tree runs no hook, so halt it first if its actions hold anything.
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// struct Knock;
+///
+/// let mut door = bt! { Once< WaitFor::<Knock> > };
+/// assert_eq!(door.tick(&mut (), &mut ()), Status::Running);
+/// assert_eq!(door.next_tick(&mut (), &mut ()), Wake::OnEvent);
+/// assert!(door.send(&Knock, &mut (), &mut ()));
+/// assert_eq!(door.tick(&mut (), &mut ()), Status::Success);
+///
+/// door.halt(&mut (), &mut ());
+/// assert_eq!(door.tick(&mut (), &mut ()), Status::Failure);
+/// door.reset(&mut (), &mut ());
+/// assert_eq!(door.tick(&mut (), &mut ()), Status::Running);
+/// ```
+#[allow(unused_variables)]
+pub trait Tree<B, C> {
+    /// Runs the tree until it ends or waits. A tree that has ended starts over.
+    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status;
+
+    /// Stops what is running, and keeps memory.
+    fn halt(&mut self, blackboard: &mut B, cx: &mut C);
+
+    /// Halts, then forgets memory and `let` keys.
+    fn reset(&mut self, blackboard: &mut B, cx: &mut C);
+
+    /// Gives `event` to each running `Listen` and `WaitFor` of its type, from left to right, and
+    /// says whether there was any. Nothing is queued.
+    fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
+        false
+    }
+
+    /// When the tree next needs a tick. Skipping the ticks before that changes nothing that its leaves see.
+    ///
+    /// The answer stands until the next `tick`, `halt`, `reset` or `send`. A tree that is not
+    /// running, or that polls anything, such as a reactive test, says [`Wake::Now`].
+    fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
+        Wake::Now
+    }
+
+    /// Runs one of the other methods, and tells `observer` what each node does.
+    #[doc(hidden)]
+    fn __observe(
+        &mut self,
+        command: Command<'_, '_>,
+        blackboard: &mut B,
+        cx: &mut C,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        match command {
+            Command::Tick => return self.tick(blackboard, cx),
+            Command::Halt => self.halt(blackboard, cx),
+            Command::Reset => self.reset(blackboard, cx),
+            Command::Ask(Query::Wake(wake)) => *wake = self.next_tick(blackboard, cx),
+            Command::Ask(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
+        }
+        Status::Success
+    }
+}

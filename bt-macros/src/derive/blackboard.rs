@@ -1,0 +1,157 @@
+//! `#[derive(Blackboard)]`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, Field, Visibility, parse_quote};
+
+use super::Mistakes;
+use super::fields::named_fields;
+use super::options::Options;
+use crate::input::type_text;
+use crate::{ports, rust};
+
+pub(crate) fn expand(input: TokenStream) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(input) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut mistakes = Mistakes::default();
+    let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
+    let fields = named_fields(&input, "Blackboard", &mut mistakes).unwrap_or_default();
+    let keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
+    let (by_type, by_index) = (by_type(&input, &keys), by_index(&input, &keys));
+    let (mistakes, impls) = (mistakes.0, rust::scoped(&options.core(), &quote!(#by_type #by_index)));
+    quote!(#mistakes #impls)
+}
+
+struct Key<'a> {
+    name: &'a Ident,
+    /// The key's type: for a borrow, its target.
+    ty: TokenStream,
+    /// The key, given `self`.
+    place: TokenStream,
+    writable: bool,
+    /// Whether it can be a `dyn Any`.
+    erasable: bool,
+}
+
+impl<'a> Key<'a> {
+    fn new(field: &'a Field, mistakes: &mut Mistakes) -> Option<Self> {
+        let name = field.ident.as_ref()?;
+        if Options::read(&field.attrs, &["skip"], mistakes).get("skip").is_some() {
+            return None;
+        }
+        let declared = field.ty.to_token_stream();
+        let (writable, ty, place) = match rust::split_borrow(&declared) {
+            Some((unique, target)) => (unique, target, quote!((*self.#name))),
+            None => (true, declared, quote!(self.#name)),
+        };
+        let text = type_text(&ty);
+        let is_slice = matches!(syn::parse2(ty.clone()), Ok(syn::Type::Slice(_)));
+        let sized = !is_slice && text != "str" && !text.trim_start_matches('(').starts_with("dyn ");
+        Some(Self { name, erasable: sized && !rust::has_lifetime(&ty), ty, place, writable })
+    }
+}
+
+/// For bare trees and `global`: a trait for each key.
+fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
+    let (name, generics) = (&input.ident, &input.generics);
+    let (params, args, where_clause) = generics.split_for_impl();
+    let borrowed = ports::borrowing(generics);
+    let (slot_params, slot_args, _) = borrowed.split_for_impl();
+    let (names, types) = (keys.iter().map(|key| key.name), keys.iter().map(|key| &key.ty));
+    let loans = keys.iter().map(|Key { name, place, writable, .. }| match writable {
+        true => quote!(#name: __bt::keys::Loan::Unique(&mut #place)),
+        false => quote!(#name: __bt::keys::Loan::Shared(&#place)),
+    });
+    let impls = keys.iter().map(|Key { name: key, ty, writable, .. }| {
+        let hash = rust::key_hash(&rust::plain(key));
+        let access = if *writable { quote!(Unique) } else { quote!(Shared) };
+        // A public struct may have a field of a private type, which an associated type cannot name directly.
+        let (named, (params, where_clause)) = if matches!(input.vis, Visibility::Inherited) {
+            (ty.clone(), ports::extended(generics, &[], &[]))
+        } else {
+            let same = quote!(::core::marker::PhantomData<#ty>: __bt::keys::Same<#ty, Type = __Key>);
+            (quote!(__Key), ports::extended(generics, &[parse_quote!(__Key: ?::core::marker::Sized)], &[same]))
+        };
+        let take = quote!(::core::mem::take(&mut __slots.#key));
+        let take = if matches!(input.vis, Visibility::Inherited) { take } else { quote!(<::core::marker::PhantomData<#ty> as __bt::keys::Same<#ty>>::relend(#take)) };
+        quote! {
+            impl #params __bt::keys::Key<#hash> for #name #args #where_clause {
+                type Type = #named;
+                type Access = __bt::keys::#access;
+
+                #[inline(always)]
+                fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a { #take }
+            }
+        }
+    });
+    quote! {
+        pub struct __Slots #slot_params #where_clause {
+            #(#names: __bt::keys::Loan<'__a, #types>,)*
+            __marker: ::core::marker::PhantomData<&'__a #name #args>,
+        }
+
+        impl #params __bt::keys::Split for #name #args #where_clause {
+            type Slots<'__a> = __Slots #slot_args where Self: '__a;
+
+            #[inline(always)]
+            fn split(&mut self) -> Self::Slots<'_> { __Slots { #(#loans,)* __marker: ::core::marker::PhantomData } }
+        }
+
+        #(#impls)*
+    }
+}
+
+/// For access by name, and for scripts.
+fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
+    let (name, (_, args, _)) = (&input.ident, input.generics.split_for_impl());
+    let mut generics = input.generics.clone();
+    generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!('static)));
+    let (params, _, where_clause) = generics.split_for_impl();
+    let places = |wanted: fn(&Key<'_>) -> bool| -> (Vec<usize>, Vec<&TokenStream>) {
+        keys.iter().enumerate().filter(|(_, key)| wanted(key)).map(|(index, key)| (index, &key.place)).unzip()
+    };
+    let (all, all_places) = places(|_| true);
+    let (readable, read_places) = places(|key| key.erasable);
+    let (writable, write_places) = places(|key| key.erasable && key.writable);
+    let (names, type_names) = (keys.iter().map(|key| rust::plain(key.name)), keys.iter().map(|key| type_text(&key.ty)));
+    let visits: Vec<_> = keys.iter().map(|Key { ty, .. }| quote!(__bt::keys::VisitType<#ty>)).collect();
+    let (visit_params, when_visitable) =
+        ports::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
+    let (any, option) = (quote!(dyn ::core::any::Any), quote!(::core::option::Option));
+    let index = quote!(::core::primitive::usize);
+    quote! {
+        impl #params __core::Blackboard for #name #args #where_clause {}
+
+        impl #params __bt::keys::Keys for #name #args #where_clause {
+            const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
+            const TYPES: &'static [&'static ::core::primitive::str] = &[#(#type_names),*];
+
+            #[inline]
+            fn key(&self, __index: #index) -> #option<&#any> {
+                match __index { #(#readable => #option::Some(&#read_places),)* _ => #option::None }
+            }
+
+            #[inline]
+            fn key_mut(&mut self, __index: #index) -> #option<&mut #any> {
+                match __index { #(#writable => #option::Some(&mut #write_places),)* _ => #option::None }
+            }
+
+            #[inline]
+            fn is_present(&self, __index: #index) -> ::core::primitive::bool {
+                use __bt::keys::AlwaysPresent as _;
+                match __index { #(#all => __bt::keys::Presence(&#all_places).is_present(),)* _ => false }
+            }
+
+            #[inline]
+            fn lend<'__a>(&'__a mut self, mut __to: impl ::core::ops::FnMut(#index, &'__a mut #any)) {
+                #(__to(#writable, &mut #write_places);)*
+            }
+        }
+
+        impl #visit_params __bt::keys::KeyTypes<__V> for #name #args #when_visitable {
+            fn key_types(__visitor: &mut __V) { #(<__V as #visits>::visit_type(__visitor);)* }
+        }
+    }
+}

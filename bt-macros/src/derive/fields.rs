@@ -1,0 +1,113 @@
+//! A node's fields: ports, state and memory.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Field};
+
+use super::options::Options;
+use super::{Mistakes, Role};
+use crate::ports::{Mode, Port};
+use crate::rust;
+
+/// A field that an agent stores.
+pub(super) struct Stored {
+    pub name: Ident,
+    /// The stored type: for `&'a mut T`, the `T`.
+    pub ty: TokenStream,
+    pub in_place: bool,
+    pub first_value: TokenStream,
+}
+
+#[derive(Default)]
+pub(super) struct Fields {
+    pub ports: Vec<Port>,
+    pub state: Vec<Stored>,
+    pub memory: Vec<Stored>,
+    /// Whether a mistake leaves the struct impossible to build.
+    pub broken: bool,
+}
+
+/// The fields of a struct that has named fields or none.
+pub(super) fn named_fields<'a>(
+    input: &'a DeriveInput,
+    derive: &str,
+    mistakes: &mut Mistakes,
+) -> Option<Vec<&'a Field>> {
+    let (tokens, found, help) = match &input.data {
+        Data::Struct(data) if !matches!(data.fields, syn::Fields::Unnamed(_)) => {
+            return Some(data.fields.iter().collect());
+        }
+        Data::Struct(data) => {
+            (data.fields.to_token_stream(), "a tuple struct", "name the fields: trees use their names")
+        }
+        Data::Enum(data) if derive == "Blackboard" => {
+            (data.enum_token.to_token_stream(), "an enum", "make the enum a field of a struct")
+        }
+        Data::Enum(data) => (
+            data.enum_token.to_token_stream(),
+            "an enum",
+            "keep the enum in a field of a struct: `#[bt(state)] phase: Phase`",
+        ),
+        Data::Union(data) => (data.union_token.to_token_stream(), "a union", "use a struct"),
+    };
+    mistakes.add(tokens, format!("`#[derive({derive})]` needs a struct with named fields, not {found}\nhelp: {help}"));
+    None
+}
+
+impl Fields {
+    pub fn read(input: &DeriveInput, role: Role, mistakes: &mut Mistakes) -> Self {
+        let named = named_fields(input, &format!("{role:?}"), mistakes);
+        let mut fields = Self { broken: named.is_none(), ..Self::default() };
+        for field in named.into_iter().flatten() {
+            let Some(name) = field.ident.clone() else { continue };
+            let options = Options::read(&field.attrs, &["alias", "default", "state", "memory"], mistakes);
+            let added = fields.add(name, field.ty.to_token_stream(), options, role);
+            fields.broken |= mistakes.keep(added).is_none();
+        }
+        fields
+    }
+
+    pub fn add(&mut self, name: Ident, ty: TokenStream, options: Options, role: Role) -> syn::Result<()> {
+        let refuse = |option: &Ident, message: &str| Err(syn::Error::new(option.span(), message));
+        match (options.get("state"), options.get("memory"), options.get("default")) {
+            (Some(_), Some((memory, _)), _) => refuse(memory, "a field is `state` or `memory`, not both"),
+            (Some(_), _, Some((default, _))) | (_, Some(_), Some((default, _))) => {
+                refuse(default, "`default` is for ports\nhelp: write `state = value` or `memory = value`")
+            }
+            (Some((state, _)), ..) if role == Role::Condition => refuse(
+                state,
+                "a condition ends at once, so it has no state\nhelp: write `memory = value`, or derive `Action`",
+            ),
+            (_, Some((memory, value)), _) if value.is_empty() => {
+                refuse(memory, "memory needs a constant first value\nhelp: write `#[bt(memory = 0)]`")
+            }
+            (Some((_, value)), ..) => stored(name, ty, value).map(|field| self.state.push(field)),
+            (_, Some((_, value)), _) => stored(name, ty, value).map(|field| self.memory.push(field)),
+            (None, None, default) => {
+                let default = default.map(|(_, value)| value.clone());
+                let port = Port { default, aliases: options.aliases, doc: options.doc, ..Port::new(name, ty.clone())? };
+                let misplaced = role == Role::Condition && port.mode == Mode::Written;
+                self.ports.push(port);
+                if misplaced {
+                    return Err(syn::Error::new_spanned(ty, "a condition writes no key\nhelp: make it an action"));
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+fn stored(name: Ident, declared: TokenStream, value: &TokenStream) -> syn::Result<Stored> {
+    let (in_place, ty) =
+        rust::split_borrow(&declared).filter(|&(unique, _)| unique).unwrap_or((false, declared.clone()));
+    if rust::has_lifetime(&ty) {
+        let message = "state and memory outlive the call, so they cannot hold a borrow\nhelp: store an owned value";
+        return Err(syn::Error::new_spanned(declared, message));
+    }
+    let first_value = match value.is_empty() {
+        true => quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()),
+        false => rust::constant(value.clone(), &ty),
+    };
+    Ok(Stored { name, ty, in_place, first_value })
+}

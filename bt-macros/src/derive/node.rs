@@ -1,0 +1,230 @@
+//! `#[derive(Action)]` and its three siblings.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{DeriveInput, GenericParam, Generics, parse_quote};
+
+use super::fields::{Fields, Stored};
+use super::options::Options;
+use super::{Mistakes, Role};
+use crate::ports::{self, Info};
+use crate::rust;
+
+pub(crate) fn expand(input: TokenStream, role: Role) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(input) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut mistakes = Mistakes::default();
+    let options = Options::read(&input.attrs, &["alias", "crate"], &mut mistakes);
+    let fields = Fields::read(&input, role, &mut mistakes);
+    let node = Node::new(&input.ident, &input.generics, role, &options, &fields);
+    let run =
+        if fields.broken { node.run(&[], &[], &quote!(__C), &quote!(__bt::leaf::DONE)) } else { node.run_hooks() };
+    let has_parameters = !node.generics.params.is_empty();
+    let beside =
+        has_parameters.then(|| node.info().beside(&input.ident, &input.vis.to_token_stream(), &options.core()));
+    let (mistakes, impls) = (mistakes.0, node.impls(&run));
+    quote!(#mistakes #beside #impls)
+}
+
+/// A struct or a function that is a node.
+pub(super) struct Node<'a> {
+    name: &'a Ident,
+    declared: &'a Generics,
+    /// The declared parameters without lifetimes, and all `'static`. The impls are for [`Self::ty`] of `'static`.
+    generics: Generics,
+    role: Role,
+    options: &'a Options,
+    fields: &'a Fields,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(name: &'a Ident, declared: &'a Generics, role: Role, options: &'a Options, fields: &'a Fields) -> Self {
+        let own: Vec<&Ident> = declared.lifetimes().map(|param| &param.lifetime.ident).collect();
+        let erased =
+            |tokens| rust::map_lifetimes(tokens, &mut |name| own.contains(&name).then(|| format_ident!("static")));
+        let params = declared.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_)));
+        let mut generics: Generics = syn::parse2(erased(quote!(<#(#params),*>))).unwrap_or_default();
+        generics.where_clause = syn::parse2(erased(declared.where_clause.to_token_stream())).ok();
+        generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!('static)));
+        Self { name, declared, generics, role, options, fields }
+    }
+
+    /// The type, with `lifetime` for each of its own.
+    fn ty(&self, lifetime: &TokenStream) -> TokenStream {
+        let name = self.name;
+        let args = self.declared.params.iter().map(|param| match param {
+            GenericParam::Lifetime(_) => lifetime.clone(),
+            GenericParam::Type(param) => param.ident.to_token_stream(),
+            GenericParam::Const(param) => param.ident.to_token_stream(),
+        });
+        quote!(#name<#(#args),*>)
+    }
+
+    fn info(&self) -> Info<'_> {
+        Info {
+            name: rust::plain(self.name),
+            aliases: &self.options.aliases,
+            doc: &self.options.doc,
+            kind: format_ident!("{}", format!("{:?}", self.role)).into_token_stream(),
+            pure: (self.role == Role::Condition).into_token_stream(),
+            ports: &self.fields.ports,
+        }
+    }
+
+    /// Everything that makes it a node, given its `impl Run`.
+    pub fn impls(&self, run: &TokenStream) -> TokenStream {
+        let Fields { ports, state, memory, .. } = self.fields;
+        let (params, args, where_clause) = self.generics.split_for_impl();
+        let (ty, info, phantom) = (self.ty(&quote!('static)), self.info(), ports::phantom(&self.generics));
+        let (port_items, port_impls) = ports::expand(ports, &ty, &self.generics);
+        let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
+        let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
+            let (names, values) = (fields.iter().map(|field| &field.name), fields.iter().map(value));
+            quote!(#(#names: #values,)*)
+        };
+        let cloned = |Stored { name, .. }: &Stored| quote!(::core::clone::Clone::clone(&__from.#name));
+        let [state_types, memory_types] = [state, memory].map(|fields| list(fields, &|field| field.ty.clone()));
+        let [new_state, new_memory] = [state, memory].map(|fields| list(fields, &|field| field.first_value.clone()));
+        let [cloned_state, cloned_memory] = [state, memory].map(|fields| list(fields, &cloned));
+        // The `for` makes rustc skip the impl, rather than reject it, when a field is not `Clone`.
+        let clonable: Vec<_> =
+            state.iter().chain(memory).map(|Stored { ty, .. }| quote!(for<'__x> #ty: ::core::clone::Clone)).collect();
+        let (_, when_clonable) = ports::extended(&self.generics, &[], &clonable);
+        let marker = quote!(__marker: ::core::marker::PhantomData);
+        let items = quote! {
+            pub struct __State #params #where_clause { #state_types __marker: #phantom }
+            pub struct __Memory #params #where_clause { #memory_types __marker: #phantom }
+
+            impl #params __bt::leaf::Leaf for #ty #where_clause {
+                const INFO: &'static __bt::leaf::Info = #info;
+                const MEMORY: Self::Memory = __Memory { #new_memory #marker };
+                type State = __State #args;
+                type Waits = #waits;
+                type Memory = __Memory #args;
+                #port_items
+
+                #[inline(always)]
+                fn state() -> Self::State { __State { #new_state #marker } }
+            }
+
+            impl #params __bt::leaf::Duplicate for #ty #when_clonable {
+                #[inline]
+                fn duplicate_state(__from: &Self::State) -> Self::State { __State { #cloned_state #marker } }
+                #[inline]
+                fn duplicate_memory(__from: &Self::Memory) -> Self::Memory { __Memory { #cloned_memory #marker } }
+            }
+
+            #port_impls
+            #run
+        };
+        rust::scoped(&self.options.core(), &items)
+    }
+
+    /// The local variable that holds each port's argument in [`Self::run`].
+    pub fn port_locals(&self) -> Vec<Ident> {
+        (0..self.fields.ports.len()).map(|index| format_ident!("__port{index}")).collect()
+    }
+
+    /// `impl Run<context>`, whose `call` unpacks the ports and then runs `body`. `__C` is declared if it is the context.
+    pub fn run(
+        &self,
+        params: &[GenericParam],
+        predicates: &[TokenStream],
+        context: &TokenStream,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let any_context = rust::mentions(context, &format_ident!("__C")).then(|| parse_quote!(__C));
+        let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
+        let (params, where_clause) = ports::extended(&self.generics, &params, predicates);
+        let (ty, inline) = (self.ty(&quote!('static)), rust::inline_in_release());
+        let unpack = self.fields.ports.iter().zip(self.port_locals()).map(|(port, local)| port.unpack(&local));
+        quote! {
+            impl #params __bt::leaf::Run<#context> for #ty #where_clause {
+                #inline
+                fn call<__P: __bt::probe::Probe>(
+                    __call: __bt::leaf::Call<'_, '_>,
+                    __ports: Self::Ports<'_>,
+                    __state: &mut Self::State,
+                    __memory: &mut Self::Memory,
+                    __cx: &mut #context,
+                    _: &mut __P,
+                ) -> __core::Step {
+                    #(#unpack)*
+                    #body
+                }
+            }
+        }
+    }
+
+    /// Builds the struct, calls one hook, and stores its state and memory again.
+    fn run_hooks(&self) -> TokenStream {
+        let (name, locals) = (self.name, self.port_locals());
+        let ports = self.fields.ports.iter().map(|port| &port.name);
+        let state = self.fields.state.iter().map(|field| (field, quote!(__state)));
+        let stored = state.chain(self.fields.memory.iter().map(|field| (field, quote!(__memory))));
+        let (taken, returned): (Vec<_>, Vec<_>) = stored.map(|(field, owner)| lend(field, &owner)).unzip();
+        let (hooks, arms) = hooks(self.role);
+        let (any, elided) = (self.ty(&quote!('__l)), self.ty(&quote!('_)));
+        let body = quote! {
+            let mut __node: #elided = #name { #(#ports: #locals,)* #(#taken,)* };
+            let __step = match __call { #arms _ => __bt::leaf::DONE };
+            #(#returned)*
+            __step
+        };
+        self.run(&[], &[quote!(for<'__l> #any: #hooks<__C>)], &quote!(__C), &body)
+    }
+}
+
+/// The struct field that lends a stored field for one call, and the statement that takes it back.
+fn lend(Stored { name, ty, in_place, first_value }: &Stored, owner: &TokenStream) -> (TokenStream, TokenStream) {
+    const COPIED: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    let back = quote!(#owner.#name = __node.#name;);
+    if *in_place {
+        (quote!(#name: &mut #owner.#name), TokenStream::new())
+    } else if COPIED.split(' ').any(|primitive| primitive == ty.to_string()) {
+        (quote!(#name: #owner.#name), back)
+    } else {
+        (quote!(#name: ::core::mem::replace(&mut #owner.#name, #first_value)), back)
+    }
+}
+
+/// The trait that the user implements, and the match arms that call it.
+fn hooks(role: Role) -> (TokenStream, TokenStream) {
+    let call = quote!(__bt::leaf::Call);
+    let (hooks, arms) = match role {
+        Role::Condition => {
+            let status = quote!(::core::convert::From::from(__core::Check::check(&mut __node, __cx)));
+            return (quote!(__core::Check), quote!(#call::Tick => __core::Step::Return(#status),));
+        }
+        Role::Action => (
+            quote!(__core::Tick),
+            quote! {
+                #call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),
+                #call::Ask(__query) => { __query.needs(__core::Tick::next_tick(&mut __node, __cx)); __bt::leaf::DONE }
+            },
+        ),
+        Role::Decorator => (
+            quote!(__core::Decorate),
+            quote! {
+                #call::Enter(_) => __core::Decorate::before(&mut __node, __cx).map_or(__core::Step::Tick(0), __core::Step::Return),
+                #call::After { result, .. } => __core::Step::Return(__core::Decorate::after(&mut __node, __cx, result)),
+            },
+        ),
+        Role::Composite => (
+            quote!(__core::Compose),
+            quote! {
+                #call::Enter(__children) => __core::Compose::enter(&mut __node, __cx, __children),
+                #call::After { children, child, result } => __core::Compose::after(&mut __node, __cx, children, child, result),
+            },
+        ),
+    };
+    let arms = quote! {
+        #arms
+        #call::Start => { #hooks::start(&mut __node, __cx); __bt::leaf::DONE }
+        #call::Halt => { #hooks::halt(&mut __node, __cx); __bt::leaf::DONE }
+        #call::Stop => { #hooks::stop(&mut __node, __cx); __bt::leaf::DONE }
+    };
+    (hooks, arms)
+}

@@ -1,0 +1,73 @@
+//! `#[bt(..)]` and doc comments.
+
+use bt_lang::{did_you_mean, quoted_list};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::meta::ParseNestedMeta;
+use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Meta, Token};
+
+use super::Mistakes;
+use crate::rust;
+
+/// What the attributes of a struct, a field or a parameter say.
+#[derive(Default)]
+pub(super) struct Options {
+    pub doc: String,
+    pub aliases: Vec<String>,
+    /// The other options, each with its value or no tokens.
+    settings: Vec<(Ident, TokenStream)>,
+}
+
+impl Options {
+    pub fn read(attributes: &[Attribute], allowed: &[&str], mistakes: &mut Mistakes) -> Self {
+        let mut options = Self::default();
+        let mut docs = Vec::new();
+        for attribute in attributes {
+            if attribute.path().is_ident("bt") {
+                mistakes.keep(attribute.parse_nested_meta(|meta| options.parse(&meta, allowed)));
+            } else if let Meta::NameValue(pair) = &attribute.meta
+                && let (true, Expr::Lit(ExprLit { lit: Lit::Str(line), .. })) = (pair.path.is_ident("doc"), &pair.value)
+            {
+                docs.push(line.value());
+            }
+        }
+        Self { doc: rust::doc_text(&docs), ..options }
+    }
+
+    fn parse(&mut self, meta: &ParseNestedMeta<'_>, allowed: &[&str]) -> syn::Result<()> {
+        let name = meta.path.require_ident()?.unraw();
+        let word = name.to_string();
+        if !allowed.contains(&word.as_str()) {
+            let help = did_you_mean(&word, allowed.iter().copied())
+                .unwrap_or_else(|| format!("here it takes {}", quoted_list(allowed.iter().copied())));
+            return Err(meta.error(format!("`#[bt]` has no option `{word}`\nhelp: {help}")));
+        }
+        if self.get(&word).is_some() {
+            return Err(meta.error(format!("`{word}` is given twice")));
+        }
+        match word.as_str() {
+            "alias" => self.aliases.push(meta.value()?.parse::<LitStr>()?.value()),
+            "crate" => {
+                let value = meta.value()?;
+                let path: syn::Path =
+                    if value.peek(LitStr) { value.parse::<LitStr>()?.parse()? } else { value.parse()? };
+                self.settings.push((name, path.into_token_stream()));
+            }
+            _ if meta.input.peek(Token![=]) => {
+                self.settings.push((name, meta.value()?.parse::<Expr>()?.into_token_stream()))
+            }
+            _ => self.settings.push((name, TokenStream::new())),
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, option: &str) -> Option<&(Ident, TokenStream)> {
+        self.settings.iter().find(|(name, _)| name == option)
+    }
+
+    /// The path of `bt-core`.
+    pub fn core(&self) -> TokenStream {
+        self.get("crate").map_or_else(|| quote!(::bt_core), |(_, path)| path.clone())
+    }
+}

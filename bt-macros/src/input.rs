@@ -1,0 +1,250 @@
+//! Between rustc's tokens and the grammar's, in both directions.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use bt_lang::ast::Name;
+use bt_lang::expr::Expr;
+use bt_lang::literal::Literal as Value;
+use bt_lang::source::Sources;
+use bt_lang::token::{Kind, Span as Place, Token};
+use bt_lang::{Error, spacing};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote_spanned};
+
+/// Remembers where each of the grammar's tokens came from.
+#[derive(Default)]
+pub(crate) struct Input {
+    /// What rustc gave for each token. A bracket has an empty group with its span.
+    originals: Vec<TokenTree>,
+    /// Included files.
+    pub sources: Sources,
+    /// For each included file, the `include` that named it.
+    pub included: Vec<(u32, Place)>,
+    /// Every name that has been handed back to rustc.
+    pub names_used: RefCell<HashSet<String>>,
+}
+
+/// A type as text, spaced as rustfmt would.
+pub(crate) fn type_text(ty: &TokenStream) -> String {
+    spacing::ty(&Input::default().read(ty.clone()))
+}
+
+/// An expression as text, spaced as rustfmt would.
+pub(crate) fn expression_text(expression: &TokenStream) -> String {
+    spacing::expression(&Input::default().read(expression.clone()))
+}
+
+impl Input {
+    pub fn read(&mut self, stream: TokenStream) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        // A stack of our own, so that deep input cannot overflow the compiler's.
+        let mut open = vec![(stream.into_iter().peekable(), None)];
+        while let Some((trees, closer)) = open.last_mut() {
+            let Some(tree) = trees.next() else {
+                if let Some((text, span)) = closer.take() {
+                    tokens.push(self.token(Kind::Close, text, bracket(span)));
+                }
+                open.pop();
+                continue;
+            };
+            match &tree {
+                TokenTree::Group(group) => {
+                    let brackets = brackets(group);
+                    tokens.extend(brackets.map(|(text, _)| self.token(Kind::Open, text, bracket(group.span_open()))));
+                    open.push((
+                        group.stream().into_iter().peekable(),
+                        brackets.map(|(_, text)| (text, group.span_close())),
+                    ));
+                }
+                TokenTree::Punct(punct) => match (punct.as_char(), trees.peek().cloned()) {
+                    ('\'', Some(name @ TokenTree::Ident(_))) => {
+                        trees.next();
+                        tokens.push(self.token(Kind::Lifetime, &format!("'{name}"), name));
+                    }
+                    ('#', Some(TokenTree::Group(attribute))) if doc_comment(&attribute).is_some() => {
+                        trees.next();
+                        let text = doc_comment(&attribute).unwrap_or_default();
+                        tokens
+                            .extend(text.split('\n').map(|line| self.token(Kind::Doc, line.trim_end(), tree.clone())));
+                    }
+                    _ => {
+                        let joint = punct.spacing() == Spacing::Joint;
+                        tokens.push(self.token(Kind::Punct { joint }, &punct.to_string(), tree));
+                    }
+                },
+                TokenTree::Ident(name) => tokens.push(self.token(Kind::Ident, &name.to_string(), tree)),
+                TokenTree::Literal(literal) => tokens.push(self.token(Kind::Literal, &literal.to_string(), tree)),
+            }
+        }
+        tokens
+    }
+
+    fn token(&mut self, kind: Kind, text: &str, original: TokenTree) -> Token {
+        self.originals.push(original);
+        Token {
+            kind,
+            text: text.into(),
+            span: Place::new(Place::MACRO, self.originals.len() - 1..self.originals.len()),
+        }
+    }
+
+    /// The first and last rustc spans of `place`. All of an included file is at its `include`.
+    pub fn ends(&self, mut place: Place) -> (Span, Span) {
+        while let Some(&(_, include)) = self.included.iter().find(|(file, _)| *file == place.file) {
+            place = include;
+        }
+        let span = |index: u32| self.originals.get(index as usize).map_or_else(Span::call_site, TokenTree::span);
+        (span(place.start), span(place.end.saturating_sub(1).max(place.start)))
+    }
+
+    pub fn span(&self, place: Place) -> Span {
+        self.ends(place).0
+    }
+
+    /// The span for generated code that stands for `place`. Such code has one hygiene, whichever
+    /// macros the user's tokens came through, so that its local variables find each other.
+    pub fn at(&self, place: Place) -> Span {
+        self.hygiene().located_at(self.span(place))
+    }
+
+    pub fn hygiene(&self) -> Span {
+        self.originals.first().map_or_else(Span::call_site, TokenTree::span)
+    }
+
+    /// `"file:line:column: "` for a place in an included file, which rustc cannot point into, or else `""`.
+    pub fn prefix(&self, place: Place) -> String {
+        self.sources.place(place).map(|place| format!("{place}: ")).unwrap_or_default()
+    }
+
+    /// The file, line and column of `place`.
+    pub fn position(&self, place: Place) -> (String, u32, u32) {
+        match self.sources.place(place) {
+            Some(place) => (place.file.into(), place.line, place.column),
+            None if proc_macro::is_available() => {
+                let span = self.span(place).unwrap();
+                (span.file(), span.line() as u32, span.column() as u32)
+            }
+            None => (String::new(), 0, 0),
+        }
+    }
+
+    pub fn error(&self, error: &Error) -> TokenStream {
+        let help = error.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+        let message = format!("{}{}{help}", self.prefix(error.span), error.message);
+        let (first, last) = self.ends(error.span);
+        let braces = quote_spanned!(last=> { #message });
+        quote_spanned!(first=> ::core::compile_error! #braces)
+    }
+
+    pub fn name(&self, name: &Name) -> Ident {
+        self.names_used.borrow_mut().insert(name.as_str().into());
+        match self.originals.get(name.span.start as usize) {
+            // Only rustc can make `$crate`.
+            Some(TokenTree::Ident(original)) if name.span.file == Place::MACRO && *original == name.text => {
+                original.clone()
+            }
+            _ if name.text.starts_with("r#") => Ident::new_raw(name.as_str(), self.span(name.span)),
+            _ => Ident::new(&name.text, self.span(name.span)),
+        }
+    }
+
+    pub fn rust(&self, expr: &Expr) -> TokenStream {
+        self.rust_with(expr, &mut |_| None)
+    }
+
+    /// `expr` for rustc, with each token for whose index `replace` gives something replaced by that.
+    pub fn rust_with(&self, expr: &Expr, replace: &mut dyn FnMut(usize) -> Option<TokenStream>) -> TokenStream {
+        let mut outer: Vec<(TokenStream, &Token)> = Vec::new();
+        let mut stream = TokenStream::new();
+        for (index, token) in expr.0.iter().enumerate() {
+            match token.kind {
+                Kind::Open => outer.push((std::mem::take(&mut stream), token)),
+                Kind::Close => {
+                    let Some((before, open)) = outer.pop() else { continue };
+                    let delimiter = match open.text.as_str() {
+                        "(" => Delimiter::Parenthesis,
+                        "[" => Delimiter::Bracket,
+                        _ => Delimiter::Brace,
+                    };
+                    let mut group = Group::new(delimiter, std::mem::replace(&mut stream, before));
+                    group.set_span(self.span(open.span));
+                    group.to_tokens(&mut stream);
+                }
+                _ => stream.extend(replace(index).unwrap_or_else(|| self.leaf(token))),
+            }
+        }
+        stream
+    }
+
+    fn leaf(&self, token: &Token) -> TokenStream {
+        let (text, span) = (&token.text, self.span(token.span));
+        let punct = |character, joint| {
+            let mut punct = Punct::new(character, if joint { Spacing::Joint } else { Spacing::Alone });
+            punct.set_span(span);
+            punct.into_token_stream()
+        };
+        match token.kind {
+            Kind::Ident => self.name(&Name::new(text, token.span)).into_token_stream(),
+            Kind::Lifetime => {
+                punct('\'', true).into_iter().chain([self.name(&Name::new(&text[1..], token.span)).into()]).collect()
+            }
+            Kind::Punct { joint } => text.chars().map(|character| punct(character, joint)).collect(),
+            Kind::Doc => quote_spanned!(span=> #[doc = #text]),
+            // rustc's own lexer panics on some malformed literals, so text from a file is checked first.
+            _ => match Some(text)
+                .filter(|_| token.span.file == Place::MACRO || Value::parse(text).is_ok())
+                .map(|text| text.parse::<Literal>())
+            {
+                Some(Ok(mut literal)) => {
+                    literal.set_span(span);
+                    literal.into_token_stream()
+                }
+                _ => self.error(&Error::new(token.span, format!("`{text}` is not a number, string or character"))),
+            },
+        }
+    }
+}
+
+fn bracket(span: Span) -> TokenTree {
+    let mut group = Group::new(Delimiter::None, TokenStream::new());
+    group.set_span(span);
+    group.into()
+}
+
+/// A group's brackets. An invisible group, from `macro_rules!`, gets parentheses if it holds an operator.
+fn brackets(group: &Group) -> Option<(&'static str, &'static str)> {
+    let is_operator = |tree: TokenTree| match tree {
+        TokenTree::Punct(punct) => "+-*/%^|&=".contains(punct.as_char()),
+        TokenTree::Ident(word) => word == "as",
+        _ => false,
+    };
+    let count = |character| {
+        group
+            .stream()
+            .into_iter()
+            .filter(|tree| matches!(tree, TokenTree::Punct(p) if p.as_char() == character))
+            .count()
+    };
+    let is_attribute =
+        || group.stream().into_iter().nth(1).is_some_and(|tree| tree.to_string() == "=") && count('=') == 1;
+    match group.delimiter() {
+        Delimiter::Parenthesis => Some(("(", ")")),
+        Delimiter::Bracket => Some(("[", "]")),
+        Delimiter::Brace => Some(("{", "}")),
+        Delimiter::None => {
+            let compares = count('<') != count('>');
+            ((compares || group.stream().into_iter().skip(1).any(is_operator)) && !is_attribute()).then_some(("(", ")"))
+        }
+    }
+}
+
+fn doc_comment(attribute: &Group) -> Option<String> {
+    match crate::rust::flatten(attribute.stream()).as_slice() {
+        [TokenTree::Ident(doc), _, TokenTree::Literal(text)] if doc == "doc" => match Value::parse(&text.to_string()) {
+            Ok(Value::Text(text)) => Some(text),
+            _ => None,
+        },
+        _ => None,
+    }
+}

@@ -1,0 +1,67 @@
+//! The macros of the bt behaviour-tree library. `bt-core` re-exports them, with their documentation.
+
+mod derive;
+mod input;
+mod ports;
+mod reference;
+mod rust;
+mod tree;
+
+use derive::Role;
+use proc_macro::TokenStream;
+
+/// `bt!`, after the path of `bt-core`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn compile(input: TokenStream) -> TokenStream {
+    tree::expand(input.into()).into()
+}
+
+/// The items of `bt_core::nodes`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn built_in_nodes(_: TokenStream) -> TokenStream {
+    reference::expand().into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Action, attributes(bt))]
+pub fn derive_action(input: TokenStream) -> TokenStream {
+    derive::node(input.into(), Role::Action).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Condition, attributes(bt))]
+pub fn derive_condition(input: TokenStream) -> TokenStream {
+    derive::node(input.into(), Role::Condition).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Decorator, attributes(bt))]
+pub fn derive_decorator(input: TokenStream) -> TokenStream {
+    derive::node(input.into(), Role::Decorator).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Composite, attributes(bt))]
+pub fn derive_composite(input: TokenStream) -> TokenStream {
+    derive::node(input.into(), Role::Composite).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Blackboard, attributes(bt))]
+pub fn derive_blackboard(input: TokenStream) -> TokenStream {
+    derive::blackboard(input.into()).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_attribute]
+pub fn action(options: TokenStream, function: TokenStream) -> TokenStream {
+    derive::function(options.into(), function.into(), Role::Action).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_attribute]
+pub fn condition(options: TokenStream, function: TokenStream) -> TokenStream {
+    derive::function(options.into(), function.into(), Role::Condition).into()
+}

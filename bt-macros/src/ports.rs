@@ -1,0 +1,223 @@
+//! Ports, as derived nodes, functions and trees all declare them.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Generics, parse_quote};
+
+use crate::input::{expression_text, type_text};
+use crate::rust;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Copied,
+    Lent,
+    Written,
+}
+
+pub(crate) struct Port {
+    pub name: Ident,
+    pub mode: Mode,
+    /// The type, without its `&` or `&mut`.
+    pub ty: TokenStream,
+    /// Empty for `Default::default()`.
+    pub default: Option<TokenStream>,
+    pub aliases: Vec<String>,
+    pub doc: String,
+}
+
+impl Port {
+    pub fn new(name: Ident, declared: TokenStream) -> syn::Result<Self> {
+        let (mode, ty) = match rust::split_borrow(&declared) {
+            Some((true, target)) => (Mode::Written, target),
+            Some((false, target)) => (Mode::Lent, target),
+            None => (Mode::Copied, declared.clone()),
+        };
+        if rust::has_lifetime(&ty) {
+            let message = "a port can hold a borrow only as `&'a T` or `&'a mut T`\nhelp: borrow the whole key, as in `&'a Option<T>`";
+            return Err(syn::Error::new_spanned(declared, message));
+        }
+        Ok(Self { mode, ..Self::copied(name, ty) })
+    }
+
+    pub fn copied(name: Ident, ty: TokenStream) -> Self {
+        Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: String::new() }
+    }
+
+    fn mode(&self) -> TokenStream {
+        match self.mode {
+            Mode::Copied => quote!(Copied),
+            Mode::Lent => quote!(Lent),
+            Mode::Written => quote!(Written),
+        }
+    }
+
+    /// The type of its argument, borrowed for `'__a`.
+    pub fn arg_type(&self) -> TokenStream {
+        let ty = &self.ty;
+        match self.mode {
+            Mode::Copied => ty.clone(),
+            Mode::Lent => quote!(&'__a #ty),
+            Mode::Written => quote!(&'__a mut #ty),
+        }
+    }
+
+    fn info(&self) -> TokenStream {
+        let Self { aliases, doc, .. } = self;
+        let (name, mode, ty) = (rust::plain(&self.name), self.mode(), type_text(&self.ty));
+        let default = match &self.default {
+            Some(value) if value.is_empty() => quote!(::core::option::Option::Some("default")),
+            Some(value) => {
+                let text = expression_text(value);
+                quote!(::core::option::Option::Some(#text))
+            }
+            None => quote!(::core::option::Option::None),
+        };
+        quote! {
+            __bt::leaf::PortInfo {
+                name: #name, aliases: &[#(#aliases),*], doc: #doc, mode: __bt::leaf::Mode::#mode, ty: #ty, default: #default,
+            }
+        }
+    }
+
+    /// Binds `local` to this port's argument, or to its default.
+    pub fn unpack(&self, local: &Ident) -> TokenStream {
+        let Self { name, ty, .. } = self;
+        let spare = quote::format_ident!("{local}_spare");
+        let otherwise = match (&self.default, self.mode) {
+            // The tree has been checked, so the optimiser removes this arm.
+            (None, _) => quote!(return __core::Step::Return(__core::Status::Failure)),
+            (Some(value), Mode::Lent) if value.is_empty() => quote!(::core::default::Default::default()),
+            (Some(value), Mode::Lent) => {
+                let value = rust::constant(value.clone(), ty);
+                quote!({ #spare = #value; ::core::borrow::Borrow::<#ty>::borrow(&#spare) })
+            }
+            (Some(value), mode) => {
+                let value = if value.is_empty() {
+                    quote!(::core::default::Default::default())
+                } else {
+                    rust::constant(value.clone(), ty)
+                };
+                if mode == Mode::Copied { value } else { quote!({ #spare = #value; &mut #spare }) }
+            }
+        };
+        let needs_spare = self
+            .default
+            .as_ref()
+            .is_some_and(|value| self.mode == Mode::Written || (self.mode == Mode::Lent && !value.is_empty()));
+        let spare = needs_spare.then(|| quote!(let mut #spare;));
+        quote! {
+            #spare
+            let #local = match __ports.#name {
+                ::core::option::Option::Some(__value) => __value,
+                ::core::option::Option::None => #otherwise,
+            };
+        }
+    }
+}
+
+/// What dictionaries and error messages know of a node.
+pub(crate) struct Info<'a> {
+    pub name: String,
+    pub aliases: &'a [String],
+    pub doc: &'a str,
+    pub kind: TokenStream,
+    pub pure: TokenStream,
+    pub ports: &'a [Port],
+}
+
+impl ToTokens for Info<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { name, aliases, doc, kind, pure, .. } = self;
+        let ports = self.ports.iter().map(Port::info);
+        tokens.extend(quote! {
+            &__bt::leaf::Info {
+                name: #name, aliases: &[#(#aliases),*], doc: #doc, kind: __bt::leaf::Kind::#kind, pure: #pure,
+                ports: &[#(#ports),*],
+            }
+        });
+    }
+}
+
+impl Info<'_> {
+    /// For a generic node, this information as a constant of the node's own name.
+    ///
+    /// Const arguments cannot depend on a generic tree's parameters, so such a tree cannot reach it through the type.
+    pub fn beside(&self, name: &Ident, visibility: &TokenStream, core: &TokenStream) -> TokenStream {
+        quote! {
+            #[doc(hidden)]
+            #[allow(dead_code, non_upper_case_globals)]
+            #visibility const #name: &#core::__private::leaf::Info = {
+                use #core::__private as __bt;
+                #self
+            };
+        }
+    }
+}
+
+/// A type that uses every parameter of `generics`, and owns nothing.
+pub(crate) fn phantom(generics: &Generics) -> TokenStream {
+    let lifetimes = generics.lifetimes().map(|param| &param.lifetime);
+    let types = generics.type_params().map(|param| &param.ident);
+    quote!(::core::marker::PhantomData<fn() -> (#(&#lifetimes (),)* #(*const #types,)*)>)
+}
+
+/// `generics` after the lifetime `'__a`, for a struct of borrows.
+pub(crate) fn borrowing(generics: &Generics) -> Generics {
+    let mut borrowing = generics.clone();
+    borrowing.params.insert(0, parse_quote!('__a));
+    borrowing
+}
+
+/// `generics` with more parameters and predicates.
+pub(crate) fn extended(
+    generics: &Generics,
+    params: &[syn::GenericParam],
+    predicates: &[TokenStream],
+) -> (TokenStream, TokenStream) {
+    let mut generics = generics.clone();
+    generics.params.extend(params.iter().cloned());
+    let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    (generics.split_for_impl().0.into_token_stream(), quote!(where #(#own,)* #(#predicates,)*))
+}
+
+/// The items of `impl Leaf` that concern ports, and the items that stand beside it.
+pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) -> (TokenStream, TokenStream) {
+    let borrowed = borrowing(generics);
+    let (params, args, where_clause) = borrowed.split_for_impl();
+    let phantom = phantom(&borrowed);
+    let names: Vec<&Ident> = ports.iter().map(|port| &port.name).collect();
+    let types = ports.iter().map(Port::arg_type);
+    let list = (0..ports.len()).rev().fold(quote!(()), |rest, index| quote!((__bt::ports::At<#index>, #rest)));
+    let within = quote! {
+        type Ports<'__a> = __Ports #args;
+        type PortList = #list;
+
+        #[inline(always)]
+        fn ports<'__a>() -> Self::Ports<'__a> {
+            __Ports { #(#names: ::core::option::Option::None,)* __marker: ::core::marker::PhantomData }
+        }
+    };
+    let impls = ports.iter().enumerate().map(|(index, port)| {
+        let (name, mode, ty) = (&port.name, port.mode(), &port.ty);
+        let (params, where_clause) = extended(generics, &[], &[]);
+        let copy = (port.mode == Mode::Copied)
+            .then(|| quote_spanned!(ty.span()=> let () = <#ty as __bt::ports::CopiedPort>::CHECKED;));
+        quote! {
+            impl #params __bt::ports::Port<__bt::ports::At<#index>> for #node #where_clause {
+                type Kind = __bt::ports::#mode<#ty>;
+
+                #[inline(always)]
+                fn put<'__a>(__ports: &mut Self::Ports<'__a>, __arg: <Self::Kind as __bt::ports::PortKind>::Arg<'__a>) {
+                    #copy
+                    __ports.#name = ::core::option::Option::Some(__arg);
+                }
+            }
+        }
+    });
+    let beside = quote! {
+        pub struct __Ports #params #where_clause { #(#names: ::core::option::Option<#types>,)* __marker: #phantom }
+        #(#impls)*
+    };
+    (within, beside)
+}

@@ -1,0 +1,53 @@
+//! An item for each catalogue row, which gives built-in nodes docs, a tested example, and hover in editors.
+
+use std::collections::BTreeMap;
+
+use bt_lang::catalogue::{self, EXAMPLE_SETUP, Row};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+pub(crate) fn expand() -> TokenStream {
+    let mut modules: BTreeMap<&str, TokenStream> = BTreeMap::new();
+    for row in catalogue::rows() {
+        let (module, name) = row.name.split_once("::").unwrap_or(("", row.name));
+        let (name, doc, other_names) = (format_ident!("{name}"), doc(row), row.other_names);
+        modules.entry(module).or_default().extend(quote! {
+            #[doc = #doc]
+            #(#[doc(alias = #other_names)])*
+            #[derive(Debug)]
+            pub enum #name {}
+        });
+    }
+    let wrap = |(module, items): (&str, TokenStream)| {
+        if module.is_empty() {
+            return items;
+        }
+        let (doc, module) = (format!("The nodes written `{module}::Name`."), format_ident!("{module}"));
+        quote! { #[doc = #doc] pub mod #module { #items } }
+    };
+    modules.into_iter().map(wrap).collect()
+}
+
+fn doc(row: &Row) -> String {
+    let setup: String = EXAMPLE_SETUP.lines().map(|line| format!("# {line}\n")).collect();
+    let status = |letter| match letter {
+        'S' => "Success",
+        'F' => "Failure",
+        _ => "Running",
+    };
+    let results: Vec<&str> = row.example_results.chars().map(status).collect();
+    let (entry, example, results) = (catalogue::entry(row), row.example, results.join(", "));
+    format!(
+        "{entry}
+```
+{setup}# use Status::*;
+bt! {{ tree Example for Keys {{ {example} }} }}
+
+# let (mut tree, mut keys, mut cx) = (Example::new(), keys(), TestContext::new(1));
+for expected in [{results}] {{
+    assert_eq!(tree.tick(&mut keys, &mut cx), expected);
+    cx.advance(std::time::Duration::from_secs(1));
+}}
+```"
+    )
+}

@@ -1,0 +1,165 @@
+//! Small questions about Rust tokens, and the wrapper around all generated code.
+
+use bt_lang::literal::Literal as Value;
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+
+/// Puts generated items in a scope where `__core` is `bt-core` and `__bt` its hidden module.
+///
+/// Much of the code carries the user's spans, so that errors point at the user's tokens. Lints
+/// would take it for the user's code.
+pub(crate) fn scoped(core: &TokenStream, items: &TokenStream) -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, deprecated, elided_lifetimes_in_paths, irrefutable_let_patterns, missing_debug_implementations,
+            missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals, private_bounds,
+            private_interfaces, single_use_lifetimes, unnameable_types, unreachable_code, unreachable_patterns,
+            unreachable_pub, unused_assignments, unused_braces, unused_imports, unused_labels, unused_lifetimes,
+            unused_mut, unused_parens, unused_qualifications, unused_variables, variant_size_differences,
+            clippy::all, clippy::nursery, clippy::pedantic
+        )]
+        const _: () = {
+            use #core::{self as __core, __private as __bt};
+            #items
+        };
+    }
+}
+
+/// For glue that must vanish in a release build, but would bloat a debug build's stack frames.
+pub(crate) fn inline_in_release() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+/// The top-level tokens, looking through the invisible groups that `macro_rules!` makes.
+pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
+    let expand = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
+        other => vec![other],
+    };
+    tokens.into_iter().flat_map(expand).collect()
+}
+
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+/// A reference type that is not `&'static T`: whether it is `mut`, and its target.
+pub(crate) fn split_borrow(ty: &TokenStream) -> Option<(bool, TokenStream)> {
+    let tokens = flatten(ty.clone());
+    let (lifetime, rest) = match tokens.as_slice() {
+        [and, quote, name, rest @ ..] if is_punct(and, '&') && is_punct(quote, '\'') => (name.to_string(), rest),
+        [and, rest @ ..] if is_punct(and, '&') => (String::new(), rest),
+        _ => return None,
+    };
+    match rest {
+        [TokenTree::Ident(word), target @ ..] if word == "mut" => Some((true, target.iter().cloned().collect())),
+        _ => (lifetime != "static").then(|| (false, rest.iter().cloned().collect())),
+    }
+}
+
+/// `tokens` with each lifetime, named without its quote, replaced by what `rename` gives.
+pub(crate) fn map_lifetimes(tokens: TokenStream, rename: &mut dyn FnMut(&Ident) -> Option<Ident>) -> TokenStream {
+    let mut after_quote = false;
+    let mut map = |token: TokenTree| {
+        let is_lifetime = std::mem::replace(&mut after_quote, is_punct(&token, '\''));
+        match token {
+            TokenTree::Ident(name) if is_lifetime => rename(&name).unwrap_or(name).into(),
+            TokenTree::Group(group) => regroup(&group, map_lifetimes(group.stream(), rename)),
+            other => other,
+        }
+    };
+    tokens.into_iter().map(&mut map).collect()
+}
+
+/// Whether a type names any lifetime but `'static`.
+pub(crate) fn has_lifetime(ty: &TokenStream) -> bool {
+    let mut found = false;
+    map_lifetimes(ty.clone(), &mut |name| {
+        found |= name != "static";
+        None
+    });
+    found
+}
+
+/// Whether `name` occurs in `tokens`.
+pub(crate) fn mentions(tokens: &TokenStream, name: &Ident) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == *name,
+        TokenTree::Group(group) => mentions(&group.stream(), name),
+        _ => false,
+    })
+}
+
+/// `tokens`, all placed at `span` for error messages. Names still resolve as they did.
+pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    let place = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = regroup(group, respan(group.stream(), span));
+        }
+        let generated = !matches!(&token, TokenTree::Ident(name) if name == "$crate" || name == "self");
+        token.set_span(if generated { span } else { token.span().located_at(span) });
+        token
+    };
+    tokens.into_iter().map(place).collect()
+}
+
+fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
+    let mut group = Group::new(like.delimiter(), stream);
+    group.set_span(like.span());
+    group.into()
+}
+
+/// `tokens` with each duration literal turned into a `Duration`.
+pub(crate) fn with_durations(tokens: TokenStream) -> TokenStream {
+    let convert = |token: TokenTree| match &token {
+        TokenTree::Group(group) => regroup(group, with_durations(group.stream())).into(),
+        TokenTree::Literal(literal) => match Value::parse(&literal.to_string()) {
+            Ok(Value::Duration(micros)) => {
+                quote_spanned!(literal.span()=> ::core::time::Duration::from_micros(#micros))
+            }
+            _ => token.into_token_stream(),
+        },
+        _ => token.into(),
+    };
+    tokens.into_iter().map(convert).collect()
+}
+
+/// A lone integer literal as the two arguments of `FromInteger::literal`.
+pub(crate) fn integer_both_ways(value: i128, span: Span) -> TokenStream {
+    let sign = (value < 0).then(|| quote_spanned!(span=> -));
+    let mut int = Literal::u128_unsuffixed(value.unsigned_abs());
+    let mut float = Literal::f64_unsuffixed(value.unsigned_abs() as f64);
+    int.set_span(span);
+    float.set_span(span);
+    quote_spanned!(span=> #sign #int, #sign #float)
+}
+
+/// A constant of type `ty`, with the literals that trees allow: durations, and integers for floats.
+pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
+    let tokens = flatten(value.clone());
+    let digits = tokens.iter().skip_while(|token| is_punct(token, '-')).collect::<Vec<_>>();
+    let is_float = matches!(ty.to_string().as_str(), "f32" | "f64");
+    match digits.as_slice() {
+        [TokenTree::Literal(number)]
+            if is_float && matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, ""))) =>
+        {
+            quote_spanned!(number.span()=> (#value as i128 as #ty))
+        }
+        _ => with_durations(value),
+    }
+}
+
+/// The name without a raw prefix.
+pub(crate) fn plain(name: &Ident) -> String {
+    name.to_string().trim_start_matches("r#").into()
+}
+
+/// The number by which a key is known to the type system: FNV-1a of its name.
+pub(crate) fn key_hash(name: &str) -> u64 {
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// A doc comment's lines as one text.
+pub(crate) fn doc_text(lines: &[String]) -> String {
+    lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n").trim().into()
+}

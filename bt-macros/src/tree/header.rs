@@ -1,0 +1,184 @@
+//! What a tree says of itself before its braces, as Rust.
+
+use bt_lang::expr::Expr;
+use bt_lang::{Error, Errors};
+use bt_lang::{ast, ir};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::punctuated::Punctuated;
+use syn::{GenericParam, Generics, Lifetime, Token, parse_quote};
+
+use super::unit::Unit;
+use crate::input::Input;
+use crate::ports::Port;
+use crate::rust;
+
+/// The most tokens of generics or predicates. syn recurses as it parses them.
+const MAX_GENERIC_TOKENS: usize = 400;
+
+/// Where a tree's keys come from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Board {
+    /// Fields of the type after `for`. With `borrows`, some may be references.
+    Named { borrows: bool },
+    /// Traits of any type that has the keys.
+    Any,
+    /// Its ports.
+    Ports,
+}
+
+pub(super) struct Header<'a> {
+    pub written: &'a ast::Tree,
+    pub docs: &'a [String],
+    pub is_bare: bool,
+    pub name: Ident,
+    /// The tree's own type, with its generic arguments.
+    pub ty: TokenStream,
+    pub generics: Generics,
+    /// The attributes, less the derives that [`Self::derives`] holds.
+    pub attributes: TokenStream,
+    /// The derives that the macro implements itself, by name.
+    pub derives: Vec<Ident>,
+    pub ports: Vec<Port>,
+    pub board: Board,
+    pub board_ty: TokenStream,
+    pub context_ty: TokenStream,
+    /// What impls that mention the blackboard and the context declare beyond [`Self::generics`].
+    pub run_params: Vec<GenericParam>,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(unit: &'a Unit, is_bare: bool, core: &TokenStream, input: &Input, errors: &mut Errors) -> Self {
+        let Unit { docs, written, lowered: ir::Tree { root, .. }, .. } = unit;
+        let name = input.name(&written.name);
+        let mut generics = errors.keep(generics(written, input)).unwrap_or_default();
+        let ports = ports(written, input, errors);
+        if !ports.is_empty() {
+            generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!('static)));
+        }
+        for param in generics.type_params_mut() {
+            let names_it = |node: &ir::Node| matches!(&node.op, ir::Op::User { path, .. } | ir::Op::Subtree(path) if param.ident == path.text());
+            if root.walk().any(names_it) {
+                param.bounds.push(parse_quote!(#core::__private::leaf::Leaf));
+            }
+        }
+        let args = generics.split_for_impl().1;
+        let mut run_params = Vec::new();
+        let (board, board_ty) = match &written.board {
+            Some(ty) => (
+                Board::Named { borrows: rust::has_lifetime(&input.rust(ty)) },
+                name_lifetimes(input.rust(ty), &mut run_params),
+            ),
+            None if ports.is_empty() => (Board::Any, parameter("__B", &mut run_params)),
+            None => {
+                run_params.push(parse_quote!('__a));
+                let borrowed = crate::ports::borrowing(&generics);
+                let args = borrowed.split_for_impl().1;
+                (Board::Ports, quote!(__PortKeys #args))
+            }
+        };
+        let context_ty = match &written.context {
+            Some(ty) => name_lifetimes(input.rust(ty), &mut run_params),
+            None => parameter("__C", &mut run_params),
+        };
+        let (attributes, derives) = attributes(&written.attributes, input);
+        let ty = quote!(#name #args);
+        Self {
+            written,
+            docs,
+            is_bare,
+            name,
+            ty,
+            generics,
+            attributes,
+            derives,
+            ports,
+            board,
+            board_ty,
+            context_ty,
+            run_params,
+        }
+    }
+
+    pub fn is_generic(&self) -> bool {
+        !self.generics.params.is_empty()
+    }
+
+    /// The type and const parameters that `tokens` mention.
+    pub fn parameters_in(&self, tokens: &TokenStream) -> Generics {
+        let mentioned = self.generics.params.iter().filter_map(|param| match param {
+            GenericParam::Type(syn::TypeParam { ident, .. }) if rust::mentions(tokens, ident) => Some(quote!(#ident)),
+            GenericParam::Const(syn::ConstParam { ident, ty, .. }) if rust::mentions(tokens, ident) => {
+                Some(quote!(const #ident: #ty))
+            }
+            _ => None,
+        });
+        parse_quote!(<#(#mentioned),*>)
+    }
+}
+
+fn parameter(name: &str, params: &mut Vec<GenericParam>) -> TokenStream {
+    let name = format_ident!("{name}");
+    params.push(parse_quote!(#name));
+    quote!(#name)
+}
+
+/// Names each `'_`, so that all the functions of an impl mean the same type.
+fn name_lifetimes(ty: TokenStream, params: &mut Vec<GenericParam>) -> TokenStream {
+    rust::map_lifetimes(ty, &mut |name| {
+        let fresh = (name == "_").then(|| format_ident!("__l{}", params.len()))?;
+        let lifetime = Lifetime { apostrophe: Span::call_site(), ident: fresh.clone() };
+        params.push(parse_quote!(#lifetime));
+        Some(fresh)
+    })
+}
+
+fn generics(written: &ast::Tree, input: &Input) -> Result<Generics, Error> {
+    fn parse<T: syn::parse::Parse>(expr: &Expr, tokens: TokenStream) -> Result<T, Error> {
+        if expr.0.len() > MAX_GENERIC_TOKENS {
+            return Err(Error::new(expr.span(), format!("generics are limited to {MAX_GENERIC_TOKENS} tokens")));
+        }
+        syn::parse2(tokens).map_err(|error| Error::new(expr.span(), error.to_string()))
+    }
+    let mut generics: Generics = parse(&written.generics, input.rust(&written.generics))?;
+    let predicates = input.rust(&written.predicates);
+    generics.where_clause = Some(parse(&written.predicates, quote!(where #predicates))?);
+    Ok(generics)
+}
+
+fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
+    let port = |(docs, key): &(Vec<String>, ast::Key)| {
+        let name = input.name(&key.name);
+        let declared =
+            Port::new(name.clone(), input.rust(&key.ty)).map_err(|error| Error::new(key.ty.span(), error.to_string()));
+        let port = errors.keep(declared).unwrap_or_else(|| Port::copied(name, quote!(())));
+        Port { default: key.value.as_ref().map(|value| input.rust(value)), doc: rust::doc_text(docs), ..port }
+    };
+    written.ports.iter().map(port).collect()
+}
+
+fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<Ident>) {
+    const OURS: [&str; 5] = ["Clone", "Debug", "Default", "Serialize", "Deserialize"];
+    let (mut kept, mut ours) = (TokenStream::new(), Vec::new());
+    for attribute in written {
+        let tokens = input.rust(attribute);
+        let short = attribute.0.len() <= MAX_GENERIC_TOKENS;
+        let list = short
+            .then(|| syn::parse2::<syn::MetaList>(tokens.clone()).ok())
+            .flatten()
+            .filter(|list| list.path.is_ident("derive"));
+        let Some(Ok(paths)) =
+            list.map(|list| list.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated))
+        else {
+            kept.extend(quote!(#[#tokens]));
+            continue;
+        };
+        for path in paths {
+            match path.segments.last().filter(|last| OURS.iter().any(|name| last.ident == name)) {
+                Some(last) => ours.push(last.ident.clone()),
+                None => kept.extend(quote!(#[derive(#path)])),
+            }
+        }
+    }
+    (kept, ours)
+}

@@ -1,0 +1,69 @@
+//! The static description of a tree, and the imports that give editors its built-in nodes.
+
+use bt_lang::ir::{Node, Op};
+use bt_lang::token::Span as Place;
+use bt_lang::{catalogue, closest, print};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::machine::Machine;
+
+impl Machine<'_> {
+    /// An expression of type `&'static Outline`.
+    pub fn outline(&self) -> TokenStream {
+        let mut entries = Vec::new();
+        self.add_entries(&self.tree.root, 0, &mut entries);
+        let written = self.header.written;
+        let name = if self.header.is_bare { "Tree" } else { written.name.as_str() };
+        let (header, body) = (print::signature(written), print::body(&written.body));
+        quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &__bt::outline::number([#(#entries),*]) })
+    }
+
+    fn add_entries(&self, node: &Node, depth: u32, entries: &mut Vec<TokenStream>) {
+        let index = entries.len();
+        entries.push(TokenStream::new());
+        node.children.iter().for_each(|child| self.add_entries(child, depth + 1, entries));
+        let descendants = (entries.len() - index - 1) as u32;
+        let (Node { name, args, .. }, (file, line, column)) = (node, self.input.position(node.span));
+        let rest = quote!(#name, #args, [#descendants, #depth], (#file, #line, #column));
+        entries[index] = match self.leaves.get(&node.id) {
+            Some(leaf) => {
+                let leaf = &leaf.alias;
+                quote!(__bt::outline::Entry::user::<#leaf>(#rest))
+            }
+            None => {
+                let role = match node.role {
+                    Some(role) if !node.is_arm() => format_ident!("{}", format!("{role:?}")),
+                    _ => format_ident!("Arm"),
+                };
+                quote!(__bt::outline::Entry::new(__core::inspect::Role::#role, #rest))
+            }
+        };
+    }
+
+    /// Imports of built-in nodes.
+    ///
+    /// One under each use, with its span, gives hover and go-to-definition. And one for each that
+    /// a user's node resembles makes rustc suggest it, should that node not exist.
+    pub fn built_in_imports(&self) -> TokenStream {
+        let mut used = Vec::new();
+        let mut resembled = std::collections::BTreeSet::new();
+        for node in self.tree.root.walk() {
+            if let Op::User { path, .. } = &node.op {
+                let names = catalogue::names().filter(|name| !name.contains("::"));
+                resembled
+                    .extend(closest(&path.text(), names).and_then(|name| Some((catalogue::find(name)?.name, name))));
+            } else if node.role.is_some() && node.span.file == Place::MACRO {
+                let path = node.name.split("::<").next().unwrap_or_default();
+                let segments = path.split("::").map(|segment| Ident::new(segment, self.input.ends(node.span).1));
+                used.push(quote!(#(#segments)::* as _));
+            }
+        }
+        let taken = self.input.names_used.borrow();
+        let suggested = resembled.into_iter().filter(|(_, name)| !taken.contains(*name)).map(|(main, name)| {
+            let (main, name) = (format_ident!("{main}"), format_ident!("{name}"));
+            quote!(#main as #name)
+        });
+        quote!(use __core::nodes::{#(#used,)* #(#suggested,)*};)
+    }
+}

@@ -1,0 +1,188 @@
+//! What all watchers share, and those that wrap their children: `Timeout`, `With` and users' own nodes.
+
+use bt_lang::ir::{Binding, Node, Op, Operand, Outcome};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::wrappers::deadline_field;
+use super::{Code, Field, Holds, Region, Variant, idle_pattern};
+use crate::tree::machine::{Machine, running, status};
+
+/// One watcher's own part.
+#[derive(Default)]
+pub(super) struct Watcher {
+    pub variants: Vec<Variant>,
+    /// Gives the tick's status, or breaks `'run` with it. `__entering` says whether the run is new.
+    pub tick: TokenStream,
+    /// Whether children may still be running when it ends.
+    pub leaves_children: bool,
+    /// What it does after its children when it is halted, and what it does last however it ends.
+    pub on_halt: TokenStream,
+    pub on_stop: TokenStream,
+    pub ask: TokenStream,
+}
+
+pub(super) fn child_field(index: usize, region: &Region) -> Field {
+    Field::new(&format!("child{index}"), Holds::Region(region.clone()))
+}
+
+pub(super) fn child_state(index: usize) -> TokenStream {
+    let name = format_ident!("__child{index}");
+    quote!(#name)
+}
+
+/// The one variant of a watcher whose children all have room at once, and the statement that stores it.
+///
+/// The statement takes the `own` fields from variables of their names.
+pub(super) fn all_children(node: &Node, own: Vec<Field>, regions: &[Region]) -> (Variant, TokenStream) {
+    let children = regions.iter().enumerate().map(|(index, region)| child_field(index, region));
+    let variant = Variant::new(node.id, format_ident!("Running"), node.id, own.into_iter().chain(children).collect());
+    let (names, idle, whole) =
+        ((0..regions.len()).map(child_state), regions.iter().map(|region| &region.idle), variant.whole());
+    (variant, quote!(#(let #names = #idle;)* *__state = #whole;))
+}
+
+impl Machine<'_> {
+    pub(super) fn watcher(&mut self, node: &Node) -> Code {
+        let outer_keys = self.bound_keys.len();
+        let watcher = match &node.op {
+            Op::Reactive { go_on } => self.reactive(node, *go_on),
+            Op::Guarded { go_on } => self.guarded(node, *go_on),
+            Op::Switch { .. } => self.reactive_switch(node),
+            Op::Best { margin } => self.best(node, margin.as_ref()),
+            Op::Parallel { successes, failures, forgiving } => self.parallel(node, *successes, *failures, *forgiving),
+            Op::ReactiveParallel => self.reactive_parallel(node),
+            Op::Timeout(duration) => self.timeout(node, duration),
+            Op::With(bindings) => self.with(node, bindings),
+            _ => self.control(node),
+        };
+        self.bound_keys.truncate(outer_keys);
+        self.declare_cut(node, &watcher.variants);
+        let Watcher { variants, tick, leaves_children, on_halt, on_stop, ask } = watcher;
+        let (idle, is_idle, running, cut) = (self.idle(node.id), idle_pattern(node.id), running(), self.cut(node));
+        let (enter, result, halted) =
+            (self.tell_enter(node), self.tell_result(node, &quote!(__status)), self.tell_halt(node));
+        let cut_if_needed = leaves_children.then_some(&cut);
+        let tick = quote! {
+            let __entering = ::core::matches!(__state, #is_idle);
+            if __entering { #enter }
+            let __status: __core::Status = 'run: { #tick };
+            if __status != #running { #cut_if_needed #on_stop *__state = #idle; #result }
+            __status
+        };
+        let halt = quote!(if !::core::matches!(__state, #is_idle) { #cut #on_halt #on_stop *__state = #idle; #halted });
+        Code { variants, tick, halt, ask }
+    }
+
+    /// The statement that halts a watcher's running children, from left to right.
+    pub(super) fn cut(&self, node: &Node) -> TokenStream {
+        let (name, args, probe) = (format_ident!("cut{}", node.id), self.args(), &self.env.probe);
+        quote!(Self::#name(__state, #args #probe);)
+    }
+
+    fn declare_cut(&mut self, node: &Node, variants: &[Variant]) {
+        let arms = variants.iter().map(|variant| {
+            let halts = variant.fields.iter().filter_map(|Field { name, holds }| match holds {
+                Holds::Region(child) => Some(child.halt(&quote!(#name))),
+                _ => None,
+            });
+            let whole = variant.whole();
+            quote!(#whole => { #(#halts;)* })
+        });
+        let (name, ty, args) = (format_ident!("cut{}", node.id), super::enum_name(node.id), self.generic_args());
+        let (params, probe) = (self.params(), &self.env.probe);
+        self.functions.extend(quote! {
+            #[inline]
+            fn #name<__P: __bt::probe::Probe>(__state: &mut #ty #args, #params #probe: &mut __P) {
+                match __state { #(#arms)* _ => {} }
+            }
+        });
+    }
+
+    pub(super) fn child_regions(&mut self, node: &Node) -> Vec<Region> {
+        node.children.iter().map(|child| self.region(child)).collect()
+    }
+
+    fn timeout(&mut self, node: &Node, duration: &Operand) -> Watcher {
+        let (now, micros) = (self.now(node), self.micros(node, "duration", duration));
+        let regions = self.child_regions(node);
+        let (variant, store) = all_children(node, vec![deadline_field()], &regions);
+        let (whole, open, failure, child) = (variant.whole(), variant.open(), status(Outcome::Failure), child_state(0));
+        let (tick, halt, ask) = (regions[0].tick(&child), regions[0].halt(&child), regions[0].ask(&child));
+        let tick = quote! {
+            if let #whole = __state {
+                if #now >= *__deadline { #halt; break 'run #failure }
+            } else {
+                let __deadline = __bt::number::deadline(#now, #micros);
+                #store
+            }
+            #open
+            #tick
+        };
+        let ask = quote!(#whole => { __query.needs(__core::Wake::At(*__deadline)); #ask });
+        Watcher { variants: vec![variant], tick, ask, ..Watcher::default() }
+    }
+
+    fn with(&mut self, node: &Node, bindings: &[Binding]) -> Watcher {
+        let failure = status(Outcome::Failure);
+        let (mut keys, mut values) = (Vec::new(), TokenStream::new());
+        for (index, binding) in bindings.iter().enumerate() {
+            let (name, value, ty) =
+                (self.bound_key((node.id, index)), self.binding(node, index, binding), self.input.rust(&binding.ty));
+            values.extend(quote!(let ::core::option::Option::Some(#name) = #value else { break 'run #failure };));
+            self.clone_bounds.add(quote!(for<'__x> #ty: ::core::clone::Clone));
+            keys.push(Field { name, holds: Holds::Key(ty) });
+        }
+        self.bound_keys.extend(keys.iter().enumerate().map(|(index, key)| ((node.id, index), key.ty())));
+        let regions = self.child_regions(node);
+        let (variant, store) = all_children(node, keys, &regions);
+        let (whole, open) = (variant.whole(), variant.open());
+        let (tick, ask) = (regions[0].tick(&child_state(0)), regions[0].ask(&child_state(0)));
+        let tick = quote!(if __entering { #values #store } #open #tick);
+        Watcher { variants: vec![variant], tick, ask: quote!(#whole => #ask,), ..Watcher::default() }
+    }
+
+    /// A user's decorator or composite.
+    fn control(&mut self, node: &Node) -> Watcher {
+        self.control_site(node);
+        let (leaf, name, count) = (self.leaves[&node.id].alias.clone(), &node.name, node.children.len());
+        let regions = self.child_regions(node);
+        let (variant, store) = all_children(node, vec![Field::new("own", Holds::Control(leaf.clone()))], &regions);
+        let (whole, open, failure) = (variant.whole(), variant.open(), status(Outcome::Failure));
+        let after = quote!(After { children: #count, child: __child, result: __result });
+        let [start, enter, after, halt, stop] =
+            [quote!(Start), quote!(Enter(#count)), after, quote!(Halt), quote!(Stop)]
+                .map(|call| self.hook(node, &call));
+        let steps = regions.iter().enumerate().map(|(index, region)| {
+            let (tick, halt) = (region.tick(&child_state(index)), region.halt(&child_state(index)));
+            quote! {
+                __core::Step::Tick(#index) => (#index, #tick),
+                __core::Step::Halt(#index) => { #halt; (#index, #failure) }
+            }
+        });
+        let tick = quote! {
+            if __entering { let __own = <#leaf as __bt::leaf::Leaf>::state(); #store }
+            #open
+            if __entering { #start; }
+            let mut __step = #enter;
+            loop {
+                let (__child, __result) = match __step {
+                    __core::Step::Return(__status) => break __status,
+                    #(#steps)*
+                    __core::Step::Tick(__child) | __core::Step::Halt(__child) => __bt::leaf::no_such_child(#name, __child, #count),
+                    _ => break #failure,
+                };
+                __step = #after;
+            }
+        };
+        let asks = regions.iter().enumerate().map(|(index, region)| region.ask(&child_state(index)));
+        Watcher {
+            ask: quote!(#whole => { __query.needs(__core::Wake::Now); #(#asks;)* }),
+            on_halt: quote!(if let #whole = __state { #halt; }),
+            on_stop: quote!(if let #whole = __state { #stop; }),
+            variants: vec![variant],
+            tick,
+            leaves_children: true,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Turns the keys in an expression into places, for one site.
+
+use std::collections::BTreeMap;
+
+use bt_lang::Error;
+use bt_lang::ir::{KeyRef, Operand};
+use bt_lang::token::{Span as Place, Token};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use crate::ports::Mode;
+use crate::rust;
+use crate::tree::header::Board;
+use crate::tree::machine::Machine;
+
+pub(super) struct Access<'m, 'a> {
+    pub machine: &'m mut Machine<'a>,
+    /// The keys that the site takes from a blackboard of unknown type, each with its trait.
+    loans: BTreeMap<String, TokenStream>,
+    /// The globals that the site copies in, and whether it writes each.
+    globals: BTreeMap<usize, bool>,
+    /// Const checks of a named blackboard's keys.
+    checks: Vec<TokenStream>,
+    /// Whether a mistake has been reported, so that the site's code would only echo it.
+    refused: bool,
+}
+
+impl<'a> Access<'_, 'a> {
+    /// The code that `body` gives, between what its keys need before and after it.
+    pub fn around(machine: &mut Machine<'a>, body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream) -> TokenStream {
+        let mut access =
+            Access { machine, loans: BTreeMap::new(), globals: BTreeMap::new(), checks: Vec::new(), refused: false };
+        let body = body(&mut access);
+        let Access { machine, loans, globals, checks, refused } = access;
+        if refused {
+            return quote!(::core::unreachable!());
+        }
+        let (board, mut before, mut after) = (machine.env.board.clone(), TokenStream::new(), TokenStream::new());
+        if !checks.is_empty() {
+            before.extend(quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
+        }
+        if !loans.is_empty() {
+            let (names, traits) = (loans.keys().map(|name| machine.local(name)), loans.values());
+            before.extend(quote!(let mut __slots = __bt::keys::Split::split(#board); #(let mut #names = #traits::take(&mut __slots);)*));
+        }
+        for (index, written) in globals {
+            let (local, global) =
+                (machine.local(&format!("__global{index}")), machine.global(&machine.tree.globals[index]));
+            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
+            after.extend(written.then(|| quote!(*#global = #local;)));
+        }
+        if after.is_empty() { quote!(#before #body) } else { quote!(#before let __answer = { #body }; #after __answer) }
+    }
+
+    pub fn refuse(&mut self, error: Error) {
+        self.machine.errors.push(error);
+        self.refused = true;
+    }
+
+    /// The span for code that stands for `operand`.
+    pub fn span(&self, operand: &Operand) -> Span {
+        self.machine.input.at(operand.expr.span())
+    }
+
+    /// `code` in parentheses that lie where `operand` does, so that rustc underlines all of it.
+    pub fn cover(&self, operand: &Operand, prefix: &TokenStream, code: &TokenStream) -> TokenStream {
+        let (first, last) = self.machine.input.ends(operand.expr.span());
+        let hygiene = self.machine.input.hygiene();
+        let group = quote_spanned!(hygiene.located_at(last)=> (#code));
+        [rust::respan(prefix.clone(), hygiene.located_at(first)), group].into_iter().collect()
+    }
+
+    /// `&operand`.
+    pub fn shared(&mut self, operand: &Operand) -> TokenStream {
+        let value = self.read(operand);
+        self.cover(operand, &quote!(&), &value)
+    }
+
+    /// `&mut operand`.
+    pub fn unique(&mut self, operand: &Operand) -> TokenStream {
+        let place = self.translate(operand, true);
+        self.cover(operand, &quote!(&mut), &place)
+    }
+
+    pub fn read(&mut self, operand: &Operand) -> TokenStream {
+        self.translate(operand, false)
+    }
+
+    /// The type of `operand`, if it is a key of a blackboard whose type is unknown.
+    pub fn generic_type(&mut self, operand: &Operand) -> Option<TokenStream> {
+        let generic = self.machine.header.board == Board::Any && operand.lone_key() == Some(KeyRef::Board);
+        let has = generic.then(|| self.machine.any_board_key(&operand.expr.0[0], false))?;
+        Some(quote_spanned!(self.span(operand)=> #has::Type))
+    }
+
+    /// The error for what only a tree that names its blackboard can do.
+    pub fn needs_named_board(&mut self, place: Place, what: &str) {
+        let header = self.machine.header;
+        let help = match header.is_bare {
+            true => "name the blackboard: `bt! { tree Brain for MyBlackboard { .. } }`, then `Brain::new()`".into(),
+            false => format!("name the blackboard: `tree {} for MyBlackboard`", header.name),
+        };
+        let tree = if header.is_bare { "a bare tree" } else { "a tree without `for`" };
+        self.refuse(Error::new(place, format!("{tree} does not know its keys' types, so {what}")).help(help));
+    }
+
+    fn translate(&mut self, operand: &Operand, written: bool) -> TokenStream {
+        let names_board = operand.keys.iter().any(|&(_, key)| key == KeyRef::Board);
+        if self.machine.header.board == Board::Any && names_board && operand.lone_key().is_none() {
+            self.needs_named_board(operand.expr.span(), "it takes only lone keys and constants");
+            return TokenStream::new();
+        }
+        let (input, mut keys) = (self.machine.input, operand.keys.iter().peekable());
+        let tokens = input.rust_with(&operand.expr, &mut |index| {
+            let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
+            Some(self.place(key, &operand.expr.0[index], written && index == 0))
+        });
+        rust::with_durations(tokens)
+    }
+
+    fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
+        let (input, header) = (self.machine.input, self.machine.header);
+        let (span, name) = (input.at(token.span), input.name(&bt_lang::ast::Name::new(&token.text, token.span)));
+        match (key, header.board) {
+            (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
+            (KeyRef::Port(index), _) if header.ports[index].mode == Mode::Copied => {
+                quote_spanned!(span=> __board.#name)
+            }
+            (KeyRef::Port(_), _) => quote_spanned!(span=> (*__board.#name)),
+            (KeyRef::Bound(node, index), _) => {
+                let local = Ident::new(&self.machine.bound_key((node, index)).to_string(), span);
+                quote_spanned!(span=> (*#local))
+            }
+            (KeyRef::Global(index), _) => {
+                *self.globals.entry(index).or_default() |= written;
+                let local = format_ident!("__global{index}", span = span);
+                quote!(#local)
+            }
+            (KeyRef::Context, _) => {
+                if header.written.context.is_none() {
+                    let error = Error::new(token.span, "`cx` is the context, but this tree does not name its type");
+                    self.refuse(error.help("name it with `in`: `tree Brain for MyBlackboard in World { .. }`"));
+                }
+                quote_spanned!(span=> __cx)
+            }
+            (KeyRef::Board, Board::Named { borrows }) => {
+                self.check_key(token);
+                match (borrows, written) {
+                    (false, _) => quote_spanned!(span=> __board.#name),
+                    (true, false) => quote_spanned!(span=> (*__bt::keys::Peel(&__board.#name).peel())),
+                    (true, true) => quote_spanned!(span=> (*__bt::keys::Peel(&mut __board.#name).peel())),
+                }
+            }
+            (KeyRef::Board, _) => {
+                let loan = format_ident!("__loan_{}", token.name(), span = span);
+                self.loans.insert(loan.to_string(), self.machine.any_board_key(token, written));
+                if written { quote_spanned!(span=> (*#loan.get_mut())) } else { quote_spanned!(span=> (*#loan.get())) }
+            }
+        }
+    }
+
+    /// rustc's own error for a missing field is the best, unless it cannot show the line or the cause.
+    fn check_key(&mut self, key: &Token) {
+        let (input, header, name) = (self.machine.input, self.machine.header, key.name());
+        let bound_elsewhere = self.machine.is_bound_anywhere(name);
+        if (bound_elsewhere || key.span.file != Place::MACRO) && !header.is_generic() {
+            let board = rust::map_lifetimes(header.board_ty.clone(), &mut |_| Some(format_ident!("static")));
+            let board_name = header.written.board.as_ref().map(|ty| bt_lang::spacing::ty(&ty.0));
+            let prefix = input.prefix(key.span);
+            self.checks.push(quote_spanned! {input.at(key.span)=>
+                __bt::ports::At<{ __bt::check::key(__bt::keys::Listed::<#board>::NAMES, #board_name, #name, #bound_elsewhere, #prefix) }>
+            });
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The built-in leaves that read and write keys. Each site says whether its node succeeded.
+
+use bt_lang::ir::{Data, Format, Node, Op, Operand, Outcome, Piece};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+
+use super::abilities::literal_braces;
+use super::access::Access;
+use super::typed::{Like, Typed};
+use crate::rust;
+use crate::tree::machine::Machine;
+
+impl Machine<'_> {
+    pub fn data_site(&mut self, node: &Node) {
+        if let Op::Data(data) = &node.op {
+            self.site(node, "data", &[], &quote!(::core::primitive::bool), |access| access.data(node, data));
+        }
+    }
+
+    /// An expression that runs a constant or a data node, and says whether it succeeded.
+    pub fn succeeds(&self, node: &Node) -> TokenStream {
+        if let Op::Const(outcome) = node.op {
+            let success = outcome == Outcome::Success;
+            return quote!(#success);
+        }
+        let (site, args) = (format_ident!("data{}", node.id), self.args());
+        quote!(Self::#site(#args))
+    }
+}
+
+impl Access<'_, '_> {
+    fn data(&mut self, node: &Node, data: &Data) -> TokenStream {
+        let span = self.machine.input.at(node.span);
+        match data {
+            Data::Check(test) => self.check(test),
+            Data::IsNull { key, wanted } => {
+                let Typed { code, ty, span } = self.borrowed(key, self.is_open([key]));
+                let nullable = self.via(ty.as_ref(), &quote!(__bt::data::Nullable), span);
+                quote_spanned!(span=> #nullable::option(#code).is_none() == #wanted)
+            }
+            Data::Includes { list, item } => self.includes(list, item),
+            Data::Let { value, out } => {
+                let open = self.is_open([value, out]);
+                let value = self.owned_like(value, &Like::Key(out), open);
+                let store = self.store(&value, out, open);
+                quote!(#store; true)
+            }
+            Data::MapGet { map, key, out } => {
+                self.require_closed(node, &[map, key, out]);
+                let (map, key) = (self.shared(map), self.map_key(key));
+                let store = self.store(&Typed { code: quote_spanned!(span=> __found), ty: None, span }, out, false);
+                quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).get(#key).cloned() { #store; true } else { false })
+            }
+            Data::MapSet { value, map, key } => self.map_set(node, value, map, key),
+            Data::Index { list, index, out } => {
+                let position = self.convert(index, &quote!(Integer), &quote!(index));
+                self.copy_element(list, &position, out, self.is_open([list, out]))
+            }
+            Data::RandomIndex { list, out } => {
+                let bits = self.machine.random_bits(node);
+                let position = quote_spanned!(span=> __bt::random::index(__list.len(), || #bits));
+                self.copy_element(list, &position, out, self.is_open([list, out]))
+            }
+            Data::Push { item, list } => self.push(node, item, list),
+            Data::Concat { first, second, out } => self.concat(node, first, second, out),
+            Data::Random { min, max, out } => self.random(node, [min, max], out),
+            Data::Now(key) => {
+                let (now, Typed { code, ty, span }) = (self.machine.now(node), self.written(key, self.is_open([key])));
+                let time = self.via(ty.as_ref(), &quote!(__bt::number::FromTimestamp), span);
+                quote_spanned!(span=> *#code = #time::from_timestamp(#now); true)
+            }
+            Data::Log { level, message } => self.log(node, level, message),
+        }
+    }
+
+    /// Maps and growing lists are used through their own methods, which needs their types.
+    fn require_closed(&mut self, node: &Node, operands: &[&Operand]) {
+        if self.is_open(operands.iter().copied()) {
+            self.needs_named_board(node.span, &format!("it cannot use `{}`", node.name));
+        }
+    }
+
+    /// `Growing(&mut list)`.
+    pub fn growing(&mut self, node: &Node, list: &Operand) -> TokenStream {
+        self.require_closed(node, &[list]);
+        let key = self.unique(list);
+        quote_spanned!(self.span(list)=> __bt::data::Growing(#key))
+    }
+
+    fn check(&mut self, test: &Operand) -> TokenStream {
+        let Some(ty) = self.generic_type(test) else {
+            let (value, span) = (self.read(test), self.span(test));
+            return quote_spanned!(span=> let __holds: ::core::primitive::bool = #value; __holds);
+        };
+        let (exactly, key) = (
+            self.via(Some(&ty), &quote!(__bt::data::Exactly<::core::primitive::bool>), self.span(test)),
+            self.shared(test),
+        );
+        quote!(*#exactly::exactly(#key))
+    }
+
+    fn includes(&mut self, list: &Operand, item: &Operand) -> TokenStream {
+        let open = self.is_open([list, item]);
+        let list = self.list(list, open);
+        let Typed { code: item, ty, span } = if item.expr.is_place() {
+            self.borrowed(item, open)
+        } else {
+            let Typed { code, ty, span } = self.owned_like(item, &Like::Element(&list), open);
+            Typed { code: quote_spanned!(span=> &(#code)), ty, span }
+        };
+        if let Some(ty) = ty {
+            self.via(list.ty.as_ref(), &quote!(::core::cmp::PartialEq<#ty>), span);
+        }
+        let list = list.code;
+        quote_spanned!(span=> let __list = #list; let __item = #item; ::core::iter::Iterator::any(&mut __list.iter(), |__element| *__element == *__item))
+    }
+
+    /// Copies the element at `index`, an `Option<usize>` that may use `__list`, to `out`.
+    pub fn copy_element(&mut self, list: &Operand, index: &TokenStream, out: &Operand, open: bool) -> TokenStream {
+        let Typed { code: list, ty, span } = self.list(list, open);
+        let clone = self.via(ty.as_ref(), &quote!(::core::clone::Clone), span);
+        let store = self.store(&Typed { code: quote_spanned!(span=> #clone::clone(__element)), ty, span }, out, open);
+        quote_spanned! {span=>
+            let __list = #list;
+            if let ::core::option::Option::Some(__element) = #index.and_then(|__at| __list.get(__at)) { #store; true } else { false }
+        }
+    }
+
+    /// A string literal looks up `String` keys as it is.
+    fn map_key(&mut self, key: &Operand) -> TokenStream {
+        if key.expr.text().is_some() { self.read(key) } else { self.shared(key) }
+    }
+
+    fn map_set(&mut self, node: &Node, value: &Operand, map: &Operand, key: &Operand) -> TokenStream {
+        self.require_closed(node, &[value, map, key]);
+        let span = self.span(value);
+        let (early, late) = match value.expr.integer().map(|integer| rust::integer_both_ways(integer, span)) {
+            Some(both) => (quote!(()), quote_spanned!(span=> __bt::data::literal_like(__entry, #both))),
+            None => (self.owned(value, false).code, quote_spanned!(span=> __early)),
+        };
+        let (map, key) = (self.unique(map), self.map_key(key));
+        quote_spanned! {span=>
+            let __early = #early;
+            if let ::core::option::Option::Some(__entry) = (#map).get_mut(#key) {
+                let __value = #late;
+                __bt::data::Store::store(__entry, __value);
+                true
+            } else {
+                false
+            }
+        }
+    }
+
+    fn push(&mut self, node: &Node, item: &Operand, list: &Operand) -> TokenStream {
+        self.require_closed(node, &[item, list]);
+        let (span, list) = (self.span(item), self.growing(node, list));
+        let item = match item.expr.integer().map(|integer| rust::integer_both_ways(integer, span)) {
+            Some(both) => quote_spanned!(span=> __bt::data::literal_in(&#list.list()[..], #both)),
+            None => self.owned(item, false).code,
+        };
+        quote_spanned!(span=> let __item = #item; __bt::data::Pushed::fitted(#list.list().push(__item)))
+    }
+
+    /// Builds the result apart, so that `out` may be one of the inputs, and is unchanged if they do not fit.
+    fn concat(&mut self, node: &Node, first: &Operand, second: &Operand, out: &Operand) -> TokenStream {
+        self.require_closed(node, &[first, second, out]);
+        let (first, second) = (self.list(first, false).code, self.list(second, false).code);
+        let (span, out) = (self.span(out), self.growing(node, out));
+        quote_spanned! {span=>
+            let mut __joined = #out.empty();
+            let mut __fits = true;
+            for __part in [#first, #second] {
+                for __element in __part {
+                    __fits &= __bt::data::Pushed::fitted(__joined.push(::core::clone::Clone::clone(__element)));
+                }
+            }
+            if __fits { *#out.list() = __joined; }
+            __fits
+        }
+    }
+
+    fn random(&mut self, node: &Node, bounds: [&Operand; 2], out: &Operand) -> TokenStream {
+        let open = self.is_open([bounds[0], bounds[1], out]);
+        let (bits, like, Typed { code: key, ty, span }) =
+            (self.machine.random_bits(node), self.shared(out), self.written(out, open));
+        let draw = self.via(ty.as_ref(), &quote!(__bt::random::Draw), span);
+        let [min, max] = bounds.map(|bound| match (open, bound.expr.integer()) {
+            (true, _) => self.constant_as(bound, &quote!(#draw::Bound)).unwrap_or_else(|| {
+                let Typed { code, ty, span } = self.borrowed(bound, true);
+                let exactly = self.via(ty.as_ref(), &quote!(__bt::data::Exactly<#draw::Bound>), span);
+                quote!(*#exactly::exactly(#code))
+            }),
+            (false, Some(integer)) => {
+                let both = rust::integer_both_ways(integer, self.span(bound));
+                quote_spanned!(span=> __bt::random::literal_bound(#like, #both))
+            }
+            (false, None) => self.read(bound),
+        });
+        quote_spanned! {span=>
+            let __drawn = __bt::random::draw_like(#like, #min, #max, || #bits);
+            if let ::core::option::Option::Some(__drawn) = __drawn { *#key = __drawn; true } else { false }
+        }
+    }
+
+    fn log(&mut self, node: &Node, level: &str, message: &[Piece]) -> TokenStream {
+        let (mut template, mut values) = (String::new(), Vec::new());
+        for piece in message {
+            match piece {
+                Piece::Text(text) => template += &literal_braces(text),
+                Piece::Value(value, Format { debug, precision }) => {
+                    let precision = precision.map(|digits| format!(".{digits}")).unwrap_or_default();
+                    template += &format!("{{:{precision}{}}}", if *debug { "?" } else { "" });
+                    let (ty, shown) = (self.generic_type(value), if *debug { quote!(Debug) } else { quote!(Display) });
+                    self.via(ty.as_ref(), &quote!(::core::fmt::#shown), self.span(value));
+                    values.push(self.shared(value));
+                }
+            }
+        }
+        let level = format_ident!("{level}");
+        let log = self.machine.log(node, &quote!(#level), &quote!(#template #(, #values)*));
+        quote!(#log; true)
+    }
+}

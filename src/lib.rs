@@ -1,0 +1,1 @@
+//! Empty. This package owns the workspace's examples, tests and benchmarks.

@@ -1,0 +1,31 @@
+//! Turns each `tests/cases/*.jsonl` into Rust, so that its trees go through the real macro.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=tests/cases");
+    let mut files: Vec<_> =
+        fs::read_dir("tests/cases")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
+    files.sort();
+    let (mut trees, mut table) = (String::new(), String::new());
+    for (file_number, file) in files.iter().enumerate() {
+        for (line_number, line) in
+            fs::read_to_string(file)?.lines().enumerate().filter(|(_, line)| !line.trim().is_empty())
+        {
+            let case: serde_json::Value = serde_json::from_str(line)
+                .map_err(|error| format!("{}:{}: {error}", file.display(), line_number + 1))?;
+            // Any other tree is an editor's file, which only the loader reads.
+            if let Some(tree) = case["tree"].as_str() {
+                let name = format!("Case{file_number}Line{}", line_number + 1);
+                writeln!(trees, "bt! {{ #[derive(Clone)] tree {name} for () in Stage {{ {tree} }} }}")?;
+                writeln!(table, "({line:?}, || Box::new({name}::new())),")?;
+            }
+        }
+    }
+    let code = format!("{trees}\nconst COMPILED: &[(&str, fn() -> Box<dyn Subject>)] = &[\n{table}];\n");
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cases.rs"), code)?)
+}

@@ -1,0 +1,5 @@
+//! What several test crates share.
+#![allow(dead_code, reason = "each test crate uses its own part")]
+
+pub mod case;
+pub mod stage;
