@@ -1,0 +1,8 @@
+//! Other systems' tree files, to and from the trees of `bt-lang`.
+//!
+//! This crate is internal: its items change without notice. Depend on `bt-script`, or use the `bt` command.
+
+pub mod aki;
+mod detect;
+
+pub use detect::{Format, detect};
