@@ -4,5 +4,6 @@
 
 pub mod aki;
 mod detect;
+pub mod layout;
 
 pub use detect::{Format, detect};

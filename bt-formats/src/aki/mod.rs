@@ -1,12 +1,30 @@
 //! AkiBTDSL, the script language of the AkiBT behaviour trees.
+//!
+//! ```
+//! use bt_formats::aki;
+//! use bt_lang::{Errors, print};
+//!
+//! let mut errors = Errors::default();
+//! let tree = aki::read("Float pause 2 Invertor(child: TimeWait(waitTime=>pause))", 1, None, &mut errors);
+//! assert_eq!(print::body(&tree), "let pause: f32 = 2.0;\n\nInvert< aki::TimeWait(pause) >\n");
+//!
+//! let text = aki::write(&tree, None, &mut errors);
+//! assert_eq!(aki::read(&text, 1, None, &mut errors), tree);
+//! assert!(errors.is_empty());
+//! ```
 
-use bt_lang::ast::Body;
-use bt_lang::manifest::Manifest;
-use bt_lang::token::Span;
-use bt_lang::{Error, Errors};
+mod leaves;
+mod names;
+mod notes;
+mod read;
+mod schema;
+mod signs;
+mod syntax;
+mod type_dictionary;
+mod write;
 
-/// Reads the text of file number `file`. Spans point into that text.
-pub fn read(_text: &str, file: u32, _manifest: Option<&Manifest>, errors: &mut Errors) -> Body {
-    errors.push(Error::new(Span::new(file, 0..0), "this release does not read AkiBTDSL"));
-    Body::default()
-}
+pub use leaves::leaves;
+pub use read::read;
+pub(crate) use signs::is_aki;
+pub use type_dictionary::TypeDictionary;
+pub use write::write;

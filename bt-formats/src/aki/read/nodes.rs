@@ -1,0 +1,161 @@
+//! Nodes, their children, and the ports of the program's own.
+
+use bt_lang::Error;
+use bt_lang::ast::{Arg, Extent, Flow, Name, Node, Path};
+use bt_lang::limits::MAX_DEPTH;
+use bt_lang::manifest::{self, Kind, Mode};
+use bt_lang::token::Span;
+
+use super::values::{self, tokens};
+use super::{Reader, broken};
+use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE};
+use crate::aki::syntax::{self, Value, Word};
+use crate::aki::{names, notes};
+
+/// A property, under its name in the program.
+pub(super) struct Property<'a> {
+    pub id: &'a str,
+    pub key: &'a Word<'a>,
+    pub value: &'a Value<'a>,
+    port: Option<&'a manifest::Port>,
+}
+
+pub(super) struct Properties<'a>(pub Vec<Property<'a>>);
+
+impl<'a> Properties<'a> {
+    fn new(node: &'a syntax::Node<'a>, known: Option<&'a manifest::Node>) -> Result<Self, Error> {
+        let mut properties: Vec<Property<'_>> = Vec::new();
+        for (key, value) in &node.properties {
+            let port = known.and_then(|known| schema::port(known, key.text));
+            let id = port.map_or(key.text, |port| &port.id);
+            if properties.iter().any(|earlier| earlier.id == id) {
+                return Err(
+                    Error::new(key.span, format!("`{}` is given twice", key.shown())).help("remove one of them")
+                );
+            }
+            properties.push(Property { id, key, value, port });
+        }
+        Ok(Self(properties))
+    }
+
+    pub fn take(&mut self, id: &str) -> Option<&'a Value<'a>> {
+        self.0.iter().position(|property| property.id == id).map(|index| self.0.remove(index).value)
+    }
+
+    /// Takes a property that decides which node this is, and so cannot come from a variable.
+    pub fn flag(&mut self, id: &str) -> Result<Option<bool>, Error> {
+        match self.take(id) {
+            Some(Value::Word(word)) => values::flag(word).map(Some),
+            Some(other) => Err(Error::new(other.span(), format!("`{id}` is written `true` or `false`"))),
+            None => Ok(None),
+        }
+    }
+}
+
+/// `name: true`.
+pub(super) fn set_flag(name: &str, span: Span) -> Result<Arg, Error> {
+    Ok(Arg { port: Some(Name::new(name, span)), flow: Flow::In, value: tokens("true", span)? })
+}
+
+impl Reader<'_> {
+    /// After a mistake the node is broken, but its children have been read, so that theirs are reported too.
+    pub(super) fn node(&mut self, written: &syntax::Node<'_>, depth: usize) -> Node {
+        let node = self.try_node(written, depth);
+        let node = self.errors.keep(node).unwrap_or_else(|| broken(written.name.span));
+        Node { extent: Extent(written.span), ..node }
+    }
+
+    fn try_node(&mut self, written: &syntax::Node<'_>, depth: usize) -> Result<Node, Error> {
+        let name = &written.name;
+        if depth > MAX_DEPTH {
+            return Err(Error::new(name.span, format!("nodes nest deeper than the limit of {MAX_DEPTH}")));
+        }
+        let (known, core) = (self.schema.node(name.text), self.schema.core(name.text));
+        let mut properties = Properties::new(written, known)?;
+        if let Some(core) = core {
+            super::core_nodes::check_properties(core, &properties)?;
+        }
+        let listed = self.children(properties.take(CHILDREN), depth)?;
+        let child = self.child(properties.take(CHILD), depth)?;
+        let in_a_list = !listed.is_empty();
+        if in_a_list && child.is_some() {
+            return Err(Error::new(name.span, "a node has `child` or `children`, not both"));
+        }
+        let children = listed.into_iter().chain(child).collect();
+        match core {
+            Some(core) => self.core_node(core, name.span, properties, children),
+            None => self.program_node(name, known, properties, children, in_a_list),
+        }
+    }
+
+    fn children(&mut self, value: Option<&Value<'_>>, depth: usize) -> Result<Vec<Node>, Error> {
+        let mut children = Vec::new();
+        match value {
+            Some(Value::List(elements, _)) => {
+                for element in elements {
+                    let child = self.child(Some(element), depth);
+                    children.extend(self.errors.keep(child).unwrap_or_else(|| Some(broken(element.span()))));
+                }
+            }
+            Some(other) => return Err(Error::new(other.span(), "`children` is a list: `[First(), Second()]`")),
+            None => {}
+        }
+        Ok(children)
+    }
+
+    fn child(&mut self, value: Option<&Value<'_>>, depth: usize) -> Result<Option<Node>, Error> {
+        match value {
+            Some(Value::Node(child)) => Ok(Some(self.node(child, depth + 1))),
+            Some(Value::Word(word)) if !values::is_null(word) => {
+                Err(word.refuse(format!("expected a node, such as `{}()`", word.shown())))
+            }
+            Some(Value::Word(_)) | None => Ok(None),
+            Some(other) => Err(Error::new(other.span(), "expected a node")),
+        }
+    }
+
+    fn program_node(
+        &mut self,
+        name: &Word<'_>,
+        known: Option<&manifest::Node>,
+        mut properties: Properties<'_>,
+        children: Vec<Node>,
+        in_a_list: bool,
+    ) -> Result<Node, Error> {
+        let path = names::node(known.map_or(name.text, |known| &known.id), name)?;
+        let may_be_condition = !in_a_list && known.is_none_or(|known| known.kind == Kind::Condition);
+        let evaluate = if may_be_condition { properties.flag(EVALUATE)? } else { None };
+        let mut node = Node { path, ..Node::default() };
+        for property in &properties.0 {
+            let arg = self.argument(name, property);
+            match self.errors.keep(arg) {
+                Some(arg) => node.args.extend(arg),
+                None => node.broken = true,
+            }
+        }
+        if may_be_condition && (known.is_some() || evaluate.is_some()) && !children.is_empty() {
+            let args = (evaluate == Some(true)).then(|| set_flag(EVALUATE, name.span)).transpose()?;
+            let test = Node { extent: Extent(name.span), ..node };
+            let (path, children) = (Path::new("aki::Conditional", name.span), [test].into_iter().chain(children));
+            return Ok(Node { path, args: Vec::from_iter(args), children: children.collect(), ..Node::default() });
+        }
+        if known.is_none() && in_a_list && children.len() == 1 {
+            node.docs.push(notes::COMPOSITE.into());
+        }
+        Ok(Node { children, ..node })
+    }
+
+    /// Nothing for a constant in a written port: AkiBT then writes where no other node can see.
+    fn argument(&self, node: &Word<'_>, property: &Property<'_>) -> Result<Option<Arg>, Error> {
+        let Property { id, key, value, port } = *property;
+        let name = Name::new(names::identifier(id).ok_or_else(|| names::unfit(key, "a property"))?, key.span);
+        let typed = port.filter(|port| port.ty != schema::UNKNOWN_TYPE);
+        let flow = match (value, typed) {
+            (Value::Variable(_), Some(port)) if port.mode == Mode::Written => Flow::Out,
+            (Value::Variable(_), None) if self.directions.is_written(node.text, key.text) => Flow::Out,
+            (_, Some(port)) if port.mode == Mode::Written => return Ok(None),
+            _ => Flow::In,
+        };
+        Ok(Some(Arg { port: Some(name), flow, value: self.value(value, typed.map_or("", |port| &port.ty))? }))
+    }
+}

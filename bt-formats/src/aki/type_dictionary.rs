@@ -1,0 +1,181 @@
+//! The JSON in which AkiBTDSL lists a project's nodes: version 1's TypeDictionary and version 2's NodeTypeRegistry.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bt_lang::manifest::{Kind, Manifest, Node, Port, Type};
+use heck::ToUpperCamelCase;
+use serde::Deserialize;
+
+use super::leaves::leaves;
+use super::schema::{self, CHILD, CHILDREN, CORE_PREFIX, EVALUATE, UNKNOWN_TYPE, core_properties};
+
+/// Version 2's `fieldType`, as far as it tells a Rust type.
+const FIELD_TYPES: [&str; 8] = ["i32", "f32", "bool", "Vec2", "IVec2", "Vec3", "IVec3", "str"];
+const VARIABLE_CLASS: u32 = 1;
+const ENUM_PROPERTY: u32 = 2;
+
+/// A project's nodes under the names that its scripts use.
+///
+/// ```
+/// use bt_formats::aki::{self, TypeDictionary};
+///
+/// let json = r#"{"NodeInfos": {"等待": {"className": "TimeWait", "properties": [{"label": "秒", "name": "waitTime"}]}}}"#;
+/// let manifest = TypeDictionary::parse(json).expect("it is one")?.manifest();
+/// let tree = aki::read("等待(秒: 2)", 1, Some(&manifest), &mut Default::default());
+/// assert_eq!(bt_lang::print::body(&tree), "aki::TimeWait(2s)\n");
+/// # Ok::<(), String>(())
+/// ```
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TypeDictionary {
+    #[serde(rename = "internalDictionary", alias = "NodeInfos")]
+    entries: BTreeMap<String, Entry>,
+    #[serde(default)]
+    enum_infos: Option<Vec<Enum>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    class_name: String,
+    #[serde(default)]
+    compile_type: u32,
+    #[serde(default)]
+    is_variable: bool,
+    properties: Option<Vec<Property>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Property {
+    label: Option<String>,
+    name: String,
+    #[serde(default)]
+    compile_type: u32,
+    #[serde(default)]
+    enum_index: i64,
+    field_type: Option<usize>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Enum {
+    options: Vec<String>,
+}
+
+impl TypeDictionary {
+    /// Reads either version. `None` if `json` is an object of another kind, and otherwise any mistake with its place.
+    pub fn parse(json: &str) -> Option<Result<Self, String>> {
+        let json = json.trim_start_matches('\u{feff}');
+        let fields = serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json);
+        let is_other = |fields: HashMap<String, _>| {
+            ["internalDictionary", "NodeInfos"].iter().all(|key| !fields.contains_key(*key))
+        };
+        (!fields.is_ok_and(is_other)).then(|| serde_json::from_str(json).map_err(|error| error.to_string()))
+    }
+
+    /// Its nodes as a dictionary of ours. A port whose type it does not tell has the type `_`.
+    pub fn manifest(&self) -> Manifest {
+        let abilities = ["Clock", "RandomBits", "Logger", "Globals"].map(String::from).into();
+        let mut manifest = Manifest { types: leaves().types.clone(), abilities, ..Manifest::default() };
+        let mut enums = HashMap::new();
+        for (name, entry) in self.nodes() {
+            let node = match (core_node(entry), leaves().node(&entry.class_name)) {
+                (Some(core), _) => core,
+                (None, Some(leaf)) => with_names(leaf.clone(), entry),
+                (None, None) => self.project_node(name, entry, &mut enums, &mut manifest.types),
+            };
+            manifest.nodes.push(Node { name: name.into(), ..node });
+        }
+        manifest
+    }
+
+    /// Lets scripts call the nodes and ports of `manifest`, and the core nodes, by this dictionary's names too.
+    pub fn add_names_to(&self, manifest: &mut Manifest) {
+        let ids: HashMap<String, usize> =
+            manifest.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
+        for (name, entry) in self.nodes() {
+            if let Some(node) = ids.get(&entry.class_name).map(|&index| &mut manifest.nodes[index]) {
+                node.aliases.push(name.into());
+                *node = with_names(std::mem::take(node), entry);
+            } else if let Some(core) = core_node(entry) {
+                manifest.nodes.push(Node { name: name.into(), ..core });
+            }
+        }
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        let is_node =
+            |entry: &Entry| !entry.is_variable && entry.compile_type != VARIABLE_CLASS && entry.class_name != "Root";
+        self.entries.iter().filter(move |(_, entry)| is_node(entry)).map(|(name, entry)| (name.as_str(), entry))
+    }
+
+    /// `enums` holds the name of each type in `types` by its index, since the dictionary gives it none.
+    fn project_node(&self, name: &str, entry: &Entry, enums: &mut HashMap<i64, String>, types: &mut Vec<Type>) -> Node {
+        let has = |name: &str| entry.properties().any(|property| property.name == name);
+        let kind = match (has(CHILDREN), has(EVALUATE), has(CHILD)) {
+            (true, ..) => Kind::Composite,
+            (_, true, _) => Kind::Condition,
+            (.., true) => Kind::Decorator,
+            _ => Kind::Action,
+        };
+        let mut ports = Vec::new();
+        for property in entry.properties() {
+            let listed = usize::try_from(property.enum_index).ok().filter(|_| property.compile_type == ENUM_PROPERTY);
+            let ty = match listed.and_then(|index| self.enum_infos.as_ref()?.get(index)) {
+                Some(Enum { options }) => enums.entry(property.enum_index).or_insert_with(|| {
+                    let name = format!("{}{}", entry.class_name, property.name.to_upper_camel_case());
+                    types.push(Type { name: name.clone(), variants: options.clone(), ..Type::default() });
+                    name
+                }),
+                None => property.field_type.and_then(|index| FIELD_TYPES.get(index)).map_or(UNKNOWN_TYPE, |ty| *ty),
+            };
+            ports.push(property.port(ty));
+        }
+        // Two classes of one name are told apart by their namespace, which only the key has.
+        let id = if name.ends_with(&format!(".{}", entry.class_name)) {
+            name.replace('.', "::")
+        } else {
+            entry.class_name.clone()
+        };
+        Node { id, kind, ports, ..Node::default() }
+    }
+}
+
+impl Entry {
+    fn properties(&self) -> impl Iterator<Item = &Property> {
+        self.properties.iter().flatten()
+    }
+}
+
+impl Property {
+    fn port(&self, ty: &str) -> Port {
+        let name = self.label.clone().filter(|label| !label.is_empty()).unwrap_or_else(|| self.name.clone());
+        Port { id: self.name.clone(), name, ty: ty.into(), default: Some("default".into()), ..Port::default() }
+    }
+}
+
+fn core_node(entry: &Entry) -> Option<Node> {
+    let known = core_properties(&entry.class_name)?;
+    let kind = if known.contains(&CHILDREN) {
+        Kind::Composite
+    } else if known.contains(&CHILD) {
+        Kind::Decorator
+    } else {
+        Kind::Action
+    };
+    let ports = entry.properties().map(|property| property.port(UNKNOWN_TYPE)).collect();
+    Some(Node { id: format!("{CORE_PREFIX}{}", entry.class_name), kind, ports, ..Node::default() })
+}
+
+/// `node` with the entry's labels as aliases. A label for `child` or its like needs a port to stand on.
+fn with_names(mut node: Node, entry: &Entry) -> Node {
+    for labelled in entry.properties().map(|property| property.port(UNKNOWN_TYPE)).filter(|port| port.name != port.id) {
+        let id = schema::port(&node, &labelled.id).map(|port| port.id.clone());
+        match node.ports.iter_mut().find(|port| Some(&port.id) == id.as_ref()) {
+            Some(port) => port.aliases.push(labelled.name),
+            None if [CHILD, CHILDREN, EVALUATE].contains(&labelled.id.as_str()) => node.ports.push(labelled),
+            None => {}
+        }
+    }
+    node
+}

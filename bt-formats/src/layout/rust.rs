@@ -1,0 +1,76 @@
+//! The `bt!` blocks of a Rust file, which rustfmt passes over.
+
+use std::ops::Range;
+
+use bt_lang::token::{self, Kind, Span, Token};
+use bt_lang::{Error, Errors, lex};
+
+use super::{INDENT, WIDTH, body, last_indent, last_line, width};
+
+/// Formats each `bt!` block of a Rust file, and changes no byte outside them. `None` after a mistake in one.
+///
+/// A block that holds a macro's `$` variables, or directly follows `#[rustfmt::skip]`, stays as it is.
+pub fn rust(text: &str, file: u32, errors: &mut Errors) -> Option<String> {
+    if !text.match_indices("bt").any(|(at, _)| text[at + 2..].trim_start().starts_with('!')) {
+        return Some(text.into());
+    }
+    let tokens = lex::lex(text, file, errors)?.tokens;
+    let crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+    let (mut formatted, mut done, mut sound) = (String::new(), 0, true);
+    for inside in blocks(&tokens) {
+        formatted.push_str(&text[done..inside.start]);
+        match block(&text[inside.clone()], file, &formatted) {
+            Ok(block) if crlf => formatted.push_str(&block.replace("\r\n", "\n").replace('\n', "\r\n")),
+            Ok(block) => formatted.push_str(&block),
+            Err(found) => {
+                sound = false;
+                for error in found {
+                    let Range { start, end } = error.span.range();
+                    errors.push(Error { span: Span::new(file, inside.start + start..inside.start + end), ..error });
+                }
+            }
+        }
+        done = inside.end;
+    }
+    sound.then(|| formatted + &text[done..])
+}
+
+/// What stands between the brackets of each block.
+fn blocks(tokens: &[Token]) -> Vec<Range<usize>> {
+    const SKIP: [&str; 7] = ["#", "[", "rustfmt", ":", ":", "skip", "]"];
+    let mut blocks = Vec::new();
+    let mut at = 0;
+    while let Some([name, bang, open]) = tokens.get(at..at + 3) {
+        if !(name.is("bt") && bang.is("!") && open.kind == Kind::Open) {
+            at += 1;
+            continue;
+        }
+        let end = token::skip(tokens, at + 2);
+        let skipped = tokens[..at].iter().rev().map(|token| &token.text).take(SKIP.len()).eq(SKIP.iter().rev());
+        if !skipped && !tokens[at..end].iter().any(|token| token.is("$")) {
+            blocks.push(open.span.range().end..tokens[end - 1].span.range().start);
+        }
+        at = end;
+    }
+    blocks
+}
+
+/// The inside of a block whose opening bracket ends `before`. A block on one line stays there if it fits.
+fn block(inside: &str, file: u32, before: &str) -> Result<String, Vec<Error>> {
+    let indent = last_indent(before);
+    // The first pass places mistakes in the text as it stands; the layout needs plain line endings.
+    let margin = format!("{indent}{INDENT}");
+    let mut lines = body(inside, file, &margin)?;
+    if inside.contains("\r\n") {
+        lines = body(&inside.replace("\r\n", "\n"), file, &margin)?;
+    }
+    let (line, pad) = (lines.trim(), if before.ends_with('{') { " " } else { "" });
+    let fits = width(last_line(before)) + width(line) + 2 * pad.len() < WIDTH;
+    Ok(if line.is_empty() {
+        String::new()
+    } else if fits && !inside.contains('\n') && !line.contains('\n') {
+        format!("{pad}{line}{pad}")
+    } else {
+        format!("\n{lines}{indent}")
+    })
+}

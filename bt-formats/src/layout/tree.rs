@@ -1,0 +1,126 @@
+//! Lays out items and nodes in the order of the source.
+
+use std::ops::Range;
+
+use bt_lang::ast::{Body, Item, ItemKind, Node, Tree};
+use bt_lang::catalogue::{self, Children};
+use bt_lang::lex::Lexed;
+use bt_lang::print;
+use bt_lang::token::{self, Kind};
+
+use super::page::Page;
+
+pub(super) fn lay_out(source: &str, lexed: &Lexed, tree: &Body, margin: &str) -> String {
+    let mut page = Page::new(source, lexed, margin);
+    body(&mut page, tree);
+    page.finish()
+}
+
+fn body(page: &mut Page<'_>, body: &Body) {
+    let root_start = body.root.as_ref().map_or(u32::MAX, |root| root.extent.0.start);
+    let (before, after) = body.items.split_at(body.items.partition_point(|item| item.extent.0.start < root_start));
+    items(page, before);
+    if let Some(root) = &body.root {
+        page.separate();
+        node(page, root, "");
+        page.separate();
+    }
+    items(page, after);
+}
+
+fn items(page: &mut Page<'_>, items: &[Item]) {
+    for item in items {
+        let range = item.extent.0.range();
+        let ItemKind::Tree(tree) = &item.kind else {
+            page.start(range.start);
+            page.piece(range, printed(item.clone()).trim_end(), "");
+            continue;
+        };
+        page.separate();
+        page.start(range.start);
+        let header = Box::new(Tree { body: Body::default(), ..(**tree).clone() });
+        let header = printed(Item { docs: item.docs.clone(), kind: ItemKind::Tree(header), extent: item.extent });
+        page.piece(range.start..header_end(page, &range), header.strip_suffix(" {\n}\n").unwrap_or(&header), " {");
+        page.block(range.end, |page| body(page, &tree.body));
+        page.line("}");
+        page.separate();
+    }
+}
+
+fn printed(item: Item) -> String {
+    print::body(&Body { items: vec![item], ..Body::default() })
+}
+
+/// The end of the last token before the braces that end the tree in `range`.
+fn header_end(page: &Page<'_>, range: &Range<usize>) -> usize {
+    let tokens = page.tokens_from(range.start);
+    let starts = std::iter::successors(Some(0), |&at| Some(token::skip(tokens, at)));
+    let inside = |at: &usize| tokens.get(*at).is_some_and(|token| token.span.range().start < range.end);
+    let braces = starts.take_while(inside).last().unwrap_or_default();
+    tokens[..braces].last().map_or(range.start, |token| token.span.range().end)
+}
+
+/// Where a node stands, without its children.
+fn head_range(page: &Page<'_>, node: &Node) -> Range<usize> {
+    let name = node.path.segments.last().map(|name| name.span).unwrap_or_default();
+    let tokens = page.tokens_from(name.range().start);
+    let mut end = node.path.generics.as_ref().and_then(|_| token::skip_angles(tokens, 3)).unwrap_or(1);
+    if tokens.get(end).is_some_and(|token| token.kind == Kind::Open && token.is("(")) {
+        end = token::skip(tokens, end);
+    }
+    node.extent.0.range().start..tokens[end - 1].span.range().end
+}
+
+fn head(node: &Node) -> String {
+    let name = print::path(&node.path);
+    if node.args.is_empty() { name } else { format!("{name}({})", print::args(&node.args)) }
+}
+
+fn is_angled(node: &Node) -> bool {
+    node.children.len() == 1 && catalogue::find(&node.path.text()).is_none_or(|row| row.children != Children::Many)
+}
+
+/// A node's children with their brackets, if they are simple enough for one line and fit in `room`.
+fn inline_children(page: &Page<'_>, node: &Node, mut room: usize) -> Option<String> {
+    let lists = |node: &Node| !node.children.is_empty() && !is_angled(node);
+    if lists(node) && node.path.text() != "Case" && node.children.iter().any(lists) {
+        return None;
+    }
+    let mut children = Vec::new();
+    for (index, child) in node.children.iter().enumerate() {
+        let set_apart = index > 0 && page.follows_a_blank_line(child.extent.0.range().start);
+        let text = head(child);
+        if set_apart || child.disabled || !child.docs.is_empty() || text.contains('\n') || text.contains("#[doc =") {
+            return None;
+        }
+        let text = format!("{text}{}", inline_children(page, child, room.checked_sub(4 + text.chars().count())?)?);
+        room = room.checked_sub(text.chars().count() + 2)?;
+        children.push(text);
+    }
+    Some(match children.as_slice() {
+        [] => String::new(),
+        [child] if is_angled(node) => format!("< {child} >"),
+        _ => format!("[{}]", children.join(", ")),
+    })
+}
+
+fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
+    let (whole, range, head) = (written.extent.0.range(), head_range(page, written), head(written));
+    let docs = written.docs.iter().map(|doc| format!("///{doc}\n"));
+    let printed: String = docs.chain(written.disabled.then(|| "#[disabled]\n".into())).chain([head.clone()]).collect();
+    page.start(whole.start);
+    let room = page.room().checked_sub(comma.len() + head.chars().count());
+    let room = room.filter(|_| !page.has_comment(&whole) && !page.keeps_its_lines(&range, &printed));
+    let inline = if written.children.is_empty() {
+        Some(String::new())
+    } else {
+        room.and_then(|room| inline_children(page, written, room))
+    };
+    if let Some(children) = inline {
+        return page.piece(range, &printed, &format!("{children}{comma}"));
+    }
+    let (open, separator, close) = if is_angled(written) { ("<", "", ">") } else { ("[", ",", "]") };
+    page.piece(range, &printed, open);
+    page.block(whole.end, |page| written.children.iter().for_each(|child| node(page, child, separator)));
+    page.line(&format!("{close}{comma}"));
+}
