@@ -1,9 +1,10 @@
 //! Help for testing trees.
 
-use core::fmt;
+use core::fmt::{self, Write};
 use core::time::Duration;
 
-use crate::{Clock, Level, Logger, RandomBits, Timestamp};
+use crate::inspect::{Inspect, NodeInfo, Observer};
+use crate::{Clock, Level, Logger, RandomBits, Status, Timestamp, Tree};
 
 /// A clock that moves only when told, and random bits that repeat for a seed.
 ///
@@ -57,4 +58,110 @@ impl RandomBits for TestContext {
 
 impl Logger for TestContext {
     fn log(&mut self, _: Level, _: fmt::Arguments<'_>) {}
+}
+
+/// Ticks `tree`, and asserts what its leaves did and what it gave.
+///
+/// The trace lists the leaves that succeeded (`:S`), failed (`:F`) or were halted (`:H`), in that
+/// tick's order; then those left running (`:R`), in source order; then `=>` and the tree's result.
+/// A leaf is its name, with its arguments if you wish.
+///
+/// ```
+/// # use bt_core::{prelude::*, testing::{TestContext, assert_tick}};
+/// let mut tree = bt! { Selector[Check(1 > 2), Timeout(1s)< Wait(5s) >] };
+/// let mut cx = TestContext::new(1);
+/// assert_tick(&mut tree, &mut (), &mut cx, "Check(1 > 2):F Wait:R => R");
+/// cx.advance(core::time::Duration::from_secs(1));
+/// assert_tick(&mut tree, &mut (), &mut cx, "Wait:H => F");
+/// ```
+///
+/// # Panics
+/// If the trace is another. The message shows both, and where they part.
+#[track_caller]
+pub fn assert_tick<B, C>(tree: &mut (impl Tree<B, C> + Inspect), blackboard: &mut B, cx: &mut C, trace: &str) {
+    let mut comparison = Comparison { rest: trace.trim(), agrees: true, actual: Excerpt::new() };
+    let result = letter(tree.observed(&mut comparison).tick(blackboard, cx));
+    tree.nodes(&mut |node| {
+        if node.descendants == 0 && tree.is_running(node) {
+            comparison.leaf(node, 'R');
+        }
+    });
+    let Comparison { rest, agrees, actual } = comparison;
+    let ending = rest.strip_prefix("=>").and_then(|rest| rest.trim_start().strip_prefix(result));
+    assert!(
+        agrees && ending == Some(""),
+        "the tick has another trace\nexpected: {trace}\n  actual: {actual}=> {result}\nthey part at `{rest}`"
+    );
+}
+
+fn letter(status: Status) -> char {
+    match status {
+        Status::Success => 'S',
+        Status::Failure => 'F',
+        Status::Running => 'R',
+    }
+}
+
+/// Matches a trace as it happens, so that one of any length needs no memory.
+struct Comparison<'a> {
+    /// The part of the expected trace that has not been matched.
+    rest: &'a str,
+    agrees: bool,
+    actual: Excerpt,
+}
+
+impl Comparison<'_> {
+    fn leaf(&mut self, node: &NodeInfo<'_>, letter: char) {
+        if node.descendants > 0 {
+            return;
+        }
+        self.actual.cut |= write!(self.actual, "{node}:{letter} ").is_err();
+        let after_name = self.rest.strip_prefix(node.name).map(|rest| {
+            let after_args = rest.strip_prefix('(').and_then(|rest| rest.strip_prefix(node.args)?.strip_prefix(')'));
+            after_args.unwrap_or(rest)
+        });
+        match after_name.and_then(|rest| rest.strip_prefix(':')?.strip_prefix(letter)) {
+            Some(rest) if self.agrees => self.rest = rest.trim_start(),
+            _ => self.agrees = false,
+        }
+    }
+}
+
+impl Observer for Comparison<'_> {
+    fn result(&mut self, node: &NodeInfo<'_>, status: Status) {
+        self.leaf(node, letter(status));
+    }
+
+    fn halt(&mut self, node: &NodeInfo<'_>) {
+        self.leaf(node, 'H');
+    }
+}
+
+/// As much of a text as fits.
+struct Excerpt {
+    bytes: [u8; 512],
+    len: usize,
+    cut: bool,
+}
+
+impl Excerpt {
+    fn new() -> Self {
+        Self { bytes: [0; 512], len: 0, cut: false }
+    }
+}
+
+impl Write for Excerpt {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let room = self.bytes.get_mut(self.len..self.len + text.len()).filter(|_| !self.cut).ok_or(fmt::Error)?;
+        room.copy_from_slice(text.as_bytes());
+        self.len += text.len();
+        Ok(())
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(str::from_utf8(&self.bytes[..self.len]).map_err(|_| fmt::Error)?)?;
+        f.write_str(if self.cut { "… " } else { "" })
+    }
 }

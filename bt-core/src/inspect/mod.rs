@@ -1,11 +1,15 @@
 //! Seeing inside a tree: its outline, what is running, and what each node does on a tick.
 
+#[cfg(feature = "defmt")]
+mod defmt_log;
 mod node;
 mod observer;
 mod text;
 
 use core::fmt;
 
+#[cfg(feature = "defmt")]
+pub use defmt_log::DefmtLog;
 pub use node::{NodeInfo, Role};
 pub use observer::{Observed, Observer, Report};
 pub(crate) use text::write_debug;

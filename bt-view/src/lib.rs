@@ -1,0 +1,41 @@
+//! Seeing inside a behaviour tree, compiled or loaded.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Print a tree with its running path, or make a picture of it | [`draw`] |
+//! | Learn which node made it fail | [`Why`] |
+//! | Keep the latest ticks, and replay them in a browser | [`Recorder`] |
+//! | Log what each node does | `Tracing`, with the `tracing` feature |
+//!
+//! ```
+//! use bt_core::prelude::*;
+//! use bt_view::{Format, Why, draw};
+//!
+//! let mut tree = bt! { Sequence[Succeed, Invert< Check(2 > 1) >] };
+//! assert!(draw(&tree, Format::Svg).starts_with("<svg"));
+//!
+//! let mut why = Why::new(&tree);
+//! tree.observed(&mut why).tick(&mut (), &mut ());
+//! assert_eq!(why.failure().unwrap().node().to_string(), "Check(2 > 1)");
+//! ```
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod draw;
+mod escape;
+mod outline;
+mod page;
+mod record;
+#[cfg(feature = "tracing")]
+mod trace;
+mod why;
+
+pub use draw::{Format, UnknownFormat, draw};
+pub use record::{Recorder, Recording, RecordingError};
+#[cfg(feature = "tracing")]
+pub use trace::Tracing;
+pub use why::{Failure, Why};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+struct Manual;

@@ -1,0 +1,147 @@
+//! An owned copy of a tree's nodes, which every view works from.
+
+use bt_core::__private::outline::node_info;
+use bt_core::inspect::{Inspect, NodeInfo, Role};
+use serde::{Deserialize, Serialize};
+
+/// A node's index in [`Outline::nodes`], which is its id.
+pub(crate) type Id = usize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outline {
+    pub name: String,
+    pub nodes: Vec<Node>,
+}
+
+/// The fields that are not skipped are part of the recording format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Node {
+    pub depth: u32,
+    pub role: Kind,
+    pub name: String,
+    pub args: String,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    #[serde(skip)]
+    pub parent: Option<Id>,
+    #[serde(skip)]
+    pub children: Vec<Id>,
+    #[serde(skip)]
+    pub descendants: u32,
+}
+
+/// [`Role`], as a recording spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Composite,
+    Decorator,
+    Action,
+    Condition,
+    Arm,
+    Subtree,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] =
+        [Self::Composite, Self::Decorator, Self::Action, Self::Condition, Self::Arm, Self::Subtree];
+
+    fn of(role: Role) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.role() == role).unwrap_or(Self::Action)
+    }
+
+    fn role(self) -> Role {
+        match self {
+            Self::Composite => Role::Composite,
+            Self::Decorator => Role::Decorator,
+            Self::Action => Role::Action,
+            Self::Condition => Role::Condition,
+            Self::Arm => Role::Arm,
+            Self::Subtree => Role::Subtree,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Composite => "composite",
+            Self::Decorator => "decorator",
+            Self::Action => "action",
+            Self::Condition => "condition",
+            Self::Arm => "arm",
+            Self::Subtree => "subtree",
+        }
+    }
+}
+
+impl Node {
+    /// `file:line:column`, unless the node was written in no file.
+    pub fn place(&self) -> Option<String> {
+        (self.line > 0).then(|| format!("{}:{}:{}", self.file, self.line, self.column))
+    }
+}
+
+impl Outline {
+    pub fn of(tree: &dyn Inspect) -> Self {
+        let mut nodes = Vec::new();
+        tree.nodes(&mut |node| {
+            nodes.push(Node {
+                depth: node.depth,
+                role: Kind::of(node.role),
+                name: node.name.into(),
+                args: node.args.into(),
+                file: node.file.into(),
+                line: node.line,
+                column: node.column,
+                parent: None,
+                children: Vec::new(),
+                descendants: 0,
+            });
+        });
+        Self::link(tree.tree_name().into(), nodes)
+    }
+
+    /// Finds each node's relatives from the depths.
+    pub fn link(name: String, mut nodes: Vec<Node>) -> Self {
+        let mut path = Vec::new();
+        for id in 0..nodes.len() {
+            path.truncate(nodes[id].depth as usize);
+            nodes[id].parent = path.last().copied();
+            if let Some(&parent) = path.last() {
+                nodes[parent].children.push(id);
+            }
+            path.push(id);
+        }
+        for id in (0..nodes.len()).rev() {
+            if let Some(parent) = nodes[id].parent {
+                nodes[parent].descendants += nodes[id].descendants + 1;
+            }
+        }
+        Self { name, nodes }
+    }
+
+    pub fn info(&self, id: Id) -> NodeInfo<'_> {
+        let node = &self.nodes[id];
+        let place = (node.file.as_str(), node.line, node.column);
+        node_info([id as u32, node.descendants, node.depth], node.role.role(), &node.name, &node.args, place)
+    }
+
+    /// The id of `node`, unless it is from another tree.
+    pub fn find(&self, node: &NodeInfo<'_>) -> Option<Id> {
+        let id = node.id as Id;
+        self.nodes.get(id).is_some_and(|own| own.name == node.name && own.depth == node.depth).then_some(id)
+    }
+
+    /// The node that ticks this one: its parent, or the parent of its arm.
+    pub fn runner(&self, id: Id) -> Option<Id> {
+        let parent = self.nodes[id].parent?;
+        if self.nodes[parent].role == Kind::Arm { self.nodes[parent].parent } else { Some(parent) }
+    }
+}
+
+/// Whether each node of `tree` is running.
+pub(crate) fn running(tree: &dyn Inspect) -> Vec<bool> {
+    let mut running = Vec::new();
+    tree.nodes(&mut |node| running.push(tree.is_running(node)));
+    running
+}

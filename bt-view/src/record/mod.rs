@@ -1,0 +1,66 @@
+//! Keeping what a tree did, tick by tick.
+
+mod fields;
+mod file;
+mod recorder;
+mod tick;
+
+use std::sync::Arc;
+
+use bt_core::inspect::Observer;
+
+pub use file::RecordingError;
+pub use recorder::Recorder;
+pub(crate) use tick::{Event, Start, Tick};
+
+use crate::outline::Outline;
+use crate::why::{Failure, Why};
+
+/// A tree's outline and some of its ticks, from a [`Recorder`] or a file.
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// use bt_view::{Recorder, Recording};
+///
+/// let mut tree = bt! { Sequence[Succeed, Fail] };
+/// let mut recorder = Recorder::new(&tree, 100);
+/// recorder.tick(&mut tree, &mut (), &mut ());
+///
+/// let recording = Recording::from_json(&recorder.recording().to_json())?;
+/// assert_eq!(recording.ticks(), 0..1);
+/// assert_eq!(recording.failure().unwrap().node().name, "Fail");
+/// assert!(recording.to_html().starts_with("<!doctype html>"));
+/// # Ok::<(), bt_view::RecordingError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    pub(crate) outline: Arc<Outline>,
+    pub(crate) start: Start,
+    pub(crate) ticks: Vec<Tick>,
+}
+
+impl Recording {
+    /// The numbers of the ticks that it holds. The first that its recorder saw was 0.
+    pub fn ticks(&self) -> std::ops::Range<u64> {
+        self.start.tick..self.start.tick + self.ticks.len() as u64
+    }
+
+    /// Tells `observer` all that was recorded, after an `enter` for each node that was running at the start.
+    pub fn replay(&self, observer: &mut dyn Observer) {
+        let running = self.start.running.iter().map(|&id| Event::Enter(id));
+        running.for_each(|event| event.tell(&self.outline, observer));
+        self.ticks.iter().flat_map(|tick| &tick.events).for_each(|event| event.tell(&self.outline, observer));
+    }
+
+    /// Why the tree failed, if the last of its runs to end did.
+    pub fn failure(&self) -> Option<Failure> {
+        let mut why = Why::over(self.outline.clone());
+        self.replay(&mut why);
+        why.failure()
+    }
+
+    /// One page that replays it in a browser, and needs no other file and no network.
+    pub fn to_html(&self) -> String {
+        crate::page::html(self)
+    }
+}

@@ -1,0 +1,105 @@
+//! The parts of a recording. Their serde forms are version 1 of the file format.
+
+use std::collections::BTreeSet;
+
+use bt_core::Status;
+use bt_core::inspect::{Observer, Report};
+use serde::{Deserialize, Serialize};
+
+use crate::outline::{Id, Outline};
+
+/// How things stood before the first tick that is kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Start {
+    pub tick: u64,
+    /// The nodes that were running, but for arms.
+    pub running: BTreeSet<Id>,
+    /// Every key of the recording. One has no value if it was first seen later.
+    pub keys: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Key {
+    pub name: String,
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tick {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub micros: Option<u64>,
+    pub events: Vec<Event>,
+    /// The keys that changed: each one's index in [`Start::keys`], and its new value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    Enter(Id),
+    Success(Id),
+    Failure(Id),
+    Halt(Id),
+    CutShort(Id),
+    Assertion(Id, Box<str>),
+    Fault(Id, Box<str>),
+}
+
+impl Event {
+    pub fn node(&self) -> Id {
+        match *self {
+            Self::Enter(id) | Self::Success(id) | Self::Failure(id) | Self::Halt(id) => id,
+            Self::CutShort(id) | Self::Assertion(id, _) | Self::Fault(id, _) => id,
+        }
+    }
+
+    pub fn report(&self) -> Option<Report<'_>> {
+        match self {
+            Self::Enter(_) | Self::Success(_) | Self::Failure(_) | Self::Halt(_) => None,
+            Self::CutShort(_) => Some(Report::CutShort),
+            Self::Assertion(_, message) => Some(Report::Assertion(message)),
+            Self::Fault(_, cause) => Some(Report::Fault(cause)),
+        }
+    }
+
+    pub fn tell(&self, outline: &Outline, observer: &mut dyn Observer) {
+        let node = &outline.info(self.node());
+        match self {
+            Self::Enter(_) => observer.enter(node),
+            Self::Success(_) => observer.result(node, Status::Success),
+            Self::Failure(_) => observer.result(node, Status::Failure),
+            Self::Halt(_) => observer.halt(node),
+            _ => self.report().into_iter().for_each(|report| observer.report(node, report)),
+        }
+    }
+}
+
+impl Tick {
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        let events = self.events.iter().map(|event| match event {
+            Event::Assertion(_, text) | Event::Fault(_, text) => size_of::<Event>() + text.len(),
+            _ => size_of::<Event>(),
+        });
+        let keys = self.keys.iter().map(|key| size_of_val(key) + key.1.len());
+        size_of::<Self>() + events.chain(keys).sum::<usize>()
+    }
+}
+
+impl Start {
+    /// Moves past `tick`, which is being dropped.
+    pub fn absorb(&mut self, tick: Tick) {
+        self.tick += 1;
+        for event in tick.events {
+            match event {
+                Event::Enter(id) => _ = self.running.insert(id),
+                Event::Success(id) | Event::Failure(id) | Event::Halt(id) => _ = self.running.remove(&id),
+                _ => {}
+            }
+        }
+        for (key, value) in tick.keys {
+            self.keys[key].value = Some(value);
+        }
+    }
+}

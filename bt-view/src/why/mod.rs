@@ -1,0 +1,95 @@
+//! Why a tree failed.
+
+mod failure;
+mod verdict;
+
+use std::sync::Arc;
+
+use bt_core::Status;
+use bt_core::inspect::{Inspect, NodeInfo, Observer, Report};
+
+pub use failure::Failure;
+use verdict::{End, Run, Verdict};
+
+use crate::outline::{Id, Outline};
+
+/// An observer that can say which node made a tree fail.
+///
+/// Keep it across ticks, since a failure can have begun on an earlier one. Its memory is bounded
+/// by the size of the tree.
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// let mut tree = bt! { Selector[Check(1 > 2), Invert< Succeed >] };
+/// let mut why = bt_view::Why::new(&tree);
+/// assert_eq!(tree.observed(&mut why).tick(&mut (), &mut ()), Status::Failure);
+///
+/// let failure = why.failure().unwrap();
+/// assert!(failure.to_string().starts_with("Tree failed because Succeed succeeded, at "));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Why {
+    outline: Arc<Outline>,
+    /// What each node's current run has seen so far.
+    runs: Vec<Run>,
+    /// How each node's latest run ended.
+    verdicts: Vec<Option<Arc<Verdict>>>,
+}
+
+impl Why {
+    /// An observer for `tree`. Make another if the tree is reloaded.
+    pub fn new(tree: &dyn Inspect) -> Self {
+        Self::over(Arc::new(Outline::of(tree)))
+    }
+
+    pub(crate) fn over(outline: Arc<Outline>) -> Self {
+        let count = outline.nodes.len();
+        Self { outline, runs: vec![Run::default(); count], verdicts: vec![None; count] }
+    }
+
+    /// Why the tree failed, if the last of its runs to end did.
+    pub fn failure(&self) -> Option<Failure> {
+        self.failure_of(0)
+    }
+
+    /// The same for the node with this id, such as a branch that a `Selector` passed over.
+    pub fn failure_of(&self, id: u32) -> Option<Failure> {
+        let verdict = self.verdicts.get(id as Id)?.clone().filter(|verdict| verdict.end == End::Failure)?;
+        Some(Failure { outline: self.outline.clone(), verdict })
+    }
+
+    fn end(&mut self, node: &NodeInfo<'_>, end: End) {
+        let Some(id) = self.outline.find(node) else { return };
+        let verdict = Arc::new(std::mem::take(&mut self.runs[id]).judge(&self.outline, id, end));
+        if let Some(runner) = self.outline.runner(id) {
+            self.runs[runner].child_ended(verdict.clone());
+        }
+        self.verdicts[id] = Some(verdict);
+    }
+}
+
+impl Observer for Why {
+    fn enter(&mut self, node: &NodeInfo<'_>) {
+        let Some(id) = self.outline.find(node) else { return };
+        self.runs[id] = Run::default();
+        if let Some(runner) = self.outline.runner(id) {
+            self.runs[runner].child_entered(id);
+        }
+    }
+
+    fn result(&mut self, node: &NodeInfo<'_>, status: Status) {
+        self.end(node, if status == Status::Success { End::Success } else { End::Failure });
+    }
+
+    fn halt(&mut self, node: &NodeInfo<'_>) {
+        self.end(node, End::Halted);
+    }
+
+    fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {
+        // An arm has no run, so a fault in its expression is its parent's.
+        let own = |id| if node.role == bt_core::inspect::Role::Arm { self.outline.runner(id) } else { Some(id) };
+        if let (Some(id), Report::Fault(cause)) = (self.outline.find(node).and_then(own), report) {
+            self.runs[id].fault = Some(cause.into());
+        }
+    }
+}
