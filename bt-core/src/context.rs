@@ -128,6 +128,11 @@ impl Logger for () {}
 /// bt! { global alarm: bool; Let(true, => alarm) }.tick(&mut (), &mut world);
 /// assert!(world.shared.alarm);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "a `global` key needs the global blackboard, but the context `{Self}` does not implement `Globals`",
+    label = "needs `Globals`",
+    note = "add `impl Globals for {Self} {{ type Keys = ..; fn globals(&mut self) -> &mut Self::Keys {{ .. }} }}`"
+)]
 pub trait Globals {
     /// The shared blackboard.
     type Keys: Blackboard;

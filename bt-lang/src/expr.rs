@@ -1,6 +1,6 @@
 //! Runs of Rust tokens. The grammar finds the keys in them and leaves the rest to a back end.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::literal::Literal;
 use crate::token::{self, Kind, Span, Token, starts_with};
@@ -103,9 +103,11 @@ impl Expr {
         let tokens = &self.0;
         let mut bound = HashSet::new();
         let mut keys = Vec::new();
+        let mut tested = HashMap::new();
         let mut at = 0;
         while at < tokens.len() {
-            if let Some(end) = pattern_end(tokens, at) {
+            tested.extend(matches_pattern(tokens, at));
+            if let Some(end) = tested.remove(&at).or_else(|| pattern_end(tokens, at)) {
                 bound.extend((at..end).filter(|&at| is_lone_name(tokens, at)).map(|at| tokens[at].name()));
                 at = end;
             } else if tokens[at].is("as") {
@@ -155,6 +157,20 @@ fn nearby(tokens: &[Token], at: usize) -> &[Token] {
 pub(crate) fn turbofish_end(tokens: &[Token], at: usize) -> Option<usize> {
     let opens = starts_with(&tokens[at..], "::") && tokens.get(at + 2)?.is("<");
     opens.then(|| token::skip_angles(nearby(tokens, at), at + 2))?
+}
+
+/// Where the pattern starts and ends, if `matches!(..)` starts at `at`.
+fn matches_pattern(tokens: &[Token], at: usize) -> Option<(usize, usize)> {
+    let tokens = nearby(tokens, at);
+    let [name, bang, open, ..] = &tokens[at..] else { return None };
+    if !(name.is("matches") && bang.is("!") && open.kind == Kind::Open) {
+        return None;
+    }
+    let mut parts = std::iter::successors(Some(at + 3), |&at| (at < tokens.len()).then(|| token::skip(tokens, at)))
+        .take_while(|&at| at < tokens.len());
+    let mut find = |word| parts.find(|&at| tokens[at].is(word) || tokens[at].kind == Kind::Close);
+    let start = find(",").filter(|&comma| tokens[comma].is(","))? + 1;
+    find("if").filter(|&end| start < end).map(|end| (start, end))
 }
 
 /// The end of the closure parameters, `let` or `for` pattern, or match arm pattern that starts at `at`.

@@ -117,6 +117,18 @@ impl Input {
         self.sources.place(place).map(|place| format!("{place}: ")).unwrap_or_default()
     }
 
+    /// `code`, such that any error in it names the line of `place` if that is in an included file.
+    ///
+    /// rustc cannot point into such a file, but it names the macro that an error comes from.
+    pub fn traced(&self, place: Place, code: TokenStream) -> TokenStream {
+        let Some(found) = self.sources.place(place) else { return code };
+        let file = found.file.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = file.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+        let (name, span) = (format!("line_{}_of_{file}", found.line), self.span(place));
+        let name = Ident::new(&name, span);
+        quote_spanned!(span=> macro_rules! #name { () => { #code } } #name! {})
+    }
+
     /// The file, line and column of `place`.
     pub fn position(&self, place: Place) -> (String, u32, u32) {
         match self.sources.place(place) {

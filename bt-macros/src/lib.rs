@@ -5,6 +5,8 @@ mod input;
 mod ports;
 mod reference;
 mod rust;
+#[cfg(test)]
+mod soup;
 mod tree;
 
 use derive::Role;

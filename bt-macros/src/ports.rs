@@ -84,10 +84,12 @@ impl Port {
     pub fn unpack(&self, local: &Ident) -> TokenStream {
         let Self { name, ty, .. } = self;
         let spare = quote::format_ident!("{local}_spare");
+        let is_borrow = |value: &TokenStream| value.to_string().starts_with('&');
         let otherwise = match (&self.default, self.mode) {
             // The tree has been checked, so the optimiser removes this arm.
             (None, _) => quote!(return __core::Step::Return(__core::Status::Failure)),
             (Some(value), Mode::Lent) if value.is_empty() => quote!(::core::default::Default::default()),
+            (Some(value), Mode::Lent) if is_borrow(value) => rust::with_durations(value.clone()),
             (Some(value), Mode::Lent) => {
                 let value = rust::constant(value.clone(), ty);
                 quote!({ #spare = #value; ::core::borrow::Borrow::<#ty>::borrow(&#spare) })
@@ -96,15 +98,14 @@ impl Port {
                 let value = if value.is_empty() {
                     quote!(::core::default::Default::default())
                 } else {
-                    rust::constant(value.clone(), ty)
+                    rust::typed_constant(value.clone(), ty)
                 };
                 if mode == Mode::Copied { value } else { quote!({ #spare = #value; &mut #spare }) }
             }
         };
-        let needs_spare = self
-            .default
-            .as_ref()
-            .is_some_and(|value| self.mode == Mode::Written || (self.mode == Mode::Lent && !value.is_empty()));
+        let needs_spare = self.default.as_ref().is_some_and(|value| {
+            self.mode == Mode::Written || (self.mode == Mode::Lent && !value.is_empty() && !is_borrow(value))
+        });
         let spare = needs_spare.then(|| quote!(let mut #spare;));
         quote! {
             #spare

@@ -13,7 +13,8 @@ pub(crate) fn scoped(core: &TokenStream, items: &TokenStream) -> TokenStream {
         #[allow(
             dead_code, deprecated, elided_lifetimes_in_paths, irrefutable_let_patterns, missing_debug_implementations,
             missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals, private_bounds,
-            private_interfaces, single_use_lifetimes, unnameable_types, unreachable_code, unreachable_patterns,
+            private_interfaces, single_use_lifetimes, trivial_casts, trivial_numeric_casts, unnameable_types,
+            unreachable_code, unreachable_patterns,
             unreachable_pub, unused_assignments, unused_braces, unused_imports, unused_labels, unused_lifetimes,
             unused_mut, unused_parens, unused_qualifications, unused_variables, variant_size_differences,
             clippy::all, clippy::nursery, clippy::pedantic
@@ -143,10 +144,16 @@ pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
         [TokenTree::Literal(number)]
             if is_float && matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, ""))) =>
         {
-            quote_spanned!(number.span()=> (#value as i128 as #ty))
+            quote_spanned!(number.span()=> (#value as ::core::primitive::i128 as #ty))
         }
         _ => with_durations(value),
     }
+}
+
+/// As [`constant`], but a value of another type gives the same one error wherever this is used.
+pub(crate) fn typed_constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
+    let value = constant(value, ty);
+    quote!({ let __constant: #ty = #value; __constant })
 }
 
 /// The name without a raw prefix.

@@ -127,6 +127,14 @@ pub const fn node(info: &Info, args: &[Arg], position: Position, must_be_conditi
             "help: derive `Condition` for it, or move it into the case's body",
         ]),
         _ => match missing(info.ports, args) {
+            // Only a function has such a name, and its borrowed parameter may be meant as the context.
+            Some(port) if name.as_bytes()[0].is_ascii_lowercase() && !matches!(port.mode, Mode::Copied) => {
+                usage(message.add(&["needs its port `", port.name, "`"]), info).add(&[
+                    "\nhelp: if `",
+                    port.name,
+                    "` is the context, call that parameter `cx`",
+                ])
+            }
             Some(port) => usage(message.add(&["needs its port `", port.name, "`"]), info),
             None => return 0,
         },

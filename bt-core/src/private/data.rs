@@ -108,6 +108,32 @@ impl<T> Exactly<T> for T {
     }
 }
 
+/// A key whose value a `With` takes as a `T`.
+#[diagnostic::on_unimplemented(
+    message = "`With` needs `{T}` here, but the key holds `{Self}`",
+    label = "not `{T}`",
+    note = "write `key?` if the key is an `Option` to unwrap, and `key` if it is not"
+)]
+pub trait Bind<T> {
+    fn bind(&self) -> &T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Bind<T> for T {
+    #[inline(always)]
+    fn bind(&self) -> &T {
+        self
+    }
+}
+
+/// With only one impl, rustc would assume it, and report a mismatch in its own words.
+#[diagnostic::do_not_recommend]
+impl<T> Bind<T> for (T, core::convert::Infallible) {
+    fn bind(&self) -> &T {
+        &self.0
+    }
+}
+
 /// A list in a bare tree.
 #[diagnostic::on_unimplemented(message = "the tree needs a list here, but the key holds `{Self}`")]
 pub trait List {

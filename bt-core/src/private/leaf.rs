@@ -133,6 +133,12 @@ pub trait Leaf {
 }
 
 /// A node that runs on its ports.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot run in the context `{C}`",
+    label = "no behaviour for `{C}`",
+    note = "an action needs `impl Tick<{C}> for {Self}`; other nodes need `Check`, `Decorate` or `Compose`",
+    note = "a function or a tree runs only in the context that it names"
+)]
 pub trait Run<C>: Leaf {
     fn call<P: Probe>(
         call: Call<'_, '_>,

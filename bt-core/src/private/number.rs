@@ -44,7 +44,7 @@ pub trait Number: Copy {
 #[diagnostic::on_unimplemented(
     message = "expected `{Self}`, found an integer",
     label = "not `{Self}`",
-    note = "a duration needs a unit, as in `200ms`"
+    note = "write a value of that type; a `Duration` needs a unit, as in `200ms`"
 )]
 pub trait FromInteger: Sized {
     type Int;

@@ -45,7 +45,8 @@ pub type ValueOf<L, Position> = <KindOf<L, Position> as PortKind>::Value;
 #[diagnostic::on_unimplemented(
     message = "this port takes `{T}`, but is given `{Self}`",
     label = "`{Self}` does not fit a port of type `{T}`",
-    note = "change the key's type or the port's, or convert the value in a named tree"
+    note = "change the key's type or the port's, or convert the value in a named tree",
+    note = "an `Option` is unwrapped around the node, by `With(let value: {T} = key?)< .. >`"
 )]
 pub trait Feed<K: PortKind, T: ?Sized> {
     fn feed(&self) -> K::Arg<'_>;
@@ -76,22 +77,6 @@ impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>, T> for K {
     }
 }
 
-/// Nothing implements this. The impl below exists to give the commonest mismatch its own message.
-#[diagnostic::on_unimplemented(
-    message = "this port takes `{Self}`, but is given `Option<{Self}>`, which may be `None`",
-    label = "this may be `None`",
-    note = "unwrap it around the node: `With(let value: {Self} = key?)< Node(value) >` fails when the key is `None`"
-)]
-pub trait NeverNone: Sized {
-    fn unwrap(key: &Option<Self>) -> Self;
-}
-
-impl<T: NeverNone> Feed<Copied<T>, T> for Option<T> {
-    fn feed(&self) -> T {
-        T::unwrap(self)
-    }
-}
-
 #[diagnostic::on_unimplemented(
     message = "this port writes `{T}`, but the key holds `{Self}`",
     label = "`{Self}` does not fit a port of type `&mut {T}`",
@@ -110,9 +95,8 @@ impl<T: ?Sized + 'static> Receive<Written<T>, T> for T {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "a port of type `{Self}` would be cloned on every tick",
-    label = "not `Copy`",
-    note = "lend it, as `&'a {Self}`, or mark the field `#[bt(state)]` if it is not a port"
+    message = "a port of type `{Self}` is not `Copy`: lend it as `&'a {Self}`, or mark the field `#[bt(state)]`",
+    label = "this would be cloned on every tick"
 )]
 pub trait CopiedPort {
     const CHECKED: () = ();

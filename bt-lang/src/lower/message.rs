@@ -1,9 +1,9 @@
 //! The `{key}` placeholders in a `Log` message.
 
 use super::scope::Scope;
-use crate::Error;
 use crate::expr::Expr;
 use crate::ir::{Format, Piece};
+use crate::{Error, token};
 
 pub(super) fn pieces(literal: &Expr, scope: &Scope<'_>) -> Result<Vec<Piece>, Error> {
     let message = literal.text().unwrap_or_default();
@@ -25,7 +25,10 @@ pub(super) fn pieces(literal: &Expr, scope: &Scope<'_>) -> Result<Vec<Piece>, Er
         let placeholder = after.split_once('}').filter(|_| brace == "{");
         let (inside, after) = placeholder.ok_or_else(|| refuse(&format!("a `{brace}` without its pair")))?;
         let (place, spec) = inside.split_once(':').unwrap_or((inside, ""));
-        let place = Expr::from_text(place, literal.span()).filter(Expr::is_place);
+        // As in `format!`, `{type}` shows `r#type`.
+        let is_keyword = |word| token::is_keyword(word) && !["self", "Self", "super", "crate", "_"].contains(&word);
+        let raw = if place.split(['.', '[']).next().is_some_and(is_keyword) { "r#" } else { "" };
+        let place = Expr::from_text(&format!("{raw}{place}"), literal.span()).filter(Expr::is_place);
         let (place, format) =
             place.zip(format(spec)).ok_or_else(|| refuse(&format!("`{{{inside}}}`, which it cannot show")))?;
         pieces.push(Piece::Text(std::mem::take(&mut text)));

@@ -129,6 +129,7 @@ impl Lowering<'_> {
     }
 
     fn built_in(&mut self, row: &'static Row, path: &Path, written: &ast::Node) -> Option<Op> {
+        self.errors.keep(structure::check_brackets(row, written))?;
         let children = self.errors.keep(structure::count_children(row, written));
         let bound = bind::arguments(row, path, written, &self.scope, self.errors);
         children.and(bound).and_then(|bound| self.errors.keep((row.lower)(&bound)))

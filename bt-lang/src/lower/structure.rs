@@ -6,6 +6,21 @@ use crate::ir::{Loop, Node, Op, Pace};
 use crate::limits::MAX_BRANCHES;
 use crate::{Error, Errors, closest};
 
+/// Finds children that are written as arguments, as in `Sequence(A, B)` or `Repeat(3, A)`.
+pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
+    let Some(last) = node.args.last().filter(|last| last.port.is_none() && last.flow == ast::Flow::In) else {
+        return Ok(());
+    };
+    let is_capital = last.value.0.first().is_some_and(|token| token.text.starts_with(char::is_uppercase));
+    let is_child = row.params.is_empty() || (node.args.len() > 1 && is_capital);
+    if row.children == Children::None || !node.children.is_empty() || !is_child {
+        return Ok(());
+    }
+    let error =
+        Error::new(node.path.span(), format!("parentheses hold the arguments of `{}`, not its children", row.name));
+    Err(error.help(format!("it is written `{}`", row.usage())))
+}
+
 pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
     let (name, given) = (row.name, node.enabled_children().count());
     let usage = format!("it is written `{}`", row.usage());

@@ -32,7 +32,8 @@ fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
     let port = match after_name.map(|(name, rest)| (name, token::operator(rest))) {
         Some((_, ":" | "=>")) => Some(input.name("a port's name")?),
         Some((name, "=")) => {
-            let help = format!("write `{0}: value`, or `{0} => key` for a port that is written", name.text);
+            let help =
+                format!("write `{0}: value`, `{0} => key` for a port that is written, or `==` to compare", name.text);
             return Err(Error::new(input.rest[1].span, "a port is not given with `=`").help(help));
         }
         _ => None,
@@ -62,6 +63,9 @@ pub(super) fn value(input: &mut Cursor<'_>, end: &str) -> Result<Expr, Error> {
     let tokens = input.until(end);
     if tokens.is_empty() {
         return Err(input.expected("a value"));
+    }
+    if let Some(doc) = tokens.iter().find(|token| token.kind == Kind::Doc) {
+        return Err(Error::new(doc.span, "a value takes no doc comment").help("write `//` for a plain comment"));
     }
     for token in tokens.iter().filter(|token| token.text.starts_with(|c: char| c.is_ascii_digit())) {
         Literal::parse(&token.text).map_err(|cause| Error::new(token.span, cause))?;

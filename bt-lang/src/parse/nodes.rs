@@ -3,6 +3,7 @@
 use super::args;
 use super::cursor::Cursor;
 use crate::ast::{Extent, Name, Node, Path};
+use crate::catalogue::{self, Children};
 use crate::expr::Expr;
 use crate::limits::MAX_DEPTH;
 use crate::token::{self, Kind, Span};
@@ -32,9 +33,17 @@ fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Nod
         node.children = list(inner, depth + 1, errors);
     } else if input.at("<") {
         angled_children(input, &mut node, depth + 1, errors)?;
+    } else if input.kind_at(0) == Some(Kind::Ident) && is_decorator(&node.path) {
+        let error = Error::new(input.span(), format!("the child of `{}` is not in brackets", node.path.text()));
+        errors.push(error.help("put `<` before it and `>` after it"));
+        node.children.push(self::node(input, depth + 1, errors)?);
     }
     node.extent = Extent(start.to(input.last));
     Ok(node)
+}
+
+fn is_decorator(path: &Path) -> bool {
+    catalogue::find(&path.text()).is_some_and(|row| matches!(row.children, Children::Exactly([_])))
 }
 
 /// All of a node but its children.

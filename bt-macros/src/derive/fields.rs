@@ -69,6 +69,15 @@ impl Fields {
     }
 
     pub fn add(&mut self, name: Ident, ty: TokenStream, options: Options, role: Role) -> syn::Result<()> {
+        if options.faulty {
+            // What the field was meant to be is unknown, so trees may give it a value or not.
+            let port = Port::new(name, ty).map(|port| Port { default: Some(TokenStream::new()), ..port });
+            self.ports.extend(
+                port.map(|port| if port.mode == Mode::Copied { Port { mode: Mode::Lent, ..port } } else { port }),
+            );
+            self.broken = true;
+            return Ok(());
+        }
         let refuse = |option: &Ident, message: &str| Err(syn::Error::new(option.span(), message));
         match (options.get("state"), options.get("memory"), options.get("default")) {
             (Some(_), Some((memory, _)), _) => refuse(memory, "a field is `state` or `memory`, not both"),
@@ -107,7 +116,7 @@ fn stored(name: Ident, declared: TokenStream, value: &TokenStream) -> syn::Resul
     }
     let first_value = match value.is_empty() {
         true => quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()),
-        false => rust::constant(value.clone(), &ty),
+        false => rust::typed_constant(value.clone(), &ty),
     };
     Ok(Stored { name, ty, in_place, first_value })
 }

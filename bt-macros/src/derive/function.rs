@@ -40,7 +40,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     let result = quote!(#name(#(#locals),*));
     let status = match role {
         Role::Condition => {
-            quote_spanned!(function.sig.output.span()=> <__core::Status as ::core::convert::From<bool>>::from(#result))
+            quote_spanned!(function.sig.output.span()=> <__core::Status as ::core::convert::From<::core::primitive::bool>>::from(#result))
         }
         _ => quote_spanned!(function.sig.output.span()=> __bt::leaf::Outcome::status(#result)),
     };

@@ -1,7 +1,7 @@
 //! `#[derive(Action)]` and its three siblings.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{DeriveInput, GenericParam, Generics, parse_quote};
 
 use super::fields::{Fields, Stored};
@@ -59,7 +59,7 @@ impl<'a> Node<'a> {
             GenericParam::Type(param) => param.ident.to_token_stream(),
             GenericParam::Const(param) => param.ident.to_token_stream(),
         });
-        quote!(#name<#(#args),*>)
+        quote_spanned!(name.span()=> #name<#(#args),*>)
     }
 
     fn info(&self) -> Info<'_> {
@@ -139,23 +139,29 @@ impl<'a> Node<'a> {
         let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
         let (params, where_clause) = ports::extended(&self.generics, &params, predicates);
         let (ty, inline) = (self.ty(&quote!('static)), rust::inline_in_release());
-        let unpack = self.fields.ports.iter().zip(self.port_locals()).map(|(port, local)| port.unpack(&local));
-        quote! {
-            impl #params __bt::leaf::Run<#context> for #ty #where_clause {
-                #inline
-                fn call<__P: __bt::probe::Probe>(
-                    __call: __bt::leaf::Call<'_, '_>,
-                    __ports: Self::Ports<'_>,
-                    __state: &mut Self::State,
-                    __memory: &mut Self::Memory,
-                    __cx: &mut #context,
-                    _: &mut __P,
-                ) -> __core::Step {
-                    #(#unpack)*
-                    #body
-                }
+        let unpack = self
+            .fields
+            .ports
+            .iter()
+            .zip(self.port_locals())
+            .filter(|_| !self.fields.broken)
+            .map(|(port, local)| port.unpack(&local));
+        let call = quote! {
+            #inline
+            fn call<__P: __bt::probe::Probe>(
+                __call: __bt::leaf::Call<'_, '_>,
+                __ports: Self::Ports<'_>,
+                __state: &mut Self::State,
+                __memory: &mut Self::Memory,
+                __cx: &mut #context,
+                _: &mut __P,
+            ) -> __core::Step {
+                #(#unpack)*
+                #body
             }
-        }
+        };
+        // With the derive's own span, rustc would advise implementing `Run` by hand.
+        quote_spanned!(self.name.span()=> impl #params __bt::leaf::Run<#context> for #ty #where_clause { #call })
     }
 
     /// Builds the struct, calls one hook, and stores its state and memory again.
@@ -173,7 +179,8 @@ impl<'a> Node<'a> {
             #(#returned)*
             __step
         };
-        self.run(&[], &[quote!(for<'__l> #any: #hooks<__C>)], &quote!(__C), &body)
+        let hooks = rust::respan(quote!(#hooks<__C>), name.span());
+        self.run(&[], &[quote!(for<'__l> #any: #hooks)], &quote!(__C), &body)
     }
 }
 

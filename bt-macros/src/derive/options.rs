@@ -15,6 +15,8 @@ use crate::rust;
 pub(super) struct Options {
     pub doc: String,
     pub aliases: Vec<String>,
+    /// Whether some option could not be read.
+    pub faulty: bool,
     /// The other options, each with its value or no tokens.
     settings: Vec<(Ident, TokenStream)>,
 }
@@ -25,7 +27,8 @@ impl Options {
         let mut docs = Vec::new();
         for attribute in attributes {
             if attribute.path().is_ident("bt") {
-                mistakes.keep(attribute.parse_nested_meta(|meta| options.parse(&meta, allowed)));
+                let read = attribute.parse_nested_meta(|meta| options.parse(&meta, allowed));
+                options.faulty |= mistakes.keep(read).is_none();
             } else if let Meta::NameValue(pair) = &attribute.meta
                 && let (true, Expr::Lit(ExprLit { lit: Lit::Str(line), .. })) = (pair.path.is_ident("doc"), &pair.value)
             {

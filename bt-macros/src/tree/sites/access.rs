@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use bt_lang::Error;
-use bt_lang::ir::{KeyRef, Operand};
-use bt_lang::token::{Span as Place, Token};
+use bt_lang::ast::Name;
+use bt_lang::ir::{KeyRef, Node, Operand};
+use bt_lang::token::{Kind, Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -27,7 +28,11 @@ pub(super) struct Access<'m, 'a> {
 
 impl<'a> Access<'_, 'a> {
     /// The code that `body` gives, between what its keys need before and after it.
-    pub fn around(machine: &mut Machine<'a>, body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream) -> TokenStream {
+    pub fn around(
+        machine: &mut Machine<'a>,
+        node: &Node,
+        body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
+    ) -> TokenStream {
         let mut access =
             Access { machine, loans: BTreeMap::new(), globals: BTreeMap::new(), checks: Vec::new(), refused: false };
         let body = body(&mut access);
@@ -49,7 +54,12 @@ impl<'a> Access<'_, 'a> {
             before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
             after.extend(written.then(|| quote!(*#global = #local;)));
         }
-        if after.is_empty() { quote!(#before #body) } else { quote!(#before let __answer = { #body }; #after __answer) }
+        let code = if after.is_empty() {
+            quote!(#before #body)
+        } else {
+            quote!(#before let __answer = { #body }; #after __answer)
+        };
+        machine.input.traced(node.span, code)
     }
 
     pub fn refuse(&mut self, error: Error) {
@@ -113,14 +123,17 @@ impl<'a> Access<'_, 'a> {
         let (input, mut keys) = (self.machine.input, operand.keys.iter().peekable());
         let tokens = input.rust_with(&operand.expr, &mut |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
-            Some(self.place(key, &operand.expr.0[index], written && index == 0))
+            let token = &operand.expr.0[index];
+            let field = is_shorthand(&operand.expr.0, index).then(|| input.name(&Name::new(&token.text, token.span)));
+            let (field, place) = (field.into_iter(), self.place(key, token, written && index == 0));
+            Some(quote!(#(#field:)* #place))
         });
         rust::with_durations(tokens)
     }
 
     fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
         let (input, header) = (self.machine.input, self.machine.header);
-        let (span, name) = (input.at(token.span), input.name(&bt_lang::ast::Name::new(&token.text, token.span)));
+        let (span, name) = (input.at(token.span), input.name(&Name::new(&token.text, token.span)));
         match (key, header.board) {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
             (KeyRef::Port(index), _) if header.ports[index].mode == Mode::Copied => {
@@ -167,9 +180,31 @@ impl<'a> Access<'_, 'a> {
             let board = rust::map_lifetimes(header.board_ty.clone(), &mut |_| Some(format_ident!("static")));
             let board_name = header.written.board.as_ref().map(|ty| bt_lang::spacing::ty(&ty.0));
             let prefix = input.prefix(key.span);
-            self.checks.push(quote_spanned! {input.at(key.span)=>
-                __bt::ports::At<{ __bt::check::key(__bt::keys::Listed::<#board>::NAMES, #board_name, #name, #bound_elsewhere, #prefix) }>
-            });
+            // rustc's message names the item that holds the check, so it is one of its own. All the uses
+            // of a key share it, and so one missing key gives one error.
+            let alias = format_ident!("__Key_{name}");
+            self.checks.push(quote!(#alias));
+            let new = self.machine.made.insert(alias.to_string());
+            self.machine.items.extend(new.then(|| quote_spanned! {input.at(key.span)=>
+                type #alias = __bt::ports::At<{ __bt::check::key(__bt::keys::Listed::<#board>::NAMES, #board_name, #name, #bound_elsewhere, #prefix) }>;
+            }));
         }
     }
+}
+
+/// Whether the key at `index` is a field written short, as in `Point { x, y }`.
+fn is_shorthand(tokens: &[Token], index: usize) -> bool {
+    let (Some(before), Some(after)) = (tokens[..index].last(), tokens.get(index + 1)) else { return false };
+    if !(before.is("{") || before.is(",")) || !(after.is("}") || after.is(",")) {
+        return false;
+    }
+    let mut depth = 0;
+    let open = tokens[..index].iter().rposition(|token| {
+        depth += i32::from(token.kind == Kind::Close) - i32::from(token.kind == Kind::Open);
+        depth < 0
+    });
+    let Some([.., name, brace]) = open.map(|open| &tokens[..=open]) else { return false };
+    // A lone key in braces after a condition, as in `if n < MAX { n }`, is a block.
+    let may_be_block = before.is("{") && after.is("}") && tokens[..index].iter().any(|token| token.is("if"));
+    brace.is("{") && name.text.starts_with(char::is_uppercase) && !may_be_block
 }

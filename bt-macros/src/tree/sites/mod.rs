@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
         returns: &TokenStream,
         body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
     ) -> TokenStream {
-        let body = Access::around(self, body);
+        let body = Access::around(self, node, body);
         let (function, params, inline) = (format_ident!("{name}{}", node.id), self.params(), rust::inline_in_release());
         let (names, types) = (extra.iter().map(|(name, _)| self.local(name)), extra.iter().map(|(_, ty)| ty));
         let declaration = quote!(#inline fn #function(#params #(#names: #types),*) -> #returns { #body });

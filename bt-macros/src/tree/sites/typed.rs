@@ -171,9 +171,10 @@ impl Access<'_, '_> {
     /// An expression that stores `value` in the key `out`.
     pub fn store(&mut self, value: &Typed, out: &Operand, open: bool) -> TokenStream {
         let Typed { code: key, ty, span } = self.written(out, open);
+        let local = quote_spanned!(value.span=> __value);
         let (value_ty, value) = (value.ty.clone().unwrap_or(quote!(_)), &value.code);
         let store = self.via(ty.as_ref(), &quote!(__bt::data::Store<#value_ty>), span);
-        quote_spanned!(span=> { let __value = #value; #store::store(#key, __value) })
+        quote_spanned!(span=> { let #local = #value; #store::store(#key, #local) })
     }
 
     /// `operand`, converted by the method of one of the number traits.

@@ -81,6 +81,8 @@ impl Machine<'_> {
         let table = format_ident!("__ARGS{}", node.id);
         let rows = args.iter().map(|UserArg { port, written, value }| {
             let (port, text) = (port.as_ref().map_or("", |port| port.as_str()), value.expr.to_string());
+            // Whoever writes `&mut key` is to be told `=> key`.
+            let text = text.trim_start_matches("&mut ");
             quote!((#port, #written, #text))
         });
         let ports: Vec<Ident> = (0..args.len()).map(|index| port_alias(node, index)).collect();
@@ -90,8 +92,10 @@ impl Machine<'_> {
         });
         let (position, must_be_condition) = (position(node), node.must_be_condition);
         let whole = self.const_check(path.span(), &quote!(node), &quote!(#info, #table, #position, #must_be_condition));
+        let named = quote!(type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;);
+        let named = input.traced(path.span(), named);
         let items = quote! {
-            type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;
+            #named
             const #table: &[__bt::check::Arg] = &[#(#rows),*];
             #(type #ports = #resolved;)*
             type #alias #params = __bt::check::Checked<(#(#ports,)* #whole,), #raw #type_args>;
@@ -120,7 +124,8 @@ impl Machine<'_> {
             false => quote_spanned!(span=> __bt::leaf::Run<#context>),
         };
         if header.written.context.is_none() || header.is_generic() || (is_subtree && header.board == Board::Any) {
-            self.bounds.add(quote_spanned!(span=> #shared: #runs));
+            // Naming the context keeps rustc from judging the bound while it looks `tick` up, which it words badly.
+            self.bounds.add(quote_spanned!(span=> __bt::check::Checked<#context, #shared>: #runs));
         }
         let leaf = rust::respan(alias.clone(), span);
         // A node that is a type parameter can be checked only once it is known.
@@ -130,7 +135,7 @@ impl Machine<'_> {
         let Op::User { args, .. } = &node.op else {
             return quote_spanned!(span=> #check <#leaf as #runs>::call(__call, __own, &mut #memory, __board, __cx, __probe));
         };
-        Access::around(self, |access| {
+        Access::around(self, node, |access| {
             if let Some(arg) = args.first().filter(|_| is_parameter) {
                 let error = bt_lang::Error::new(
                     arg.value.expr.span(),
@@ -203,8 +208,10 @@ impl Access<'_, '_> {
             true => (quote!(Receive), quote!(receive), self.unique(&arg.value)),
             false => (quote!(Feed), quote!(feed), self.input(&arg.value, &port_ty)),
         };
-        let fits = self.placed(node, index, arg, &quote!(__bt::ports::#fits), &method);
-        let key_ty = self.generic_type(&arg.value);
+        let (mut fits, key_ty) = (quote!(__bt::ports::#fits), self.generic_type(&arg.value));
+        if key_ty.is_some() || arg.value.expr.span().file != Place::MACRO {
+            fits = self.placed(node, index, arg, &fits, &method);
+        }
         let fits = self.via(key_ty.as_ref(), &quote!(#fits<#kind, #port_ty>), span);
         let local = format_ident!("__arg{index}", span = span);
         let given = self.cover(&arg.value, &quote!(), &quote!(#local));
@@ -224,7 +231,7 @@ impl Access<'_, '_> {
         self.shared(&value.slice(usize::from(lent)..tokens.len()))
     }
 
-    /// The trait `fits`, or for an argument in an included file a copy of it whose error names the line.
+    /// A copy of the trait `fits` whose error names the argument, for when rustc cannot underline it.
     fn placed(
         &mut self,
         node: &Node,
@@ -234,9 +241,6 @@ impl Access<'_, '_> {
         method: &TokenStream,
     ) -> TokenStream {
         let prefix = self.machine.input.prefix(arg.value.expr.span());
-        if prefix.is_empty() {
-            return fits.clone();
-        }
         let (name, value) = (format_ident!("Fits{}_{index}", node.id), arg.value.expr.to_string());
         let message = format!(
             "{}this port of `{}` takes `{{T}}`, but `{}` is `{{Self}}`",
@@ -245,8 +249,14 @@ impl Access<'_, '_> {
             literal_braces(&value)
         );
         let receiver = if arg.written { quote!(&mut self) } else { quote!(&self) };
+        let note = match arg.written {
+            true => "a written key has exactly its port's type",
+            false => {
+                "change the key's type or the port's; an `Option` is unwrapped by `With(let value: {T} = key?)< .. >`"
+            }
+        };
         self.machine.items.extend(quote! {
-            #[diagnostic::on_unimplemented(message = #message, note = "an `Option` key is unwrapped by `With(let value: Type = key?)`")]
+            #[diagnostic::on_unimplemented(message = #message, label = "`{Self}` does not fit `{T}`", note = #note)]
             pub trait #name<K: __bt::ports::PortKind, T: ?::core::marker::Sized> { fn #method(#receiver) -> K::Arg<'_>; }
 
             #[diagnostic::do_not_recommend]

@@ -82,8 +82,8 @@ impl Machine<'_> {
                     quote_spanned!(span=> <#wanted as __bt::number::FromInteger>::literal(#both))
                 }
                 (None, None) if value.expr.is_place() => {
-                    let key = access.read(value);
-                    quote_spanned!(span=> (#key).clone())
+                    let key = access.shared(value);
+                    quote_spanned!(span=> ::core::clone::Clone::clone(<_ as __bt::data::Bind<#wanted>>::bind(#key)))
                 }
                 (None, None) => access.read(value),
             };

@@ -1,0 +1,53 @@
+//! No input panics a macro: sound inputs, each with one token changed.
+
+use proc_macro2::TokenStream;
+
+use crate::derive::{self, Role};
+
+const WORDS: &str = r#"tree pub for in where let global alias cx self Self crate _ A T b r#type 序列 Case Subtree mut const dyn
+    < > , ; : :: = => . ? ! & - # 'a '_ 0 -1 1.5 2s 1u999 340282366920938463463374607431768211455 "t" "{b}" b"x" 'x'
+    () [] {} (b) [A] <A> ::<A> (=>b) #[bt] #[bt(state)] #[derive]"#;
+
+/// Gives `expand` each variant of `text` that Rust can cut into tokens, with one in `stride` of the changes.
+fn damage(text: &str, stride: usize, expand: fn(TokenStream) -> TokenStream) {
+    let tokens = bt_lang::lex::lex(text, 1, &mut bt_lang::Errors::default()).unwrap().tokens;
+    let changes =
+        tokens.iter().flat_map(|token| WORDS.split_whitespace().chain([""]).map(|word| (token.span.range(), word)));
+    for (index, (place, word)) in changes.skip(text.len() % stride).step_by(stride).enumerate() {
+        let mut damaged = text.to_string();
+        damaged.replace_range(place.start..[place.start, place.end][index % 2], &format!(" {word} "));
+        let Ok(input) = damaged.parse::<TokenStream>() else { continue };
+        let expanded = std::panic::catch_unwind(|| expand(damaged.parse().unwrap_or_default()).is_empty());
+        assert!(matches!(expanded, Ok(false)), "{input}");
+    }
+}
+
+fn tree(input: TokenStream) -> TokenStream {
+    crate::tree::expand(quote::quote!(bt_core #input))
+}
+
+#[test]
+fn damaged_trees() {
+    for row in bt_lang::catalogue::rows() {
+        damage(row.example, 61, tree);
+    }
+    damage(
+        "#[derive(Clone)] pub tree N<T: Copy, const C: u8>(b: &mut T = 1) in W<'_> where T: Eq { m::A::<T>(=> b) }",
+        7,
+        tree,
+    );
+    damage(
+        "tree N for K<'_> { let b: f32 = 1; global g: u8; alias X = A; tree H { B } X(b, c: k.0, => g)< H > }",
+        7,
+        tree,
+    );
+}
+
+#[test]
+fn damaged_derives() {
+    let node = "#[bt(crate = c)] pub struct N<'a, T: 'a = u8> where T: Eq { #[bt(default = 1)] a: &'a mut T, #[bt(memory = 2s)] b: D }";
+    damage(node, 3, |input| derive::node(input, Role::Action));
+    damage("pub struct K<'a, T> where T: Eq { a: &'a [T], #[bt(skip)] b: u8 }", 3, derive::blackboard);
+    let function = "fn f<'a, T>(#[bt(default)] a: &'a str, cx: &mut impl W<'_>) -> bool where T: Eq { true }";
+    damage(function, 3, |input| derive::function(TokenStream::new(), input, Role::Condition));
+}
