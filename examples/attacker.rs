@@ -101,7 +101,7 @@ impl Tick<World> for MoveToTarget {
 #[derive(Action)]
 struct Attack {
     target: PlayerId,
-    #[bt(default = 2s)]
+    #[bt(default = 3s)]
     cooldown: Duration,
     /// Memory outlives the run, so losing the target does not ready the weapon.
     #[bt(memory = Timestamp::ZERO)]
@@ -141,13 +141,13 @@ fn main() {
     let players = [Player { name: "Ada", position: 8.0 }];
     let mut world = World { now: Timestamp::ZERO, position: 0.0, players, blows: Vec::new() };
 
-    while world.now <= Timestamp::from_secs(10) {
+    while world.now <= Timestamp::from_secs(11) {
         match world.now.as_millis() {
-            4000 => {
+            2500 => {
                 world.tell("Ada vanishes.");
                 orc.target = None;
             }
-            4500 => {
+            3000 => {
                 world.tell("Ada reappears behind the orc, whose axe is not ready yet.");
                 (orc.target, world.players[ada.0].position) = (Some(ada), 2.0);
             }
@@ -157,6 +157,6 @@ fn main() {
         world.now += FRAME;
     }
 
-    assert_eq!(world.blows, [1500, 3500, 5500, 7500, 9500]);
+    assert_eq!(world.blows, [1500, 4500, 7500, 10_500]);
     println!("\nAll that this attacker's tree stores is {} bytes.", size_of_val(&ai));
 }

@@ -3,3 +3,15 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/language.md")]
+mod language {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/nodes.md")]
+mod nodes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/priorities.md")]
+mod priorities {}

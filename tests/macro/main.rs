@@ -1,0 +1,17 @@
+//! `bt!` and the derives, used as programs use them. One binary, since each costs a link.
+
+mod bare;
+mod blackboard;
+mod contract;
+mod control;
+mod data;
+mod events;
+mod foreign;
+mod halting;
+mod hygiene;
+mod lists;
+mod manual;
+mod nodes;
+mod ports;
+mod trees;
+mod world;
