@@ -1,0 +1,16 @@
+#[path = "shared/game.rs"]
+mod game;
+use game::*;
+
+#[derive(Action)]
+struct Flee;
+
+bt! {
+    tree Brain for Attacker in World {
+        Sequence[Flee, Attack, Flee]
+    }
+}
+
+fn main() {
+    Brain::new().tick(&mut Attacker::default(), &mut World);
+}
