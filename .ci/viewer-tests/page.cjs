@@ -37,7 +37,7 @@ const scrub = (page, to) => page.fill("#scrub", String(to));
 const ids = (page, filter) => page.$$eval(`.node${filter}`, (nodes) => nodes.map((node) => Number(node.dataset.node)));
 const withStatus = (page, status) => ids(page, `[data-status=${status}]`);
 const nodeBox = (page, id) => page.locator(`.node[data-node="${id}"] > path`).boundingBox();
-const changedKeys = (page) => page.$$eval(".key.changed", (rows) => rows.map((row) => [...row.children].map((part) => part.textContent)));
+const changedKeys = (page) => page.$$eval(".key.changed", (rows) => rows.map((row) => [...row.querySelectorAll(".name, .value, del")].map((part) => part.textContent)));
 
 async function ticksAfter(page, ...keys) {
   const ticks = [];
@@ -188,6 +188,7 @@ onPage("large", "500 nodes and 10,000 ticks", async (page, context) => {
     assert.deepEqual(await withStatus(page, "running"), [...running].sort((a, b) => a - b));
     assert.equal(await page.textContent(".key .value"), `${to}`);
     if (running.size) assert.ok(await isInView(page, Math.max(...running)), "the view follows the running leaf");
+    assert.deepEqual(await page.$$eval("#trail code", (path) => path.map((node) => Number(node.dataset.node))), await withStatus(page, "running"));
   }
   await page.screenshot({ path: file("large.png") });
 

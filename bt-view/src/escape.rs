@@ -41,14 +41,17 @@ pub(crate) fn mermaid(text: &str) -> String {
             '(' | ',' | '!' | '?' | '/' => true,
             // `1)` starts a list.
             ')' => !before.chars().all(char::is_numeric),
-            // Mermaid's own stand-ins for entities are made of these.
-            '°' | '¶' | 'ß' | 'ﬂ' => false,
             _ => c.is_alphanumeric() || !c.is_ascii(),
         };
         if harmless {
             escaped.push(c);
         } else {
             escaped += &format!("#{};", u32::from(c));
+        }
+        // Formulas, `\n`, icons and Mermaid's own stand-ins for entities are found even after
+        // entities are read. Only a zero-width space breaks them up.
+        if matches!(c, '$' | '\\' | 'ﬂ' | '¶') || (c == ':' && after.starts_with("fa-")) {
+            escaped += "#8203;";
         }
     }
     escaped

@@ -71,7 +71,7 @@ fn dot_and_mermaid_have_the_labels_the_edges_and_the_running_path() {
         assert!(dot.contains(part), "{part} is not in {dot}");
     }
     let mermaid = draw(&running_patrol(), Format::Mermaid);
-    for line in [r#"n1 --- n2(["Check<br>1 #62; 2"]):::condition"#, r#"n3 === n4("Wait<br>seconds"):::running"#] {
+    for line in [r#"n1 ---|1| n2(["Check<br>1 #62; 2"]):::condition"#, r#"n3 === n4("Wait<br>seconds"):::running"#] {
         assert!(mermaid.contains(line), "{line} is not in {mermaid}");
     }
 }
@@ -88,7 +88,8 @@ fn boxes_stay_apart_in_order_and_inside_the_picture() {
         let sketch = Sketch((0..count).map(node).collect());
         let text = draw(&sketch, Format::Svg);
         let svg = Document::parse(&text).unwrap();
-        let [width, height] = ["width", "height"].map(|name| svg.root_element().attribute(name).unwrap().parse().unwrap());
+        let [width, height] =
+            ["width", "height"].map(|name| svg.root_element().attribute(name).unwrap().parse().unwrap());
         let all: Vec<_> = boxes(&svg).iter().map(sides).collect();
         assert_eq!(all.len(), count);
         for (id, a) in all.iter().enumerate() {
@@ -149,6 +150,6 @@ fn names_stay_text() {
     for line in mermaid.lines().skip(1).take(MARKUP.len()) {
         let [_, label, _] = line.split('"').collect::<Vec<_>>()[..] else { panic!("a stray quote in {line}") };
         assert!(!label.replace("<br>", "").contains(['<', '>', '&', '`', '*', '_', '%', '$', ':', '\\']), "{label}");
-        assert!(!label.contains("direction LR"));
+        assert!(["direction LR", "#36;#36;", "#92;n", "#58;fa"].iter().all(|live| !label.contains(live)), "{label}");
     }
 }

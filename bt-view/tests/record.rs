@@ -166,10 +166,16 @@ fn other_debug_forms_are_kept() {
     impl Debug for Private {
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             let map = BTreeMap::from([("a", 1), ("b", 2)]);
-            f.debug_struct("Private").field("map", &map).field("grid", &format_args!("a: 1\nb: 2")).finish_non_exhaustive()
+            f.debug_struct("Private")
+                .field("map", &map)
+                .field("grid", &format_args!("a: 1\nb: 2"))
+                .finish_non_exhaustive()
         }
     }
-    assert_eq!(keys_of(&Private), [("map".into(), r#"{ "a": 1, "b": 2 }"#.into()), ("grid".into(), "a: 1 b: 2".into())]);
+    assert_eq!(
+        keys_of(&Private),
+        [("map".into(), r#"{ "a": 1, "b": 2 }"#.into()), ("grid".into(), "a: 1 b: 2".into())]
+    );
     assert_eq!(keys_of(&(1, 2)), [("blackboard".into(), "(1, 2)".into())]);
     assert_eq!(keys_of(&()), []);
 }
@@ -191,7 +197,9 @@ fn version_1_opens() {
          Assert(assertion failed: lost it) Assert:Failure Subtree:Failure ReactiveSwitch:Failure"
     );
     let failure = recording.failure().unwrap().to_string();
-    assert!(failure.starts_with("Hunter failed because 追击(speed / load) had a fault: division by zero, at chase.bt:2:5"));
+    assert!(
+        failure.starts_with("Hunter failed because 追击(speed / load) had a fault: division by zero, at chase.bt:2:5")
+    );
     assert_eq!(serde_json::from_str::<Value>(&recording.to_json()).unwrap(), VERSION_1.parse::<Value>().unwrap());
     assert_eq!(Recording::from_json(&format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))), Ok(recording));
 }

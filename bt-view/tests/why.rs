@@ -141,7 +141,10 @@ fn a_branch_is_explained_although_the_tree_succeeded() {
     let mut tree = bt! { Selector[Sequence[Succeed, Fail], Succeed] };
     let mut why = Why::new(&tree);
     tree.observed(&mut why).tick(&mut (), &mut ());
-    assert_eq!([0, 1, 2, 99].map(|id| why.failure_of(id).map(|failure| failure.node().id)), [None, Some(3), None, None]);
+    assert_eq!(
+        [0, 1, 2, 99].map(|id| why.failure_of(id).map(|failure| failure.node().id)),
+        [None, Some(3), None, None]
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::Status;
 /// Logs all that a tree does through `defmt`, sending each node's id and none of its text.
 ///
 /// `enter` is at the level `trace`, results and halts at `debug`, and reports at `warn`. So build with
-/// `DEFMT_LOG=bt_core=debug` or the like. `bt draw --to text` lists the ids.
+/// `DEFMT_LOG=bt_core=debug` or the like. [`Inspect::nodes`](super::Inspect::nodes) lists the ids.
 ///
 /// ```
 /// # use bt_core::{inspect::DefmtLog, prelude::*};

@@ -7,10 +7,9 @@ use crate::outline::{Kind, Outline};
 
 pub(super) fn dot(outline: &Outline, running: &[bool]) -> String {
     let layout = Layout::of(outline);
-    // Graphviz keeps children in order only from the top down. Sideways, it keeps the order of the statements.
-    let direction = if layout.hangs { "ordering=out" } else { "rankdir=LR" };
+    let direction = if layout.hangs { "TB" } else { "LR" };
     let mut text = format!(
-        "digraph \"{}\" {{\n  graph [{direction}, nodesep=0.2, ranksep=0.4];\n  \
+        "digraph \"{}\" {{\n  graph [rankdir={direction}, ordering=out, nodesep=0.2, ranksep=0.4];\n  \
          node [fontname=\"monospace\", fontsize=11, fontcolor=\"{INK}\", height=0.35];\n  \
          edge [color=\"{EDGE}\", arrowhead=none];\n",
         escape::dot(&outline.name)
@@ -51,9 +50,16 @@ pub(super) fn mermaid(outline: &Outline, running: &[bool]) -> String {
             Kind::Condition => ("([", "])"),
             Kind::Subtree => ("[[", "]]"),
         };
-        let (class, colours, link) =
-            if running[id] { ("running", RUNNING, "===") } else { (node.role.word(), palette::colours(node.role), "---") };
-        let edge = node.parent.map(|parent| format!("n{parent} {link} ")).unwrap_or_default();
+        let (class, colours, link) = if running[id] {
+            ("running", RUNNING, "===")
+        } else {
+            (node.role.word(), palette::colours(node.role), "---")
+        };
+        // Mermaid may move children out of order, so the edges are numbered.
+        let edge = node.parent.map_or(String::new(), |parent| match outline.nodes[parent].children.as_slice() {
+            [_] => format!("n{parent} {link} "),
+            children => format!("n{parent} {link}|{}| ", children.partition_point(|&child| child <= id)),
+        });
         text += &format!("  {edge}n{id}{open}\"{label}\"{close}:::{class}\n");
         let definition = format!("  classDef {class} fill:{},stroke:{},color:{INK}\n", colours.fill, colours.stroke);
         if !classes.contains(&definition) {

@@ -89,7 +89,8 @@ impl Layout {
     /// Puts each node in the row of its first child.
     fn list(&mut self, outline: &Outline) {
         // Nothing stands to the right of a leaf, so a long one does not widen its column.
-        let levels = levels(outline, |id| if outline.nodes[id].children.is_empty() { 0.0 } else { self.boxes[id].width });
+        let levels =
+            levels(outline, |id| if outline.nodes[id].children.is_empty() { 0.0 } else { self.boxes[id].width });
         let (mut top, mut first) = (MARGIN, 0);
         for (id, node) in outline.nodes.iter().enumerate() {
             self.boxes[id].x = levels[node.depth as usize].0 + self.boxes[id].width / 2.0;

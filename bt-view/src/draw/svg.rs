@@ -52,7 +52,8 @@ fn edge(layout: &Layout, parent: Id, child: Id) -> String {
         if layout.hangs { format!("{across} {along}") } else { format!("{along} {across}") }
     };
     let ((start, from, parent_size), (end, to, child_size)) = (ends(layout.boxes[parent]), ends(layout.boxes[child]));
-    let (start, end, fork) = (point(start + parent_size / 2.0, from), point(end - child_size / 2.0, to), layout.forks[parent]);
+    let (start, end, fork) =
+        (point(start + parent_size / 2.0, from), point(end - child_size / 2.0, to), layout.forks[parent]);
     if from == to {
         return format!("M{start}L{end}");
     }

@@ -2,8 +2,8 @@
 
 const READABLE_SCALE = 0.75;
 const [MIN_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [0.02, 1.3, 4];
-// Room for the buttons that lie over the stage.
-const STAGE_MARGIN = 48;
+// Room for the buttons and the trail that lie over the stage.
+const [STAGE_MARGIN, TRAIL_HEIGHT] = [48, 30];
 
 class Camera {
   /** `onPan` is called when the user moves the view. */
@@ -63,11 +63,17 @@ class Camera {
     this.moveTo(x - (x - this.x) * ratio, y - (y - this.y) * ratio, scale);
   }
 
+  /** Whether the tree is too large to be read all at once. */
+  isCramped() {
+    return this.width * READABLE_SCALE > this.view.width || this.height * READABLE_SCALE > this.view.height - STAGE_MARGIN;
+  }
+
   /** Shows the whole tree, or its top left corner if that would take a scale below `least`. */
   fit(least = 0.001) {
     const [width, height] = [this.view.width, this.view.height - STAGE_MARGIN];
+    const top = this.isCramped() ? TRAIL_HEIGHT : 0;
     const scale = Math.max(least, Math.min(MAX_FIT_SCALE, width / this.width, height / this.height));
-    this.moveTo(Math.max(0, (width - this.width * scale) / 2), Math.max(0, (height - this.height * scale) / 2), scale);
+    this.moveTo(Math.max(0, (width - this.width * scale) / 2), Math.max(top, (height - this.height * scale) / 2), scale);
   }
 
   /** Brings a box into view, if it is not. */
@@ -76,7 +82,7 @@ class Camera {
     const [left, right] = [-1, 1].map((side) => this.x + (x + (side * width) / 2) * this.scale);
     const [top, bottom] = [-1, 1].map((side) => this.y + (y + (side * height) / 2) * this.scale);
     const dx = left < 0 ? STAGE_MARGIN - left : right > this.view.width ? this.view.width - STAGE_MARGIN - right : 0;
-    const dy = top < 0 || bottom > this.view.height - STAGE_MARGIN ? (this.view.height - top - bottom) / 2 : 0;
+    const dy = top < (this.isCramped() ? TRAIL_HEIGHT : 0) || bottom > this.view.height - STAGE_MARGIN ? (this.view.height - top - bottom) / 2 : 0;
     if (dx || dy) this.moveTo(this.x + dx, this.y + dy, this.scale);
   }
 

@@ -18,6 +18,7 @@ function render() {
   const active = tree.show(tick) ?? failure?.note.node;
   tree.ring(selection.node, failure?.note.node);
   panels.show(tick, selection, failure);
+  panels.showTrail(camera.isCramped() ? (selection.node ?? active) : undefined);
   if (state.following && selection.node === undefined && active !== undefined) camera.reveal(data.nodes[active].box);
   byId("scrub").value = tick;
   setText(byId("tick"), String(data.firstTick + tick));
@@ -161,11 +162,12 @@ byId("stage").addEventListener("click", ({ target }) => {
   const node = target.closest(".node")?.dataset.node;
   if (!camera.dragged) select(node === undefined ? {} : { node: Number(node) });
 });
-document.querySelector("aside").addEventListener("click", ({ target }) => {
+function pick({ target }) {
   const { node, key } = target.closest("[data-node], [data-key]")?.dataset ?? {};
   if (node !== undefined) select({ node: Number(node) });
   else if (key !== undefined) select(state.selection.key === Number(key) ? {} : { key: Number(key) });
-});
+}
+for (const panel of document.querySelectorAll("aside, #trail")) panel.addEventListener("click", pick);
 
 addEventListener("resize", () => {
   camera.measure();

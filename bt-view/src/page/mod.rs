@@ -36,7 +36,11 @@ pub(crate) fn html(recording: &Recording) -> String {
         _ => unreachable!("the template has no slot `{slot}`"),
     };
     // One pass, so that a name that looks like a slot is never filled.
-    TEMPLATE.split("@@").enumerate().map(|(index, part)| if index % 2 == 1 { fill(part) } else { part.into() }).collect()
+    TEMPLATE
+        .split("@@")
+        .enumerate()
+        .map(|(index, part)| if index % 2 == 1 { fill(part) } else { part.into() })
+        .collect()
 }
 
 /// Something said of a node: a report, or its part in a failure.
@@ -69,7 +73,8 @@ fn data(recording: &Recording, layout: &Layout) -> String {
             "box": [rect.x, rect.y, rect.width, rect.height],
         })
     });
-    let keys = start.keys.iter().map(|key| json!({ "name": visible(&key.name), "value": key.value.as_deref().map(visible) }));
+    let keys =
+        start.keys.iter().map(|key| json!({ "name": visible(&key.name), "value": key.value.as_deref().map(visible) }));
     let outline = json!({
         "size": [layout.width, layout.height],
         "nodes": nodes.collect::<Vec<_>>(),
@@ -78,7 +83,8 @@ fn data(recording: &Recording, layout: &Layout) -> String {
         "running": start.running,
     });
     let (events, notes) = events(recording);
-    let changes = ticks.iter().map(|tick| tick.keys.iter().map(|(key, value)| (*key, visible(value))).collect()).collect();
+    let changes =
+        ticks.iter().map(|tick| tick.keys.iter().map(|(key, value)| (*key, visible(value))).collect()).collect();
     let data = Data { outline, events, notes, changes, micros: ticks.iter().map(|tick| tick.micros).collect() };
     serde_json::to_string(&data).expect("the page's data holds only strings, numbers and lists")
 }
@@ -93,7 +99,9 @@ fn events(Recording { outline, ticks, .. }: &Recording) -> (Vec<Vec<usize>>, Vec
         let (kind, note) = match event {
             Event::Enter(_) => (1, None),
             Event::Success(_) => (2, None),
-            Event::Failure(_) => (3, why.failure_of(node as u32).map(|why| (why.node().id as usize, visible(why.reason())))),
+            Event::Failure(_) => {
+                (3, why.failure_of(node as u32).map(|why| (why.node().id as usize, visible(why.reason()))))
+            }
             Event::Halt(_) => (4, None),
             _ => (5, event.report().map(|report| (node, visible(&report.to_string())))),
         };

@@ -22,7 +22,7 @@ class Panels {
     this.playback = playback;
     this.data = playback.data;
     this.keyRows = this.data.keys.map(({ name }, key) =>
-      element("button", "key", [element("span", "name", [name]), element("span", "value"), element("del", "")], { key }),
+      element("button", "key", [element("span", "name", [name]), element("span", "", [element("span", "value"), element("del", "")])], { key }),
     );
     byId("keys").append(...(this.keyRows.length ? this.keyRows : [element("p", "quiet", ["None were recorded."])]));
   }
@@ -40,6 +40,15 @@ class Panels {
 
   place(node) {
     return element("p", "place", [this.data.nodes[node].place ?? ""]);
+  }
+
+  /** Lists `node` and its ancestors, which in a large tree are out of view. */
+  showTrail(node) {
+    if (node === this.trailEnd) return;
+    this.trailEnd = node;
+    const trail = [];
+    for (let id = node ?? null; id !== null; id = this.data.nodes[id].parent) trail.unshift(this.label(id));
+    byId("trail").replaceChildren(...trail);
   }
 
   showSelection(tick, node) {
@@ -65,8 +74,8 @@ class Panels {
     this.keyRows.forEach((row, key) => {
       const [value, before] = [tick, tick - 1].map((at) => this.playback.keys[key].at(at));
       const changed = value !== before && before !== null;
-      setText(row.children[1], value ?? "–");
-      setText(row.children[2], changed ? before : "");
+      setText(row.querySelector(".value"), value ?? "–");
+      setText(row.querySelector("del"), changed ? before : "");
       row.classList.toggle("changed", changed);
       row.ariaPressed = key === selected;
     });

@@ -22,9 +22,11 @@ class Timeline {
     for (const [lane, node] of [this.playback.nodes[0], isNode && track].entries()) {
       if (!node) continue;
       // Where many ticks share a pixel, the rarer news goes on top.
-      for (const status of [RUNNING, SUCCESS, HALTED, FAILURE]) this.fill(lane, colour(STATUS_NAMES[status]), this.spans(node, status));
+      this.fill(lane, colour("running-lane"), this.spans(node, RUNNING));
+      for (const status of [SUCCESS, HALTED, FAILURE]) this.fill(lane, colour(STATUS_NAMES[status]), this.spans(node, status));
     }
-    if (!isNode) this.fill(1, colour("accent"), track.ticks.map((tick) => [tick, tick + 1]), this.canvas.width / this.count > 5);
+    const gap = canvas.width / this.count > 5 ? 1 : 0;
+    if (!isNode) this.fill(1, colour("accent"), track.ticks.map((tick) => [tick, tick + 1]), { gap, opacity: 0.6 });
   }
 
   spans(track, status) {
@@ -33,11 +35,12 @@ class Timeline {
     return spans.filter(([start, end], index) => values[index] === status && start < end);
   }
 
-  fill(lane, colour, spans, apart = false) {
+  fill(lane, colour, spans, { gap = 0, opacity = 1 } = {}) {
     const pen = this.canvas.getContext("2d");
     const x = (tick) => Math.floor((tick * this.canvas.width) / this.count);
     const [top, height] = [lane * (LANE_HEIGHT + LANE_GAP), LANE_HEIGHT].map((pixels) => pixels * devicePixelRatio);
-    pen.fillStyle = colour;
-    for (const [start, end] of spans) pen.fillRect(x(start), top, Math.max(1, x(end) - x(start) - Number(apart)), height);
+    pen.beginPath();
+    for (const [start, end] of spans) pen.rect(x(start), top, Math.max(1, x(end) - x(start) - gap), height);
+    Object.assign(pen, { fillStyle: colour, globalAlpha: opacity }).fill();
   }
 }

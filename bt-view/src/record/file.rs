@@ -64,7 +64,9 @@ impl Recording {
         match header.version.and_then(|version| version.as_u64()) {
             Some(VERSION) => {}
             Some(other) => {
-                return Err(error(format!("the recording is of version {other}, and this release reads version {VERSION}")));
+                return Err(error(format!(
+                    "the recording is of version {other}, and this release reads version {VERSION}"
+                )));
             }
             None => return Err(damaged("its `version` is not a whole number")),
         }

@@ -66,7 +66,8 @@ impl Run {
 
     pub fn judge(self, outline: &Outline, id: Id, end: End) -> Verdict {
         let (node, children) = (&outline.nodes[id], &self.children);
-        let own = |reason: &'static str, causes| Verdict { node: id, end, reason: reason.into(), causes, decided: true };
+        let own =
+            |reason: &'static str, causes| Verdict { node: id, end, reason: reason.into(), causes, decided: true };
         let handed_on = |reason, causes| Verdict { decided: false, ..own(reason, causes) };
         let ended = |end: End| children.iter().filter(|child| child.end == end).cloned().collect::<Vec<_>>();
         let (plain, failed) = match end {
