@@ -102,6 +102,16 @@ fn it_can_start_in_mid_run_and_hears_a_halt_after_the_last_tick() {
 }
 
 #[test]
+fn a_halt_that_it_missed_shows_on_the_next_tick() {
+    let (mut tree, mut cx) = (bt! { Rotate[Invert< Wait(1s) >] }, TestContext::new(1));
+    let mut recorder = Recorder::new(&tree, 1);
+    recorder.tick(&mut tree, &mut (), &mut cx);
+    tree.reset(&mut (), &mut cx);
+    recorder.tick(&mut tree, &mut (), &mut cx);
+    assert_eq!(replayed(&recorder.recording()), "+Rotate +Invert +Wait !Wait !Invert !Rotate +Rotate +Invert +Wait");
+}
+
+#[test]
 fn the_nodes_of_another_tree_are_left_out() {
     let mut recorder = Recorder::new(&bt! { Succeed }, 5);
     recorder.tick(&mut bt! { Sequence[Succeed, Fail] }, &mut (), &mut ());

@@ -1,6 +1,6 @@
 //! The observer that fills a recording.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::fmt::{self, Debug, Write};
 use std::sync::Arc;
 
@@ -47,6 +47,8 @@ pub struct Recorder {
     bytes: usize,
     /// The events of the tick that has not ended.
     pending: Vec<Event>,
+    /// The nodes that it has heard start and not end.
+    running: BTreeSet<Id>,
     /// Each key's index, and its latest value.
     latest: HashMap<String, (usize, String)>,
 }
@@ -57,11 +59,13 @@ impl Recorder {
     /// The tree may be running. Make another recorder if it is reloaded.
     pub fn new(tree: &dyn Inspect, capacity: usize) -> Self {
         let (outline, running) = (Outline::of(tree), outline::running(tree));
-        let running = (0..running.len()).filter(|&id| running[id] && outline.nodes[id].role != Kind::Arm).collect();
+        let running: BTreeSet<_> =
+            (0..running.len()).filter(|&id| running[id] && outline.nodes[id].role != Kind::Arm).collect();
         Self {
             outline: Arc::new(outline),
             capacity: capacity.max(1),
-            start: Start { running, ..Start::default() },
+            start: Start { running: running.clone(), ..Start::default() },
+            running,
             ticks: VecDeque::new(),
             bytes: 0,
             pending: Vec::new(),
@@ -159,10 +163,22 @@ impl Recorder {
     }
 
     fn hear(&mut self, node: &NodeInfo<'_>, event: impl FnOnce(Id) -> Event) {
-        if self.pending.len() == MAX_EVENTS_IN_A_TICK {
+        if self.pending.len() >= MAX_EVENTS_IN_A_TICK {
             self.end_tick();
         }
-        self.pending.extend(self.outline.find(node).map(event));
+        let Some(event) = self.outline.find(node).map(event) else { return };
+        // A node that starts twice was halted without this observer. Its old run must not seem to go on.
+        if let Event::Enter(id) = event
+            && self.running.contains(&id)
+        {
+            let stale = self.running.range(id..=id + self.outline.nodes[id].descendants as Id);
+            for halt in stale.rev().copied().map(Event::Halt).collect::<Vec<_>>() {
+                halt.apply(&mut self.running);
+                self.pending.push(halt);
+            }
+        }
+        event.apply(&mut self.running);
+        self.pending.push(event);
     }
 }
 

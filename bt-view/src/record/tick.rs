@@ -63,6 +63,15 @@ impl Event {
         }
     }
 
+    /// Keeps the set of running nodes up to date.
+    pub fn apply(&self, running: &mut BTreeSet<Id>) {
+        match self {
+            Self::Enter(id) => _ = running.insert(*id),
+            Self::Success(id) | Self::Failure(id) | Self::Halt(id) => _ = running.remove(id),
+            _ => {}
+        }
+    }
+
     pub fn tell(&self, outline: &Outline, observer: &mut dyn Observer) {
         let node = &outline.info(self.node());
         match self {
@@ -91,13 +100,7 @@ impl Start {
     /// Moves past `tick`, which is being dropped.
     pub fn absorb(&mut self, tick: Tick) {
         self.tick += 1;
-        for event in tick.events {
-            match event {
-                Event::Enter(id) => _ = self.running.insert(id),
-                Event::Success(id) | Event::Failure(id) | Event::Halt(id) => _ = self.running.remove(&id),
-                _ => {}
-            }
-        }
+        tick.events.iter().for_each(|event| event.apply(&mut self.running));
         for (key, value) in tick.keys {
             self.keys[key].value = Some(value);
         }
