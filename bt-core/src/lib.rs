@@ -30,11 +30,16 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "scheduler")]
+extern crate alloc;
+
 mod blackboard;
 mod context;
 pub mod inspect;
 mod leaf;
 mod macros;
+#[cfg(feature = "scheduler")]
+pub mod scheduler;
 mod status;
 pub mod testing;
 mod time;
