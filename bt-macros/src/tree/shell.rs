@@ -1,6 +1,6 @@
 //! The named type, and its impls of the traits that users and other trees call.
 
-use bt_lang::ir::Op;
+use bt_lang::ir::{self, NodeId, Op};
 use bt_lang::lower::is_pure;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
@@ -12,7 +12,23 @@ use super::regions::Region;
 use crate::ports::{self, Info};
 use crate::rust;
 
-pub(super) fn expand(mut machine: Machine<'_>, core: &TokenStream, helpers: &TokenStream) -> TokenStream {
+/// rustc needs about a minute and 4 GB to check this many. A script may have more.
+const MAX_COMPILED_NODES: NodeId = 10_000;
+
+pub(super) fn expand(machine: Machine<'_>, core: &TokenStream, helpers: &TokenStream) -> TokenStream {
+    if machine.node_count <= MAX_COMPILED_NODES {
+        return expand_tree(machine, core, helpers);
+    }
+    let Machine { header, tree, input, errors, .. } = machine;
+    let message = format!("this tree has more nodes than the limit of {MAX_COMPILED_NODES} for a compiled tree");
+    errors.push(bt_lang::Error::new(tree.root.span, message).help("move branches into trees of their own"));
+    // The type is still declared, so that its uses add no errors.
+    let mut stump: ir::Tree = tree.clone();
+    (stump.root.op, stump.root.children) = (Op::Broken, Vec::new());
+    expand_tree(Machine::new(header, &stump, input, errors), core, helpers)
+}
+
+fn expand_tree(mut machine: Machine<'_>, core: &TokenStream, helpers: &TokenStream) -> TokenStream {
     let header = machine.header;
     machine.declare_leaves();
     let root = machine.regions();
@@ -61,8 +77,7 @@ fn declaration(header: &Header<'_>, visibility: &TokenStream, core: &TokenStream
 impl Machine<'_> {
     /// A constant expression: whether the tree is only conditions.
     fn purity(&self) -> TokenStream {
-        let is_leaf =
-            |node: &bt_lang::ir::Node| matches!(node.op, Op::User { .. } | Op::Subtree(_)) && node.children.is_empty();
+        let is_leaf = |node: &ir::Node| matches!(node.op, Op::User { .. } | Op::Subtree(_)) && node.children.is_empty();
         if self.header.is_generic() || !self.tree.root.walk().all(|node| is_leaf(node) || is_pure(&node.op)) {
             return quote!(false);
         }
