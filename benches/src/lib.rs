@@ -1,1 +1,45 @@
-//! The workloads that the benchmarks measure.
+//! The workloads that the benchmarks measure. Within one, all contenders call the same leaf functions.
+
+pub mod attacker;
+mod boxed;
+mod crowd;
+pub mod deep;
+pub mod sleeper;
+pub mod soldier;
+
+pub use crowd::{Crowd, World};
+
+/// One way to run a workload.
+#[derive(Clone, Copy)]
+pub struct Contender {
+    pub name: &'static str,
+    /// Makes this many agents.
+    pub spawn: fn(usize) -> Box<dyn Crowd>,
+}
+
+/// Agents that do the same work, whichever contender runs them.
+pub struct Workload {
+    pub name: &'static str,
+    pub agents: usize,
+    /// The frames that put the agents out of phase, before anything is measured.
+    pub warm_up: usize,
+    /// The first is what the others are compared with.
+    pub contenders: &'static [Contender],
+}
+
+pub const HAND: &str = "hand-written";
+pub const COMPILED: &str = "bt!";
+const BOXED: &str = "boxed nodes";
+
+pub fn workloads() -> Vec<Workload> {
+    let workload = |name, agents, warm_up, contenders| Workload { name, agents, warm_up, contenders };
+    vec![
+        workload("attacker", 1_000, 100, attacker::CONTENDERS),
+        workload("soldier", 1_000, 600, soldier::CONTENDERS),
+        workload("deep", 1_000, 10, deep::CONTENDERS),
+        workload("crowd", 100_000, 50, &attacker::CONTENDERS[..2]),
+        workload("crowd", 1_000_000, 50, &attacker::CONTENDERS[..2]),
+        workload("sleeping crowd", 100_000, 600, sleeper::CONTENDERS),
+        workload("sleeping crowd", 1_000_000, 600, sleeper::CONTENDERS),
+    ]
+}

@@ -1,0 +1,70 @@
+//! Time, bytes and allocations.
+
+use std::alloc::System;
+use std::time::Duration;
+
+use bt_benches::{Crowd, Workload};
+use cpu_time::ThreadTime;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const SAMPLES: usize = 31;
+
+/// A sample has at least this many turns of agents, and enough frames to fill the caches many times over.
+const TURNS: usize = 200_000;
+const MIN_FRAMES: usize = 20;
+
+/// One contender's cost, for one agent in one frame.
+pub struct Row {
+    pub name: &'static str,
+    pub instructions: Option<f64>,
+    pub nanos: f64,
+    pub bytes: f64,
+    pub allocations: f64,
+}
+
+struct Entrant {
+    crowd: Box<dyn Crowd>,
+    bytes: usize,
+    allocations: usize,
+    times: Vec<Duration>,
+}
+
+/// The contenders take turns, so that a busy spell of the machine falls on them all.
+pub fn contest(workload: &Workload) -> Result<Vec<Row>, String> {
+    let enter = |contender: &bt_benches::Contender| {
+        let heap = Region::new(ALLOCATOR);
+        let mut crowd = (contender.spawn)(workload.agents);
+        (0..workload.warm_up).for_each(|_| crowd.frame());
+        let bytes = heap.change().bytes_allocated - heap.change().bytes_deallocated;
+        Entrant { crowd, bytes, allocations: 0, times: Vec::with_capacity(SAMPLES) }
+    };
+    let mut entrants: Vec<Entrant> = workload.contenders.iter().map(enter).collect();
+    let frames = (TURNS / workload.agents).max(MIN_FRAMES);
+    for _ in 0..SAMPLES {
+        for Entrant { crowd, allocations, times, .. } in &mut entrants {
+            let (heap, start) = (Region::new(ALLOCATOR), ThreadTime::now());
+            (0..frames).for_each(|_| crowd.frame());
+            times.push(start.elapsed());
+            *allocations += heap.change().allocations + heap.change().reallocations;
+        }
+    }
+    let (expected, turns) = (entrants[0].crowd.checksum(), (frames * workload.agents) as f64);
+    let row = |(mut entrant, contender): (Entrant, &bt_benches::Contender)| {
+        if entrant.crowd.checksum() != expected {
+            let (name, first) = (contender.name, workload.contenders[0].name);
+            return Err(format!("in `{}`, `{name}` did not end in the same state as `{first}`", workload.name));
+        }
+        entrant.times.sort();
+        Ok(Row {
+            name: contender.name,
+            instructions: None,
+            nanos: entrant.times[SAMPLES / 2].as_nanos() as f64 / turns,
+            bytes: entrant.bytes as f64 / workload.agents as f64,
+            allocations: entrant.allocations as f64 / turns / SAMPLES as f64,
+        })
+    };
+    entrants.into_iter().zip(workload.contenders).map(row).collect()
+}
