@@ -111,7 +111,9 @@ impl Expr {
                 bound.extend((at..end).filter(|&at| is_lone_name(tokens, at)).map(|at| tokens[at].name()));
                 at = end;
             } else if tokens[at].is("as") {
-                at += 2;
+                let prefix =
+                    |token: &&Token| token.kind == Kind::Lifetime || ["&", "*", "mut", "const"].contains(&&*token.text);
+                at = token::skip(tokens, at + 1 + tokens[at + 1..].iter().take_while(prefix).count());
             } else if let Some(end) = turbofish_end(tokens, at) {
                 at = end;
             } else {

@@ -201,17 +201,19 @@ pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) ->
     };
     let impls = ports.iter().enumerate().map(|(index, port)| {
         let (name, mode, ty) = (&port.name, port.mode(), &port.ty);
-        let (params, where_clause) = extended(generics, &[], &[]);
+        let kind = quote!(__bt::ports::#mode<#ty>);
+        let same = quote!((): __bt::ports::SameKind<#kind, Kind = __Kind>);
+        let (params, where_clause) = extended(generics, &[parse_quote!(__Kind: __bt::ports::PortKind)], &[same]);
         let copy = (port.mode == Mode::Copied)
             .then(|| quote_spanned!(ty.span()=> let () = <#ty as __bt::ports::CopiedPort>::CHECKED;));
         quote! {
             impl #params __bt::ports::Port<__bt::ports::At<#index>> for #node #where_clause {
-                type Kind = __bt::ports::#mode<#ty>;
+                type Kind = __Kind;
 
                 #[inline(always)]
                 fn put<'__a>(__ports: &mut Self::Ports<'__a>, __arg: <Self::Kind as __bt::ports::PortKind>::Arg<'__a>) {
                     #copy
-                    __ports.#name = ::core::option::Option::Some(__arg);
+                    __ports.#name = ::core::option::Option::Some(<() as __bt::ports::SameKind<#kind>>::same(__arg));
                 }
             }
         }

@@ -178,3 +178,30 @@ fn a_leaf_may_be_generic_over_its_context() {
     assert_eq!(tree.tick(&mut (), &mut bt_core::testing::TestContext::new(1)), Status::Failure);
     assert_eq!(World::default().play(&mut tree, &mut (), "1"), "=S");
 }
+
+#[test]
+fn public_items_may_hold_private_types() {
+    #[derive(Clone, Copy, Default)]
+    struct Secret(u8);
+    #[derive(Blackboard)]
+    pub struct Keys {
+        secret: Secret,
+    }
+    #[derive(Action)]
+    pub struct Double<'a> {
+        from: Secret,
+        to: &'a mut Secret,
+        #[bt(state)]
+        kept: Secret,
+    }
+    impl<C> Tick<C> for Double<'_> {
+        fn tick(&mut self, _: &mut C) -> Status {
+            self.to.0 = self.from.0 * 2 + self.kept.0;
+            Status::Success
+        }
+    }
+    bt! { pub tree Twice(secret: &mut Secret) { Repeat(2, burst: true)< Double(secret, => secret) > } }
+    let mut keys = Keys { secret: Secret(1) };
+    bt! { Twice(=> secret) }.tick(&mut keys, &mut ());
+    assert_eq!(keys.secret.0, 4);
+}

@@ -18,7 +18,7 @@ struct Keys {
 }
 
 #[action]
-fn show<'a>(text: &'a str, #[bt(default = &[])] bytes: &[u8], cx: &mut World) {
+fn show(text: &str, #[bt(default = &[])] bytes: &[u8], cx: &mut World) {
     cx.log.push(format!("{text}{bytes:?}"));
 }
 
@@ -92,6 +92,17 @@ fn keys_are_told_from_fields_and_patterns() {
         Check(matches!(list.first(), Some(&first) if i32::from(first) == m)),
     ] };
     assert_eq!(play(tree, &mut Keys { m: 3, list: vec![3], ..Keys::default() }, "0"), "Point { n: 0, m: 3 }[] =S");
+}
+
+#[test]
+fn borrowed_constants_and_closures_are_coerced() {
+    const STEP: u8 = 3;
+    #[action]
+    fn map(bytes: &'static [u8], step: &'static u8, by: fn(u8) -> u8, cx: &mut World) {
+        cx.log.extend(bytes.iter().map(|byte| by(byte + step).to_string()));
+    }
+    let tree = bt! { Sequence[map(&[1, 2], &STEP, |byte| byte * 2), show(&STEP.to_string(), &[4])] };
+    assert_eq!(play(tree, &mut (), "0"), "8 10 3[4] =S");
 }
 
 #[derive(Action)]

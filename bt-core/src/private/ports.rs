@@ -38,6 +38,22 @@ pub trait Port<Position>: Leaf {
     fn put<'a>(ports: &mut Self::Ports<'a>, arg: <Self::Kind as PortKind>::Arg<'a>);
 }
 
+/// `Kind` is `K`. A public node's [`Port`] names its kind through this, as the port's type may be private.
+pub trait SameKind<K: PortKind> {
+    type Kind: PortKind;
+
+    fn same<'a>(arg: <Self::Kind as PortKind>::Arg<'a>) -> K::Arg<'a>;
+}
+
+impl<K: PortKind> SameKind<K> for () {
+    type Kind = K;
+
+    #[inline(always)]
+    fn same<'a>(arg: <Self::Kind as PortKind>::Arg<'a>) -> K::Arg<'a> {
+        arg
+    }
+}
+
 pub type KindOf<L, Position> = <L as Port<Position>>::Kind;
 pub type ValueOf<L, Position> = <KindOf<L, Position> as PortKind>::Value;
 

@@ -53,6 +53,7 @@ fn keys_are_the_lone_names_that_nothing_binds() {
         expr.key_positions().into_iter().map(|at| expr.0[at].text.as_str()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(keys("a.b + f(c) * m::d - MAX + n!(e) + g as f32 + h..i"), "a c e g h i");
+    assert_eq!(keys("f(&a as &[u8]) * b as"), "a b");
     assert_eq!(keys("a.iter().any(|x| x > b) || c"), "a b c");
     assert_eq!(keys("match a { Some(x) if x > b => x, None => c }"), "a b c");
     assert_eq!(keys("matches!(a, Some(x) if x > b)"), "a b");

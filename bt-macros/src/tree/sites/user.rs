@@ -30,6 +30,13 @@ fn position(node: &Node) -> TokenStream {
     }
 }
 
+/// Whether a value is a borrowed constant or a closure, which fit `&'static` and `fn` ports only by Rust's coercions.
+fn is_coerced(value: &Operand) -> bool {
+    let coerces =
+        matches!(&value.expr.0[..], [first, second, ..] if first.is("|") || (first.is("&") && !second.is("mut")));
+    coerces && value.keys.is_empty()
+}
+
 /// The type `At<port>` for one argument.
 fn port_alias(node: &Node, index: usize) -> Ident {
     format_ident!("__Port{}_{index}", node.id)
@@ -204,6 +211,13 @@ impl Access<'_, '_> {
     fn bind(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> TokenStream {
         let (span, port) = (self.span(&arg.value), port_alias(node, index));
         let (kind, port_ty) = (quote!(__bt::ports::KindOf<#leaf, #port>), quote!(__bt::ports::ValueOf<#leaf, #port>));
+        if is_coerced(&arg.value) {
+            let (value, local) = (self.read(&arg.value), self.machine.local(&format!("__arg{index}")));
+            return quote_spanned! {span=>
+                let #local: <#kind as __bt::ports::PortKind>::Arg<'_> = #value;
+                <#leaf as __bt::ports::Port<#port>>::put(&mut __ports, #local);
+            };
+        }
         let (fits, method, value) = match arg.written {
             true => (quote!(Receive), quote!(receive), self.unique(&arg.value)),
             false => (quote!(Feed), quote!(feed), self.input(&arg.value, &port_ty)),

@@ -92,7 +92,7 @@ bt! {
     }
 
     tree Twice<const TIMES: u8>(n: &mut u32) { Repeat(TIMES, burst: true)< double(=> n) > }
-    tree Any { ForEach(list, => maybe)< Assert("lost")< NotNull(maybe) > > }
+    tree Any { include "src/any.bt" }
 }
 
 fn main() {
