@@ -1,26 +1,54 @@
-//! Every file in `tests/cases`, through the real macro. A new file only needs adding.
+//! Every file in `tests/cases`, through the real macro and through the loader. A new file only needs adding.
 
 mod support;
 
+use bt_core::inspect::Observer;
 use bt_core::prelude::*;
+use bt_script::Script;
 use support::case::{Case, Move};
-use support::stage::{Act, Cond, Stage};
+use support::journal::Journal;
+use support::stage::{Act, Cast, Cond, Stage};
 
 trait Subject: Tree<(), Stage> + Inspect {
     fn duplicate(&self) -> Box<dyn Subject>;
+
+    fn play_observed(&mut self, step: Move, stage: &mut Stage, observer: &mut dyn Observer);
+
+    fn text(&self) -> String;
 }
 
 impl<T: Tree<(), Stage> + Inspect + Clone + 'static> Subject for T {
     fn duplicate(&self) -> Box<dyn Subject> {
         Box::new(self.clone())
     }
+
+    fn play_observed(&mut self, step: Move, stage: &mut Stage, observer: &mut dyn Observer) {
+        step.play(&mut self.observed(observer), stage);
+    }
+
+    fn text(&self) -> String {
+        self.source().to_string()
+    }
 }
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
-fn cases() -> impl Iterator<Item = (Case, Box<dyn Subject>)> {
+fn load(text: &str) -> Box<dyn Subject> {
+    Box::new(Script::<(), Cast>::parse("case.bt", text).unwrap().instance())
+}
+
+/// Each case, compiled and loaded.
+fn pairs() -> impl Iterator<Item = (Case, [Box<dyn Subject>; 2])> {
     assert!(COMPILED.len() >= 353, "case files are missing");
-    COMPILED.iter().map(|(line, new)| (Case::parse(line), new()))
+    COMPILED.iter().map(|(line, compiled)| {
+        let case = Case::parse(line);
+        let loaded = load(case.tree.as_str().expect("text"));
+        (case, [compiled(), loaded])
+    })
+}
+
+fn cases() -> impl Iterator<Item = (Case, Box<dyn Subject>)> {
+    pairs().flat_map(|(case, trees)| trees.map(|tree| (case.clone(), tree)))
 }
 
 #[test]
@@ -60,5 +88,30 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
         };
         case.assert_trace(&case.moves.iter().map(lazily).collect::<Vec<_>>());
     }
-    assert!(skipped > 200, "only {skipped} ticks were called needless");
+    assert!(skipped > 400, "only {skipped} ticks were called needless");
+}
+
+#[test]
+fn both_back_ends_tell_an_observer_the_same() {
+    for (case, trees) in pairs() {
+        let [compiled, loaded] = trees.map(|mut tree| {
+            let (mut stage, mut journal) = (case.stage.clone(), Journal::default());
+            for &step in &case.moves {
+                tree.play_observed(step, &mut stage, &mut journal);
+                journal.assert_matches(&*tree);
+                journal.lines.push(format!("{:?}", tree.next_tick(&mut (), &mut stage)));
+            }
+            journal.lines
+        });
+        assert_eq!(compiled, loaded, "case {:?}: {}", case.name, case.tree);
+    }
+}
+
+#[test]
+fn a_decompiled_tree_loads_to_the_same_tree() {
+    for (case, tree) in cases() {
+        let mut reloaded = load(&tree.text());
+        assert_eq!(reloaded.text(), tree.text());
+        case.assert_trace(&case.play(&mut *reloaded));
+    }
 }

@@ -12,6 +12,7 @@ pub enum Move {
     Reset,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub name: String,
     /// `bt!` text, or an editor's file.

@@ -2,4 +2,5 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 pub mod case;
+pub mod journal;
 pub mod stage;

@@ -122,3 +122,7 @@ impl Check<Stage> for Cond {
         status == Status::Success
     }
 }
+
+bt_script::dictionary! {
+    pub Cast { nodes: [Act, Cond], context: [Clock] }
+}

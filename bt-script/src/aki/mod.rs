@@ -1,0 +1,1 @@
+//! AkiBT's engine-free leaves.

@@ -1,0 +1,121 @@
+//! Why a script or a dictionary was refused.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use bt_lang::source::Sources;
+
+/// How much of a line is shown on each side of a mistake, in bytes.
+const CONTEXT: usize = 120;
+
+/// Every mistake in a script. It displays as rustc would show them.
+///
+/// ```
+/// # bt_script::dictionary! { Empty {} }
+/// let error = bt_script::Script::<(), Empty>::parse("guard.bt", "Sequnce[Fail]").unwrap_err();
+/// let first = &error.diagnostics()[0];
+/// assert_eq!((first.line, first.column), (1, 1));
+/// assert_eq!(first.help.as_deref(), Some("did you mean `Sequence`?"));
+/// assert!(error.to_string().starts_with("error: the dictionary has no node `Sequnce`\n --> guard.bt:1:1"));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Vec<Diagnostic>);
+
+/// One mistake. See [`Error`] for an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The file.
+    pub file: String,
+    /// The line, from 1. It is 0 for a mistake of the whole file.
+    pub line: u32,
+    /// The column, in characters from 1.
+    pub column: u32,
+    /// The cause.
+    pub message: String,
+    /// The fix, if one is known.
+    pub help: Option<String>,
+    /// Part of the line, and the guilty bytes of that.
+    excerpt: Option<(String, std::ops::Range<usize>)>,
+}
+
+impl Error {
+    /// The mistakes, in the order of the source.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
+    /// The same text as `Display`, with a terminal's colours.
+    pub fn colored(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    /// A mistake at a line and column of `file`, or of all of it if they are 0.
+    pub(crate) fn at(file: &str, (line, column): (u32, u32), message: String) -> Self {
+        Self(vec![Diagnostic { file: file.into(), line, column, message, help: None, excerpt: None }])
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        self.0.iter().map(|diagnostic| diagnostic.render(renderer)).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+/// Locates errors in their sources.
+pub fn report(errors: Vec<bt_lang::Error>, sources: &Sources) -> Error {
+    let locate = |bt_lang::Error { span, message, help }| {
+        let (file, line, column) =
+            sources.place(span).map_or(("", 0, 0), |place| (place.file, place.line, place.column));
+        let excerpt = sources.file(span.file).and_then(|file| excerpt(&file.text, span.range()));
+        Diagnostic { file: file.into(), line, column, message, help, excerpt }
+    };
+    Error(errors.into_iter().map(locate).collect())
+}
+
+fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::ops::Range<usize>)> {
+    let (before, after) = text.split_at_checked(guilty.start)?;
+    let (before, after) = (before.rsplit('\n').next()?, after.split('\n').next()?);
+    let before = (before.len().saturating_sub(CONTEXT)..).find_map(|start| before.get(start..))?;
+    let after = (0..=after.len().min(CONTEXT)).rev().find_map(|end| after.get(..end))?;
+    Some((format!("{before}{after}"), before.len()..before.len() + guilty.len().min(after.len())))
+}
+
+/// `text`, short and without the control characters that a terminal would obey.
+fn tamed(text: &str) -> String {
+    let safe =
+        text.chars().map(|character| if character.is_control() && character != '\n' { '\u{fffd}' } else { character });
+    safe.take(600).chain(text.chars().nth(600).map(|_| '…')).collect()
+}
+
+impl Diagnostic {
+    fn render(&self, renderer: &Renderer) -> String {
+        let (file, message) = (tamed(&self.file), tamed(&self.message));
+        let Some((line, guilty)) = &self.excerpt else {
+            let place = if self.line == 0 { file } else { format!("{file}:{}:{}", self.line, self.column) };
+            return renderer.render(&[annotate_snippets::Group::with_title(
+                Level::ERROR.primary_title(format!("{place}: {message}")),
+            )]);
+        };
+        let snippet = Snippet::source(line)
+            .line_start(self.line as usize)
+            .annotation(AnnotationKind::Primary.span(guilty.clone()));
+        // The excerpt may not start where its line does, so the place is given apart from it.
+        let place = annotate_snippets::Origin::path(file).line(self.line as usize).char_column(self.column as usize);
+        let help = self.help.as_deref().map(|help| Level::HELP.message(tamed(help)));
+        renderer.render(&[Level::ERROR.primary_title(message).element(place).element(snippet).elements(help)])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// As `Display`, so that `unwrap` and `?` in `main` show something readable.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

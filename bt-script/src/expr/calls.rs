@@ -1,0 +1,198 @@
+//! Constants, functions and methods.
+
+use std::sync::Arc;
+
+use bt_lang::token::{Span, Token};
+use bt_lang::{Error, did_you_mean};
+
+use super::check::{Checker, without_borrow};
+use super::code::{Code, Step};
+use super::syntax::Syntax;
+use crate::types::function::Function;
+use crate::types::registry::Knowledge;
+use crate::types::scalar::{Prim, Scalar};
+use crate::types::ty::{ListKind, Ty};
+
+impl Checker<'_> {
+    /// The function or constant at `path`, which may have modules before it.
+    fn listed(&self, path: &str, kind: &str, span: Span) -> Result<Option<Arc<Function>>, Error> {
+        let mut endings = std::iter::successors(Some(path), |path| {
+            path.split_once("::").filter(|(module, _)| !module.starts_with(char::is_uppercase)).map(|(_, rest)| rest)
+        });
+        match endings.find_map(|path| self.registry.functions.get(path)?.first()) {
+            Some(function) => Ok(Some(function.clone())),
+            None if self.registry.knowledge == Knowledge::Nothing => Ok(None),
+            None => {
+                let help = did_you_mean(path, self.registry.functions.keys().map(String::as_str));
+                Err(Error::new(span, format!("the dictionary has no {kind} `{path}`")).maybe_help(help))
+            }
+        }
+    }
+
+    pub(super) fn path(&mut self, path: &str, hint: Option<&Ty>, span: Span) -> Result<Code, Error> {
+        if path == "None" {
+            return match hint {
+                Some(ty @ (Ty::Option(_) | Ty::Unknown)) => {
+                    Ok(self.registry.code(Step::Default, Vec::new(), ty.clone(), span))
+                }
+                Some(ty) => Err(Error::new(span, format!("expected `{ty}`, found `None`"))),
+                None => Err(Error::new(span, "the type of this `None` is not known")),
+            };
+        }
+        // A variant that lacks its type is the likeliest slip.
+        let in_full = hint
+            .map(|hint| format!("{}::{path}", hint.unwrapped()))
+            .filter(|full| self.registry.functions.contains_key(full));
+        match self
+            .listed(path, "constant", span)
+            .map_err(|error| error.maybe_help(in_full.map(|full| format!("write `{full}`"))))?
+        {
+            Some(function) if function.params.is_some() => {
+                Err(Error::new(span, format!("`{path}` is a function")).help(format!("call it: `{path}(..)`")))
+            }
+            Some(constant) => {
+                Ok(self.registry.code(Step::Call(constant.clone()), Vec::new(), constant.returns.clone(), span))
+            }
+            None => Ok(self.registry.unknown(span)),
+        }
+    }
+
+    pub(super) fn call(&mut self, path: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
+        let span = syntax.span;
+        let mut segments = path.rsplit("::");
+        let empty = |ty: Ty| Ok(self.registry.code(Step::Default, Vec::new(), ty, span));
+        match (segments.next(), segments.next(), syntax.parts.as_slice(), hint.map(Ty::unwrapped)) {
+            (Some("Some"), None, [value], inner) => {
+                let value = self.infer(value, inner);
+                Ok(self.some(value, span))
+            }
+            (Some("new"), Some("String"), [], _) => empty(Ty::String),
+            (
+                Some("new"),
+                Some("Vec"),
+                [],
+                Some(ty @ (Ty::List(ListKind::Vec | ListKind::Bounded(_), _) | Ty::Unknown)),
+            )
+            | (Some("new"), Some("HashMap" | "BTreeMap"), [], Some(ty @ (Ty::Map(..) | Ty::Unknown))) => {
+                empty(ty.clone())
+            }
+            (Some("from"), Some("String"), [text], _) => {
+                let text = self.infer(text, None);
+                self.stringify(text, span)
+            }
+            _ => {
+                let function = self.listed(path, "function", span)?;
+                self.apply(path, function, None, syntax)
+            }
+        }
+    }
+
+    pub(super) fn some(&self, value: Code, span: Span) -> Code {
+        let ty = Ty::Option(Arc::new(value.ty.clone()));
+        self.registry.code(Step::Some, vec![value], ty, span)
+    }
+
+    /// Calls `function` on the parts of `syntax`, of which a `receiver` has been checked already.
+    fn apply(
+        &mut self,
+        name: &str,
+        function: Option<Arc<Function>>,
+        receiver: Option<Code>,
+        syntax: &Syntax<'_>,
+    ) -> Result<Code, Error> {
+        let (span, checked) = (syntax.span, usize::from(receiver.is_some()));
+        let Some(function) = function else {
+            syntax.parts[checked..].iter().for_each(|part| drop(self.infer(part, Some(&Ty::Unknown))));
+            return Ok(self.registry.unknown(span));
+        };
+        let params = function
+            .params
+            .as_deref()
+            .ok_or_else(|| Error::new(span, format!("`{name}` is a constant, and is not called")))?;
+        if params.len() != syntax.parts.len() {
+            let wanted: Vec<String> = params.iter().skip(checked).map(Ty::to_string).collect();
+            return Err(Error::new(
+                span,
+                format!("`{name}` takes ({}), but is given {} values", wanted.join(", "), syntax.parts.len() - checked),
+            ));
+        }
+        let mut receiver = receiver;
+        let mut argument = |(index, (part, ty)): (usize, (&Syntax<'_>, &Ty))| {
+            let value = receiver.take().unwrap_or_else(|| self.infer(part, Some(ty)));
+            if index == 0 && function.borrows_first { self.lent(value, ty) } else { self.require(value, ty) }
+        };
+        let parts = syntax.parts.iter().zip(params).enumerate().map(&mut argument).collect();
+        Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
+    }
+
+    fn stringify(&self, value: Code, span: Span) -> Result<Code, Error> {
+        if !self.registry.implements(&value.ty, "Display") {
+            return Err(Error::new(
+                value.span,
+                format!("`{}` cannot be turned into text: it lacks `Display`", value.ty),
+            ));
+        }
+        Ok(self.registry.code(Step::ToString, vec![value], Ty::String, span))
+    }
+
+    pub(super) fn method(&mut self, name: &Token, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
+        let (span, registry) = (syntax.span, self.registry);
+        let receiver = self.infer(&syntax.parts[0], None);
+        let ty = receiver.ty.clone();
+        let has_length = ty.is_text() || matches!(ty, Ty::List(..) | Ty::Map(..));
+        match (name.name(), &syntax.parts[1..], &ty) {
+            (_, _, Ty::Unknown) => self.apply("", None, Some(receiver), syntax),
+            ("clone", [], _) => Ok(registry.code(Step::Clone, vec![receiver], ty, span)),
+            ("to_string", [], _) => self.stringify(receiver, span),
+            ("to_owned", [], _) if ty.is_text() => self.stringify(receiver, span),
+            ("into", [], _) if ty.is_text() && hint.map(Ty::unwrapped) == Some(&Ty::String) => {
+                self.stringify(receiver, span)
+            }
+            ("len", [], _) if has_length => Ok(registry.code(Step::Len, vec![receiver], Ty::USIZE, span)),
+            ("is_empty", [], _) if has_length => {
+                let (length, zero) = (
+                    registry.code(Step::Len, vec![receiver], Ty::USIZE, span),
+                    self.scalar(Scalar::Int(0), Prim::Usize, span),
+                );
+                self.comparison("==", length, zero, span)
+            }
+            ("contains", [item], Ty::List(_, element)) => {
+                let item = self.infer(without_borrow(item), Some(element));
+                self.contains(receiver, item, span)
+            }
+            ("is_some", [], Ty::Option(_)) => Ok(registry.code(Step::IsSome, vec![receiver], Ty::BOOL, span)),
+            ("is_none", [], Ty::Option(_)) => Ok(registry.code(
+                Step::Not,
+                vec![registry.code(Step::IsSome, vec![receiver], Ty::BOOL, span)],
+                Ty::BOOL,
+                span,
+            )),
+            ("unwrap", [], Ty::Option(inner)) => {
+                Ok(registry.code(Step::Unwrap, vec![receiver], Ty::clone(inner), span))
+            }
+            ("unwrap_or", [default], Ty::Option(inner)) => {
+                Ok(registry.code(Step::Unwrap, vec![receiver, self.exactly(default, inner)], Ty::clone(inner), span))
+            }
+            (method, ..) => {
+                let prefix = format!("{ty}::");
+                let Some(function) =
+                    registry.functions.get(&format!("{prefix}{method}")).and_then(|functions| functions.first())
+                else {
+                    let help =
+                        did_you_mean(method, registry.functions.keys().filter_map(|path| path.strip_prefix(&prefix)));
+                    return Err(Error::new(
+                        name.span,
+                        format!("`{ty}` has no method `{method}` that scripts can call"),
+                    )
+                    .maybe_help(help));
+                };
+                self.apply(method, Some(function.clone()), Some(receiver), syntax)
+            }
+        }
+    }
+
+    pub fn contains(&self, list: Code, item: Code, span: Span) -> Result<Code, Error> {
+        self.require_comparable(list.ty.element().unwrap_or(&Ty::Unknown), &item, false)?;
+        Ok(self.registry.code(Step::Contains, vec![list, item], Ty::BOOL, span))
+    }
+}

@@ -1,0 +1,98 @@
+//! A checked expression.
+
+use std::sync::Arc;
+
+use bt_lang::token::Span;
+
+use crate::types::function::Function;
+use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
+use crate::types::scalar::{Arithmetic, Scalar};
+use crate::types::ty::Ty;
+
+#[derive(Clone)]
+pub struct Code {
+    pub(crate) step: Step,
+    pub(crate) parts: Vec<Code>,
+    pub(crate) ty: Ty,
+    pub(crate) ops: Arc<Ops>,
+    pub(crate) span: Span,
+}
+
+/// Where a key is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Root {
+    Board(usize),
+    Global(usize),
+    /// One of the agent's own cells.
+    Cell(usize),
+}
+
+#[derive(Clone)]
+pub(crate) enum Step {
+    Scalar(Scalar),
+    /// A cell that was filled at load.
+    Constant(Arc<Boxed>),
+    Key(Root),
+    Field(Arc<str>, Getter, GetterMut),
+    /// Of a list or a map.
+    Index,
+    Negate,
+    Not,
+    Arithmetic(Arithmetic),
+    And,
+    Or,
+    /// Whether less, equal and greater each give true. With `unordered`, so does anything else.
+    Compare {
+        less: bool,
+        equal: bool,
+        greater: bool,
+        unordered: bool,
+    },
+    Cast,
+    If,
+    Some,
+    /// `None`, or an empty list, map or string.
+    Default,
+    /// Makes a `Vec` with these operations, and then this expression's own list type from it.
+    List(Arc<Ops>),
+    Call(Arc<Function>),
+    Len,
+    IsSome,
+    Contains,
+    /// An `Option`'s value, or else the second part if there is one.
+    Unwrap,
+    ToString,
+    /// The part's value, which is not a place.
+    Clone,
+    /// Follows a mistake, or a name that no dictionary explains.
+    Unknown,
+}
+
+impl Code {
+    /// The key that this is, or is a field or element of.
+    pub(crate) fn root(&self) -> Option<Root> {
+        match self.step {
+            Step::Key(root) => Some(root),
+            Step::Field(..) | Step::Index => self.parts[0].root(),
+            _ => None,
+        }
+    }
+
+    /// The names of the fields from the key to here, unless an index or anything else is on the way.
+    pub(crate) fn field_path(&self) -> Option<Vec<&str>> {
+        match &self.step {
+            Step::Key(_) => Some(Vec::new()),
+            Step::Field(name, ..) => self.parts[0].field_path().map(|path| [path, vec![name]].concat()),
+            _ => None,
+        }
+    }
+
+    /// Whether its value follows from its parts alone. A listed function might not give the same value twice.
+    pub(crate) fn is_computable(&self) -> bool {
+        match &self.step {
+            Step::Key(_) | Step::Unknown => false,
+            Step::Call(function) => function.params.is_none(),
+            _ => true,
+        }
+    }
+}

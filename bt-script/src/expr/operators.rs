@@ -1,0 +1,160 @@
+//! Unary and binary operators, and `as`.
+
+use bt_lang::Error;
+use bt_lang::literal::Literal;
+use bt_lang::token::{Span, Token};
+
+use super::check::{Checker, is_flexible, mismatch};
+use super::code::{Code, Step};
+use super::syntax::{Form, Syntax};
+use crate::types::scalar::{Arithmetic, Prim};
+use crate::types::ty::Ty;
+
+fn is_number_literal(syntax: &Syntax<'_>) -> bool {
+    matches!(syntax.form, Form::Literal(token) if matches!(Literal::parse(&token.text), Ok(Literal::Int(..) | Literal::Float(..))))
+}
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
+        let (part, span) = (&syntax.parts[0], syntax.span);
+        match (operator, &part.form) {
+            ("&", _) => return Ok(self.infer(part, hint)),
+            ("-", Form::Literal(token)) if is_number_literal(part) => return self.literal(token, true, hint, span),
+            _ => {}
+        }
+        let value = self.infer(part, hint);
+        let signed = |prim: Prim| prim.is_float() || prim.range().is_some_and(|(min, ..)| min < 0);
+        let step = match (operator, value.ty.prim()) {
+            ("-", Some(prim)) if signed(prim) => Step::Negate,
+            ("!", Some(prim)) if prim == Prim::Bool || prim.is_integer() => Step::Not,
+            _ => return self.overloaded(operator, if operator == "-" { "neg" } else { "not" }, vec![value], span),
+        };
+        let ty = value.ty.clone();
+        Ok(self.registry.code(step, vec![value], ty, span))
+    }
+
+    pub(super) fn binary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
+        let (arithmetic, name) = match operator {
+            "&&" | "||" => {
+                let parts = syntax.parts.iter().map(|part| self.exactly(part, &Ty::BOOL)).collect();
+                return Ok(self.registry.code(
+                    if operator == "&&" { Step::And } else { Step::Or },
+                    parts,
+                    Ty::BOOL,
+                    syntax.span,
+                ));
+            }
+            "+" => (Arithmetic::Add, "add"),
+            "-" => (Arithmetic::Sub, "sub"),
+            "*" => (Arithmetic::Mul, "mul"),
+            "/" => (Arithmetic::Div, "div"),
+            "%" => (Arithmetic::Rem, "rem"),
+            "&" => (Arithmetic::BitAnd, "bitand"),
+            "|" => (Arithmetic::BitOr, "bitor"),
+            "^" => (Arithmetic::BitXor, "bitxor"),
+            "<<" => (Arithmetic::Shl, "shl"),
+            ">>" => (Arithmetic::Shr, "shr"),
+            _ => {
+                let (left, right) = self.pair(&syntax.parts[0], &syntax.parts[1], None);
+                return self.comparison(operator, left, right, syntax.span);
+            }
+        };
+        let shifts = matches!(arithmetic, Arithmetic::Shl | Arithmetic::Shr);
+        let (left, right) = self.operands(name, shifts, syntax, hint);
+        let allowed = |prim: Prim| match arithmetic {
+            Arithmetic::Shl | Arithmetic::Shr => prim.is_integer(),
+            Arithmetic::BitAnd | Arithmetic::BitOr | Arithmetic::BitXor => prim.is_integer() || prim == Prim::Bool,
+            _ => prim.is_number(),
+        };
+        match left.ty.prim().zip(right.ty.prim()).filter(|&(left, right)| allowed(left) && allowed(right)) {
+            Some((prim, other)) if prim == other || shifts => {
+                Ok(self.registry.code(Step::Arithmetic(arithmetic), vec![left, right], Ty::Prim(prim), syntax.span))
+            }
+            Some(_) if is_flexible(&syntax.parts[0]) => Err(mismatch(&left, &right.ty)),
+            Some(_) => Err(mismatch(&right, &left.ty)),
+            None => self.overloaded(operator, name, vec![left, right], syntax.span),
+        }
+    }
+
+    /// A literal takes the other side's type, or the type that a listed operator gives it beside that one.
+    fn operands(&mut self, name: &str, shifts: bool, syntax: &Syntax<'_>, hint: Option<&Ty>) -> (Code, Code) {
+        let parts = &syntax.parts;
+        let first = usize::from(!shifts && is_flexible(&parts[0]) && !is_flexible(&parts[1]));
+        let known = self.infer(&parts[first], hint);
+        let signatures = self
+            .registry
+            .functions
+            .iter()
+            .filter(|(path, _)| known.ty.prim().is_none() && path.rsplit("::").next() == Some(name));
+        let mut beside =
+            signatures.flat_map(|(_, functions)| functions).filter_map(|function| match function.params.as_deref() {
+                Some(params @ [_, _]) if params[first] == known.ty && params[1 - first].prim().is_some() => {
+                    Some(&params[1 - first])
+                }
+                _ => None,
+            });
+        let other = self.infer(&parts[1 - first], Some(beside.next().unwrap_or(&known.ty)).filter(|_| !shifts));
+        if first == 0 { (known, other) } else { (other, known) }
+    }
+
+    /// An operator that the dictionary lists as the function `Type::name`.
+    fn overloaded(&mut self, operator: &str, name: &str, parts: Vec<Code>, span: Span) -> Result<Code, Error> {
+        if parts.iter().any(|part| part.ty.is_unknown()) {
+            return Ok(self.registry.unknown(span));
+        }
+        let types: Vec<Ty> = parts.iter().map(|part| part.ty.clone()).collect();
+        let mut listed = self.registry.functions.get(&format!("{}::{name}", types[0])).into_iter().flatten();
+        let function = listed.find(|function| function.params.as_ref() == Some(&types)).ok_or_else(|| {
+            let types: Vec<String> = types.iter().map(|ty| format!("`{ty}`")).collect();
+            Error::new(span, format!("`{operator}` does not apply to {}", types.join(" and ")))
+        })?;
+        Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
+    }
+
+    pub(super) fn comparison(&mut self, operator: &str, left: Code, right: Code, span: Span) -> Result<Code, Error> {
+        self.require_comparable(&left.ty, &right, !matches!(operator, "==" | "!="))?;
+        let step = Step::Compare {
+            less: matches!(operator, "<" | "<=" | "!="),
+            equal: matches!(operator, "==" | "<=" | ">="),
+            greater: matches!(operator, ">" | ">=" | "!="),
+            unordered: operator == "!=",
+        };
+        Ok(self.registry.code(step, vec![left, right], Ty::BOOL, span))
+    }
+
+    pub(super) fn require_comparable(&self, left: &Ty, right: &Code, ordered: bool) -> Result<(), Error> {
+        let alike = |left: &Ty, right: &Ty| left.fits(right) || (left.is_text() && right.is_text());
+        if !alike(left, &right.ty)
+            && !left.element().zip(right.ty.element()).is_some_and(|(left, right)| alike(left, right))
+        {
+            return Err(mismatch(right, left));
+        }
+        let needed = if ordered { "PartialOrd" } else { "PartialEq" };
+        match self.registry.implements(left, needed) {
+            true => Ok(()),
+            false => Err(Error::new(right.span, format!("values of `{left}` cannot be compared: it lacks `{needed}`"))),
+        }
+    }
+
+    pub(super) fn cast(&mut self, ty: &Token, syntax: &Syntax<'_>) -> Result<Code, Error> {
+        let target = Prim::named(&ty.text)
+            .ok_or_else(|| Error::new(ty.span, format!("scripts cannot convert to `{}`", ty.text)))?;
+        let part = &syntax.parts[0];
+        let is_literal =
+            is_number_literal(part) || matches!(part.form, Form::Unary("-") if is_number_literal(&part.parts[0]));
+        let hint = Ty::Prim(if target == Prim::Char { Prim::U8 } else { target });
+        let value = self.infer(part, is_literal.then_some(&hint));
+        let allowed = match value.ty.prim() {
+            Some(from) if from.is_number() => target.is_number() || (from, target) == (Prim::U8, Prim::Char),
+            Some(from) => from == target || target.is_integer(),
+            None => value.ty.is_unknown(),
+        };
+        if !allowed {
+            return Err(Error::new(
+                syntax.span,
+                format!("`{}` cannot be converted to `{}` with `as`", value.ty, ty.text),
+            ));
+        }
+        Ok(self.registry.code(Step::Cast, vec![value], Ty::Prim(target), syntax.span))
+    }
+}

@@ -1,0 +1,187 @@
+//! One agent's state of a script.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use bt_core::__private::command::{Command, Query};
+use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
+use bt_core::{Blackboard, Status, Tree, Wake};
+
+use crate::dictionary::{Dispatch, Duplicates};
+use crate::fault::Fault;
+use crate::program::Program;
+use crate::run::host::{Game, Host};
+use crate::run::{Runner, State};
+use crate::script::Shared;
+
+/// One agent's state of a [`Script`](crate::Script), where there is an example.
+///
+/// It is a [`Tree`] for any context that the dictionary's nodes run in, and is `Clone` if their state is.
+pub struct Instance<B, D> {
+    agent: Agent,
+    types: PhantomData<fn(B, D)>,
+}
+
+/// The part that does not depend on the program's types.
+struct Agent {
+    shared: Arc<Shared>,
+    program: Arc<Program>,
+    state: State,
+}
+
+impl Agent {
+    #[inline]
+    fn is_stale(&self) -> bool {
+        self.program.superseded.load(Ordering::Relaxed)
+    }
+
+    fn tick(&mut self, host: &mut dyn Host) -> Status {
+        if self.is_stale() {
+            self.change_over(host, None);
+        }
+        Runner::new(&self.program, &mut self.state, host, None).obey(Command::Tick)
+    }
+
+    fn obey(
+        &mut self,
+        mut command: Command<'_, '_>,
+        host: &mut dyn Host,
+        mut observer: Option<&mut dyn Observer>,
+    ) -> Status {
+        match &mut command {
+            Command::Tick if self.is_stale() => {
+                self.change_over(host, observer.as_mut().map(|observer| &mut **observer as _))
+            }
+            Command::Ask(query) if self.is_stale() => query.needs(Wake::Now),
+            _ => {}
+        }
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(command)
+    }
+
+    #[cold]
+    fn change_over(&mut self, host: &mut dyn Host, observer: Option<&mut dyn Observer>) {
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(Command::Halt);
+        let program = self.shared.current();
+        let mut state = State { fault: self.state.fault.take(), ..State::new(&program) };
+        let (old, new) = (&self.program.layout, &program.layout);
+        let kept: HashMap<_, _> =
+            old.lets.iter().map(|key| ((&key.path, &key.first_value.ty), old.stores.len() + key.cell)).collect();
+        for key in &new.lets {
+            if let Some(&old) = kept.get(&(&key.path, &key.first_value.ty)) {
+                std::mem::swap(&mut self.state.boxes[old], &mut state.boxes[new.stores.len() + key.cell]);
+            }
+        }
+        (self.program, self.state) = (program, state);
+    }
+}
+
+impl<B, D> Instance<B, D> {
+    pub(crate) fn new(shared: Arc<Shared>) -> Self {
+        let program = shared.current();
+        Self { agent: Agent { state: State::new(&program), shared, program }, types: PhantomData }
+    }
+
+    /// The first fault since this was last called. See [`Fault`] for an example.
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        self.agent.state.fault.take().map(|fault| *fault)
+    }
+
+    #[inline]
+    fn obey<C>(
+        &mut self,
+        command: Command<'_, '_>,
+        board: &mut B,
+        cx: &mut C,
+        observer: Option<&mut dyn Observer>,
+    ) -> Status
+    where
+        B: Blackboard,
+        D: Dispatch<C>,
+    {
+        self.agent.obey(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
+    }
+}
+
+impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
+    #[inline]
+    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
+        self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> })
+    }
+
+    fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
+        self.obey(Command::Halt, blackboard, cx, None);
+    }
+
+    fn reset(&mut self, blackboard: &mut B, cx: &mut C) {
+        self.obey(Command::Reset, blackboard, cx, None);
+    }
+
+    fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
+        Query::send(event, |query| self.obey(Command::Ask(query), blackboard, cx, None))
+    }
+
+    fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
+        Query::wake(|query| self.obey(Command::Ask(query), blackboard, cx, None))
+    }
+
+    fn __observe(
+        &mut self,
+        command: Command<'_, '_>,
+        blackboard: &mut B,
+        cx: &mut C,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        self.obey(command, blackboard, cx, Some(observer))
+    }
+}
+
+impl<B, D> Inspect for Instance<B, D> {
+    fn tree_name(&self) -> &str {
+        &self.agent.program.name
+    }
+
+    fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
+        let program = &self.agent.program;
+        (0..program.layout.outline.len() as u32).for_each(|id| visit(&program.info(id)));
+    }
+
+    fn is_running(&self, node: &NodeInfo<'_>) -> bool {
+        // An arm has no state of its own.
+        let count = if node.role == Role::Arm { node.descendants as usize + 1 } else { 1 };
+        let entries = self.agent.program.layout.outline.iter().skip(node.id as usize).take(count);
+        entries.into_iter().any(|entry| self.agent.state.words[entry.at] != 0)
+    }
+
+    fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.agent.program.text)
+    }
+}
+
+impl<B, D> fmt::Debug for Instance<B, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        bt_core::__private::debug(self, f)
+    }
+}
+
+impl<B, D: Duplicates> Clone for Instance<B, D> {
+    fn clone(&self) -> Self {
+        let Agent { shared, program, state } = &self.agent;
+        let (stores, cells) = state.boxes.split_at(program.layout.stores.len());
+        let stores = stores
+            .iter()
+            .zip(&program.layout.stores)
+            .map(|(store, (_, code))| D::duplicate(&**store).unwrap_or_else(code.new));
+        let cells = cells.iter().zip(&program.layout.cells).map(|(cell, ops)| {
+            let mut copy = (ops.new_cell)();
+            (ops.get)(&**cell).and_then(|value| (ops.clone)(value, &mut *copy));
+            copy
+        });
+        let state =
+            State { words: state.words.clone(), boxes: stores.chain(cells).collect(), fault: state.fault.clone() };
+        Self { agent: Agent { shared: shared.clone(), program: program.clone(), state }, types: PhantomData }
+    }
+}

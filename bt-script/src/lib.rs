@@ -1,0 +1,79 @@
+//! Loads behaviour trees from text while the program runs, and reloads them when they are edited.
+//!
+//! A script uses the same leaves and blackboards as `bt!`, is checked before any leaf runs, and
+//! gives the same trace as the compiled tree.
+//!
+//! ```
+//! use bt_core::prelude::*;
+//! use bt_script::{Script, dictionary};
+//!
+//! #[derive(Blackboard)]
+//! struct Guard { hp: u32 }
+//!
+//! #[action]
+//! fn heal(amount: u32, hp: &mut u32) { *hp += amount }
+//!
+//! dictionary! { Guards { nodes: [heal] } }
+//!
+//! let script = Script::<Guard, Guards>::parse("guard.bt", "Sequence[Check(hp < 50), heal(20, => hp)]")?;
+//! let (mut agent, mut guard) = (script.instance(), Guard { hp: 40 });
+//! assert_eq!(agent.tick(&mut guard, &mut ()), Status::Success);
+//! assert_eq!(guard.hp, 60);
+//! # Ok::<(), bt_script::Error>(())
+//! ```
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(feature = "aki")]
+pub mod aki;
+mod dictionary;
+mod error;
+mod expr;
+mod fault;
+mod instance;
+mod limits;
+mod link;
+mod loader;
+mod manifest;
+mod program;
+#[cfg(feature = "watch")]
+mod reloading;
+mod run;
+mod script;
+mod types;
+#[cfg(feature = "watch")]
+mod watch;
+
+pub use dictionary::Dictionary;
+pub use error::{Diagnostic, Error};
+pub use fault::Fault;
+pub use instance::Instance;
+pub use loader::Loader;
+pub use manifest::Manifest;
+pub use script::Script;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
+
+/// What generated code and the other bt crates use. It changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use bt_core as core;
+
+    pub use crate::dictionary::{Contents, Dispatch, Duplicates, Scripted};
+    pub use crate::error::report;
+    pub use crate::expr::eval::Board;
+    pub use crate::loader::read_body;
+    pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
+    #[cfg(feature = "watch")]
+    pub use crate::reloading::watched;
+    pub use crate::run::bind::{Binder, duplicate};
+    pub use crate::types::data::{Data, Has, Lacks};
+    pub use crate::types::ops::{Boxed, Traits};
+    pub use crate::types::registry::Registry;
+    pub use crate::types::ty::Ty;
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scripts.md")]
+#[cfg(feature = "watch")]
+struct Manual;

@@ -1,0 +1,206 @@
+//! The built-in leaves that read and write keys.
+
+use bt_core::Level;
+use bt_lang::Error;
+use bt_lang::ir::{self, Operand};
+
+use super::Linker;
+use super::frame::Frame;
+use crate::expr::code::{Code, Step};
+use crate::program::{Data, Growing, Piece};
+use crate::types::scalar::Prim;
+use crate::types::ty::{ListKind, Ty};
+
+fn element_of(list: &Code) -> Ty {
+    list.ty.unwrapped().element().cloned().unwrap_or(Ty::Unknown)
+}
+
+impl Linker<'_> {
+    pub(super) fn data(&mut self, node: &ir::Node, data: &ir::Data, frame: &Frame) -> Data {
+        let registry = self.registry;
+        match data {
+            ir::Data::Check(test) => Data::Check(self.exactly(test, &Ty::BOOL, frame)),
+            ir::Data::IsNull { key, wanted } => {
+                let key = self.code(frame, |check| check.one_of(key, "an `Option`", |ty| matches!(ty, Ty::Option(_))));
+                let is_some = registry.code(Step::IsSome, vec![key], Ty::BOOL, node.span);
+                Data::Check(if *wanted {
+                    registry.code(Step::Not, vec![is_some], Ty::BOOL, node.span)
+                } else {
+                    is_some
+                })
+            }
+            ir::Data::Includes { list, item } => Data::Check(self.includes(node, list, item, frame)),
+            ir::Data::Let { value, out } => {
+                let out = self.code(frame, |check| check.place(out));
+                Data::Let { value: self.stored(value, &out, frame), out }
+            }
+            ir::Data::MapGet { map, key, out } => {
+                let (map, key, ty) = self.entry(map, key, frame);
+                Data::MapGet { map, key, out: self.out(out, &ty, frame), ops: registry.ops_or_none(&ty) }
+            }
+            ir::Data::MapSet { value, map, key } => {
+                let (map, key, ty) = self.entry(map, key, frame);
+                let value = self.code(frame, |check| {
+                    let value = check.argument(value, &ty);
+                    check.fed(value, &ty)
+                });
+                Data::MapSet { value, map, key }
+            }
+            ir::Data::Index { list, index, out } => {
+                let (list, out) = self.list_and_out(list, out, frame);
+                Data::Index { list, index: Some(self.integer(index, frame)), out }
+            }
+            ir::Data::RandomIndex { list, out } => {
+                self.require_ability(&node.name, node.span, "RandomBits");
+                let (list, out) = self.list_and_out(list, out, frame);
+                Data::Index { list, index: None, out }
+            }
+            ir::Data::Push { item, list } => {
+                let list = self.growing(list, frame);
+                Data::Push { item: self.exactly(item, &element_of(&list.place), frame), list }
+            }
+            ir::Data::Concat { first, second, out } => {
+                let out = self.growing(out, frame);
+                let parts = [first, second]
+                    .map(|part| self.code(frame, |check| check.any_list(part, Some(&element_of(&out.place)))));
+                parts.iter().for_each(|part| self.require_elements(part, &out));
+                Data::Concat { parts, out }
+            }
+            ir::Data::Random { min, max, out } => {
+                self.require_ability(&node.name, node.span, "RandomBits");
+                let out = self.out_of_kind(out, "a number", |ty| ty.prim().is_some_and(Prim::is_number), frame);
+                let [min, max] = [min, max].map(|bound| self.exactly(bound, out.ty.unwrapped(), frame));
+                Data::Random { min, max, out }
+            }
+            ir::Data::Now(out) => {
+                self.require_ability(&node.name, node.span, "Clock");
+                let accepts = |ty: &Ty| *ty == Ty::named("Timestamp") || ty.prim().is_some_and(Prim::is_float);
+                let out = self.out_of_kind(out, "a `Timestamp` or a float", accepts, frame);
+                Data::Now { ops: registry.ops_or_none(out.ty.unwrapped()), out }
+            }
+            ir::Data::Log { level, message } => self.log(node, level, message, frame),
+        }
+    }
+
+    fn exactly(&mut self, value: &Operand, ty: &Ty, frame: &Frame) -> Code {
+        self.code(frame, |check| {
+            let value = check.argument(value, ty);
+            check.require(value, ty)
+        })
+    }
+
+    /// A value for the key `out`.
+    fn stored(&mut self, value: &Operand, out: &Code, frame: &Frame) -> Code {
+        self.code(frame, |check| {
+            let value = check.argument(value, &out.ty);
+            if out.ty.unwrapped() == &value.ty { value } else { check.require(value, &out.ty) }
+        })
+    }
+
+    /// A key that a `ty` is written to.
+    pub(super) fn out(&mut self, out: &Operand, ty: &Ty, frame: &Frame) -> Code {
+        self.code(frame, |check| {
+            let out = check.place(out);
+            check.require_store(&out, ty);
+            out
+        })
+    }
+
+    fn out_of_kind(&mut self, out: &Operand, what: &str, accepts: impl Fn(&Ty) -> bool, frame: &Frame) -> Code {
+        self.code(frame, |check| match check.place(out) {
+            out if accepts(out.ty.unwrapped()) || out.ty.is_unknown() => out,
+            out => {
+                check.refuse(Error::new(out.span, format!("this node writes {what}, but the key holds `{}`", out.ty)))
+            }
+        })
+    }
+
+    /// A list, and a key that its elements are written to.
+    pub(super) fn list_and_out(&mut self, list: &Operand, out: &Operand, frame: &Frame) -> (Code, Code) {
+        let out = self.code(frame, |check| check.place(out));
+        let list = self.code(frame, |check| check.any_list(list, Some(&out.ty)));
+        self.checking(frame, |check| check.require_store(&out, &element_of(&list)));
+        (list, out)
+    }
+
+    pub(super) fn growing(&mut self, list: &Operand, frame: &Frame) -> Growing {
+        let place = self.out_of_kind(
+            list,
+            "to a `Vec`",
+            |ty| matches!(ty, Ty::List(ListKind::Vec | ListKind::Bounded(_), _)),
+            frame,
+        );
+        let capacity =
+            if let Ty::List(ListKind::Bounded(capacity), _) = place.ty.unwrapped() { *capacity } else { usize::MAX };
+        Growing {
+            ops: self.registry.ops_or_none(place.ty.unwrapped()),
+            optional: matches!(place.ty, Ty::Option(_)),
+            capacity,
+            place,
+        }
+    }
+
+    pub(super) fn require_elements(&mut self, list: &Code, target: &Growing) {
+        let (given, wanted) = (element_of(list), element_of(&target.place));
+        if !given.fits(&wanted) {
+            self.errors.push(Error::new(
+                list.span,
+                format!("this is a list of `{given}`, but the written list holds `{wanted}`"),
+            ));
+        }
+    }
+
+    fn includes(&mut self, node: &ir::Node, list: &Operand, item: &Operand, frame: &Frame) -> Code {
+        self.code(frame, |check| {
+            let (list, item) = if item.keys.is_empty() {
+                let list = check.any_list(list, None);
+                let item = check.argument(item, &element_of(&list));
+                (list, item)
+            } else {
+                let item = check.operand(item, None);
+                (check.any_list(list, Some(&item.ty)), item)
+            };
+            check.contains(list, item, node.span).unwrap_or_else(|error| check.refuse(error))
+        })
+    }
+
+    /// A map, one of its keys, and the type of its values.
+    fn entry(&mut self, map: &Operand, key: &Operand, frame: &Frame) -> (Code, Code, Ty) {
+        let map = self.code(frame, |check| check.one_of(map, "a map", |ty| matches!(ty, Ty::Map(..))));
+        let (key_ty, value_ty) = match &map.ty {
+            Ty::Map(_, key, value) => (Ty::clone(key), Ty::clone(value)),
+            _ => (Ty::Unknown, Ty::Unknown),
+        };
+        let key = self.code(frame, |check| {
+            let key = check.operand(key, Some(&key_ty));
+            check.map_key(key, &key_ty)
+        });
+        (map, key, value_ty)
+    }
+
+    fn log(&mut self, node: &ir::Node, level: &str, message: &[ir::Piece], frame: &Frame) -> Data {
+        self.require_ability(&node.name, node.span, "Logger");
+        let registry = self.registry;
+        let piece = |piece: &ir::Piece| match piece {
+            ir::Piece::Text(text) => Piece::Text(text.clone()),
+            ir::Piece::Value(value, format) => {
+                let (needed, what) = match format.debug {
+                    true => ("Debug", "a value that has `Debug`"),
+                    false => ("Display", "a value that has `Display` (`{key:?}` shows others)"),
+                };
+                Piece::Value(
+                    self.code(frame, |check| check.one_of(value, what, |ty| registry.implements(ty, needed))),
+                    *format,
+                )
+            }
+        };
+        let level = match level {
+            "Error" => Level::Error,
+            "Warn" => Level::Warn,
+            "Debug" => Level::Debug,
+            "Trace" => Level::Trace,
+            _ => Level::Info,
+        };
+        Data::Log { level, message: message.iter().map(piece).collect() }
+    }
+}

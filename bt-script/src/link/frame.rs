@@ -1,0 +1,186 @@
+//! The keys that one use of a tree can name.
+
+use std::collections::HashMap;
+
+use bt_lang::ast::Key;
+use bt_lang::expr::Expr;
+use bt_lang::ir::{self, KeyRef, NodeId, Operand};
+use bt_lang::manifest::Field;
+use bt_lang::token::{Span, Token};
+use bt_lang::{Error, did_you_mean};
+
+use super::Linker;
+use crate::expr::code::{Code, Root, Step};
+use crate::limits::MAX_GROWABLE_CELLS;
+use crate::program::LetKey;
+use crate::types::registry::{Knowledge, Registry};
+use crate::types::ty::{ListKind, Ty};
+
+#[derive(Default)]
+pub(super) struct Frame {
+    /// The trees that lead here.
+    pub path: String,
+    lets: Vec<Code>,
+    globals: Vec<Code>,
+    ports: Vec<Code>,
+    pub bound: HashMap<(NodeId, usize), Code>,
+    /// The names that its `With` nodes declare.
+    bound_names: Vec<String>,
+    /// How often it has used each tree so far.
+    pub uses: HashMap<String, usize>,
+}
+
+/// The keys of the two blackboards.
+pub(super) struct Keys<'a> {
+    registry: &'a Registry,
+    board: Option<HashMap<&'a str, (usize, Ty)>>,
+    globals: Option<HashMap<&'a str, (usize, Ty)>>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(registry: &'a Registry) -> Self {
+        let index = |fields: &'a Vec<Field>| {
+            fields
+                .iter()
+                .enumerate()
+                .map(|(index, key)| (key.name.as_str(), (index, Ty::from_text(&key.ty).unwrap_or(Ty::Unknown))))
+                .collect()
+        };
+        Self {
+            registry,
+            board: registry.manifest.keys.as_ref().map(index),
+            globals: registry.manifest.globals.as_ref().map(index),
+        }
+    }
+
+    pub fn resolve(&self, frame: &Frame, key: KeyRef, token: &Token) -> Result<Code, Error> {
+        let (name, span) = (token.name(), token.span);
+        let own = match (key, &self.board) {
+            (KeyRef::Let(index), _) => frame.lets.get(index),
+            (KeyRef::Global(index), _) => frame.globals.get(index),
+            (KeyRef::Port(index), _) => frame.ports.get(index),
+            (KeyRef::Bound(node, index), _) => frame.bound.get(&(node, index)),
+            (KeyRef::Context, _) => {
+                return Err(Error::new(span, "a script cannot use `cx`")
+                    .help("reach the context through a node or a `global` key"));
+            }
+            (KeyRef::Board, None) => None,
+            (KeyRef::Board, Some(keys)) => {
+                let (index, ty) = keys.get(name).ok_or_else(|| self.no_such_key(frame, name, span))?;
+                return Ok(self.registry.code(Step::Key(Root::Board(*index)), Vec::new(), ty.clone(), span));
+            }
+        };
+        Ok(own.cloned().unwrap_or_else(|| self.registry.unknown(span)))
+    }
+
+    fn no_such_key(&self, frame: &Frame, name: &str, span: Span) -> Error {
+        let keys = self.registry.manifest.keys.iter().flatten().map(|key| key.name.as_str());
+        let help = match frame.bound_names.iter().any(|bound| bound == name) {
+            true => format!("`{name}` exists only inside the `With` that declares it"),
+            false => did_you_mean(name, keys)
+                .unwrap_or_else(|| format!("declare it before the root: `let {name}: Type = value;`")),
+        };
+        Error::new(span, format!("the blackboard has no key `{name}`")).help(help)
+    }
+}
+
+impl Linker<'_> {
+    /// Declares the keys of one use of `tree`.
+    pub(super) fn frame(&mut self, tree: &ir::Tree, path: String, ports: Vec<Code>) -> Frame {
+        let bindings =
+            tree.root.walk().flat_map(|node| if let ir::Op::With(bindings) = &node.op { &bindings[..] } else { &[] });
+        let bound_names = bindings.map(|binding| binding.name.as_str().into()).collect();
+        let mut frame = Frame { path, ports, bound_names, ..Frame::default() };
+        frame.lets = tree.lets.iter().map(|key| self.let_key(key, &frame.path)).collect();
+        frame.globals = tree.globals.iter().map(|key| self.global_key(key, &frame.path)).collect();
+        frame
+    }
+
+    /// The type that a declaration writes.
+    pub(super) fn ty(&mut self, written: &Expr) -> Ty {
+        let (registry, span) = (self.registry, written.span());
+        let known =
+            Ty::parse(&written.0, 0).ok_or_else(|| Error::new(span, "scripts do not have this type")).and_then(|ty| {
+                match ty.names().into_iter().find(|name| !registry.knows_type(name)) {
+                    Some(_) if registry.knowledge == Knowledge::Nothing => Ok(Ty::Unknown),
+                    Some(name) => {
+                        let names = registry.manifest.types.iter().map(|ty| ty.name.as_str()).chain([
+                            "String",
+                            "Duration",
+                            "Timestamp",
+                            "bool",
+                        ]);
+                        Err(Error::new(span, format!("the dictionary has no type `{name}`"))
+                            .maybe_help(did_you_mean(name, names)))
+                    }
+                    None => registry.require_storable(&ty, span).map(|()| ty),
+                }
+            });
+        self.errors.keep(known).unwrap_or(Ty::Unknown)
+    }
+
+    /// A new cell of the agent's, and the key that it holds.
+    pub(super) fn cell(&mut self, ty: Ty, span: Span) -> (usize, Code) {
+        let cell = self.layout.cells.len();
+        self.tokens += 1;
+        self.growable_cells += usize::from(matches!(ty.unwrapped(), Ty::String | Ty::List(..) | Ty::Map(..)));
+        self.limit(self.growable_cells > MAX_GROWABLE_CELLS, span, "lists and strings of its own", MAX_GROWABLE_CELLS);
+        let key = self.registry.code(Step::Key(Root::Cell(cell)), Vec::new(), ty, span);
+        self.layout.cells.push(key.ops.clone());
+        (cell, key)
+    }
+
+    /// A first value or a default, which names no key.
+    pub(super) fn constant(&mut self, value: &Expr, ty: &Ty, lent: bool) -> Code {
+        let operand = Operand { expr: value.clone(), keys: Vec::new() };
+        // Lowering has reported a key here.
+        if !value.key_positions().is_empty() {
+            return self.registry.unknown(value.span());
+        }
+        let code = self.code(&Frame::default(), |check| {
+            let value = check.argument(&operand, ty);
+            if lent { check.lent(value, ty) } else { check.require(value, ty) }
+        });
+        if let Some(Err(error)) = self.evaluate(&code) {
+            self.errors.push(error);
+        }
+        code
+    }
+
+    fn let_key(&mut self, key: &Key, path: &str) -> Code {
+        let mut ty = self.ty(&key.ty);
+        if matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) {
+            self.errors.push(
+                Error::new(key.ty.span(), format!("a key cannot be a `{ty}`")).help("write `String` or `Vec<..>`"),
+            );
+            ty = Ty::Unknown;
+        }
+        let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false);
+        let (cell, code) = self.cell(ty, key.name.span);
+        self.layout.lets.push(LetKey { path: format!("{path}{}", key.name.as_str()), cell, first_value });
+        code
+    }
+
+    fn global_key(&mut self, key: &Key, path: &str) -> Code {
+        let (name, span) = (key.name.as_str(), key.name.span);
+        let shared = self.keys.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
+        if shared.is_none() && key.value.is_some() {
+            return self.let_key(key, path);
+        }
+        let ty = self.ty(&key.ty);
+        self.require_ability(&format!("global {name}"), span, "Globals");
+        match &shared {
+            Some((_, held)) if !held.fits(&ty) => {
+                self.errors.push(Error::new(key.ty.span(), format!("the global `{name}` holds `{held}`, not `{ty}`")))
+            }
+            None if self.keys.globals.is_some() => {
+                let help =
+                    did_you_mean(name, self.registry.manifest.globals.iter().flatten().map(|key| key.name.as_str()));
+                self.errors
+                    .push(Error::new(span, format!("the global blackboard has no key `{name}`")).maybe_help(help));
+            }
+            _ => {}
+        }
+        self.registry.code(Step::Key(Root::Global(shared.map_or(0, |(index, _)| index))), Vec::new(), ty, span)
+    }
+}

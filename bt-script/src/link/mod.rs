@@ -1,0 +1,211 @@
+//! Checks a lowered tree against a dictionary, and expands its subtrees into one [`Node`].
+
+mod data;
+mod frame;
+mod ops;
+mod ports;
+mod trees;
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
+use bt_core::inspect::Role;
+use bt_lang::ast::{self, Body};
+use bt_lang::source::Sources;
+use bt_lang::token::Span;
+use bt_lang::{Error, Errors, ir, lower};
+
+use crate::expr::check::Checker;
+use crate::expr::code::{Code, Step};
+use crate::expr::eval::Env;
+use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
+use crate::program::{Entry, Layout, Node, Op};
+use crate::types::registry::{Knowledge, Registry};
+use frame::{Frame, Keys};
+
+/// A tree that the script declares.
+struct Declared {
+    written: ast::Tree,
+    lowered: ir::Tree,
+}
+
+struct Linker<'a> {
+    registry: &'a Registry,
+    keys: Keys<'a>,
+    trees: &'a HashMap<String, Declared>,
+    used_trees: HashSet<&'a str>,
+    sources: &'a Sources,
+    errors: &'a mut Errors,
+    layout: Layout,
+    /// Tokens of expressions so far, and cells that can hold a list or a string.
+    tokens: usize,
+    growable_cells: usize,
+    /// The last place that was looked up, as a span, line and column.
+    last_place: (Span, u32, u32),
+    /// Whether a limit has been passed, so that the rest is skipped.
+    stopped: bool,
+}
+
+/// Links the main tree of `body`. Without a root that is an error, unless the script is only checked.
+pub(crate) fn link(
+    mut body: Body,
+    registry: &Registry,
+    sources: &Sources,
+    errors: &mut Errors,
+) -> Option<(Node, Layout)> {
+    lower::inline_main_tree(&mut body, None);
+    let is_library = body.root.is_none() && body.trees().next().is_some() && registry.knowledge != Knowledge::Program;
+    let mut declared: Vec<Declared> = (lower::take_trees(&mut body, errors).into_iter())
+        .map(|(_, written)| Declared { lowered: lower::tree(&written.body, Some(&written), errors), written })
+        .collect();
+    let main = (!is_library).then(|| lower::tree(&body, None, errors));
+    let mut roots: Vec<_> =
+        declared.iter_mut().map(|tree| (tree.written.name.as_str(), &mut tree.lowered.root)).collect();
+    lower::containment_errors(&mut roots).into_iter().for_each(|error| errors.push(error));
+    let names: Vec<String> = declared.iter().map(|tree| tree.written.name.as_str().into()).collect();
+    let trees = names.iter().cloned().zip(declared).collect();
+    let mut linker = Linker {
+        registry,
+        keys: Keys::new(registry),
+        trees: &trees,
+        used_trees: HashSet::new(),
+        sources,
+        errors,
+        layout: Layout::default(),
+        tokens: 0,
+        growable_cells: 0,
+        last_place: Default::default(),
+        stopped: false,
+    };
+    let root = main.map(|main| {
+        let mut frame = linker.frame(&main, String::new(), Vec::new());
+        linker.node(&main.root, &mut frame, 0)
+    });
+    let layout = std::mem::take(&mut linker.layout);
+    names.iter().for_each(|name| linker.check_if_unused(name));
+    root.map(|root| (root, layout))
+}
+
+impl Linker<'_> {
+    /// Only this and [`Self::tree_root`] recurse, and they keep their stack frames small.
+    fn node(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> Node {
+        let (mut node, inner) = self.head(written, frame, depth);
+        let mut children = Vec::new();
+        match inner {
+            _ if self.stopped => {}
+            Some(inner) => children.push(self.tree_root(inner, &mut node, written, depth + 1)),
+            None => {
+                for child in &written.children {
+                    children.extend((!self.stopped).then(|| self.node(child, frame, depth + 1)));
+                }
+            }
+        }
+        node.children = children.into();
+        self.layout.outline[node.id as usize].shape[1] = self.layout.outline.len() as u32 - node.id - 1;
+        node
+    }
+
+    #[inline(never)]
+    fn head(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> (Node, Option<Box<trees::Inner>>) {
+        let (id, span, tokens) = (self.layout.outline.len() as u32, written.span, self.tokens);
+        let (op, role, inner) = match &written.op {
+            ir::Op::User { .. } | ir::Op::Subtree(_) => self.named(written, frame),
+            _ => (self.built_in(written, frame), built_in_role(written), None),
+        };
+        self.limit(depth >= MAX_DEPTH, span, "levels of nodes", MAX_DEPTH);
+        self.limit(id as usize >= MAX_NODES, span, "nodes", MAX_NODES);
+        self.tokens += written.args.len() / 8;
+        self.limit(self.tokens > MAX_TOKENS, span, "tokens in expressions", MAX_TOKENS);
+        self.stopped |= self.errors.is_full();
+        let at = self.layout.words;
+        self.layout.words += op.words();
+        let (name, args, place) = (written.name.clone(), written.args.clone(), self.place(span));
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at });
+        let scans_children = matches!(
+            op,
+            Op::Parallel { .. } | Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch | Op::Guarded { .. }
+        );
+        let cost = 1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 };
+        (Node { op, children: Box::default(), at, cost: cost as i64, id, guard: written.guard, span }, inner)
+    }
+
+    fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
+        if passed && !std::mem::replace(&mut self.stopped, true) {
+            self.errors
+                .push(Error::new(span, format!("with its subtrees, this script passes the limit of {limit} {what}")));
+        }
+    }
+
+    /// Counts on from the last place if it can, so that a script on one long line loads in linear time.
+    fn place(&mut self, span: Span) -> [u32; 3] {
+        let (last, line, column) = self.last_place;
+        let text = self.sources.file(span.file).filter(|_| last.file == span.file).map(|file| file.text.as_str());
+        let between = text
+            .and_then(|text| text.get(last.range().start..span.range().start))
+            .filter(|text| text.len() < 4096 && !text.contains('\n'));
+        let (line, column) = match between {
+            Some(between) => (line, column + between.chars().count() as u32),
+            None => self.sources.place(span).map_or((0, 0), |place| (place.line, place.column)),
+        };
+        self.last_place = (span, line, column);
+        [span.file, line, column]
+    }
+
+    /// Checks expressions in `frame`.
+    fn checking<T>(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
+        let keys = |key, token: &_| self.keys.resolve(frame, key, token);
+        check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors })
+    }
+
+    /// The code that `check` gives, with its constant parts computed.
+    fn code(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> Code) -> Code {
+        let mut code = self.checking(frame, check);
+        self.fold(&mut code);
+        code
+    }
+
+    fn fold(&mut self, code: &mut Code) {
+        self.tokens += 1;
+        code.parts.iter_mut().for_each(|part| self.fold(part));
+        let is_value = |code: &Code| matches!(code.step, Step::Scalar(_) | Step::Constant(_));
+        // A part that faults is left to do so when it runs, as an `if` may never reach it.
+        if !is_value(code)
+            && code.is_computable()
+            && code.parts.iter().all(is_value)
+            && let Some(Ok(cell)) = self.evaluate(code)
+        {
+            let scalar = code.ty.prim().zip((code.ops.get)(&*cell)).and_then(|(prim, value)| prim.read(value));
+            code.step = scalar.map_or_else(|| Step::Constant(cell.into()), Step::Scalar);
+            code.parts.clear();
+        }
+    }
+
+    /// The value of code that names no key, in a cell. `None` if the script will not run.
+    fn evaluate(&self, code: &Code) -> Option<Result<crate::types::ops::Boxed, Error>> {
+        (self.registry.knowledge == Knowledge::Program && self.errors.is_empty()).then(|| {
+            let mut cell = (code.ops.new_cell)();
+            let env = Env { board: &mut (), globals: None, cells: &mut [], steps: &Cell::new(MAX_STEPS) };
+            env.fill(code, &mut *cell).map(|()| cell).map_err(|trap| Error::new(trap.0.0, trap.0.1))
+        })
+    }
+
+    /// Checks that the context has the trait `name`, which `who` needs.
+    fn require_ability(&mut self, who: &str, span: Span, name: &str) {
+        if self.registry.knowledge != Knowledge::Nothing
+            && !self.registry.manifest.abilities.iter().any(|has| has == name)
+        {
+            let error = Error::new(span, format!("`{who}` needs `{name}`, which the dictionary does not list"));
+            self.errors.push(error.help("the program adds it to `context` in its `dictionary!`"));
+        }
+    }
+}
+
+fn built_in_role(node: &ir::Node) -> Role {
+    match node.role {
+        Some(ir::Role::Composite | ir::Role::Decorator) if node.is_arm() => Role::Arm,
+        Some(ir::Role::Composite) => Role::Composite,
+        Some(ir::Role::Decorator) => Role::Decorator,
+        Some(ir::Role::Condition) => Role::Condition,
+        Some(ir::Role::Action) | None => Role::Action,
+    }
+}

@@ -1,0 +1,142 @@
+//! Built-in nodes that have children or wait.
+
+use bt_core::Status;
+use bt_lang::expr::Expr;
+use bt_lang::ir::{self, Operand, Outcome};
+
+use super::Linker;
+use super::frame::Frame;
+use crate::expr::code::Code;
+use crate::program::{Binding, Each, Event, Op, Weights};
+use crate::types::scalar::Prim;
+use crate::types::ty::Ty;
+
+fn status(outcome: Outcome) -> Status {
+    (outcome == Outcome::Success).into()
+}
+
+fn is_number(ty: &Ty) -> bool {
+    ty.prim().is_some_and(Prim::is_number)
+}
+
+impl Linker<'_> {
+    pub(super) fn built_in(&mut self, node: &ir::Node, frame: &mut Frame) -> Op {
+        match &node.op {
+            ir::Op::Chain { go_on, resuming: false } => Op::Chain { go_on: status(*go_on) },
+            ir::Op::Chain { go_on, resuming: true } => Op::ResumingChain { go_on: status(*go_on) },
+            ir::Op::Reactive { go_on } => Op::Reactive { go_on: status(*go_on) },
+            ir::Op::Guarded { go_on } => Op::Guarded { go_on: status(*go_on) },
+            ir::Op::IfElse => Op::IfElse,
+            ir::Op::Switch { reactive: false } => Op::Switch,
+            ir::Op::Switch { reactive: true } => Op::ReactiveSwitch,
+            ir::Op::Case => Op::Case,
+            ir::Op::Best { margin } => {
+                Op::Best { margin: margin.as_ref().map(|margin| self.number(margin, frame).into()) }
+            }
+            ir::Op::Score(score) => Op::Score(self.number(score, frame).into()),
+            &ir::Op::Parallel { successes, failures, forgiving } => {
+                Op::Parallel { successes: successes as u32, failures: failures as u32, forgiving }
+            }
+            ir::Op::ReactiveParallel => Op::ReactiveParallel,
+            &ir::Op::Rotate { rewind_on_halt } => Op::Rotate { rewind_on_halt },
+            ir::Op::RandomChoice { weights } => Op::RandomChoice(self.weights(node, weights.as_ref(), frame)),
+            ir::Op::Finally => Op::Finally,
+            ir::Op::Map { success, failure } => Op::Map { success: status(*success), failure: status(*failure) },
+            ir::Op::Loop(ir::Loop { until, limit, pace }) => Op::Loop {
+                until: until.map(|(last, result)| (status(last), status(result))),
+                limit: limit.as_ref().map(|(count, result)| (self.integer(count, frame).into(), status(*result))),
+                pace: *pace,
+            },
+            ir::Op::Each { list, item, kept } => Op::Each(self.each(list, item, kept.as_ref(), frame).into()),
+            ir::Op::Timeout(duration) => Op::Timeout(self.duration(node, duration, frame)),
+            ir::Op::Delay(duration) => Op::Delay(self.duration(node, duration, frame)),
+            ir::Op::Cooldown { duration, after, wait } => {
+                Op::Cooldown { duration: self.duration(node, duration, frame), after: after.map(status), wait: *wait }
+            }
+            &ir::Op::Once { forgiving } => Op::Once { forgiving },
+            ir::Op::Fresh => Op::Fresh,
+            ir::Op::With(bindings) => Op::With(self.bindings(node, bindings, frame)),
+            ir::Op::Assert { message, panic } => {
+                self.require_ability(&node.name, node.span, "Logger");
+                Op::Assert { message: message.clone(), fault: *panic }
+            }
+            ir::Op::Poke => Op::Poke,
+            ir::Op::Listen { event, key } => Op::Listen(self.event(event, key.as_ref(), frame)),
+            ir::Op::Const(outcome) => Op::Const(status(*outcome)),
+            ir::Op::Wait { duration, jitter, strict } => {
+                jitter.iter().for_each(|_| self.require_ability("jitter", node.span, "RandomBits"));
+                Op::Wait {
+                    duration: self.duration(node, duration, frame),
+                    jitter: jitter.as_ref().map(|jitter| self.duration(node, jitter, frame)),
+                    strict: *strict,
+                }
+            }
+            ir::Op::WaitFor { event, key } => Op::WaitFor(self.event(event, key.as_ref(), frame)),
+            ir::Op::Data(data) => Op::Data(self.data(node, data, frame).into()),
+            ir::Op::Broken | ir::Op::User { .. } | ir::Op::Subtree(_) => Op::Const(Status::Failure),
+        }
+    }
+
+    fn number(&mut self, number: &Operand, frame: &Frame) -> Code {
+        self.code(frame, |check| check.one_of(number, "a number", is_number))
+    }
+
+    pub(super) fn integer(&mut self, integer: &Operand, frame: &Frame) -> Code {
+        // A lone literal may be larger than the `i32` that it would be in an expression.
+        self.code(frame, |check| match integer.expr.integer() {
+            Some(_) => check.operand(integer, Some(&Ty::Prim(Prim::I64))),
+            None => check.one_of(integer, "an integer", |ty| ty.prim().is_some_and(Prim::is_integer)),
+        })
+    }
+
+    fn duration(&mut self, node: &ir::Node, duration: &Operand, frame: &Frame) -> Box<Code> {
+        self.require_ability(&node.name, node.span, "Clock");
+        let accepts = |ty: &Ty| *ty == Ty::named("Duration") || ty.prim().is_some_and(Prim::is_float);
+        self.code(frame, |check| check.one_of(duration, "a `Duration`, or seconds as a float", accepts)).into()
+    }
+
+    fn weights(&mut self, node: &ir::Node, weights: Option<&Operand>, frame: &Frame) -> Weights {
+        self.require_ability(&node.name, node.span, "RandomBits");
+        match weights.map(|weights| (weights, weights.elements())) {
+            None => Weights::Equal,
+            Some((_, Some(elements))) => {
+                Weights::Each(elements.iter().map(|weight| self.number(weight, frame)).collect())
+            }
+            Some((list, None)) => Weights::List(
+                self.code(frame, |check| {
+                    check.one_of(list, "a list of numbers", |ty| ty.element().is_some_and(is_number))
+                })
+                .into(),
+            ),
+        }
+    }
+
+    fn each(&mut self, list: &Operand, item: &Operand, kept: Option<&Operand>, frame: &Frame) -> Each {
+        let (list, item) = self.list_and_out(list, item, frame);
+        let kept = kept.map(|kept| self.growing(kept, frame));
+        kept.iter().for_each(|kept| self.require_elements(&list, kept));
+        Each { list, item, kept }
+    }
+
+    fn bindings(&mut self, node: &ir::Node, bindings: &[ir::Binding], frame: &mut Frame) -> Vec<Binding> {
+        let bind = |(index, binding): (usize, &ir::Binding)| {
+            let ty = self.ty(&binding.ty);
+            let wanted = if binding.unwrap { Ty::Option(ty.clone().into()) } else { ty.clone() };
+            let value = self.code(frame, |check| {
+                let value = check.argument(&binding.value, &wanted);
+                check.require(value, &wanted)
+            });
+            let (cell, key) = self.cell(ty, binding.name.span);
+            let unwrap = binding.unwrap.then(|| key.ops.clone());
+            frame.bound.insert((node.id, index), key);
+            Binding { cell, value, unwrap }
+        };
+        bindings.iter().enumerate().map(bind).collect()
+    }
+
+    fn event(&mut self, event: &Expr, key: Option<&Operand>, frame: &Frame) -> Box<Event> {
+        let ty = self.ty(event);
+        let key = key.map(|key| self.out(key, &ty, frame));
+        Box::new(Event { ops: self.registry.ops_or_none(&ty), key })
+    }
+}

@@ -1,0 +1,200 @@
+//! Matches arguments to ports, and plans how each reaches its node.
+
+use bt_lang::ir::{self, UserArg};
+use bt_lang::manifest::{self, Mode, Port};
+use bt_lang::{Error, did_you_mean};
+
+use super::Linker;
+use super::frame::Frame;
+use crate::expr::code::{Code, Root, Step};
+use crate::limits::MAX_BORROWED_PORTS;
+use crate::program::{Arg, Source, Staging, UserNode};
+use crate::types::ty::Ty;
+
+fn usage(node: &str, ports: &[Port]) -> String {
+    let port = |port: &Port| {
+        let default = port.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
+        format!("{}{}{}{default}", port.name, if port.mode == Mode::Written { " => " } else { ": " }, port.ty)
+    };
+    format!("it is written `{node}({})`", ports.iter().map(port).collect::<Vec<_>>().join(", "))
+}
+
+/// The port that `arg` fills, given those that are filled already.
+fn find_port(node: &str, ports: &[Port], filled: &[Option<&UserArg>], arg: &UserArg) -> Result<usize, Error> {
+    let span = arg.port.as_ref().map_or(arg.value.expr.span(), |port| port.span);
+    let free = |written| {
+        (0..ports.len()).find(|&index| filled[index].is_none() && (ports[index].mode == Mode::Written) == written)
+    };
+    let index = match &arg.port {
+        Some(name) => {
+            ports.iter().position(|port| port.names().any(|known| known == name.as_str())).ok_or_else(|| {
+                let help = did_you_mean(name.as_str(), ports.iter().flat_map(Port::names))
+                    .unwrap_or_else(|| usage(node, ports));
+                Error::new(span, format!("`{node}` has no port `{}`", name.text)).help(help)
+            })?
+        }
+        None if ports.is_empty() => return Err(Error::new(span, format!("`{node}` takes no arguments"))),
+        None => free(arg.written).or(free(!arg.written)).ok_or_else(|| {
+            Error::new(span, format!("`{node}` has no port left for `{}`", arg.value.expr)).help(usage(node, ports))
+        })?,
+    };
+    let port = &ports[index].name;
+    match (ports[index].mode == Mode::Written, arg.written) {
+        (true, false) => Err(Error::new(span, format!("`{node}` writes to its port `{port}`, which needs `=>`"))
+            .help(format!("write `{port} => {}`", arg.value.expr))),
+        (false, true) => {
+            Err(Error::new(span, format!("`{node}` only reads its port `{port}`")).help("remove the `=>`"))
+        }
+        _ if filled[index].is_some() => {
+            Err(Error::new(span, format!("`{node}` is given `{port}` twice")).help("remove one of them"))
+        }
+        _ => Ok(index),
+    }
+}
+
+/// Whether Rust would refuse to borrow both at once.
+fn overlap(one: &Code, other: &Code) -> bool {
+    fn prefix(code: &Code) -> Vec<&str> {
+        code.field_path().unwrap_or_else(|| code.parts.first().map(prefix).unwrap_or_default())
+    }
+    one.root().is_some()
+        && one.root() == other.root()
+        && prefix(one).iter().zip(prefix(other)).all(|(left, right)| *left == right)
+}
+
+impl Linker<'_> {
+    /// The checked argument of each port, or `None` for its default.
+    pub(super) fn arguments(
+        &mut self,
+        node: &ir::Node,
+        args: &[UserArg],
+        ports: &[Port],
+        frame: &Frame,
+    ) -> Vec<Option<Code>> {
+        let mut filled = vec![None; ports.len()];
+        let mut sound = true;
+        self.tokens += ports.len();
+        for arg in args {
+            match self.errors.keep(find_port(&node.name, ports, &filled, arg)) {
+                Some(index) => filled[index] = Some(arg),
+                None => sound = false,
+            }
+        }
+        if let Some((port, _)) =
+            ports.iter().zip(&filled).find(|(port, arg)| sound && arg.is_none() && port.default.is_none())
+        {
+            self.errors.push(
+                Error::new(node.span, format!("`{}` needs its port `{}`", node.name, port.name))
+                    .help(usage(&node.name, ports)),
+            );
+        }
+        let values: Vec<_> =
+            ports.iter().zip(filled).map(|(port, arg)| arg.map(|arg| self.argument(port, arg, frame))).collect();
+        let given = || {
+            ports
+                .iter()
+                .zip(&values)
+                .enumerate()
+                .filter_map(|(index, (port, value))| Some((index, port, value.as_ref()?)))
+        };
+        for (index, port, written) in given().filter(|(_, port, _)| port.mode == Mode::Written) {
+            let clashes = |&(at, other, value): &(usize, &Port, &Code)| {
+                at != index
+                    && (other.mode == Mode::Lent || other.mode == Mode::Written && at < index)
+                    && overlap(written, value)
+            };
+            if let Some((_, other, _)) = given().find(clashes) {
+                let error = Error::new(
+                    written.span,
+                    format!("this key is written by `{}` while `{}` borrows it", port.name, other.name),
+                );
+                self.errors.push(error.help("give each port a key of its own"));
+            }
+        }
+        values
+    }
+
+    fn argument(&mut self, port: &Port, arg: &UserArg, frame: &Frame) -> Code {
+        let ty = Ty::from_text(&port.ty)
+            .filter(|ty| ty.names().iter().all(|name| self.registry.knows_type(name)))
+            .unwrap_or(Ty::Unknown);
+        self.code(frame, |check| {
+            let value =
+                if port.mode == Mode::Written { check.place(&arg.value) } else { check.argument(&arg.value, &ty) };
+            match port.mode {
+                Mode::Copied => check.fed(value, &ty),
+                Mode::Lent => check.lent(value, &ty),
+                Mode::Written => check.require(value, &ty),
+            }
+        })
+    }
+
+    /// Gives `value` a cell that is set before each call, and stored back after it if it is `written`.
+    pub(super) fn stage(&mut self, value: Code, written: bool, staging: &mut Staging) -> Code {
+        let (cell, key) = self.cell(value.ty.clone(), value.span);
+        staging.outputs.extend(written.then(|| (value.clone(), key.clone())));
+        staging.inputs.push((cell, value));
+        key
+    }
+
+    pub(super) fn user_node(
+        &mut self,
+        node: &ir::Node,
+        args: &[UserArg],
+        index: usize,
+        frame: &Frame,
+    ) -> Box<UserNode> {
+        let listed = &self.registry.manifest.nodes[index];
+        let values = self.arguments(node, args, &listed.ports, frame);
+        let code = self.registry.nodes.get(index).copied();
+        let mut user = Box::new(UserNode {
+            index,
+            store: self.layout.stores.len(),
+            is_condition: listed.kind == manifest::Kind::Condition,
+            is_tree: code.is_some_and(|code| code.is_tree),
+            staging: Staging::default(),
+            args: Vec::new(),
+            loans: Vec::new(),
+        });
+        self.layout.stores.extend(code.map(|code| (index, code)));
+        for (port, value) in listed.ports.iter().zip(values) {
+            let arg = value.map(|value| self.plan(value, port.mode, &mut user));
+            user.args.push(arg);
+        }
+        self.limit(user.loans.len() > MAX_BORROWED_PORTS, node.span, "borrowed ports of one node", MAX_BORROWED_PORTS);
+        user
+    }
+
+    /// A node reaches constants, and keys and their fields. Anything else is staged, which also keeps
+    /// the last good value for the `halt` and `stop` that follow a fault.
+    fn plan(&mut self, value: Code, mode: Mode, user: &mut UserNode) -> Arg {
+        let (written, ops) = (mode == Mode::Written, value.ops.clone());
+        let constant = match &value.step {
+            Step::Constant(cell) => Some(cell.clone()),
+            Step::Scalar(_) => self.evaluate(&value).and_then(Result::ok).map(Into::into),
+            _ => None,
+        };
+        if let Some(cell) = constant {
+            return Arg { source: Source::Constant(cell), path: vec![(ops.get, ops.get_mut)], ops, loan: 0 };
+        }
+        let root = value.root().filter(|root| value.field_path().is_some() && !matches!(root, Root::Global(_)));
+        let is_taken = |&(taken, by_writer): &(Root, bool)| Some(taken) == root && (by_writer || written);
+        let direct = root.is_some() && (mode == Mode::Copied || !user.loans.iter().any(is_taken));
+        let place = if direct { value } else { self.stage(value, written, &mut user.staging) };
+        let (mut path, mut source) = (Vec::new(), Source::Board(0));
+        for part in std::iter::successors(Some(&place), |code| code.parts.first()) {
+            match part.step {
+                Step::Field(_, get, get_mut) => path.insert(0, (get, get_mut)),
+                Step::Key(Root::Board(index)) => source = Source::Board(index),
+                Step::Key(Root::Cell(index)) => {
+                    path.insert(0, (part.ops.get, part.ops.get_mut));
+                    source = Source::Cell(index);
+                }
+                _ => {}
+            }
+        }
+        let loan = user.loans.len();
+        user.loans.extend(place.root().filter(|_| mode != Mode::Copied).map(|root| (root, written)));
+        Arg { source, path, ops, loan }
+    }
+}

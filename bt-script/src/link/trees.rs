@@ -1,0 +1,236 @@
+//! Nodes that are not built in: the script's own trees, and the dictionary's nodes.
+
+use bt_core::Status;
+use bt_core::inspect::Role;
+use bt_lang::ast::{self, Path};
+use bt_lang::expr::Expr;
+use bt_lang::ir::{self, UserArg};
+use bt_lang::lower::is_pure;
+use bt_lang::manifest::{Kind, Mode, Port};
+use bt_lang::{Error, catalogue, did_you_mean, spacing};
+
+use super::frame::Frame;
+use super::{Declared, Linker};
+use crate::expr::code::{Code, Root};
+use crate::program::{Node, Op, Staging, TreeUse};
+use crate::types::registry::Knowledge;
+use crate::types::ty::Ty;
+
+/// One use of a declared tree, whose root is yet to be linked.
+pub(super) struct Inner {
+    name: String,
+    frame: Frame,
+}
+
+/// A tree's port: how it is passed, and its type without the `&`.
+fn split_port(ty: &Expr) -> (Mode, Expr) {
+    let lifetime = usize::from(ty.0.get(1).is_some_and(|token| token.text.starts_with('\'')));
+    match ty.0.as_slice() {
+        [and, rest @ ..] if and.is("&") && rest.get(lifetime).is_some_and(|word| word.is("mut")) => {
+            (Mode::Written, Expr(rest[lifetime + 1..].to_vec()))
+        }
+        [and, rest @ ..] if and.is("&") && rest.first().is_some_and(|word| word.text != "'static") => {
+            (Mode::Lent, Expr(rest[lifetime..].to_vec()))
+        }
+        _ => (Mode::Copied, ty.clone()),
+    }
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn named(&mut self, node: &ir::Node, frame: &mut Frame) -> (Op, Role, Option<Box<Inner>>) {
+        let (path, args): (&Path, &[UserArg]) = match &node.op {
+            ir::Op::User { path, args } => (path, args),
+            ir::Op::Subtree(path) => (path, &[]),
+            _ => return (Op::Const(Status::Failure), Role::Action, None),
+        };
+        let generics = path
+            .generics
+            .as_ref()
+            .map(|generics| format!("<{}>", spacing::ty(&generics.0).replace(' ', "")))
+            .unwrap_or_default();
+        let last = path.segments.last().map_or("", |name| name.as_str());
+        let names = [format!("{}{generics}", path.plain_text()), format!("{last}{generics}")];
+        let (trees, nodes) = (self.trees, &self.registry.manifest.nodes);
+        let listed =
+            names.iter().find_map(|name| nodes.iter().position(|node| node.names().any(|known| known == name)));
+        let linked = match (trees.get(last), listed) {
+            (Some(tree), _) => {
+                self.tree_use(node, args, tree, frame).map(|(op, inner)| (op, Role::Subtree, Some(inner)))
+            }
+            (None, Some(index)) => self.listed(node, args, index, frame).map(|(op, role)| (op, role, None)),
+            (None, None) if self.registry.knowledge == Knowledge::Nothing => {
+                Ok((Op::Const(Status::Failure), Role::Action, None))
+            }
+            (None, None) => Err(self.no_such_node(node, &names[0])),
+        };
+        if trees.get(last).is_none() && listed.is_none() {
+            args.iter().for_each(|arg| drop(self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)))));
+        }
+        self.errors.keep(linked).unwrap_or((Op::Const(Status::Failure), Role::Action, None))
+    }
+
+    fn no_such_node(&self, node: &ir::Node, name: &str) -> Error {
+        let mut trees: Vec<&str> = self.trees.keys().map(String::as_str).collect();
+        trees.sort_unstable();
+        if let ir::Op::Subtree(_) = node.op {
+            let help = did_you_mean(name, trees)
+                .unwrap_or_else(|| format!("declare `tree {name} {{ .. }}`, or `include` the file that does"));
+            return Error::new(node.span, format!("this script has no tree `{name}`")).help(help);
+        }
+        let listed = self.registry.manifest.nodes.iter().flat_map(|node| node.names());
+        let known = listed.chain(trees).chain(catalogue::names().map(|name| -> &str { name }));
+        Error::new(node.span, format!("the dictionary has no node `{name}`")).maybe_help(did_you_mean(name, known))
+    }
+
+    fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<(Op, Role), Error> {
+        let (kind, name) = (self.registry.manifest.nodes[index].kind, &node.name);
+        let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
+        let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
+        match (kind, node.children.len()) {
+            _ if matches!(node.op, ir::Op::Subtree(_)) && !is_tree => {
+                refuse("runs a tree, not a node", format!("write `{}` without it", node.args))
+            }
+            (Kind::Decorator, 0 | 2..) => {
+                refuse("is a decorator, and takes one child", format!("write `{name}< Child >`"))
+            }
+            (Kind::Composite, 0) => {
+                refuse("is a composite, and takes at least one child", format!("write `{name}[First, Second]`"))
+            }
+            (Kind::Action | Kind::Condition, 1..) => Err(takes_no_children(node)),
+            (Kind::Action, _) if node.must_be_condition => Err(not_a_condition(node)),
+            (Kind::Action, _) => Ok((Op::Leaf(self.user_node(node, args, index, frame)), Role::Action)),
+            (Kind::Condition, _) => Ok((Op::Leaf(self.user_node(node, args, index, frame)), Role::Condition)),
+            (Kind::Decorator, _) => Ok((Op::Control(self.user_node(node, args, index, frame)), Role::Decorator)),
+            (Kind::Composite, _) => Ok((Op::Control(self.user_node(node, args, index, frame)), Role::Composite)),
+        }
+    }
+
+    fn tree_use(
+        &mut self,
+        node: &ir::Node,
+        args: &[UserArg],
+        tree: &'a Declared,
+        frame: &mut Frame,
+    ) -> Result<(Op, Box<Inner>), Error> {
+        let (name, declared) = (tree.written.name.as_str(), &tree.written.ports);
+        self.used_trees.insert(name);
+        let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
+        match node.op {
+            _ if !tree.written.generics.0.is_empty() => {
+                return refuse("is generic, which a tree in a script cannot be", "write it for one type".into());
+            }
+            _ if !node.children.is_empty() => return Err(takes_no_children(node)),
+            ir::Op::Subtree(_) if !declared.is_empty() => {
+                return refuse("does not run on a blackboard", format!("write `{name}(..)` without `Subtree`"));
+            }
+            ir::Op::User { .. } if tree.written.board.is_some() => {
+                return refuse("runs on a blackboard", format!("write `Subtree< {name} >` to run it on this one"));
+            }
+            _ => {}
+        }
+        let ports: Vec<Port> = declared.iter().map(|(_, key)| self.port(key)).collect();
+        let mut staging = Staging::default();
+        let values = self.arguments(node, args, &ports, frame);
+        let keys =
+            declared.iter().zip(values).map(|((_, key), value)| self.port_key(key, value, &mut staging)).collect();
+        let uses = frame.uses.entry(name.into()).or_default();
+        *uses += 1;
+        let first_let = self.layout.lets.len();
+        let frame = self.frame(&tree.lowered, format!("{}{name}#{uses}.", frame.path), keys);
+        let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false };
+        Ok((Op::Tree(tree_use.into()), Box::new(Inner { name: name.into(), frame })))
+    }
+
+    fn port(&mut self, key: &ast::Key) -> Port {
+        let (mode, ty) = split_port(&key.ty);
+        let name = key.name.as_str().to_owned();
+        Port {
+            id: name.clone(),
+            name,
+            mode,
+            ty: self.ty(&ty).to_string(),
+            default: key.value.as_ref().map(Expr::to_string),
+            ..Port::default()
+        }
+    }
+
+    /// What a port stands for inside its tree: the caller's own key if it is borrowed, and otherwise a cell.
+    fn port_key(&mut self, key: &ast::Key, value: Option<Code>, staging: &mut Staging) -> Code {
+        let (mode, ty) = split_port(&key.ty);
+        let ty = self.ty(&ty);
+        match (value, &key.value) {
+            (Some(value), _) if value.ty.is_unknown() => self.cell(ty, value.span).1,
+            (Some(value), _)
+                if mode != Mode::Copied
+                    && value.field_path().is_some()
+                    && !matches!(value.root(), Some(Root::Global(_))) =>
+            {
+                value
+            }
+            (Some(value), _) => self.stage(value, mode == Mode::Written, staging),
+            (None, Some(default)) => {
+                let value = self.constant(default, &ty, mode == Mode::Lent);
+                self.stage(value, false, staging)
+            }
+            (None, None) => self.cell(ty, key.name.span).1,
+        }
+    }
+
+    pub(super) fn tree_root(
+        &mut self,
+        mut inner: Box<Inner>,
+        node: &mut Node,
+        written: &ir::Node,
+        depth: usize,
+    ) -> Node {
+        let trees = self.trees;
+        let root = &trees[&inner.name].lowered.root;
+        let linked = self.node(root, &mut inner.frame, depth);
+        if let Op::Tree(tree) = &mut node.op {
+            tree.pure = is_only_conditions(root, &linked);
+            if written.must_be_condition && !tree.pure && self.registry.knowledge != Knowledge::Nothing {
+                self.errors.push(not_a_condition(written));
+            }
+        }
+        linked
+    }
+
+    /// A tree that nothing uses is checked too, unless it is for some blackboard that it names.
+    pub(super) fn check_if_unused(&mut self, name: &str) {
+        let trees = self.trees;
+        let tree = &trees[name];
+        let is_foreign = !tree.written.generics.0.is_empty()
+            || (tree.written.board.is_some() && self.registry.knowledge == Knowledge::Program);
+        if !self.used_trees.contains(name) && !is_foreign && !self.stopped {
+            let ports =
+                tree.written.ports.iter().map(|(_, key)| self.port_key(key, None, &mut Staging::default())).collect();
+            let mut frame = self.frame(&tree.lowered, String::new(), ports);
+            self.node(&tree.lowered.root, &mut frame, 0);
+        }
+    }
+}
+
+fn is_only_conditions(written: &ir::Node, linked: &Node) -> bool {
+    match &linked.op {
+        Op::Tree(tree) => tree.pure,
+        Op::Leaf(leaf) => leaf.is_condition,
+        _ => {
+            is_pure(&written.op)
+                && written
+                    .children
+                    .iter()
+                    .zip(&linked.children)
+                    .all(|(written, linked)| is_only_conditions(written, linked))
+        }
+    }
+}
+
+fn takes_no_children(node: &ir::Node) -> Error {
+    Error::new(node.span, format!("`{}` takes no children", node.name))
+        .help(format!("to run others after it, write `Sequence[{}, ..]`", node.name))
+}
+
+fn not_a_condition(node: &ir::Node) -> Error {
+    Error::new(node.span, format!("`{}` is not a condition, so it cannot be a `ReactiveSwitch` test", node.name))
+        .help("move it into the case's body")
+}

@@ -1,0 +1,226 @@
+//! Built-in nodes with one child, `Finally` and `Wait`.
+
+use bt_core::__private::random;
+use bt_core::Level;
+use bt_core::Status::{self, Failure, Running, Success};
+use bt_core::inspect::Report;
+use bt_lang::ir::Pace;
+
+use super::Runner;
+use crate::expr::code::Code;
+use crate::fault::{Done, Trap};
+use crate::limits::MAX_STEPS;
+use crate::program::{Binding, Each, Node};
+
+/// The cursor of a `Filter` that has kept an element.
+const HAS_KEPT: u64 = 2;
+
+impl Runner<'_> {
+    pub(super) fn map(&mut self, node: &Node, success: Status, failure: Status) -> Status {
+        match self.tick(&node.children[0]) {
+            Success => success,
+            Failure => failure,
+            Running => Running,
+        }
+    }
+
+    /// The second word holds the rounds that are left.
+    #[inline(always)]
+    pub(super) fn rounds(
+        &mut self,
+        node: &Node,
+        entering: bool,
+        until: Option<(Status, Status)>,
+        limit: Option<&(Box<Code>, Status)>,
+        pace: Pace,
+    ) -> Done<Status> {
+        if let (true, Some((count, _))) = (entering, limit) {
+            *self.extra(node) = self.count(count)?.max((pace == Pace::AfterResume).into()).into();
+        }
+        let child = &node.children[0];
+        loop {
+            let resumed = self.is_running(child);
+            if let (false, Some((_, spent))) = (resumed, limit)
+                && *self.extra(node) == 0
+            {
+                return Ok(*spent);
+            }
+            match (self.tick(child), until) {
+                (Running, _) => return Ok(Running),
+                (status, Some((last, result))) if status == last => return Ok(result),
+                _ => {}
+            }
+            let none_left = limit.is_some() && {
+                *self.extra(node) = self.extra(node).saturating_sub(1);
+                *self.extra(node) == 0
+            };
+            match pace {
+                Pace::EachTick if !none_left => return Ok(Running),
+                Pace::AfterResume if !resumed => return Ok(Running),
+                _ => {}
+            }
+        }
+    }
+
+    /// The second word holds the index in its low half, and the length read on entry in its high half.
+    pub(super) fn each(&mut self, node: &Node, entering: bool, each: &Each) -> Done<Status> {
+        if entering {
+            *self.extra(node) = u64::from(self.begin_each(each)?) << 32;
+        }
+        let child = &node.children[0];
+        loop {
+            let (index, length) = (*self.extra(node) as u32, (*self.extra(node) >> 32) as u32);
+            if !self.is_running(child)
+                && (index >= length || !self.copy_element(&each.list, Some(index as usize), &each.item)?)
+            {
+                return Ok((each.kept.is_none() || self.words[node.at] == HAS_KEPT).into());
+            }
+            self.pay(node.cost);
+            match (self.tick(child), &each.kept) {
+                (Running, _) => return Ok(Running),
+                (Failure, None) => return Ok(Failure),
+                (Success, Some(kept)) if !self.keep(&each.item, kept)? => return Ok(Failure),
+                (Success, Some(_)) => self.words[node.at] = HAS_KEPT,
+                _ => {}
+            }
+            *self.extra(node) += 1;
+        }
+    }
+
+    pub(super) fn timeout(&mut self, node: &Node, entering: bool, duration: &Code) -> Done<Status> {
+        if entering {
+            let micros = self.micros(duration)?;
+            self.set_deadline(node, micros);
+        } else if self.is_due(node) {
+            self.halt(&node.children[0]);
+            return Ok(Failure);
+        }
+        Ok(self.tick(&node.children[0]))
+    }
+
+    pub(super) fn delay(&mut self, node: &Node, entering: bool, duration: &Code) -> Done<Status> {
+        if entering {
+            let micros = self.micros(duration)?;
+            self.set_deadline(node, micros);
+        }
+        let child = &node.children[0];
+        Ok(if self.is_running(child) || self.is_due(node) { self.tick(child) } else { Running })
+    }
+
+    pub(super) fn wait(
+        &mut self,
+        node: &Node,
+        entering: bool,
+        duration: &Code,
+        jitter: Option<&Code>,
+        strict: bool,
+    ) -> Done<Status> {
+        if !entering {
+            return Ok(if self.is_due(node) { Success } else { Running });
+        }
+        let mut micros = self.micros(duration)?;
+        if let Some(jitter) = jitter {
+            micros = random::jittered(micros, self.micros(jitter)?, self.host.random_bits());
+        }
+        self.set_deadline(node, micros.saturating_add(strict.into()));
+        Ok(Running)
+    }
+
+    pub(super) fn cooldown(&mut self, node: &Node, duration: &Code, after: Option<Status>, wait: bool) -> Done<Status> {
+        let child = &node.children[0];
+        if !self.is_running(child) && !self.is_due(node) {
+            return Ok(if wait { Running } else { Failure });
+        }
+        let status = self.tick(child);
+        if status != Running && after.is_none_or(|after| after == status) {
+            self.start_cooling(node, duration)?;
+        }
+        Ok(status)
+    }
+
+    pub(super) fn start_cooling(&mut self, node: &Node, duration: &Code) -> Done {
+        self.micros(duration).map(|micros| self.set_deadline(node, micros))
+    }
+
+    pub(super) fn once(&mut self, node: &Node, forgiving: bool) -> Status {
+        if *self.extra(node) != 0 {
+            return Failure;
+        }
+        let status = self.map(node, Success, forgiving.into());
+        *self.extra(node) = (status != Running).into();
+        status
+    }
+
+    pub(super) fn fresh(&mut self, node: &Node, entering: bool) -> Status {
+        if entering {
+            self.forget(&node.children[0]);
+        }
+        self.tick(&node.children[0])
+    }
+
+    pub(super) fn with(&mut self, node: &Node, entering: bool, bindings: &[Binding]) -> Done<Status> {
+        let bound =
+            !entering || bindings.iter().try_fold(true, |bound, binding| Done::Ok(bound && self.bind(binding)?))?;
+        let status = if bound { self.tick(&node.children[0]) } else { Failure };
+        if status != Running {
+            self.unbind(bindings);
+        }
+        Ok(status)
+    }
+
+    fn bind(&mut self, Binding { cell, value, unwrap }: &Binding) -> Done<bool> {
+        let mut env = self.env();
+        let Some(key) = unwrap else { return env.set_cell(*cell, value).map(|()| true) };
+        (value.ops.with_cell)(&mut |option| {
+            env.fill(value, option)?;
+            value.sure((value.ops.get_mut)(option).and_then(|option| (key.swap)(option, &mut *env.cells[*cell])))
+        })?;
+        Ok((key.get)(&*env.cells[*cell]).is_some())
+    }
+
+    pub(super) fn unbind(&mut self, bindings: &[Binding]) {
+        bindings
+            .iter()
+            .for_each(|binding| (self.program.layout.cells[binding.cell].empty)(&mut *self.cells[binding.cell]));
+    }
+
+    pub(super) fn assert(&mut self, node: &Node, message: &str, fault: bool) -> Done<Status> {
+        let status = self.tick(&node.children[0]);
+        if status == Failure {
+            self.tell(node, |observer, info| observer.report(info, Report::Assertion(message)));
+            if fault {
+                return Err(Trap::new(node.span, Report::Assertion(message).to_string()));
+            }
+            self.host.log(Level::Error, format_args!("{}", Report::Assertion(message)));
+        }
+        Ok(status)
+    }
+
+    pub(super) fn finally(&mut self, node: &Node) -> Status {
+        let status = self.tick(&node.children[0]);
+        if status != Running {
+            self.clean_up(node);
+        }
+        status
+    }
+
+    /// Clean-up has steps of its own, so that it still runs when the tick's have run out.
+    pub(super) fn clean_up(&mut self, finally: &Node) {
+        let floor = std::mem::replace(&mut self.floor, -MAX_STEPS);
+        self.one_tick(&finally.children[1]);
+        self.floor = floor;
+    }
+
+    pub(super) fn one_tick(&mut self, child: &Node) {
+        if self.tick(child) == Running {
+            self.tell(child, |observer, info| observer.report(info, Report::CutShort));
+            self.halt(child);
+        }
+    }
+
+    pub(super) fn poke(&mut self, node: &Node) -> Status {
+        self.tick(&node.children[0]);
+        self.halt(&node.children[0]);
+        Success
+    }
+}

@@ -1,0 +1,84 @@
+//! Halting, and forgetting memory.
+
+use bt_core::__private::leaf::Call;
+
+use super::Runner;
+use crate::fault::Done;
+use crate::program::{Node, Op};
+
+impl Runner<'_> {
+    pub(super) fn halt(&mut self, node: &Node) {
+        if node.op.is_arm() {
+            self.halt_children(node);
+        } else if self.is_running(node) {
+            self.cut(node);
+            self.words[node.at] = 0;
+            self.tell(node, |observer, info| observer.halt(info));
+        }
+    }
+
+    pub(super) fn halt_children(&mut self, node: &Node) {
+        self.pay(node.children.len() as i64);
+        node.children.iter().for_each(|child| self.halt(child));
+    }
+
+    /// Halts a node's descendants, and then does its own part.
+    pub(super) fn cut(&mut self, node: &Node) {
+        if let Err(trap) = self.try_cut(node) {
+            self.report_fault(node, trap);
+        }
+    }
+
+    fn try_cut(&mut self, node: &Node) -> Done {
+        if let Op::Tree(tree) = &node.op {
+            return self.staged(node, &tree.staging, true, |runner| runner.halt_children(node));
+        }
+        let child_ran = node.children.first().is_some_and(|child| self.is_running(child));
+        self.halt_children(node);
+        match &node.op {
+            Op::Leaf(leaf) if leaf.is_condition => {}
+            Op::Leaf(user) | Op::Control(user) => {
+                self.hook(node, user, Call::Halt)?;
+                self.hook(node, user, Call::Stop)?;
+            }
+            Op::Finally => self.clean_up(node),
+            Op::Cooldown { duration, after: None, .. } if child_ran => self.start_cooling(node, duration)?,
+            Op::Rotate { rewind_on_halt: true } => *self.extra(node) = 0,
+            Op::With(bindings) => self.unbind(bindings),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.halt(&self.program.root);
+        self.forget(&self.program.root);
+        self.set_lets(0..self.program.layout.lets.len());
+    }
+
+    /// Resets the memory of a node that is not running, and of its descendants.
+    pub(super) fn forget(&mut self, node: &Node) {
+        self.pay(1);
+        match &node.op {
+            Op::Leaf(user) | Op::Control(user) => {
+                (self.program.layout.stores[user.store].1.forget)(&mut *self.stores[user.store])
+            }
+            Op::Tree(tree) => self.set_lets(tree.lets.clone()),
+            op if op.has_memory_word() => *self.extra(node) = 0,
+            _ => {}
+        }
+        node.children.iter().for_each(|child| self.forget(child));
+    }
+
+    pub(super) fn set_lets(&mut self, lets: std::ops::Range<usize>) {
+        for key in &self.program.layout.lets[lets] {
+            // Each value gets a budget of its own, so that no key is left without one.
+            let left = self.steps.replace(0);
+            let result = self.env().set_cell(key.cell, &key.first_value);
+            self.steps.set(self.steps.get() + left - 1);
+            if let Err(trap) = result {
+                self.report_fault(&self.program.root, trap);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The blackboard, the context and the listed nodes, behind one trait.
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+
+use bt_core::__private::keys::Keys;
+use bt_core::__private::leaf::Call;
+use bt_core::{Level, Step, Timestamp};
+
+use super::bind::Binder;
+use crate::dictionary::Dispatch;
+use crate::expr::eval::Board;
+use crate::program::UserNode;
+use crate::types::ops::Boxed;
+
+/// A script that uses an ability which the dictionary does not list is refused at load, so the defaults are never seen.
+#[allow(unused_variables)]
+pub(crate) trait Host {
+    /// The blackboard, and the global one.
+    fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>);
+
+    /// Calls one hook of a listed node.
+    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, store: &mut dyn Any, cells: &mut [Boxed]) -> Option<Step> {
+        None
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::ZERO
+    }
+
+    fn random_bits(&mut self) -> u32 {
+        0
+    }
+
+    fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {}
+}
+
+/// For giving `let` keys their first values, which name no key.
+pub(super) struct Nobody(pub ());
+
+impl Host for Nobody {
+    fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>) {
+        (&mut self.0, None)
+    }
+}
+
+pub(crate) struct Game<'a, B, C, D> {
+    pub board: &'a mut B,
+    pub cx: &'a mut C,
+    pub dictionary: PhantomData<D>,
+}
+
+impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
+    fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>) {
+        (self.board, D::globals(self.cx))
+    }
+
+    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, store: &mut dyn Any, cells: &mut [Boxed]) -> Option<Step> {
+        D::call(node.index, call, Binder { node, store, board: self.board, cells }, self.cx)
+    }
+
+    fn now(&self) -> Timestamp {
+        D::now(self.cx)
+    }
+
+    fn random_bits(&mut self) -> u32 {
+        D::random_bits(self.cx)
+    }
+
+    fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {
+        D::log(self.cx, level, message);
+    }
+}

@@ -1,0 +1,261 @@
+//! The interpreter. It is compiled once, and reaches the program's types through a [`Host`].
+
+pub(crate) mod bind;
+mod composites;
+mod data;
+mod decorators;
+mod halt;
+pub(crate) mod host;
+mod query;
+mod user;
+
+use std::cell::Cell;
+
+use bt_core::__private::command::Command;
+use bt_core::__private::number::{Integer, TimeSpan, deadline};
+use bt_core::inspect::{Observer, Report};
+use bt_core::{Level, Status, Timestamp};
+
+use crate::expr::code::Code;
+use crate::expr::eval::Env;
+use crate::fault::{Done, Fault, Trap};
+use crate::limits::MAX_STEPS;
+use crate::program::{Node, Op, Program};
+use crate::types::ops::Boxed;
+use host::Host;
+
+/// What one agent stores.
+pub(crate) struct State {
+    pub words: Box<[u64]>,
+    /// Each listed node's state and memory, and then the agent's own keys.
+    pub boxes: Box<[Boxed]>,
+    pub fault: Option<Box<Fault>>,
+}
+
+/// One call on one agent.
+pub(crate) struct Runner<'a> {
+    program: &'a Program,
+    words: &'a mut [u64],
+    stores: &'a mut [Boxed],
+    cells: &'a mut [Boxed],
+    fault: &'a mut Option<Box<Fault>>,
+    host: &'a mut dyn Host,
+    observer: Option<&'a mut dyn Observer>,
+    steps: Cell<i64>,
+    /// Where the steps run out. Clean-up may go below zero.
+    floor: i64,
+}
+
+impl State {
+    pub fn new(program: &Program) -> Self {
+        let layout = &program.layout;
+        let stores = layout.stores.iter().map(|(_, code)| (code.new)());
+        let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
+        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None };
+        Runner::new(program, &mut state, &mut host::Nobody(()), None).set_lets(0..layout.lets.len());
+        state
+    }
+}
+
+impl<'a> Runner<'a> {
+    #[inline]
+    pub fn new(
+        program: &'a Program,
+        state: &'a mut State,
+        host: &'a mut dyn Host,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
+        let (stores, cells) = state.boxes.split_at_mut(program.layout.stores.len());
+        Self {
+            program,
+            words: &mut state.words,
+            stores,
+            cells,
+            fault: &mut state.fault,
+            host,
+            observer,
+            steps: Cell::new(MAX_STEPS),
+            floor: 0,
+        }
+    }
+
+    #[inline]
+    pub fn obey(&mut self, command: Command<'_, '_>) -> Status {
+        let root = &self.program.root;
+        match command {
+            Command::Tick => {
+                let status = self.tick(root);
+                return if self.steps.get() < 0 { self.give_up() } else { status };
+            }
+            Command::Halt => self.halt(root),
+            Command::Reset => self.reset(),
+            Command::Ask(query) => {
+                self.ask(root, query);
+                if self.steps.get() < 0 {
+                    self.give_up();
+                }
+            }
+        }
+        Status::Success
+    }
+
+    /// Out of steps, every node gives `Running` without doing anything, which unwinds the tick to here.
+    #[cold]
+    fn give_up(&mut self) -> Status {
+        let root = &self.program.root;
+        self.steps.set(MAX_STEPS);
+        self.report_fault(
+            root,
+            Trap::new(root.span, format!("this tick passed the limit of {MAX_STEPS} steps, so the tree was halted")),
+        );
+        self.halt(root);
+        Status::Failure
+    }
+
+    /// Takes `cost` steps, and says whether there were enough.
+    #[inline(always)]
+    fn pay(&self, cost: i64) -> bool {
+        self.steps.set(self.steps.get() - cost);
+        self.steps.get() >= self.floor
+    }
+
+    fn tick(&mut self, node: &Node) -> Status {
+        if !self.pay(node.cost) {
+            return Status::Running;
+        }
+        let cursor = self.words[node.at];
+        if cursor == 0 {
+            self.words[node.at] = 1;
+            self.tell(node, |observer, info| observer.enter(info));
+        }
+        let status = match &node.op {
+            Op::Chain { go_on } => self.chain(node, cursor.saturating_sub(1) as usize, *go_on),
+            Op::Leaf(leaf) => self.leaf(node, leaf, cursor == 0).unwrap_or_else(|trap| self.fail(node, trap)),
+            Op::Loop { until, limit, pace } => self
+                .rounds(node, cursor == 0, *until, limit.as_ref(), *pace)
+                .unwrap_or_else(|trap| self.fail(node, trap)),
+            _ => self.other(node, cursor).unwrap_or_else(|trap| self.fail(node, trap)),
+        };
+        if status != Status::Running {
+            self.words[node.at] = 0;
+            self.tell(node, |observer, info| observer.result(info, status));
+        }
+        status
+    }
+
+    /// Apart from [`Self::tick`], so that the commonest nodes do not pay for its stack frame.
+    #[inline(never)]
+    fn other(&mut self, node: &Node, cursor: u64) -> Done<Status> {
+        let (entering, running) = (cursor == 0, (cursor as usize).checked_sub(1));
+        match &node.op {
+            Op::ResumingChain { go_on } => Ok(self.resuming_chain(node, *go_on)),
+            Op::Reactive { go_on } => Ok(self.reactive(node, running, *go_on)),
+            Op::Guarded { go_on } => self.guarded(node, running, *go_on),
+            Op::IfElse => Ok(self.if_else(node, running)),
+            Op::Switch => Ok(self.switch(node, running)),
+            Op::ReactiveSwitch => Ok(self.reactive_switch(node, running)),
+            Op::Best { margin } => self.best(node, running, margin.as_deref()),
+            Op::Parallel { successes, failures, forgiving } => {
+                Ok(self.parallel(node, entering, [*successes, *failures], *forgiving))
+            }
+            Op::ReactiveParallel => Ok(self.reactive_parallel(node)),
+            Op::Rotate { .. } => Ok(self.rotate(node)),
+            Op::RandomChoice(weights) => self.random_choice(node, running, weights),
+            Op::Finally => Ok(self.finally(node)),
+            Op::Map { success, failure } => Ok(self.map(node, *success, *failure)),
+            Op::Each(each) => self.each(node, entering, each),
+            Op::Timeout(duration) => self.timeout(node, entering, duration),
+            Op::Delay(duration) => self.delay(node, entering, duration),
+            Op::Cooldown { duration, after, wait } => self.cooldown(node, duration, *after, *wait),
+            Op::Once { forgiving } => Ok(self.once(node, *forgiving)),
+            Op::Fresh => Ok(self.fresh(node, entering)),
+            Op::With(bindings) => self.with(node, entering, bindings),
+            Op::Assert { message, fault } => self.assert(node, message, *fault),
+            Op::Poke => Ok(self.poke(node)),
+            Op::Listen(_) => Ok(Status::Running),
+            Op::Const(status) => Ok(*status),
+            Op::Wait { duration, jitter, strict } => self.wait(node, entering, duration, jitter.as_deref(), *strict),
+            Op::WaitFor(_) => Ok(if cursor == query::HEARD { Status::Success } else { Status::Running }),
+            Op::Data(data) => self.data(data).map(Status::from),
+            Op::Tree(tree) => self.subtree(node, tree),
+            Op::Control(control) => self.control(node, control, entering),
+            // `tick` runs the first three, and their parents run the arms.
+            Op::Chain { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case | Op::Score(_) => Ok(Status::Failure),
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, node: &Node, event: impl FnOnce(&mut dyn Observer, &bt_core::inspect::NodeInfo<'_>)) {
+        #[cold]
+        #[inline(never)]
+        fn tell(
+            program: &Program,
+            id: u32,
+            observer: &mut dyn Observer,
+            event: impl FnOnce(&mut dyn Observer, &bt_core::inspect::NodeInfo<'_>),
+        ) {
+            event(observer, &program.info(id));
+        }
+        if let Some(observer) = &mut self.observer {
+            tell(self.program, node.id, &mut **observer, event);
+        }
+    }
+
+    /// Where the compiled tree would panic.
+    #[cold]
+    fn fail(&mut self, node: &Node, trap: Trap) -> Status {
+        self.report_fault(node, trap);
+        self.cut(node);
+        Status::Failure
+    }
+
+    #[cold]
+    fn report_fault(&mut self, node: &Node, trap: Trap) {
+        // Wording and logging a fault is far more work than a step.
+        self.pay(1_000);
+        let fault = trap.locate(&self.program.sources);
+        let text = fault.to_string();
+        self.tell(node, |observer, info| observer.report(info, Report::Fault(&text)));
+        self.host.log(Level::Error, format_args!("{text}"));
+        self.fault.get_or_insert_with(|| fault.into());
+    }
+
+    fn is_running(&self, node: &Node) -> bool {
+        self.words[node.at] != 0
+    }
+
+    /// The node's second word.
+    fn extra(&mut self, node: &Node) -> &mut u64 {
+        &mut self.words[node.at + 1]
+    }
+
+    fn is_due(&mut self, node: &Node) -> bool {
+        self.host.now() >= Timestamp::from_micros(*self.extra(node))
+    }
+
+    fn set_deadline(&mut self, node: &Node, micros: u64) {
+        *self.extra(node) = deadline(self.host.now(), micros).as_micros();
+    }
+
+    fn env(&mut self) -> Env<'_> {
+        let (board, globals) = self.host.boards();
+        Env { board, globals, cells: self.cells, steps: &self.steps }
+    }
+
+    fn micros(&mut self, duration: &Code) -> Done<u64> {
+        match duration.ty.prim() {
+            Some(_) => Ok(self.number(duration)?.micros()),
+            None => self.env().read(duration, |value| {
+                duration.sure(value.downcast_ref::<std::time::Duration>().map(|value| value.micros()))
+            }),
+        }
+    }
+
+    fn number(&mut self, number: &Code) -> Done<f64> {
+        Ok(self.env().scalar(number)?.float())
+    }
+
+    fn count(&mut self, count: &Code) -> Done<u32> {
+        Ok(self.env().scalar(count)?.int().count())
+    }
+}

@@ -1,0 +1,106 @@
+//! The program's own nodes, and the script's own trees.
+
+use bt_core::__private::leaf::Call;
+use bt_core::{Status, Step};
+
+use super::Runner;
+use crate::fault::{Done, Trap};
+use crate::program::{Node, Staging, TreeUse, UserNode};
+
+impl Runner<'_> {
+    /// Calls one hook.
+    #[inline(always)]
+    pub(super) fn hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
+        if !user.staging.inputs.is_empty() {
+            return self.staged_hook(node, user, call);
+        }
+        self.host.call(call, user, &mut *self.stores[user.store], self.cells).ok_or_else(|| Trap::mistyped(node.span))
+    }
+
+    #[inline(never)]
+    fn staged_hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
+        let ends = matches!(call, Call::Halt | Call::Stop);
+        self.staged(node, &user.staging, ends, |runner| {
+            runner
+                .host
+                .call(call, user, &mut *runner.stores[user.store], runner.cells)
+                .ok_or_else(|| Trap::mistyped(node.span))
+        })?
+    }
+
+    /// Runs `work` between setting the staged arguments and storing the written ones back.
+    ///
+    /// If the work `ends` a run it must happen, so an argument that faults keeps its last value.
+    pub(super) fn staged<T>(
+        &mut self,
+        node: &Node,
+        staging: &Staging,
+        ends: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Done<T> {
+        let mut env = self.env();
+        for (cell, value) in &staging.inputs {
+            env.set_cell(*cell, value).or_else(|trap| if ends { Ok(()) } else { Err(trap) })?;
+        }
+        let result = work(self);
+        for (key, cell) in &staging.outputs {
+            if let (Err(trap), false) = (self.env().assign(key, cell), ends) {
+                self.report_fault(node, trap);
+            }
+        }
+        Ok(result)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
+        let has_hooks = !leaf.is_condition && !leaf.is_tree;
+        if entering && has_hooks {
+            self.hook(node, leaf, Call::Start)?;
+        }
+        let Step::Return(status) = self.hook(node, leaf, Call::Tick)? else { return Ok(Status::Failure) };
+        if status != Status::Running && has_hooks {
+            self.hook(node, leaf, Call::Stop)?;
+        }
+        Ok(status)
+    }
+
+    pub(super) fn control(&mut self, node: &Node, control: &UserNode, entering: bool) -> Done<Status> {
+        let children = node.children.len();
+        if entering {
+            self.hook(node, control, Call::Start)?;
+        }
+        let mut step = self.hook(node, control, Call::Enter(children))?;
+        let status = loop {
+            let (child, result) = match step {
+                Step::Return(status) => break status,
+                Step::Tick(child) | Step::Halt(child) if child >= children => {
+                    let name = self.program.info(node.id).name;
+                    let cause = format!(
+                        "the composite `{name}` asked for child {child}, but its children are numbered 0 to {}",
+                        children - 1
+                    );
+                    return Err(Trap::new(node.span, cause));
+                }
+                Step::Tick(child) => (child, self.tick(&node.children[child])),
+                Step::Halt(child) => {
+                    self.halt(&node.children[child]);
+                    (child, Status::Failure)
+                }
+                _ => break Status::Failure,
+            };
+            if !self.pay(node.cost) {
+                return Ok(Status::Running);
+            }
+            step = self.hook(node, control, Call::After { children, child, result })?;
+        };
+        if status != Status::Running {
+            self.halt_children(node);
+            self.hook(node, control, Call::Stop)?;
+        }
+        Ok(status)
+    }
+
+    pub(super) fn subtree(&mut self, node: &Node, tree: &TreeUse) -> Done<Status> {
+        self.staged(node, &tree.staging, false, |runner| runner.tick(&node.children[0]))
+    }
+}

@@ -1,0 +1,134 @@
+//! Reloading a script when its files are saved.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use std::{io, thread};
+
+use notify::{RecursiveMode, Watcher as _};
+
+use crate::error::Error;
+use crate::script::{Script, Shared, lock};
+
+/// Editors save in several steps, so a reload waits for this much quiet.
+const QUIET: Duration = Duration::from_millis(50);
+
+/// But no longer than this many times that, in a folder where something else is always changing.
+const MAX_WAITS: usize = 20;
+
+enum Signal {
+    Changed,
+    Stop,
+}
+
+/// Reloads a script for as long as it lives. See [`Script::watch`].
+#[derive(Debug)]
+#[must_use = "dropping a watcher stops it"]
+pub struct Watcher {
+    stop: mpsc::Sender<Signal>,
+    thread: Option<thread::JoinHandle<()>>,
+}
+
+impl<B, D> Script<B, D> {
+    /// Reloads the script, on a thread of its own, whenever its file or one that it includes is saved.
+    ///
+    /// `report` hears the result of each reload. After an error the old tree keeps running.
+    ///
+    /// ```
+    /// # use bt_core::prelude::*;
+    /// # bt_script::dictionary! { Guards {} }
+    /// let folder = tempfile::tempdir()?;
+    /// let file = folder.path().join("guard.bt");
+    /// std::fs::write(&file, "Fail")?;
+    ///
+    /// let script = bt_script::Script::<(), Guards>::load(&file)?;
+    /// let mut agent = script.instance();
+    /// let (reports, heard) = std::sync::mpsc::channel();
+    /// let _watcher = script.watch(move |result| drop(reports.send(result)))?;
+    ///
+    /// std::fs::write(&file, "Succeed")?;
+    /// while heard.recv()?.is_err() {}
+    /// assert_eq!(agent.tick(&mut (), &mut ()), Status::Success);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the system cannot watch the files' folders.
+    pub fn watch(&self, report: impl FnMut(Result<(), Error>) + Send + 'static) -> io::Result<Watcher> {
+        start(self.shared.clone(), Box::new(report))
+    }
+}
+
+fn start(script: Arc<Shared>, mut report: Box<dyn FnMut(Result<(), Error>) + Send>) -> io::Result<Watcher> {
+    let (stop, signals) = mpsc::channel();
+    let changes = stop.clone();
+    // Reading a file is an event too, and would make each reload cause the next.
+    let on_event = move |event: notify::Result<notify::Event>| {
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            let _ = changes.send(Signal::Changed);
+        }
+    };
+    let mut folders =
+        Folders { watcher: notify::recommended_watcher(on_event).map_err(io::Error::other)?, watched: BTreeSet::new() };
+    folders.follow(&script).map_err(io::Error::other)?;
+    let work = move || {
+        loop {
+            // A file may have changed before its folder was watched, so a new folder means another look.
+            loop {
+                match script.reload() {
+                    Ok(false) => {}
+                    result => report(result.map(drop)),
+                }
+                if !folders.follow(&script).unwrap_or(false) {
+                    break;
+                }
+            }
+            let after_first = std::iter::from_fn(|| signals.recv_timeout(QUIET).ok()).take(MAX_WAITS);
+            if signals.recv().into_iter().chain(after_first).any(|signal| matches!(signal, Signal::Stop)) {
+                return;
+            }
+        }
+    };
+    Ok(Watcher { stop, thread: Some(thread::Builder::new().name("bt-script watcher".into()).spawn(work)?) })
+}
+
+/// Folders are watched, not files, because saving by rename replaces the file.
+struct Folders {
+    watcher: notify::RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+}
+
+impl Folders {
+    /// Watches the folders of the files that were last read, and says whether any is new.
+    fn follow(&mut self, script: &Shared) -> notify::Result<bool> {
+        let files: Vec<PathBuf> = lock(&script.seen)
+            .iter()
+            .flat_map(|(file, _)| [Some(Path::new(".").join(file)), file.canonicalize().ok()])
+            .flatten()
+            .collect();
+        // For a file that is missing, the nearest folder that exists.
+        let wanted: BTreeSet<PathBuf> = files
+            .iter()
+            .filter_map(|file| file.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok()))
+            .collect();
+        for gone in self.watched.difference(&wanted) {
+            // The folder may have been removed, and its watch with it.
+            let _ = self.watcher.unwatch(gone);
+        }
+        // Watching again does no harm, and picks up a folder that was replaced.
+        wanted.iter().try_for_each(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive))?;
+        let any_new = !wanted.is_subset(&self.watched);
+        self.watched = wanted;
+        Ok(any_new)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.stop.send(Signal::Stop);
+        if let Some(thread) = self.thread.take().filter(|thread| thread.thread().id() != thread::current().id()) {
+            let _ = thread.join();
+        }
+    }
+}
