@@ -92,6 +92,7 @@ fn engine_free_leaves_need_no_dictionary() {
         None,
         "IntRandom(range: IVec2::new(1, 7), operation: Placement::Relatively, random_int => die)",
     );
+    reads_as("FormatString(format=>s,storeResult=>s)", None, "FormatString(format: s.clone(), store_result => s)");
     reads_as("SetString(value:10,storeResult:unused)", None, "SetString(string_value: \"10\")");
 }
 
@@ -185,7 +186,7 @@ fn type_dictionaries_of_both_versions() {
 #[test]
 fn a_type_dictionary_adds_names_to_ours() {
     let mut manifest = aki::leaves().clone();
-    TypeDictionary::parse(VERSION_1).unwrap().unwrap().add_names_to(&mut manifest);
+    aki::adopt_names(&mut manifest, &TypeDictionary::parse(VERSION_1).unwrap().unwrap().manifest());
     reads_as("序列(子节点:[取反(值=>b)])", Some(&manifest), "aki::Sequence[BoolFlip(bool_to_flip => b)]");
 }
 

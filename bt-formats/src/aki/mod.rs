@@ -13,6 +13,7 @@
 //! assert!(errors.is_empty());
 //! ```
 
+mod check;
 mod leaves;
 mod names;
 mod notes;
@@ -23,8 +24,9 @@ mod syntax;
 mod type_dictionary;
 mod write;
 
+pub use check::check_names;
 pub use leaves::leaves;
 pub use read::read;
 pub(crate) use signs::is_aki;
-pub use type_dictionary::TypeDictionary;
+pub use type_dictionary::{TypeDictionary, adopt_names};
 pub use write::write;

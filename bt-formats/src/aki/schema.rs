@@ -9,8 +9,9 @@ use super::leaves::leaves;
 
 /// The type of a port that a dictionary does not give.
 pub(super) const UNKNOWN_TYPE: &str = "_";
-/// A dictionary's node whose id is this and a core node's name gives that node other names.
-pub(super) const CORE_PREFIX: &str = "aki::";
+/// Starts the id and name of a dictionary's entry that is no node: it holds other names for a core node, or for a
+/// node's `child` and its like. The space keeps `bt!` text from naming it.
+pub(super) const CORE_PREFIX: &str = "AkiBT ";
 
 pub(super) const CHILDREN: &str = "children";
 pub(super) const CHILD: &str = "child";
@@ -55,6 +56,11 @@ impl<'a> Schema<'a> {
 
     pub fn node(&self, name: &str) -> Option<&'a Node> {
         self.nodes.get(name).or_else(|| self.nodes.get(format!("{CORE_PREFIX}{name}").as_str())).copied()
+    }
+
+    /// The entry that labels the `child`, `children` and `evaluateOnRunning` of a program's node.
+    pub fn structure(&self, node: &Node) -> Option<&'a Node> {
+        self.nodes.get(format!("{CORE_PREFIX}{}", node.id).as_str()).copied()
     }
 
     /// The core node that `name` means. A program's own node of that name wins.

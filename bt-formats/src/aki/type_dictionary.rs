@@ -75,32 +75,22 @@ impl TypeDictionary {
 
     /// Its nodes as a dictionary of ours. A port whose type it does not tell has the type `_`.
     pub fn manifest(&self) -> Manifest {
-        let abilities = ["Clock", "RandomBits", "Logger", "Globals"].map(String::from).into();
-        let mut manifest = Manifest { types: leaves().types.clone(), abilities, ..Manifest::default() };
+        let mut manifest = Manifest { types: leaves().types.clone(), ..Manifest::default() };
         let mut enums = HashMap::new();
         for (name, entry) in self.nodes() {
-            let node = match (core_node(entry), leaves().node(&entry.class_name)) {
-                (Some(core), _) => core,
-                (None, Some(leaf)) => with_names(leaf.clone(), entry),
-                (None, None) => self.project_node(name, entry, &mut enums, &mut manifest.types),
+            if core_properties(&entry.class_name).is_some() {
+                manifest.nodes.push(labels(&entry.class_name, name, entry.kind(), entry.properties()));
+                continue;
+            }
+            let node = match leaves().node(&entry.class_name) {
+                Some(leaf) => with_labels(leaf.clone(), entry.properties().map(|property| property.port(UNKNOWN_TYPE))),
+                None => self.project_node(name, entry, &mut enums, &mut manifest.types),
             };
+            let structure = labels(&node.id, name, node.kind, entry.properties().filter(|p| p.is_structure()));
             manifest.nodes.push(Node { name: name.into(), ..node });
+            manifest.nodes.extend(structure.ports.iter().any(|port| port.name != port.id).then_some(structure));
         }
         manifest
-    }
-
-    /// Lets scripts call the nodes and ports of `manifest`, and the core nodes, by this dictionary's names too.
-    pub fn add_names_to(&self, manifest: &mut Manifest) {
-        let ids: HashMap<String, usize> =
-            manifest.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
-        for (name, entry) in self.nodes() {
-            if let Some(node) = ids.get(&entry.class_name).map(|&index| &mut manifest.nodes[index]) {
-                node.aliases.push(name.into());
-                *node = with_names(std::mem::take(node), entry);
-            } else if let Some(core) = core_node(entry) {
-                manifest.nodes.push(Node { name: name.into(), ..core });
-            }
-        }
     }
 
     fn nodes(&self) -> impl Iterator<Item = (&str, &Entry)> {
@@ -111,15 +101,8 @@ impl TypeDictionary {
 
     /// `enums` holds the name of each type in `types` by its index, since the dictionary gives it none.
     fn project_node(&self, name: &str, entry: &Entry, enums: &mut HashMap<i64, String>, types: &mut Vec<Type>) -> Node {
-        let has = |name: &str| entry.properties().any(|property| property.name == name);
-        let kind = match (has(CHILDREN), has(EVALUATE), has(CHILD)) {
-            (true, ..) => Kind::Composite,
-            (_, true, _) => Kind::Condition,
-            (.., true) => Kind::Decorator,
-            _ => Kind::Action,
-        };
         let mut ports = Vec::new();
-        for property in entry.properties() {
+        for property in entry.properties().filter(|property| !property.is_structure()) {
             let listed = usize::try_from(property.enum_index).ok().filter(|_| property.compile_type == ENUM_PROPERTY);
             let ty = match listed.and_then(|index| self.enum_infos.as_ref()?.get(index)) {
                 Some(Enum { options }) => enums.entry(property.enum_index).or_insert_with(|| {
@@ -137,45 +120,66 @@ impl TypeDictionary {
         } else {
             entry.class_name.clone()
         };
-        Node { id, kind, ports, ..Node::default() }
+        Node { id, kind: entry.kind(), ports, ..Node::default() }
     }
 }
 
 impl Entry {
+    fn kind(&self) -> Kind {
+        let has = |name: &str| self.properties().any(|property| property.name == name);
+        match (has(CHILDREN), has(EVALUATE), has(CHILD)) {
+            (true, ..) => Kind::Composite,
+            (_, true, _) => Kind::Condition,
+            (.., true) => Kind::Decorator,
+            _ => Kind::Action,
+        }
+    }
+
     fn properties(&self) -> impl Iterator<Item = &Property> {
         self.properties.iter().flatten()
     }
 }
 
 impl Property {
+    fn is_structure(&self) -> bool {
+        [CHILD, CHILDREN, EVALUATE].contains(&self.name.as_str())
+    }
+
     fn port(&self, ty: &str) -> Port {
         let name = self.label.clone().filter(|label| !label.is_empty()).unwrap_or_else(|| self.name.clone());
         Port { id: self.name.clone(), name, ty: ty.into(), default: Some("default".into()), ..Port::default() }
     }
 }
 
-fn core_node(entry: &Entry) -> Option<Node> {
-    let known = core_properties(&entry.class_name)?;
-    let kind = if known.contains(&CHILDREN) {
-        Kind::Composite
-    } else if known.contains(&CHILD) {
-        Kind::Decorator
-    } else {
-        Kind::Action
-    };
-    let ports = entry.properties().map(|property| property.port(UNKNOWN_TYPE)).collect();
-    Some(Node { id: format!("{CORE_PREFIX}{}", entry.class_name), kind, ports, ..Node::default() })
+fn labels<'a>(id: &str, name: &str, kind: Kind, properties: impl Iterator<Item = &'a Property>) -> Node {
+    let ports = properties.map(|property| property.port(UNKNOWN_TYPE)).collect();
+    Node { id: format!("{CORE_PREFIX}{id}"), name: format!("{CORE_PREFIX}{name}"), kind, ports, ..Node::default() }
 }
 
-/// `node` with the entry's labels as aliases. A label for `child` or its like needs a port to stand on.
-fn with_names(mut node: Node, entry: &Entry) -> Node {
-    for labelled in entry.properties().map(|property| property.port(UNKNOWN_TYPE)).filter(|port| port.name != port.id) {
-        let id = schema::port(&node, &labelled.id).map(|port| port.id.clone());
-        match node.ports.iter_mut().find(|port| Some(&port.id) == id.as_ref()) {
-            Some(port) => port.aliases.push(labelled.name),
-            None if [CHILD, CHILDREN, EVALUATE].contains(&labelled.id.as_str()) => node.ports.push(labelled),
-            None => {}
-        }
+/// `node`, whose ports also answer to the names that `labelled` has for them.
+fn with_labels(mut node: Node, labelled: impl Iterator<Item = Port>) -> Node {
+    for Port { id, name, .. } in labelled.filter(|port| port.name != port.id) {
+        let id = schema::port(&node, &id).filter(|port| port.name != name).map(|port| port.id.clone());
+        node.ports
+            .iter_mut()
+            .filter(|port| Some(&port.id) == id.as_ref())
+            .for_each(|port| port.aliases.push(name.clone()));
     }
     node
+}
+
+/// Gives a program's dictionary what only AkiBTDSL has names for, from a [`TypeDictionary::manifest`]: the core
+/// nodes, namespaces, and ports that C# spells otherwise.
+pub fn adopt_names(own: &mut Manifest, named: &Manifest) {
+    let ids: HashMap<String, usize> =
+        own.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
+    for entry in &named.nodes {
+        if entry.id.starts_with(CORE_PREFIX) {
+            own.nodes.push(entry.clone());
+        } else if let Some(&index) = entry.id.rsplit("::").next().and_then(|class| ids.get(class)) {
+            let mut node = with_labels(std::mem::take(&mut own.nodes[index]), entry.ports.iter().cloned());
+            node.aliases.extend((node.name != entry.name).then(|| entry.name.clone()));
+            own.nodes[index] = node;
+        }
+    }
 }

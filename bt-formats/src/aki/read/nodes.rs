@@ -23,10 +23,10 @@ pub(super) struct Property<'a> {
 pub(super) struct Properties<'a>(pub Vec<Property<'a>>);
 
 impl<'a> Properties<'a> {
-    fn new(node: &'a syntax::Node<'a>, known: Option<&'a manifest::Node>) -> Result<Self, Error> {
+    fn new(node: &'a syntax::Node<'a>, known: [Option<&'a manifest::Node>; 2]) -> Result<Self, Error> {
         let mut properties: Vec<Property<'_>> = Vec::new();
         for (key, value) in &node.properties {
-            let port = known.and_then(|known| schema::port(known, key.text));
+            let port = known.into_iter().flatten().find_map(|known| schema::port(known, key.text));
             let id = port.map_or(key.text, |port| &port.id);
             if properties.iter().any(|earlier| earlier.id == id) {
                 return Err(
@@ -57,6 +57,22 @@ pub(super) fn set_flag(name: &str, span: Span) -> Result<Arg, Error> {
     Ok(Arg { port: Some(Name::new(name, span)), flow: Flow::In, value: tokens("true", span)? })
 }
 
+/// C# may read and write one variable through two ports. Rust lends the reader a copy.
+fn copy_what_is_overwritten(args: &mut [Arg], node: &manifest::Node) -> Result<(), Error> {
+    let written: Vec<_> = args.iter().filter(|arg| arg.flow == Flow::Out).map(|arg| arg.value.clone()).collect();
+    for arg in args.iter_mut().filter(|arg| written.contains(&arg.value)) {
+        if arg
+            .port
+            .as_ref()
+            .and_then(|port| schema::port(node, port.as_str()))
+            .is_some_and(|port| port.mode == Mode::Lent)
+        {
+            arg.value = tokens(&format!("{}.clone()", arg.value), arg.value.span())?;
+        }
+    }
+    Ok(())
+}
+
 impl Reader<'_> {
     /// After a mistake the node is broken, but its children have been read, so that theirs are reported too.
     pub(super) fn node(&mut self, written: &syntax::Node<'_>, depth: usize) -> Node {
@@ -71,7 +87,7 @@ impl Reader<'_> {
             return Err(Error::new(name.span, format!("nodes nest deeper than the limit of {MAX_DEPTH}")));
         }
         let (known, core) = (self.schema.node(name.text), self.schema.core(name.text));
-        let mut properties = Properties::new(written, known)?;
+        let mut properties = Properties::new(written, [known, known.and_then(|known| self.schema.structure(known))])?;
         if let Some(core) = core {
             super::core_nodes::check_properties(core, &properties)?;
         }
@@ -132,6 +148,9 @@ impl Reader<'_> {
                 Some(arg) => node.args.extend(arg),
                 None => node.broken = true,
             }
+        }
+        if let Some(known) = known {
+            copy_what_is_overwritten(&mut node.args, known)?;
         }
         if may_be_condition && (known.is_some() || evaluate.is_some()) && !children.is_empty() {
             let args = (evaluate == Some(true)).then(|| set_flag(EVALUATE, name.span)).transpose()?;

@@ -10,9 +10,11 @@ use crate::aki::notes;
 use crate::aki::syntax::word_length;
 
 impl Writer<'_> {
-    /// `=>variable` for a key, or `:value`.
+    /// `=>variable` for a key or its clone, or `:value`.
     pub(super) fn binding(&self, value: &Expr, ty: &str) -> Result<String, Error> {
-        match value.lone().filter(|_| is_key(value)) {
+        let cloned = value.0.iter().skip(1).map(|token| &token.text).eq([".", "clone", "(", ")"]);
+        let key = Expr(value.0.iter().take(if cloned { 1 } else { 2 }).cloned().collect());
+        match key.lone().filter(|_| is_key(&key)) {
             Some(key) => self.variable_binding(key.name(), key.span),
             None => Ok(format!(":{}", self.constant(value, ty)?)),
         }
