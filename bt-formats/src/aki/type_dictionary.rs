@@ -158,12 +158,12 @@ fn labels<'a>(id: &str, name: &str, kind: Kind, properties: impl Iterator<Item =
 
 /// `node`, whose ports also answer to the names that `labelled` has for them.
 fn with_labels(mut node: Node, labelled: impl Iterator<Item = Port>) -> Node {
-    for Port { id, name, .. } in labelled.filter(|port| port.name != port.id) {
-        let id = schema::port(&node, &id).filter(|port| port.name != name).map(|port| port.id.clone());
-        node.ports
-            .iter_mut()
-            .filter(|port| Some(&port.id) == id.as_ref())
-            .for_each(|port| port.aliases.push(name.clone()));
+    for labels in labelled {
+        let id = schema::port(&node, &labels.id).map(|port| port.id.clone());
+        let Some(port) = node.ports.iter_mut().find(|port| Some(&port.id) == id.as_ref()) else { continue };
+        let is_new = |label: &&str| *label != labels.id && port.names().all(|known| known != *label);
+        let new: Vec<String> = labels.names().filter(is_new).map(String::from).collect();
+        port.aliases.extend(new);
     }
     node
 }
