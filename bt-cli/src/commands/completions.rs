@@ -1,0 +1,23 @@
+//! `bt completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::failure::Failure;
+use crate::{Cli, output};
+
+/// Print a script that completes this command in a shell
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        // Writing straight to a closed pipe would panic.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "bt", &mut script);
+        output::print(script)
+    }
+}

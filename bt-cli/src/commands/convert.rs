@@ -1,0 +1,47 @@
+//! `bt convert`.
+
+use std::path::PathBuf;
+
+use bt_formats::aki;
+use bt_lang::{Errors, lower, print};
+
+use crate::failure::Failure;
+use crate::input::{self, Tree};
+use crate::output;
+
+/// Print a tree in another format
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file; `-` is standard input
+    file: PathBuf,
+    /// The format to print
+    #[arg(long, value_name = "FORMAT")]
+    to: Target,
+    #[command(flatten)]
+    options: input::Options,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    /// The text of `bt!`
+    Bt,
+    /// AkiBTDSL
+    Aki,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let reader = self.options.reader()?;
+        let Tree { mut body, sources } = reader.tree(&self.file)?;
+        let mut errors = Errors::default();
+        let text = match self.to {
+            Target::Bt => print::body(&body),
+            Target::Aki => {
+                lower::inline_main_tree(&mut body, None);
+                aki::write(&body, reader.manifest(), &mut errors)
+            }
+        };
+        Failure::if_any(errors, &sources)?;
+        output::print(text)
+    }
+}

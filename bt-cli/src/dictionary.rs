@@ -1,0 +1,32 @@
+//! A dictionary file: ours, or AkiBTDSL's.
+
+use std::path::Path;
+
+use bt_formats::aki::TypeDictionary;
+use bt_lang::manifest;
+use bt_script::__private::{unwrap_manifest, wrap_manifest};
+use bt_script::Manifest;
+
+use crate::failure::Failure;
+use crate::input;
+
+pub struct Dictionary {
+    pub manifest: Manifest,
+    /// Whether it lists types and functions too. AkiBTDSL's has little but names.
+    pub is_typed: bool,
+}
+
+impl Dictionary {
+    pub fn load(path: &Path) -> Result<Self, Failure> {
+        let json = input::text(path)?;
+        match TypeDictionary::parse(&json) {
+            Some(Ok(foreign)) => Ok(Self { manifest: wrap_manifest(foreign.manifest()), is_typed: false }),
+            Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),
+            None => Ok(Self { manifest: Manifest::parse(&input::name(path), &json)?, is_typed: true }),
+        }
+    }
+
+    pub fn data(&self) -> &manifest::Manifest {
+        unwrap_manifest(&self.manifest)
+    }
+}

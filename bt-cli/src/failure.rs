@@ -1,0 +1,53 @@
+//! Why the command ends with status 1.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+
+use bt_lang::Errors;
+use bt_lang::source::Sources;
+use bt_script::__private::report;
+
+pub enum Failure {
+    /// Mistakes in a tree or a dictionary.
+    Mistakes(bt_script::Error),
+    /// A fault of a whole file.
+    File { name: String, cause: String },
+    /// The user has been told already.
+    Shown,
+}
+
+impl Failure {
+    pub fn file(path: &Path, cause: impl Display) -> Self {
+        Self::File { name: crate::input::name(path), cause: cause.to_string() }
+    }
+
+    /// Fails if there are `errors`.
+    pub fn if_any(errors: Errors, sources: &Sources) -> Result<(), Self> {
+        if errors.is_empty() { Ok(()) } else { Err(report(errors.into_sorted(), sources).into()) }
+    }
+
+    /// Shows each failure as it comes, so that one bad file does not hide or stop the next.
+    pub fn show_each(results: impl Iterator<Item = Result<(), Self>>) -> Result<(), Self> {
+        match results.filter_map(Result::err).inspect(Self::show).count() {
+            0 => Ok(()),
+            _ => Err(Self::Shown),
+        }
+    }
+
+    pub fn show(&self) {
+        let text = match self {
+            Self::Mistakes(error) => error.colored() + "\n",
+            Self::File { name, cause } => crate::output::tamed(&format!("error: {name}: {cause}")),
+            Self::Shown => return,
+        };
+        // With standard error gone, the exit status is all that is left to say it.
+        let _ = writeln!(anstream::stderr(), "{text}");
+    }
+}
+
+impl From<bt_script::Error> for Failure {
+    fn from(error: bt_script::Error) -> Self {
+        Self::Mistakes(error)
+    }
+}
