@@ -180,6 +180,14 @@ pub struct Held<L: Leaf> {
     pub waits: L::Waits,
 }
 
+impl<L: Leaf> Held<L> {
+    /// If this leaf, the node `id`, is a tree, visits the nodes where it waits.
+    #[inline]
+    pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {
+        L::waiting(&self.state, frame.inside(id), visit);
+    }
+}
+
 impl<L: Duplicate> Held<L> {
     #[inline]
     pub fn duplicate(&self) -> Self {

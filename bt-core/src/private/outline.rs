@@ -102,6 +102,10 @@ impl Frame {
         NodeInfo { id: self.first_id + node.id, depth: self.depth + node.depth, ..node }
     }
 
+    pub fn waits_at(self, id: u32, visit: VisitId<'_>) {
+        visit(self.node(id).id);
+    }
+
     /// The frame of the tree that node `id` runs.
     pub fn inside(self, id: u32) -> Self {
         let node = self.node(id);

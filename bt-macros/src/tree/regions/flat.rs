@@ -46,6 +46,8 @@ pub(super) struct Flat<'m, 'a> {
     /// The counters of the current node's ancestors: each one's variable, and its field.
     pub counters: Vec<(Ident, Field)>,
     pub locals: TokenStream,
+    /// Whether a loop goes back to `'dispatch`.
+    pub redispatches: bool,
     variants: Vec<Variant>,
     resume_arms: TokenStream,
     halt_arms: TokenStream,
@@ -74,6 +76,7 @@ impl Machine<'_> {
             clear: quote!(*__state = #idle;),
             counters: Vec::new(),
             locals: TokenStream::new(),
+            redispatches: false,
             variants: Vec::new(),
             resume_arms: TokenStream::new(),
             halt_arms: TokenStream::new(),
@@ -88,11 +91,12 @@ impl Machine<'_> {
             flat.tick.add(quote!(return #status;));
         }
         flat.halt.place(exits.halted);
-        let Flat { tick, halt, locals, variants, resume_arms, halt_arms, ask_arms, .. } = flat;
+        let Flat { tick, halt, locals, redispatches, variants, resume_arms, halt_arms, ask_arms, .. } = flat;
         let idle = idle_pattern(root.id);
         let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
         let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
-        Code { variants, tick: quote!(#locals 'dispatch: loop { #tick }), halt, ask: ask_arms }
+        let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
+        Code { variants, tick: quote!(#locals #tick), halt, ask: ask_arms }
     }
 }
 
@@ -172,7 +176,7 @@ impl Flat<'_, '_> {
     pub fn counter(&mut self, node: &Node, name: &str, ty: TokenStream) -> Ident {
         let variable = format_ident!("{name}{}", node.id);
         self.locals.extend(quote!(let mut #variable: #ty = ::core::default::Default::default();));
-        self.counters.push((variable.clone(), Field::new(&variable.to_string(), Holds::Copied(ty))));
+        self.counters.push((variable.clone(), Field::new(&format!("saved_{variable}"), Holds::Copied(ty))));
         variable
     }
 

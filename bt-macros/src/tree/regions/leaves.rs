@@ -15,7 +15,7 @@ impl Flat<'_, '_> {
     fn exit_on(&mut self, result: &TokenStream, exits: Exits) -> TokenStream {
         let (succeeded, success, failure) =
             (status(Outcome::Success), self.tick.jump(exits.success), self.tick.jump(exits.failure));
-        quote!(if #result == #succeeded { #success } else { #failure })
+        quote!(if let #succeeded = #result { #success } else { #failure })
     }
 
     /// A first tick works on a local state, which is stored only if the run goes on. Later ticks work in place.
@@ -34,7 +34,7 @@ impl Flat<'_, '_> {
             if let ::core::option::Option::Some(__leaf) = __slot { #store return #running }
             #exit
         }});
-        let resume = quote!(let __status = #resume; if __status == #running { return #running } #leave #exit);
+        let resume = quote!(let __status = #resume; if let #running = __status { return #running } #leave #exit);
         self.declare(variant, Arms { resume, halt: quote!(#halt;), ask: quote!(#ask;) }, exits.halted);
     }
 
@@ -54,7 +54,8 @@ impl Flat<'_, '_> {
         let (tick, halt, exit) = (region.tick(&inner), region.halt(&inner), self.exit_on(&quote!(__status), exits));
         self.tick.add(quote!({ let __inner = #idle; #store }));
         self.tick.place(resume);
-        self.tick.add(quote!({ #open let __status = #tick; if __status == #running { return #running } #leave #exit }));
+        self.tick
+            .add(quote!({ #open let __status = #tick; if let #running = __status { return #running } #leave #exit }));
         let arms = Arms { resume: self.tick.jump(resume), halt: quote!(#halt;), ask: region.ask(&inner) };
         self.declare(variant, arms, exits.halted);
     }

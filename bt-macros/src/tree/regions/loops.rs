@@ -29,6 +29,7 @@ impl Flat<'_, '_> {
         let exits = Exits { success: again, failure: again, ..own };
         self.node(&node.children[0], rule.until.map_or(exits, |(last, result)| exits.but(last, own.on(result))));
         let running = running();
+        self.redispatches |= rule.pace != Pace::EachTick;
         let next = match rule.pace {
             Pace::EachTick => quote!(return #running;),
             Pace::Burst => quote!(continue 'dispatch;),
@@ -90,6 +91,7 @@ impl Flat<'_, '_> {
             self.tick.add(quote!(if !#push { #failure } #any = true;));
         }
         self.tick.place(next);
+        self.redispatches = true;
         self.tick.add(quote!(#index = #index.wrapping_add(1); #between continue 'dispatch;));
     }
 }

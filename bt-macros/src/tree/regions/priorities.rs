@@ -69,7 +69,7 @@ impl Machine<'_> {
             variant.fields.push(Field::new("waits", Holds::Copied(region.waits.clone())));
             let (whole, child_idle) = (variant.whole(), &region.idle);
             let (resume, start) = (region.tick(&child_state(0)), region.tick(&quote!(&mut __child0)));
-            tick.extend(quote! {
+            tick.extend(quote! {{
                 let __status = if let #whole = __state {
                     __bt::leaf::Waits::rely(*__waits);
                     let __status = #resume;
@@ -88,7 +88,7 @@ impl Machine<'_> {
                     if __status != #running { #cut }
                     break 'run __status;
                 }
-            });
+            }});
         }
         tick.extend(choices[earlier].tick_in_place(&TokenStream::new()));
         choosing(choices, tick, true)

@@ -67,7 +67,8 @@ impl Machine<'_> {
             let __entering = ::core::matches!(__state, #is_idle);
             if __entering { #enter }
             let __status: __core::Status = 'run: { #tick };
-            if __status != #running { #cut_if_needed #on_stop *__state = #idle; #result }
+            if let #running = __status { return __status }
+            #cut_if_needed #on_stop *__state = #idle; #result
             __status
         };
         let halt = quote!(if !::core::matches!(__state, #is_idle) { #cut #on_halt #on_stop *__state = #idle; #halted });
