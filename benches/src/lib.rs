@@ -23,6 +23,8 @@ pub struct Workload {
     pub agents: usize,
     /// The frames that put the agents out of phase, before anything is measured.
     pub warm_up: usize,
+    /// The frames in one sample.
+    pub frames: usize,
     /// The first is what the others are compared with.
     pub contenders: &'static [Contender],
 }
@@ -32,14 +34,16 @@ pub const COMPILED: &str = "bt!";
 const BOXED: &str = "boxed nodes";
 
 pub fn workloads() -> Vec<Workload> {
-    let workload = |name, agents, warm_up, contenders| Workload { name, agents, warm_up, contenders };
+    let workload = |name, agents, warm_up, frames, contenders| Workload { name, agents, warm_up, frames, contenders };
     vec![
-        workload("attacker", 1_000, 100, attacker::CONTENDERS),
-        workload("soldier", 1_000, 600, soldier::CONTENDERS),
-        workload("deep", 1_000, 10, deep::CONTENDERS),
-        workload("crowd", 100_000, 50, &attacker::CONTENDERS[..2]),
-        workload("crowd", 1_000_000, 50, &attacker::CONTENDERS[..2]),
-        workload("sleeping crowd", 100_000, 600, sleeper::CONTENDERS),
-        workload("sleeping crowd", 1_000_000, 600, sleeper::CONTENDERS),
+        workload("attacker", 1_000, 100, 200, attacker::CONTENDERS),
+        workload("soldier", 1_000, 600, 200, soldier::CONTENDERS),
+        workload("deep", 1_000, 10, 200, deep::CONTENDERS),
+        workload("crowd", 100_000, 50, 10, &attacker::CONTENDERS[..2]),
+        workload("crowd", 1_000_000, 50, 3, &attacker::CONTENDERS[..2]),
+        workload("sleeping crowd", 100_000, 600, 20, sleeper::CONTENDERS),
+        workload("sleeping crowd", 1_000_000, 600, 20, sleeper::CONTENDERS),
+        workload("loading, by the node", 1_000, 1, 1, attacker::LOADERS),
+        workload("loading, by the node", 10_000, 1, 1, attacker::LOADERS),
     ]
 }

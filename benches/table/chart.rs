@@ -20,7 +20,7 @@ pub fn svg(results: &[(Workload, Vec<Row>)]) -> String {
         for (name, instructions) in bars {
             y += LINE;
             let (width, top) = (instructions / most * LONGEST_BAR, y - 14);
-            let colour = if name.starts_with(COMPILED) { "#d9480f" } else { "#868e96" };
+            let colour = if name == COMPILED { "#d9480f" } else { "#868e96" };
             shapes.extend([
                 format!(r#"<text x="{}" y="{y}" text-anchor="end">{name}</text>"#, LABELS - 8.0),
                 format!(r#"<rect x="{LABELS}" y="{top}" width="{width:.1}" height="18" fill="{colour}"/>"#),

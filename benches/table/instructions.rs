@@ -15,15 +15,11 @@ pub fn has_valgrind() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
-fn frames(workload: &Workload) -> usize {
-    (1_024_000 / workload.agents).max(20)
-}
-
 pub fn be_counted(workload: usize, contender: usize) {
     let workload = &bt_benches::workloads()[workload];
     let mut crowd = (workload.contenders[contender].spawn)(workload.agents);
     (0..workload.warm_up).for_each(|_| crowd.frame());
-    counted_frames(&mut *crowd, frames(workload));
+    counted_frames(&mut *crowd, workload.frames);
 }
 
 /// Callgrind finds this function by its name.
@@ -48,7 +44,7 @@ pub fn count(index: usize, workload: &Workload, contender: usize) -> Result<Opti
     let collected = log.lines().find_map(|line| line.split_once("Collected :")?.1.trim().parse::<u64>().ok());
     match collected {
         Some(total @ 1..) if output.status.success() => {
-            Ok(Some(total as f64 / (frames(workload) * workload.agents) as f64))
+            Ok(Some(total as f64 / (workload.frames * workload.agents) as f64))
         }
         _ => Err(format!("valgrind counted no instructions:\n{log}").into()),
     }

@@ -12,10 +12,6 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const SAMPLES: usize = 31;
 
-/// A sample has at least this many turns of agents, and enough frames to fill the caches many times over.
-const TURNS: usize = 200_000;
-const MIN_FRAMES: usize = 20;
-
 /// One contender's cost, for one agent in one frame.
 pub struct Row {
     pub name: &'static str,
@@ -42,7 +38,7 @@ pub fn contest(workload: &Workload) -> Result<Vec<Row>, String> {
         Entrant { crowd, bytes, allocations: 0, times: Vec::with_capacity(SAMPLES) }
     };
     let mut entrants: Vec<Entrant> = workload.contenders.iter().map(enter).collect();
-    let frames = (TURNS / workload.agents).max(MIN_FRAMES);
+    let frames = workload.frames;
     for _ in 0..SAMPLES {
         for Entrant { crowd, allocations, times, .. } in &mut entrants {
             let (heap, start) = (Region::new(ALLOCATOR), ThreadTime::now());

@@ -5,7 +5,7 @@ use bt_core::prelude::*;
 
 #[test]
 fn every_contender_is_in_the_same_state_after_every_frame() {
-    for workload in workloads() {
+    for workload in workloads().iter().filter(|workload| workload.contenders.len() > 1) {
         let mut crowds: Vec<_> = workload.contenders.iter().map(|contender| (contender.spawn)(60)).collect();
         let first = crowds[0].checksum();
         for frame in 0..1_500 {
@@ -17,6 +17,13 @@ fn every_contender_is_in_the_same_state_after_every_frame() {
         }
         assert_ne!(crowds[0].checksum(), first, "{} does no work", workload.name);
     }
+}
+
+#[test]
+fn the_script_that_is_loaded_has_the_nodes_that_the_table_says() {
+    let mut loading = (attacker::LOADERS[0].spawn)(1_000);
+    loading.frame();
+    assert_eq!(loading.checksum(), 1_002);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod hand;
 mod peers;
+mod script;
 
 use std::hash::{Hash, Hasher};
 
@@ -14,10 +15,14 @@ pub use hand::HandWritten;
 pub const CONTENDERS: &[Contender] = &[
     Contender { name: HAND, spawn: |agents| polled(agents, HandWritten::default, |ai, me, _| ai.tick(me)) },
     Contender { name: COMPILED, spawn: |agents| polled(agents, AttackerAi::new, AttackerAi::tick) },
+    Contender { name: "bt-script", spawn: script::attackers },
     Contender { name: BOXED, spawn: |agents| polled(agents, peers::boxed, |ai, me, world| ai.tick(me, world)) },
     Contender { name: "bhv 0.4", spawn: peers::bhv },
     Contender { name: "bonsai-bt 0.14", spawn: peers::bonsai },
 ];
+
+/// Here an "agent" is a node of a script, and a "frame" loads that script.
+pub const LOADERS: &[Contender] = &[Contender { name: "bt-script", spawn: script::loading }];
 
 bt! {
     pub tree AttackerAi for Attacker in World { include "src/attacker/attacker.bt" }

@@ -12,6 +12,8 @@ mod loops;
 mod parallel;
 mod plan;
 mod priorities;
+#[cfg(test)]
+mod snapshot;
 mod watchers;
 mod wrappers;
 
@@ -217,11 +219,9 @@ impl Machine<'_> {
     fn declare_reader(&mut self, region: &Region, variants: &[Variant]) {
         let arms = variants.iter().map(|variant| {
             let (whole, node) = (variant.whole(), variant.node);
-            let own = (node < self.node_count).then(|| quote!(__visit(__frame.node(#node).id);));
+            let own = (node < self.node_count).then(|| quote!(__frame.waits_at(#node, __visit);));
             let inner = variant.fields.iter().map(|Field { name, holds }| match holds {
-                Holds::Leaf(leaf) => {
-                    quote!(<#leaf as __bt::leaf::Leaf>::waiting(&#name.state, __frame.inside(#node), __visit);)
-                }
+                Holds::Leaf(_) => quote!(__bt::leaf::Held::waiting(#name, __frame, #node, __visit);),
                 Holds::Region(inner) => {
                     let waiting = inner.function("waiting");
                     quote!(Self::#waiting(#name, __frame, __visit);)
@@ -245,7 +245,7 @@ impl Machine<'_> {
             let fields = variant.fields.iter().map(|Field { name, holds }| match holds {
                 Holds::Copied(_) => quote!(#name: *#name),
                 Holds::Key(_) => quote!(#name: ::core::clone::Clone::clone(#name)),
-                Holds::Leaf(_) => quote!(#name: #name.duplicate()),
+                Holds::Leaf(_) => quote!(#name: __bt::leaf::Held::duplicate(#name)),
                 Holds::Control(node) => quote!(#name: <#node as __bt::leaf::Duplicate>::duplicate_state(#name)),
                 Holds::Region(inner) => {
                     let duplicate = inner.function("duplicate");

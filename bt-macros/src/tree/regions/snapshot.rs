@@ -1,0 +1,64 @@
+//! Holds the generated code in `docs/performance.md` to what the macro makes. `BT_BLESS=1` rewrites the page.
+
+use std::path::Path;
+
+use quote::quote;
+use syn::visit::Visit;
+
+const MARKS: [&str; 2] = ["<!-- generated -->", "<!-- end of generated -->"];
+
+/// The outermost region's enum, and its tick.
+#[derive(Default)]
+struct Excerpt(proc_macro2::TokenStream);
+
+impl Visit<'_> for Excerpt {
+    fn visit_item_enum(&mut self, item: &syn::ItemEnum) {
+        if item.ident == "__Region0" {
+            self.0.extend(quote!(#item));
+        }
+    }
+
+    fn visit_impl_item_fn(&mut self, function: &syn::ImplItemFn) {
+        if function.sig.ident == "tick0" {
+            self.0.extend(quote!(#function));
+        }
+    }
+}
+
+/// Without the paths and underscores that keep it clear of users' names, or the arguments that every call passes on.
+fn readable(code: proc_macro2::TokenStream) -> String {
+    const NOISE: [&str; 7] = [
+        ":: core :: primitive ::",
+        ":: core :: option :: Option ::",
+        ":: core :: default ::",
+        "__bt :: leaf ::",
+        "__bt :: probe ::",
+        "__core ::",
+        "__",
+    ];
+    let code = code.to_string().replace("__memory , __board , __cx , __probe", "..");
+    let code = NOISE.iter().fold(code, |code, noise| code.replace(noise, ""));
+    let pretty = prettyplease::unparse(&syn::parse_file(&code).unwrap());
+    pretty.lines().map(|line| format!("{}\n", &line[(line.len() - line.trim_start().len()) / 2..])).collect()
+}
+
+#[test]
+fn the_manual_shows_the_attackers_code() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let tree: proc_macro2::TokenStream = read(&root.join("benches/src/attacker/attacker.bt")).parse().unwrap();
+    let expansion = crate::tree::expand(quote!(bt_core tree AttackerAi for Attacker in World { #tree }));
+    let mut excerpt = Excerpt::default();
+    excerpt.visit_file(&syn::parse2(expansion).unwrap());
+    let expected = format!("\n\n```rust,ignore\n{}```\n\n", readable(excerpt.0));
+
+    let path = root.join("docs/performance.md");
+    let page = read(&path);
+    let (before, rest) = page.split_once(MARKS[0]).unwrap();
+    let (shown, after) = rest.split_once(MARKS[1]).unwrap();
+    if std::env::var_os("BT_BLESS").is_some() {
+        std::fs::write(path, [before, MARKS[0], &expected, MARKS[1], after].concat()).unwrap();
+    } else {
+        assert!(shown == expected, "run `BT_BLESS=1 cargo test -p bt-macros --lib` to show this:{expected}");
+    }
+}
