@@ -98,10 +98,19 @@ impl Diagnostic {
         let snippet = Snippet::source(line)
             .line_start(self.line as usize)
             .annotation(AnnotationKind::Primary.span(guilty.clone()));
-        // The excerpt may not start where its line does, so the place is given apart from it.
-        let place = annotate_snippets::Origin::path(file).line(self.line as usize).char_column(self.column as usize);
-        let help = self.help.as_deref().map(|help| Level::HELP.message(tamed(help)));
-        renderer.render(&[Level::ERROR.primary_title(message).element(place).element(snippet).elements(help)])
+        let (title, help) =
+            (Level::ERROR.primary_title(message), self.help.as_deref().map(|help| Level::HELP.message(tamed(help))));
+        // The renderer counts columns from the excerpt's start, which for a long line is not the line's.
+        let group = if line[..guilty.start].chars().count() + 1 == self.column as usize {
+            title.element(snippet.path(file))
+        } else {
+            title
+                .element(
+                    annotate_snippets::Origin::path(file).line(self.line as usize).char_column(self.column as usize),
+                )
+                .element(snippet)
+        };
+        renderer.render(&[group.elements(help)])
     }
 }
 

@@ -1,0 +1,14 @@
+//! The run-time back end, beside the compiled one wherever both can run a tree.
+
+mod dictionary;
+mod errors;
+mod expressions;
+mod faults;
+mod files;
+mod game;
+mod limits;
+mod nodes;
+mod random_trees;
+mod reload;
+#[path = "../support/mod.rs"]
+mod support;
