@@ -129,7 +129,7 @@ impl Outline {
     /// The id of `node`, unless it is from another tree.
     pub fn find(&self, node: &NodeInfo<'_>) -> Option<Id> {
         let id = node.id as Id;
-        self.nodes.get(id).is_some_and(|own| own.name == node.name && own.depth == node.depth).then_some(id)
+        (id < self.nodes.len() && self.info(id) == *node).then_some(id)
     }
 
     /// The node that ticks this one: its parent, or the parent of its arm.

@@ -112,13 +112,6 @@ fn a_halt_that_it_missed_shows_on_the_next_tick() {
 }
 
 #[test]
-fn the_nodes_of_another_tree_are_left_out() {
-    let mut recorder = Recorder::new(&bt! { Succeed }, 5);
-    recorder.tick(&mut bt! { Sequence[Succeed, Fail] }, &mut (), &mut ());
-    assert_eq!(replayed(&Recording::from_json(&recorder.recording().to_json()).unwrap()), "");
-}
-
-#[test]
 fn memory_is_bounded_whatever_the_capacity() {
     let mut tree = bt! { Repeat(150_000, burst: true)< Succeed > };
     let mut recorder = Recorder::new(&tree, usize::MAX);

@@ -49,6 +49,8 @@ pub struct Recorder {
     pending: Vec<Event>,
     /// The nodes that it has heard start and not end.
     running: BTreeSet<Id>,
+    /// Whether it has heard of a node that is not in the outline.
+    outdated: bool,
     /// Each key's index, and its latest value.
     latest: HashMap<String, (usize, String)>,
 }
@@ -56,7 +58,7 @@ pub struct Recorder {
 impl Recorder {
     /// A recorder for `tree` that keeps `capacity` ticks, or one if that is 0.
     ///
-    /// The tree may be running. Make another recorder if it is reloaded.
+    /// The tree may be running.
     pub fn new(tree: &dyn Inspect, capacity: usize) -> Self {
         let (outline, running) = (Outline::of(tree), outline::running(tree));
         let running: BTreeSet<_> =
@@ -66,6 +68,7 @@ impl Recorder {
             capacity: capacity.max(1),
             start: Start { running: running.clone(), ..Start::default() },
             running,
+            outdated: false,
             ticks: VecDeque::new(),
             bytes: 0,
             pending: Vec::new(),
@@ -74,6 +77,8 @@ impl Recorder {
     }
 
     /// Ticks `tree`, and records what it did and then each field of `blackboard`.
+    ///
+    /// A recording is of one tree. If this is another, as after a reload, it starts afresh from here.
     pub fn tick<B: Debug, C>(
         &mut self,
         tree: &mut (impl Tree<B, C> + Inspect),
@@ -81,6 +86,11 @@ impl Recorder {
         cx: &mut C,
     ) -> Status {
         let status = tree.observed(self).tick(blackboard, cx);
+        if self.outdated {
+            let tick = self.start.tick + self.ticks.len() as u64;
+            *self = Self::new(tree, self.capacity);
+            self.start.tick = tick;
+        }
         self.end_tick().keys(blackboard);
         status
     }
@@ -166,7 +176,10 @@ impl Recorder {
         if self.pending.len() >= MAX_EVENTS_IN_A_TICK {
             self.end_tick();
         }
-        let Some(event) = self.outline.find(node).map(event) else { return };
+        let Some(event) = self.outline.find(node).map(event) else {
+            self.outdated = true;
+            return;
+        };
         // A node that starts twice was halted without this observer. Its old run must not seem to go on.
         if let Event::Enter(id) = event
             && self.running.contains(&id)

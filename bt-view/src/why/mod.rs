@@ -6,7 +6,7 @@ mod verdict;
 use std::sync::Arc;
 
 use bt_core::Status;
-use bt_core::inspect::{Inspect, NodeInfo, Observer, Report};
+use bt_core::inspect::{Inspect, NodeInfo, Observer, Report, Role};
 
 pub use failure::Failure;
 use verdict::{End, Run, Verdict};
@@ -34,17 +34,19 @@ pub struct Why {
     runs: Vec<Run>,
     /// How each node's latest run ended.
     verdicts: Vec<Option<Arc<Verdict>>>,
+    /// Whether it has heard of a node that is not in the outline.
+    outdated: bool,
 }
 
 impl Why {
-    /// An observer for `tree`. Make another if the tree is reloaded.
+    /// An observer for `tree`. Make another if the tree is reloaded: one that hears of other nodes explains nothing.
     pub fn new(tree: &dyn Inspect) -> Self {
         Self::over(Arc::new(Outline::of(tree)))
     }
 
     pub(crate) fn over(outline: Arc<Outline>) -> Self {
         let count = outline.nodes.len();
-        Self { outline, runs: vec![Run::default(); count], verdicts: vec![None; count] }
+        Self { outline, runs: vec![Run::default(); count], verdicts: vec![None; count], outdated: false }
     }
 
     /// Why the tree failed, if the last of its runs to end did.
@@ -54,12 +56,19 @@ impl Why {
 
     /// The same for the node with this id, such as a branch that a `Selector` passed over.
     pub fn failure_of(&self, id: u32) -> Option<Failure> {
-        let verdict = self.verdicts.get(id as Id)?.clone().filter(|verdict| verdict.end == End::Failure)?;
+        let verdict =
+            self.verdicts.get(id as Id)?.clone().filter(|verdict| verdict.end == End::Failure && !self.outdated)?;
         Some(Failure { outline: self.outline.clone(), verdict })
     }
 
+    fn find(&mut self, node: &NodeInfo<'_>) -> Option<Id> {
+        let id = self.outline.find(node);
+        self.outdated |= id.is_none();
+        id
+    }
+
     fn end(&mut self, node: &NodeInfo<'_>, end: End) {
-        let Some(id) = self.outline.find(node) else { return };
+        let Some(id) = self.find(node) else { return };
         let verdict = Arc::new(std::mem::take(&mut self.runs[id]).judge(&self.outline, id, end));
         if let Some(runner) = self.outline.runner(id) {
             self.runs[runner].child_ended(verdict.clone());
@@ -70,7 +79,7 @@ impl Why {
 
 impl Observer for Why {
     fn enter(&mut self, node: &NodeInfo<'_>) {
-        let Some(id) = self.outline.find(node) else { return };
+        let Some(id) = self.find(node) else { return };
         self.runs[id] = Run::default();
         if let Some(runner) = self.outline.runner(id) {
             self.runs[runner].child_entered(id);
@@ -87,7 +96,7 @@ impl Observer for Why {
 
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {
         // An arm has no run, so a fault in its expression is its parent's.
-        let own = |id| if node.role == bt_core::inspect::Role::Arm { self.outline.runner(id) } else { Some(id) };
+        let own = |id| if node.role == Role::Arm { self.outline.runner(id) } else { Some(id) };
         if let (Some(id), Report::Fault(cause)) = (self.outline.find(node).and_then(own), report) {
             self.runs[id].fault = Some(cause.into());
         }

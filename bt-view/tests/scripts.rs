@@ -1,0 +1,77 @@
+//! The same views of a loaded tree.
+
+use std::time::Duration;
+
+use bt_core::prelude::*;
+use bt_core::testing::TestContext;
+use bt_script::{Instance, Script, dictionary};
+use bt_view::{Format, Recorder, Why, draw};
+use serde_json::Value;
+
+#[derive(Blackboard, Debug, Default)]
+struct Keys {
+    laps: u32,
+}
+
+dictionary! { Nodes { context: [Clock] } }
+
+fn load(text: &str) -> Instance<Keys, Nodes> {
+    Script::parse("tree.bt", text).unwrap().instance()
+}
+
+/// The picture after each tick, the recorded ticks, and the id of the node to blame.
+fn views(mut tree: impl Tree<Keys, TestContext> + Inspect) -> (Vec<String>, Value, u32) {
+    let (mut recorder, mut pictures) = (Recorder::new(&tree, 100), Vec::new());
+    let (mut keys, mut cx) = (Keys::default(), TestContext::new(1));
+    while recorder.tick(&mut tree, &mut keys, &mut cx) == Status::Running {
+        pictures.push(draw(&tree, Format::Mermaid));
+        cx.advance(Duration::from_secs(1));
+    }
+    let recording = recorder.recording();
+    (pictures, recording.to_json().parse::<Value>().unwrap()["ticks"].take(), recording.failure().unwrap().node().id)
+}
+
+#[test]
+fn a_script_looks_like_its_compiled_tree() {
+    bt! {
+        tree Runner for Keys in TestContext {
+            tree Lap for Keys in TestContext { Sequence[Wait(2s), Let(laps + 1, => laps)] }
+            ReactiveSwitch[Case[Check(laps > 5), Fail], Case[Check(laps < 5), Timeout(7s)< Forever< Subtree< Lap > > >]]
+        }
+    }
+    let compiled = views(Runner::new());
+    assert_eq!((compiled.0.len(), compiled.2), (7, 6));
+    assert_eq!(views(load(&Runner::new().source().to_string())), compiled);
+}
+
+#[test]
+fn a_fault_is_explained_with_its_place() {
+    for (text, blamed) in [
+        ("Sequence[\n  Let(1 / laps, => laps)]", "Let"),
+        ("Sequence[\n  Repeat(1 / laps)< Succeed >]", "Repeat"),
+        ("Sequence[\n  Best[Score((1 / laps) as f32)< Succeed >]]", "Best"),
+    ] {
+        let mut tree = load(text);
+        let mut why = Why::new(&tree);
+        tree.observed(&mut why).tick(&mut Keys::default(), &mut TestContext::new(1));
+        let failure = why.failure().unwrap();
+        assert_eq!(failure.node().name, blamed);
+        assert!(failure.reason().starts_with("had a fault") && failure.reason().contains("zero"), "{failure}");
+        assert!(failure.to_string().contains(", at tree.bt:2:3\n"), "{failure}");
+    }
+}
+
+#[test]
+fn two_trees_are_never_mixed() {
+    let (mut old, mut new) = (load("Sequence[Check(laps > 1)]"), load("Sequence[Check(laps > 2)]"));
+    let (mut keys, mut cx) = (Keys::default(), TestContext::new(1));
+    let (mut recorder, mut why) = (Recorder::new(&old, 100), Why::new(&old));
+    recorder.tick(&mut old, &mut keys, &mut cx);
+    recorder.tick(&mut new, &mut keys, &mut cx);
+    recorder.tick(&mut new, &mut keys, &mut cx);
+    let recording = recorder.recording();
+    assert_eq!((recording.ticks(), recording.failure().unwrap().node().args), (1..3, "laps > 2"));
+
+    new.observed(&mut why).tick(&mut keys, &mut cx);
+    assert!(why.failure().is_none());
+}
