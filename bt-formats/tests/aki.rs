@@ -32,7 +32,7 @@ fn objects_keep_their_class_and_asset() {
         r#"let any: Option<Object> = None;
         /// AkiBT class: Game.Rig+Body, Game, Version=1.0.0.0, Culture=neutral, PublicKeyToken=null
         let body: Option<Body> = None;
-        global door: Option<Door> = Door::from_guid("0123456789abcdef0123456789abcdef");
+        global door: Option<Door> = Door::from_guid(String::from("0123456789abcdef0123456789abcdef"));
         Idle"#,
     );
 }

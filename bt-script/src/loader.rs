@@ -100,6 +100,8 @@ impl Loader {
     pub(crate) fn registry<B: Scripted<D>, D: Dictionary>(&self) -> Registry {
         let mut registry = Registry::of::<B, D>();
         self.manifest.iter().for_each(|edited| rename(&mut registry.manifest, unwrap(edited)));
+        #[cfg(feature = "formats")]
+        self.manifest.iter().for_each(|edited| bt_formats::aki::adopt_names(&mut registry.manifest, unwrap(edited)));
         registry
     }
 

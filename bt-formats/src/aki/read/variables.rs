@@ -91,7 +91,7 @@ fn class_name(class: &Word<'_>) -> Result<String, Error> {
 fn object(ty: &str, value: &Value<'_>) -> Result<Expr, Error> {
     match value {
         Value::Word(word) if word.text.len() == 32 && word.text.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
-            tokens(&format!("{ty}::from_guid({:?})", word.text), word.span)
+            tokens(&format!("{ty}::from_guid(String::from({:?}))", word.text), word.span)
         }
         Value::Word(word) => tokens("None", word.span),
         _ => Err(Error::new(value.span(), "an `Object` is an asset's GUID, or `Null`")),

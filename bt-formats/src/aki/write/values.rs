@@ -72,7 +72,7 @@ pub(super) fn is_key(value: &Expr) -> bool {
 pub(super) fn object(class: &str, noted: Option<&str>, value: &Expr) -> Result<String, Error> {
     let guid = call(value).and_then(|(path, args)| match (path.as_slice(), args.as_deref()) {
         (["None"], None) => Some("Null".into()),
-        ([_, "from_guid"], Some([guid])) => guid.text(),
+        ([_, "from_guid"], Some([guid])) => call(guid)?.1?.first()?.text(),
         _ => None,
     });
     let span = value.span();

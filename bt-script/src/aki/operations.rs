@@ -1,0 +1,148 @@
+//! The enums that the leaves take. Scripts may give a variant by its number, so the order is AkiBT's.
+
+use glam::BVec3;
+
+/// What [`FixedReturn`](super::FixedReturn) gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ReturnStatus {
+    /// It succeeds.
+    #[default]
+    Success,
+    /// It fails.
+    Failure,
+    /// It never ends.
+    Running,
+}
+
+/// A test of two numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Comparison {
+    /// `<`
+    #[default]
+    LessThan,
+    /// `<=`
+    LessThanOrEqualTo,
+    /// `==`
+    EqualTo,
+    /// `!=`
+    NotEqualTo,
+    /// `>=`
+    GreaterThanOrEqualTo,
+    /// `>`
+    GreaterThan,
+}
+
+impl Comparison {
+    pub(super) fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::LessThan => left < right,
+            Self::LessThanOrEqualTo => left <= right,
+            Self::EqualTo => left == right,
+            Self::NotEqualTo => left != right,
+            Self::GreaterThanOrEqualTo => left >= right,
+            Self::GreaterThan => left > right,
+        }
+    }
+}
+
+/// A test of two booleans.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Equality {
+    /// `==`
+    #[default]
+    EqualTo,
+    /// `!=`
+    NotEqualTo,
+}
+
+/// An operation on two numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// `+`
+    #[default]
+    Add,
+    /// `-`
+    Subtract,
+    /// `*`
+    Multiply,
+    /// `/`
+    Divide,
+    /// The smaller.
+    Min,
+    /// The larger.
+    Max,
+    /// `%`, with the sign of the left side.
+    Modulo,
+}
+
+/// An operation on two booleans.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Logic {
+    /// `&&`
+    #[default]
+    And,
+    /// `||`
+    Or,
+}
+
+/// Where a random draw is measured from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    /// From zero.
+    #[default]
+    Absolutely,
+    /// From the result's last value.
+    Relatively,
+}
+
+impl Placement {
+    pub(super) fn origin<T: Default>(self, last: T) -> T {
+        match self {
+            Self::Absolutely => T::default(),
+            Self::Relatively => last,
+        }
+    }
+}
+
+/// An operation on two vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VectorOperation {
+    /// `+`
+    #[default]
+    Add,
+    /// `-`
+    Subtract,
+    /// `*`, component by component.
+    Scale,
+}
+
+/// Some of a vector's components.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Axes {
+    /// x alone.
+    X,
+    /// y alone.
+    Y,
+    /// z alone.
+    Z,
+    /// All but z.
+    XY,
+    /// All but y.
+    XZ,
+    /// All but x.
+    YZ,
+    /// All three.
+    #[default]
+    XYZ,
+}
+
+impl Axes {
+    pub(super) fn mask(self) -> BVec3 {
+        use Axes::{X, XY, XYZ, XZ, Y, YZ, Z};
+        BVec3::new(
+            matches!(self, X | XY | XZ | XYZ),
+            matches!(self, Y | XY | YZ | XYZ),
+            matches!(self, Z | XZ | YZ | XYZ),
+        )
+    }
+}

@@ -1,0 +1,30 @@
+//! No dictionary panics its reader, or what is then printed, checked, loaded or converted with it.
+
+#![no_main]
+
+use bt_lang::{Errors, lower};
+use bt_script::__private::unwrap_manifest;
+use bt_script::{Loader, Manifest, aki};
+
+const SCRIPTS: [&str; 2] = [
+    "global alarm: bool; Sequence[治疗(5, Mood::Calm, => hp), Check(at.length() > at.x), Heal(amount: MAX, to => hp)]",
+    "Bool b true 序列(子节点:[取反(值=>b), 移动(目标=>b, gait:1, cell:(1,2), 则:Heal(amount:1, mood:0, to=>hp))])",
+];
+
+libfuzzer_sys::fuzz_target!(|json: &str| {
+    let manifest = match Manifest::parse("fuzz.json", json).or_else(|_| aki::type_dictionary("fuzz.json", json)) {
+        Ok(manifest) => manifest,
+        Err(error) => return assert!(!error.to_string().is_empty()),
+    };
+    manifest.to_markdown();
+    let (data, mut errors) = (unwrap_manifest(&manifest), Errors::default());
+    let tree = bt_formats::aki::read(SCRIPTS[1], 1, Some(data), &mut errors);
+    bt_formats::aki::check_names(&lower::tree(&tree, None, &mut errors), data, &mut errors);
+    bt_formats::aki::write(&tree, Some(data), &mut errors);
+
+    let loader = Loader::new().manifest(manifest);
+    for script in SCRIPTS {
+        let _ = loader.check_text("fuzz.bt", script);
+    }
+    let _ = loader.parse::<(), aki::Leaves>("fuzz.aki", SCRIPTS[1]);
+});
