@@ -12,7 +12,7 @@ use super::regions::Region;
 use crate::ports::{self, Info};
 use crate::rust;
 
-/// rustc needs about a minute and 4 GB to check this many. A script may have more.
+/// rustc needs about a minute to check this many leaves and composites. A script may have more.
 const MAX_COMPILED_NODES: NodeId = 10_000;
 
 pub(super) fn expand(machine: Machine<'_>, core: &TokenStream, helpers: &TokenStream) -> TokenStream {
