@@ -4,7 +4,9 @@ mod check;
 mod completions;
 mod convert;
 mod dictionary;
+mod draw;
 mod fmt;
+mod view;
 
 use crate::failure::Failure;
 
@@ -13,6 +15,8 @@ pub enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
     Convert(convert::Args),
+    Draw(draw::Args),
+    View(view::Args),
     Dictionary(dictionary::Args),
     Completions(completions::Args),
 }
@@ -23,6 +27,8 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Fmt(args) => args.run(),
             Self::Convert(args) => args.run(),
+            Self::Draw(args) => args.run(),
+            Self::View(args) => args.run(),
             Self::Dictionary(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
