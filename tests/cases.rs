@@ -2,8 +2,11 @@
 
 mod support;
 
+use std::time::Duration;
+
 use bt_core::inspect::Observer;
 use bt_core::prelude::*;
+use bt_core::snapshot::Snapshot;
 use bt_script::Script;
 use support::case::{Case, Move};
 use support::journal::Journal;
@@ -15,9 +18,13 @@ trait Subject: Tree<(), Stage> + Inspect {
     fn play_observed(&mut self, step: Move, stage: &mut Stage, observer: &mut dyn Observer);
 
     fn text(&self) -> String;
+
+    fn save(&self, now: Timestamp) -> Vec<u8>;
+
+    fn restore_from(&mut self, bytes: &[u8], now: Timestamp);
 }
 
-impl<T: Tree<(), Stage> + Inspect + Clone + 'static> Subject for T {
+impl<T: Tree<(), Stage> + Snapshot + Clone + 'static> Subject for T {
     fn duplicate(&self) -> Box<dyn Subject> {
         Box::new(self.clone())
     }
@@ -28,6 +35,14 @@ impl<T: Tree<(), Stage> + Inspect + Clone + 'static> Subject for T {
 
     fn text(&self) -> String {
         self.source().to_string()
+    }
+
+    fn save(&self, now: Timestamp) -> Vec<u8> {
+        postcard::to_stdvec(&self.snapshot(now)).unwrap()
+    }
+
+    fn restore_from(&mut self, bytes: &[u8], now: Timestamp) {
+        self.restore(&mut postcard::Deserializer::from_bytes(bytes), now).unwrap();
     }
 }
 
@@ -113,5 +128,26 @@ fn a_decompiled_tree_loads_to_the_same_tree() {
         let mut reloaded = load(&tree.text());
         assert_eq!(reloaded.text(), tree.text());
         case.assert_trace(&case.play(&mut *reloaded));
+    }
+}
+
+/// Each step runs in the other back end than the last, on a new tree, under a clock whose origin has moved by an hour.
+#[test]
+fn saving_and_restoring_after_each_step_leaves_the_trace_unchanged() {
+    const HOUR: Duration = Duration::from_secs(3_600);
+    for (case, new) in pairs() {
+        for first in [0, 1] {
+            let (mut stage, mut tree, mut shift) = (case.stage.clone(), new[first].duplicate(), Duration::ZERO);
+            let handed_over = |(number, &step): (usize, &Move)| {
+                let shifted = if let Move::Tick(now) = step { Move::Tick(now + shift) } else { step };
+                let trace = shifted.play(&mut *tree, &mut stage);
+                let saved = tree.save(stage.now);
+                (shift, stage.now, tree) = (shift + HOUR, stage.now + HOUR, new[(first + number + 1) % 2].duplicate());
+                tree.restore_from(&saved, stage.now);
+                assert_eq!(tree.save(stage.now), saved, "case {:?}", case.name);
+                trace
+            };
+            case.assert_trace(&case.moves.iter().enumerate().map(handed_over).collect::<Vec<_>>());
+        }
     }
 }

@@ -40,6 +40,8 @@ mod leaf;
 mod macros;
 #[cfg(feature = "scheduler")]
 pub mod scheduler;
+#[cfg(feature = "serde")]
+pub mod snapshot;
 mod status;
 pub mod testing;
 mod time;

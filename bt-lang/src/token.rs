@@ -87,11 +87,62 @@ impl Token {
 
 /// Whether Rust reserves `word`.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn \
-        else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-        priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
-        virtual where while yield $crate";
-    KEYWORDS.split(' ').any(|keyword| keyword == word)
+    matches!(
+        word,
+        "_" | "Self"
+            | "abstract"
+            | "as"
+            | "async"
+            | "await"
+            | "become"
+            | "box"
+            | "break"
+            | "const"
+            | "continue"
+            | "crate"
+            | "do"
+            | "dyn"
+            | "else"
+            | "enum"
+            | "extern"
+            | "false"
+            | "final"
+            | "fn"
+            | "for"
+            | "gen"
+            | "if"
+            | "impl"
+            | "in"
+            | "let"
+            | "loop"
+            | "macro"
+            | "match"
+            | "mod"
+            | "move"
+            | "mut"
+            | "override"
+            | "priv"
+            | "pub"
+            | "ref"
+            | "return"
+            | "self"
+            | "static"
+            | "struct"
+            | "super"
+            | "trait"
+            | "true"
+            | "try"
+            | "type"
+            | "typeof"
+            | "unsafe"
+            | "unsized"
+            | "use"
+            | "virtual"
+            | "where"
+            | "while"
+            | "yield"
+            | "$crate"
+    )
 }
 
 /// Whether `tokens` begin with the operator `operator`, written without spaces.
@@ -110,7 +161,8 @@ pub fn operator(tokens: &[Token]) -> &str {
         "..=", "<<=", ">>=", "::", "=>", "->", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "..", "+=", "-=", "*=",
         "/=", "%=", "|=", "&=",
     ];
-    let long = LONG.into_iter().find(|operator| starts_with(tokens, operator));
+    let is_joint = tokens.first().is_some_and(|token| token.kind == Kind::Punct { joint: true });
+    let long = is_joint.then(|| LONG.into_iter().find(|operator| starts_with(tokens, operator))).flatten();
     long.or(tokens.first().map(|token| token.text.as_str())).unwrap_or_default()
 }
 

@@ -111,6 +111,7 @@ macro_rules! dictionary {
                     $($(registry.node::<Self, $crate::__static_form!($node)>(::core::stringify!($node));)*)?
                     $($(registry.function::<Self, _>(::core::stringify!($function), $crate::__function!($function $(, $closure)?));)*)?
                     $($(registry.constant::<Self, _>(::core::stringify!($constant), $constant);)*)?
+                    $crate::__list_savers!(registry, [$($($ty),*)?], [$($($node),*)?]);
                 }
 
                 fn list_context(registry: &mut __script::Registry) {
@@ -184,6 +185,13 @@ macro_rules! __function {
     ($path:path, $closure:expr) => {
         $closure
     };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __list_savers {
+    ($($without_snapshots:tt)*) => {};
 }
 
 /// The method of `Dispatch` for one of the context's traits.

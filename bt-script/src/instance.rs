@@ -90,6 +90,16 @@ impl<B, D> Instance<B, D> {
         self.agent.state.fault.take().map(|fault| *fault)
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn parts(&self) -> (&Program, &crate::types::registry::Registry, &State) {
+        (&self.agent.program, &self.agent.shared.registry, &self.agent.state)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn set_state(&mut self, state: State) {
+        self.agent.state = state;
+    }
+
     #[inline]
     fn obey<C>(
         &mut self,

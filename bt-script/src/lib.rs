@@ -40,6 +40,8 @@ mod program;
 mod reloading;
 mod run;
 mod script;
+#[cfg(feature = "serde")]
+mod snapshot;
 mod types;
 #[cfg(feature = "watch")]
 mod watch;
@@ -67,6 +69,8 @@ pub mod __private {
     #[cfg(feature = "watch")]
     pub use crate::reloading::watched;
     pub use crate::run::bind::{Binder, duplicate};
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::{Loaded, erased::Unsaved};
     pub use crate::types::data::{Data, Has, Lacks};
     pub use crate::types::ops::{Boxed, Traits};
     pub use crate::types::registry::Registry;

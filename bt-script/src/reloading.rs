@@ -90,6 +90,8 @@ macro_rules! reloading {
                 }
             }
 
+            $crate::__forward_snapshots!($name, __Instance);
+
             impl<C> __core::Tree<__Board, C> for $name where $dictionary: $crate::__private::Dispatch<C> {
                 fn tick(&mut self, blackboard: &mut __Board, cx: &mut C) -> __core::Status {
                     self.__with(|tree| __core::Tree::tick(tree, blackboard, cx))
@@ -123,6 +125,42 @@ macro_rules! reloading {
             }
         };
     )+};
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __forward_snapshots {
+    ($($without_snapshots:tt)*) => {};
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __forward_snapshots {
+    ($name:ident, $instance:ty) => {
+        use $crate::__private::core::__private::snapshot as __save;
+
+        impl __save::Whole for $name {
+            type Loaded = $crate::__private::Loaded;
+
+            fn save(&self, sink: &mut impl __save::Sink) -> __save::Done {
+                <$instance as __save::Whole>::save(self.__instance(), sink)
+            }
+
+            fn load(&self, source: &mut impl __save::Source) -> __save::Done<Self::Loaded> {
+                <$instance as __save::Whole>::load(self.__instance(), source)
+            }
+
+            fn install(&mut self, loaded: Self::Loaded) {
+                self.__with(|tree| __save::Whole::install(tree, loaded));
+            }
+
+            fn obstacle(&self) -> &str {
+                <$instance as __save::Whole>::obstacle(self.__instance())
+            }
+        }
+    };
 }
 
 /// Loads and watches `file`, telling standard error of whatever goes wrong.

@@ -41,7 +41,7 @@ pub struct Script<B, D> {
 
 pub(crate) struct Shared {
     loader: Loader,
-    registry: Registry,
+    pub registry: Registry,
     path: Option<PathBuf>,
     current: Mutex<Arc<Program>>,
     /// What each file gave at the last reload, good or bad. The main file is first.

@@ -5,9 +5,12 @@ use std::fmt;
 use std::time::Duration;
 
 use bt_core::Level;
+use bt_core::inspect::Observer;
 use bt_core::prelude::*;
+use bt_core::snapshot::Snapshot;
 use bt_core::testing::TestContext;
 use bt_script::{Instance, Script, dictionary};
+use serde::{Deserialize, Serialize};
 
 use crate::support::journal::Journal;
 
@@ -33,7 +36,7 @@ impl std::ops::Mul<f32> for Pos {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Id(pub u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +46,7 @@ pub enum Mood {
     Angry,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub damage: i32,
 }
@@ -286,9 +289,9 @@ impl<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Inspect> Agent<T> {
     }
 
     /// One step of a fixed story of ticks, events, a halt and a reset. Gives all that can be seen of it.
-    pub fn step(&mut self, step: i32, journal: &mut Journal) -> String {
+    pub fn step(&mut self, step: i32, observer: &mut dyn Observer) -> String {
         let answer = self.with(|tree, keys, world| {
-            let mut tree = tree.observed(journal);
+            let mut tree = tree.observed(observer);
             let answer = match step {
                 2 | 3 | 11 => format!("{}", tree.send(&Hit { damage: step }, keys, world)),
                 8 => format!("{:?}", tree.halt(keys, world)),
@@ -315,13 +318,39 @@ impl<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Inspect> Agent<T> {
 pub const STORY_STEPS: i32 = 18;
 
 /// Asserts that a compiled tree, and a script of its decompiled text, do exactly the same. Gives what they did.
-pub fn assert_same<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Inspect>(compiled: T) -> String {
-    let loaded = agent(&compiled.source().to_string()).story();
+pub fn assert_same<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot + Default>(compiled: T) -> String {
+    let script = parse(&compiled.source().to_string()).unwrap();
+    let loaded = Agent::new(script.instance()).story();
     for (step, (compiled, loaded)) in Agent::new(compiled).story().iter().zip(&loaded).enumerate() {
         assert_eq!(compiled, loaded, "step {step}");
     }
+    assert_snapshots_cross::<T>(&script);
     loaded.join("\n")
 }
+
+/// After each step, each back end starts anew from the other's snapshot, and goes on as one that was left alone.
+fn assert_snapshots_cross<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot + Default>(script: &Script<Keys, Game>) {
+    let (mut alone, mut compiled, mut loaded) =
+        (Agent::new(T::default()), Agent::new(T::default()), Agent::new(script.instance()));
+    for step in 0..STORY_STEPS {
+        let expected = alone.step(step, &mut Deaf);
+        assert_eq!(
+            [compiled.step(step, &mut Deaf), loaded.step(step, &mut Deaf)],
+            [expected.clone(), expected],
+            "step {step}"
+        );
+        let now = alone.test.now();
+        let json = serde_json::to_string(&compiled.tree.snapshot(now)).unwrap();
+        let bytes = postcard::to_stdvec(&loaded.tree.snapshot(now)).unwrap();
+        (compiled.tree, loaded.tree) = (T::default(), script.instance());
+        compiled.tree.restore(&mut postcard::Deserializer::from_bytes(&bytes), now).unwrap();
+        loaded.tree.restore(&mut serde_json::Deserializer::from_str(&json), now).unwrap();
+    }
+}
+
+pub struct Deaf;
+
+impl Observer for Deaf {}
 
 /// A test that a tree does the same in both back ends, and that each given text is among what it does.
 macro_rules! same {

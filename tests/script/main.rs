@@ -10,5 +10,6 @@ mod limits;
 mod nodes;
 mod random_trees;
 mod reload;
+mod snapshots;
 #[path = "../support/mod.rs"]
 mod support;

@@ -14,6 +14,11 @@ pub mod random;
 
 pub use bt_macros::compile;
 
+#[cfg(feature = "serde")]
+pub mod snapshot {
+    pub use crate::snapshot::stream::*;
+}
+
 /// `Debug` for any tree.
 pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
     crate::inspect::write_debug(tree, f)

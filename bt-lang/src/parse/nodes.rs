@@ -146,11 +146,11 @@ fn separator(input: &mut Cursor<'_>, child: &Node, errors: &mut Errors) -> Resul
 
 fn angled_children(input: &mut Cursor<'_>, parent: &mut Node, depth: usize, errors: &mut Errors) -> Result<(), Error> {
     let open = input.span();
-    let closes = token::skip_angles(input.rest, 0).is_some();
+    let (angled, mut closes) = (input.rest, None);
     input.take(1);
     while !input.eat(">") {
         parent.children.push(node(input, depth, errors)?);
-        if !closes && !input.at(">") {
+        if !input.at(">") && !*closes.get_or_insert_with(|| token::skip_angles(angled, 0).is_some()) {
             // Taking the `>` as written here lets the siblings that follow be read as siblings.
             let error = Error::new(open, format!("this `<` after `{}` is never closed", parent.path.text()));
             errors.push(error.help(format!("add `>` after `{}`", parent.children[0].path.text())));

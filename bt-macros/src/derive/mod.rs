@@ -5,6 +5,7 @@ mod fields;
 mod function;
 mod node;
 mod options;
+mod snapshot;
 
 pub(crate) use blackboard::expand as blackboard;
 pub(crate) use function::expand as function;

@@ -93,6 +93,7 @@ impl<'a> Node<'a> {
             state.iter().chain(memory).map(|Stored { ty, .. }| quote!(for<'__x> #ty: ::core::clone::Clone)).collect();
         let (_, when_clonable) = ports::extended(&self.generics, &[], &clonable);
         let marker = quote!(__marker: ::core::marker::PhantomData);
+        let persist = cfg!(feature = "serde").then(|| super::snapshot::persist(&ty, &self.generics, self.fields));
         let items = quote! {
             pub struct __State #params #where_clause { #state_types __marker: #phantom }
             pub struct __Memory #params #where_clause { #memory_types __marker: #phantom }
@@ -116,6 +117,7 @@ impl<'a> Node<'a> {
                 fn duplicate_memory(__from: &Self::Memory) -> Self::Memory { __Memory { #cloned_memory #marker } }
             }
 
+            #persist
             #port_impls
             #run
         };

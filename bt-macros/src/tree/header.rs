@@ -37,8 +37,8 @@ pub(super) struct Header<'a> {
     pub generics: Generics,
     /// The attributes, less the derives that [`Self::derives`] holds.
     pub attributes: TokenStream,
-    /// The derives that the macro implements itself, by name.
-    pub derives: Vec<Ident>,
+    /// The derives that the macro implements itself.
+    pub derives: Vec<syn::Path>,
     pub ports: Vec<Port>,
     pub board: Board,
     pub board_ty: TokenStream,
@@ -157,7 +157,7 @@ fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
     written.ports.iter().map(port).collect()
 }
 
-fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<Ident>) {
+fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<syn::Path>) {
     const OURS: [&str; 5] = ["Clone", "Debug", "Default", "Serialize", "Deserialize"];
     let (mut kept, mut ours) = (TokenStream::new(), Vec::new());
     for attribute in written {
@@ -175,7 +175,7 @@ fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<Ident>) {
         };
         for path in paths {
             match path.segments.last().filter(|last| OURS.iter().any(|name| last.ident == name)) {
-                Some(last) => ours.push(last.ident.clone()),
+                Some(_) => ours.push(path),
                 None => kept.extend(quote!(#[derive(#path)])),
             }
         }

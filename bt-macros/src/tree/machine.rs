@@ -1,6 +1,6 @@
 //! What is gathered while one tree is expanded.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bt_lang::Errors;
 use bt_lang::ir::{self, Node, NodeId, Outcome};
@@ -35,6 +35,9 @@ pub(super) struct Machine<'a> {
     /// Functions that clone the state, and what they require.
     pub cloners: TokenStream,
     pub clone_bounds: Predicates,
+    /// Functions that write the state to a snapshot and read it back, and each node's place in one.
+    pub savers: TokenStream,
+    pub places: HashMap<NodeId, u32>,
     /// The helper items made so far, by name, so that each is made once.
     pub made: HashSet<String>,
 }
@@ -110,6 +113,8 @@ impl<'a> Machine<'a> {
             readers: TokenStream::new(),
             cloners: TokenStream::new(),
             clone_bounds: Predicates::default(),
+            savers: TokenStream::new(),
+            places: HashMap::new(),
             made: HashSet::new(),
         }
     }

@@ -11,6 +11,7 @@ mod outline;
 mod regions;
 mod shell;
 mod sites;
+mod snapshot;
 mod unit;
 
 use std::path::{Path, PathBuf};

@@ -45,6 +45,7 @@ fn expand_tree(mut machine: Machine<'_>, core: &TokenStream, helpers: &TokenStre
     let parts = [
         machine.as_leaf(&root, &info, &first_memory),
         machine.as_duplicate(&root, &cloned_memory),
+        machine.as_snapshot(&root),
         machine.as_machine(&root),
         machine.as_action(),
         machine.as_tree(),
@@ -263,7 +264,11 @@ impl Machine<'_> {
         let (params, _, where_clause) = generics.split_for_impl();
         let (idle, marker) =
             (&root.idle, self.header.is_generic().then(|| quote!(marker: ::core::marker::PhantomData)));
-        let derived = derives.iter().find(|name| *name == "Clone");
+        let derived = derives
+            .iter()
+            .filter_map(|path| path.segments.last())
+            .map(|last| &last.ident)
+            .find(|name| *name == "Clone");
         let clone = (derived.is_some() || *is_bare).then(|| {
             // Without the `for`, a field that is not `Clone` is an error at the derive, as it should be.
             let (span, lazy) = derived

@@ -164,8 +164,10 @@ impl Linker<'_> {
     fn global_key(&mut self, key: &Key, path: &str) -> Code {
         let (name, span) = (key.name.as_str(), key.name.span);
         let shared = self.keys.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
-        if shared.is_none() && key.value.is_some() {
-            return self.let_key(key, path);
+        // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
+        let own = key.value.is_some().then(|| self.let_key(key, path));
+        if let (Some(own), None) = (own, &shared) {
+            return own;
         }
         let ty = self.ty(&key.ty);
         self.require_ability(&format!("global {name}"), span, "Globals");

@@ -6,14 +6,11 @@ use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::inspect::Report;
 use bt_lang::ir::Pace;
 
-use super::Runner;
+use super::{MARKED, Runner};
 use crate::expr::code::Code;
 use crate::fault::{Done, Trap};
 use crate::limits::MAX_STEPS;
 use crate::program::{Binding, Each, Node};
-
-/// The cursor of a `Filter` that has kept an element.
-const HAS_KEPT: u64 = 2;
 
 impl Runner<'_> {
     pub(super) fn map(&mut self, node: &Node, success: Status, failure: Status) -> Status {
@@ -73,14 +70,14 @@ impl Runner<'_> {
             if !self.is_running(child)
                 && (index >= length || !self.copy_element(&each.list, Some(index as usize), &each.item)?)
             {
-                return Ok((each.kept.is_none() || self.words[node.at] == HAS_KEPT).into());
+                return Ok((each.kept.is_none() || self.words[node.at] == MARKED).into());
             }
             self.pay(node.cost);
             match (self.tick(child), &each.kept) {
                 (Running, _) => return Ok(Running),
                 (Failure, None) => return Ok(Failure),
                 (Success, Some(kept)) if !self.keep(&each.item, kept)? => return Ok(Failure),
-                (Success, Some(_)) => self.words[node.at] = HAS_KEPT,
+                (Success, Some(_)) => self.words[node.at] = MARKED,
                 _ => {}
             }
             *self.extra(node) += 1;

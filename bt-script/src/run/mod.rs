@@ -24,6 +24,9 @@ use crate::program::{Node, Op, Program};
 use crate::types::ops::Boxed;
 use host::Host;
 
+/// The cursor of a `WaitFor` that has heard its event, and of a `Filter` that has kept an element.
+pub(crate) const MARKED: u64 = 2;
+
 /// What one agent stores.
 pub(crate) struct State {
     pub words: Box<[u64]>,
@@ -175,7 +178,7 @@ impl<'a> Runner<'a> {
             Op::Listen(_) => Ok(Status::Running),
             Op::Const(status) => Ok(*status),
             Op::Wait { duration, jitter, strict } => self.wait(node, entering, duration, jitter.as_deref(), *strict),
-            Op::WaitFor(_) => Ok(if cursor == query::HEARD { Status::Success } else { Status::Running }),
+            Op::WaitFor(_) => Ok(if cursor == MARKED { Status::Success } else { Status::Running }),
             Op::Data(data) => self.data(data).map(Status::from),
             Op::Tree(tree) => self.subtree(node, tree),
             Op::Control(control) => self.control(node, control, entering),

@@ -4,12 +4,9 @@ use bt_core::__private::command::Query;
 use bt_core::__private::leaf::Call;
 use bt_core::{Timestamp, Wake};
 
-use super::Runner;
+use super::{MARKED, Runner};
 use crate::fault::Done;
 use crate::program::{Event, Node, Op};
-
-/// The cursor of a `WaitFor` that has heard its event.
-pub(super) const HEARD: u64 = 2;
 
 impl Runner<'_> {
     pub(super) fn ask(&mut self, node: &Node, query: &mut Query<'_>) {
@@ -46,8 +43,8 @@ impl Runner<'_> {
                 query.needs(Wake::At(Timestamp::from_micros(*self.extra(node))))
             }
             Op::WaitFor(event) => {
-                if self.hears(event, query)? || cursor == HEARD {
-                    self.words[node.at] = HEARD;
+                if self.hears(event, query)? || cursor == MARKED {
+                    self.words[node.at] = MARKED;
                     query.needs(Wake::Now);
                 }
             }

@@ -12,6 +12,8 @@ use super::registry::Registry;
 /// What every registry starts from.
 pub(crate) static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     let mut registry = Registry::empty();
+    #[cfg(feature = "serde")]
+    registry.savers.add_built_in();
     numbers(&mut registry);
     time(&mut registry);
     register_forms::<(), bool>(&mut registry);

@@ -34,6 +34,8 @@ pub struct Registry {
     pub(crate) functions: BTreeMap<String, Vec<Arc<Function>>>,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
+    #[cfg(feature = "serde")]
+    pub savers: crate::snapshot::erased::Savers,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +58,8 @@ impl Registry {
             fields: HashMap::new(),
             functions: BTreeMap::new(),
             nodes: Vec::new(),
+            #[cfg(feature = "serde")]
+            savers: Default::default(),
         }
     }
 

@@ -12,6 +12,7 @@ mod loops;
 mod parallel;
 mod plan;
 mod priorities;
+mod saving;
 #[cfg(test)]
 mod snapshot;
 mod watchers;
@@ -160,6 +161,7 @@ impl Machine<'_> {
     /// Generates the whole tree, and gives its outermost region.
     pub fn regions(&mut self) -> Region {
         let mut root = self.tree.root.clone();
+        self.places = saving::places(&root);
         self.cuts = plan::plan(&mut root, self.node_count);
         self.region(&root)
     }
@@ -178,6 +180,9 @@ impl Machine<'_> {
         self.declare_functions(&region, &code);
         self.declare_reader(&region, &code.variants);
         self.declare_cloner(&region, &code.variants);
+        if cfg!(feature = "serde") {
+            self.declare_saver(&region, root, &code.variants);
+        }
         region
     }
 

@@ -1,0 +1,152 @@
+//! The values of a snapshot, one after another. Both back ends write the same ones, in the order
+//! that `docs/snapshots.md` gives.
+#![allow(missing_docs, missing_debug_implementations)]
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, DeserializeSeed};
+
+use crate::__private::leaf::{Held, Leaf, Waits};
+use crate::__private::number::deadline;
+use crate::__private::outline::Compiled;
+use crate::Timestamp;
+use crate::inspect::Inspect;
+
+pub use serde;
+
+/// Ends the work. Whoever made it has kept the reason, and with none the snapshot is damaged.
+pub struct Stop;
+
+pub type Done<T = ()> = Result<T, Stop>;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a snapshot",
+    note = "a tree's keys, and its nodes' state and memory, must be `Serialize` and `Deserialize`"
+)]
+pub trait Saved: Serialize + DeserializeOwned {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned> Saved for T {}
+
+pub trait Sink {
+    fn now(&self) -> Timestamp;
+
+    fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Done;
+
+    /// Adds the name of a key or a field to the tree's fingerprint.
+    fn name(&mut self, name: &str);
+}
+
+pub trait Source {
+    fn now(&self) -> Timestamp;
+
+    /// Reads a value. The caller must then [`count`](Self::count) it.
+    fn read<V, S: for<'de> DeserializeSeed<'de, Value = V>>(&mut self, seed: S) -> Done<V>;
+
+    /// Adds a value to the checksum.
+    fn count<T: Serialize + ?Sized>(&mut self, value: &T);
+
+    fn take<T: Saved>(&mut self) -> Done<T> {
+        self.read(core::marker::PhantomData).inspect(|value| self.count(value))
+    }
+
+    /// A position among `count` children.
+    fn index(&mut self, count: usize) -> Done<u8> {
+        u8::load(self).and_then(|index| if usize::from(index) < count { Ok(index) } else { Err(Stop) })
+    }
+}
+
+/// A counter, a flag or a deadline, saved so that neither its width nor the clock's origin shows.
+pub trait Slot: Sized {
+    fn save(&self, sink: &mut impl Sink) -> Done;
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self>;
+}
+
+macro_rules! slots {
+    ($($slot:ty as $saved:ty),*) => {$(
+        impl Slot for $slot {
+            fn save(&self, sink: &mut impl Sink) -> Done {
+                sink.put(&<$saved>::from(*self))
+            }
+
+            fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+                source.take::<$saved>()?.try_into().map_err(|_| Stop)
+            }
+        }
+    )*};
+}
+
+slots!(u8 as u32, u16 as u32, u32 as u32, bool as bool);
+
+impl Slot for Timestamp {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        sink.put(&self.as_micros().saturating_sub(sink.now().as_micros()))
+    }
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+        // What is due stays due, even if the clock steps back.
+        source.take().map(|left| if left == 0 { Timestamp::ZERO } else { deadline(source.now(), left) })
+    }
+}
+
+/// A node whose stored fields are all [`Saved`].
+pub trait Persist: Leaf {
+    fn save_state(state: &Self::State, sink: &mut impl Sink) -> Done;
+
+    fn load_state(source: &mut impl Source) -> Done<Self::State>;
+
+    /// Also gives the sink the names of all its fields, which do not depend on what runs.
+    fn save_memory(memory: &Self::Memory, sink: &mut impl Sink) -> Done;
+
+    fn load_memory(source: &mut impl Source) -> Done<Self::Memory>;
+}
+
+/// Evidence that a node can be running, which a snapshot cannot make for a condition.
+pub fn evidence<W: Waits>() -> Done<W> {
+    W::EVIDENCE.ok_or(Stop)
+}
+
+pub fn load_held<L: Persist>(source: &mut impl Source) -> Done<Held<L>> {
+    Ok(Held { waits: evidence()?, state: L::load_state(source)? })
+}
+
+/// A whole tree, of either back end.
+pub trait Whole: Inspect + Sized {
+    type Loaded;
+
+    fn save(&self, sink: &mut impl Sink) -> Done;
+
+    fn load(&self, source: &mut impl Source) -> Done<Self::Loaded>;
+
+    fn install(&mut self, loaded: Self::Loaded);
+
+    /// Why the tree cannot be saved, if `save` stopped by itself.
+    fn obstacle(&self) -> &str {
+        ""
+    }
+}
+
+/// A compiled tree that can be put together from its parts.
+pub trait Parts: Compiled + Persist {
+    fn memory(&self) -> &Self::Memory;
+
+    fn from_parts(state: Self::State, memory: Self::Memory) -> Self;
+}
+
+impl<T: Parts> Whole for T {
+    type Loaded = Self;
+
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        T::save_memory(self.memory(), sink)?;
+        T::save_state(self.run_state(), sink)
+    }
+
+    fn load(&self, source: &mut impl Source) -> Done<Self> {
+        let memory = T::load_memory(source)?;
+        Ok(T::from_parts(T::load_state(source)?, memory))
+    }
+
+    fn install(&mut self, loaded: Self) {
+        *self = loaded;
+    }
+}

@@ -1,0 +1,192 @@
+//! Saving values whose types are known only to the dictionary.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+
+use bt_core::__private::leaf::Leaf;
+use bt_core::__private::snapshot::{Done, Persist, Saved, Sink, Source, Stop};
+use bt_core::Timestamp;
+use serde::de::{DeserializeSeed, Error as _};
+use serde::{Deserializer, Serialize};
+
+use crate::run::bind::Store;
+use crate::types::data::Has;
+use crate::types::ops::put;
+
+/// A [`Sink`] that can be a trait object.
+pub trait AnySink {
+    fn time(&self) -> Timestamp;
+
+    fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done;
+
+    fn add_name(&mut self, name: &str);
+}
+
+impl<S: Sink> AnySink for S {
+    fn time(&self) -> Timestamp {
+        self.now()
+    }
+
+    fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done {
+        self.put(value)
+    }
+
+    fn add_name(&mut self, name: &str) {
+        self.name(name);
+    }
+}
+
+pub struct Writer<'a>(pub(super) &'a mut dyn AnySink);
+
+impl Sink for Writer<'_> {
+    fn now(&self) -> Timestamp {
+        self.0.time()
+    }
+
+    fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        self.0.put_erased(&value)
+    }
+
+    fn name(&mut self, name: &str) {
+        self.0.add_name(name);
+    }
+}
+
+type Read<'a> = &'a mut dyn FnMut(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<()>;
+
+/// A [`Source`] that can be a trait object.
+pub trait AnySource {
+    fn time(&self) -> Timestamp;
+
+    fn read_erased(&mut self, read: Read<'_>) -> Done;
+
+    fn count_erased(&mut self, value: &dyn erased_serde::Serialize);
+}
+
+struct Seed<'a>(Read<'a>);
+
+impl<'de> DeserializeSeed<'de> for Seed<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        self.0(&mut <dyn erased_serde::Deserializer>::erase(from)).map_err(D::Error::custom)
+    }
+}
+
+impl<S: Source> AnySource for S {
+    fn time(&self) -> Timestamp {
+        self.now()
+    }
+
+    fn read_erased(&mut self, read: Read<'_>) -> Done {
+        self.read(Seed(read))
+    }
+
+    fn count_erased(&mut self, value: &dyn erased_serde::Serialize) {
+        self.count(value);
+    }
+}
+
+pub struct Reader<'a>(pub(super) &'a mut dyn AnySource);
+
+impl Source for Reader<'_> {
+    fn now(&self) -> Timestamp {
+        self.0.time()
+    }
+
+    fn read<V, S: for<'de> DeserializeSeed<'de, Value = V>>(&mut self, seed: S) -> Done<V> {
+        let (mut seed, mut value) = (Some(seed), None);
+        self.0.read_erased(&mut |from| {
+            seed.take().map(|seed| seed.deserialize(from)).transpose().map(|read| value = read)
+        })?;
+        value.ok_or(Stop)
+    }
+
+    fn count<T: Serialize + ?Sized>(&mut self, value: &T) {
+        self.0.count_erased(&value);
+    }
+}
+
+/// Saves and loads one thing behind `dyn Any`.
+#[derive(Clone, Copy)]
+pub struct Saver {
+    pub(super) save: fn(&dyn Any, &mut Writer<'_>) -> Done,
+    pub(super) load: fn(&mut dyn Any, &mut Reader<'_>) -> Done,
+}
+
+/// What can be saved, among a dictionary's types and nodes.
+#[doc(hidden)]
+#[derive(Clone, Default)]
+pub struct Savers {
+    /// For cells, by the type of their value.
+    pub(super) values: HashMap<TypeId, Saver>,
+    /// For each node's memory and state.
+    pub(super) nodes: Vec<Option<[Saver; 2]>>,
+}
+
+#[doc(hidden)]
+impl Savers {
+    pub fn add_type(&mut self, add: Option<fn(&mut Self)>) {
+        add.into_iter().for_each(|add| add(self));
+    }
+
+    pub fn add_node(&mut self, savers: Option<[Saver; 2]>) {
+        self.nodes.push(savers);
+    }
+
+    fn add<T: Any + Saved>(&mut self) {
+        let saver = Saver {
+            save: |cell, sink| sink.put(cell.downcast_ref::<Option<T>>().and_then(Option::as_ref).ok_or(Stop)?),
+            load: |cell, source| put(cell, source.take::<T>()?).ok_or(Stop),
+        };
+        self.values.insert(TypeId::of::<T>(), saver);
+    }
+
+    /// Adds `T`, and the forms of it that any script may declare a key of.
+    pub(crate) fn add_forms<T: Any + Saved>(&mut self) {
+        self.add::<T>();
+        self.add::<Option<T>>();
+        self.add::<Vec<T>>();
+        self.add::<Option<Vec<T>>>();
+    }
+}
+
+/// For types and nodes that cannot be saved. See [`Has`].
+#[doc(hidden)]
+pub trait Unsaved {
+    const SAVED_TYPE: Option<fn(&mut Savers)> = None;
+    const SAVED_NODE: Option<[Saver; 2]> = None;
+}
+
+impl<T> Unsaved for Has<T> {}
+
+#[doc(hidden)]
+impl<T: Any + Saved> Has<T> {
+    pub const SAVED_TYPE: Option<fn(&mut Savers)> = Some(Savers::add_forms::<T>);
+}
+
+#[doc(hidden)]
+impl<L: Persist + 'static> Has<L> {
+    pub const SAVED_NODE: Option<[Saver; 2]> = Some([
+        Saver {
+            save: |store, sink| L::save_memory(&store_of::<L>(store)?.memory, sink),
+            load: |store, source| {
+                L::load_memory(source).and_then(|memory| store_mut::<L>(store).map(|store| store.memory = memory))
+            },
+        },
+        Saver {
+            save: |store, sink| L::save_state(store_of::<L>(store)?.state.as_ref().ok_or(Stop)?, sink),
+            load: |store, source| {
+                L::load_state(source).and_then(|state| store_mut::<L>(store).map(|store| store.state = Some(state)))
+            },
+        },
+    ]);
+}
+
+fn store_of<L: Leaf + 'static>(store: &dyn Any) -> Done<&Store<L>> {
+    store.downcast_ref().ok_or(Stop)
+}
+
+fn store_mut<L: Leaf + 'static>(store: &mut dyn Any) -> Done<&mut Store<L>> {
+    store.downcast_mut().ok_or(Stop)
+}

@@ -1,0 +1,105 @@
+//! An agent's state as the values that a compiled tree saves. `docs/snapshots.md` gives their order.
+
+pub(crate) mod erased;
+mod load;
+mod save;
+
+use std::time::Duration;
+
+use bt_core::__private::snapshot::{Done, Sink, Source, Stop, Whole};
+use bt_core::Timestamp;
+
+use crate::instance::Instance;
+use crate::program::{Node, Op, Program, UserNode};
+use crate::run::State;
+use erased::{Reader, Saver, Savers, Writer};
+
+/// Lists what a dictionary's types and nodes can save.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __list_savers {
+    ($registry:ident, [$($ty:ty),*], [$($node:ty),*]) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::{Has, Unsaved as _};
+        $($registry.savers.add_type(Has::<$ty>::SAVED_TYPE);)*
+        $($registry.savers.add_node(Has::<$crate::__static_form!($node)>::SAVED_NODE);)*
+    }};
+}
+
+impl Savers {
+    pub(crate) fn add_built_in(&mut self) {
+        macro_rules! add {
+            ($($ty:ty),*) => { $(self.add_forms::<$ty>();)* };
+        }
+        add!(bool, char, f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, String, Duration, Timestamp);
+    }
+}
+
+/// What saving and loading both need.
+#[derive(Clone, Copy)]
+struct Script<'a> {
+    program: &'a Program,
+    savers: &'a Savers,
+}
+
+impl Script<'_> {
+    /// The saver of a cell, and where in the agent's boxes it is.
+    fn cell(self, cell: usize) -> Done<(Saver, usize)> {
+        let layout = &self.program.layout;
+        let saver = self.savers.values.get(&layout.cells[cell].id).ok_or(Stop)?;
+        Ok((*saver, layout.stores.len() + cell))
+    }
+
+    /// The savers of a listed node's memory and state.
+    fn node(self, user: &UserNode) -> Done<[Saver; 2]> {
+        self.savers.nodes.get(user.index).copied().flatten().ok_or(Stop)
+    }
+
+    /// The main tree's `let` keys, which come before those of its subtrees.
+    fn own_lets(self) -> std::ops::Range<usize> {
+        0..self.program.layout.lets.iter().take_while(|key| !key.path.contains('.')).count()
+    }
+}
+
+/// The children of `node`, with each arm's own in its place, and the index of the child that each belongs to.
+fn parts(node: &Node) -> impl Iterator<Item = (usize, &Node)> {
+    node.children.iter().enumerate().flat_map(|(index, child)| {
+        let parts = if child.op.is_arm() { &child.children[..] } else { std::slice::from_ref(child) };
+        parts.iter().map(move |part| (index, part))
+    })
+}
+
+/// Whether several of its children may be running.
+fn runs_many(op: &Op) -> bool {
+    matches!(op, Op::Parallel { .. } | Op::ReactiveParallel | Op::Control(_))
+}
+
+/// A `Parallel` saves a count only for a quorum between one and all. Otherwise it follows from which children run.
+fn is_counted(needed: u32, node: &Node) -> bool {
+    needed > 1 && (needed as usize) < node.children.len()
+}
+
+#[doc(hidden)]
+pub struct Loaded(State);
+
+impl<B, D> Whole for Instance<B, D> {
+    type Loaded = Loaded;
+
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        let (program, registry, state) = self.parts();
+        save::tree(Script { program, savers: &registry.savers }, state, &mut Writer(sink))
+    }
+
+    fn load(&self, source: &mut impl Source) -> Done<Loaded> {
+        let (program, registry, _) = self.parts();
+        load::tree(Script { program, savers: &registry.savers }, &mut Reader(source)).map(Loaded)
+    }
+
+    fn install(&mut self, Loaded(state): Loaded) {
+        self.set_state(state);
+    }
+
+    fn obstacle(&self) -> &str {
+        "the script has a key, or a node with state or memory, whose type is not `Serialize` and `Deserialize`"
+    }
+}

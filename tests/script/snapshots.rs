@@ -1,0 +1,131 @@
+//! Snapshots: stored ones, refusals, and the serde derives. `nodes.rs` and the case files cross them between back ends.
+
+use std::collections::HashSet;
+use std::fs;
+
+use bt_core::prelude::*;
+use bt_core::snapshot::{RestoreError, Snapshot};
+use bt_core::testing::TestContext;
+use serde::{Deserialize, Serialize};
+
+use crate::game::*;
+
+bt! { tree Saved for Keys in World<'_, '_> { include "tests/script/trees/saved.bt" } }
+
+fn in_mid_run<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Inspect>(tree: T) -> Agent<T> {
+    let mut agent = Agent::new(tree);
+    (0..3).for_each(|step| drop(agent.step(step, &mut Deaf)));
+    agent
+}
+
+fn json(tree: &impl Snapshot, now: Timestamp) -> String {
+    serde_json::to_string(&tree.snapshot(now)).unwrap()
+}
+
+fn assert_stored_files_open<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot>(new: impl Fn() -> T) {
+    let (text, bytes) = (
+        fs::read_to_string("tests/stored/snapshot-v1.json").unwrap(),
+        fs::read("tests/stored/snapshot-v1.postcard").unwrap(),
+    );
+    let rest = |mut agent: Agent<T>| (3..STORY_STEPS).map(|step| agent.step(step, &mut Deaf)).collect::<Vec<_>>();
+    let [mut from_text, mut from_bytes] = [(); 2].map(|()| Agent { tree: new(), ..in_mid_run(new()) });
+    let now = from_text.test.now();
+    from_text.tree.restore(&mut serde_json::Deserializer::from_str(&text), now).unwrap();
+    from_bytes.tree.restore(&mut postcard::Deserializer::from_bytes(&bytes), now).unwrap();
+    assert_eq!(json(&from_bytes.tree, now), json(&in_mid_run(new()).tree, now));
+    let expected = rest(in_mid_run(new()));
+    assert_eq!([rest(from_text), rest(from_bytes)], [expected.clone(), expected]);
+}
+
+#[test]
+fn version_1_files_open_in_both_back_ends() {
+    assert_stored_files_open(Saved::new);
+    assert_stored_files_open(|| agent(include_str!("trees/saved.bt")).tree);
+}
+
+fn assert_damage_is_refused(mut tree: impl Snapshot) {
+    let (good, now) = (fs::read("tests/stored/snapshot-v1.postcard").unwrap(), Timestamp::ZERO);
+    let before = json(&tree, now);
+    let flipped = (0..good.len() * 8)
+        .map(|bit| good.iter().enumerate().map(|(at, byte)| byte ^ (u8::from(at == bit / 8) << (bit % 8))).collect());
+    for damaged in flipped.chain((0..good.len()).map(|length| good[..length].to_vec())) {
+        assert!(tree.restore(&mut postcard::Deserializer::from_bytes(&damaged), now).is_err(), "{damaged:?}");
+        assert_eq!(json(&tree, now), before);
+    }
+}
+
+#[test]
+fn any_flipped_bit_or_cut_is_refused_and_changes_nothing() {
+    assert_damage_is_refused(in_mid_run(Saved::new()).tree);
+    assert_damage_is_refused(in_mid_run(agent(include_str!("trees/saved.bt")).tree).tree);
+}
+
+#[test]
+fn a_refusal_gives_its_reason() {
+    let saved = json(&agent("let a: u8 = 7; Wait(1s)").tree, Timestamp::ZERO);
+    let refusal = |tree: &str, json: &str| {
+        agent(tree).tree.restore(&mut serde_json::Deserializer::from_str(json), Timestamp::ZERO).err()
+    };
+    assert!(
+        refusal("/// Docs, spaces and aliases do not count.\nlet a: u8 = 0; alias W = Wait;\nW( 1s )", &saved)
+            .is_none()
+    );
+    for other in ["let a: u8 = 7; Wait(2s)", "let b: u8 = 7; Wait(1s)", "let a: u8 = 7; Invert< Wait(1s) >"] {
+        assert!(matches!(refusal(other, &saved), Some(RestoreError::OtherTree)), "{other}");
+    }
+    let same = "let a: u8 = 7; Wait(1s)";
+    assert!(matches!(refusal(same, &saved.replacen("[1,", "[2,", 1)), Some(RestoreError::Version(2))));
+    assert!(matches!(refusal(same, &saved.replace(",7,", ",8,")), Some(RestoreError::Damaged)));
+    assert!(matches!(refusal(same, "{}"), Some(RestoreError::Format(_))));
+}
+
+#[test]
+fn a_script_with_a_key_that_cannot_be_saved_says_so() {
+    let error =
+        serde_json::to_string(&agent("let at: Pos = Pos::UP; Fail").tree.snapshot(Timestamp::ZERO)).unwrap_err();
+    assert!(error.to_string().contains("not `Serialize` and `Deserialize`"), "{error}");
+}
+
+#[derive(Action)]
+struct Visit<'a> {
+    #[bt(state)]
+    places: &'a mut HashSet<String>,
+    #[bt(memory = 0.0)]
+    distance: f64,
+}
+
+impl<C> Tick<C> for Visit<'_> {
+    fn tick(&mut self, _: &mut C) -> Status {
+        self.distance += 0.1_f64.sqrt();
+        self.places.insert(self.distance.to_string());
+        if self.places.len() < 20 { Status::Running } else { Status::Success }
+    }
+}
+
+#[test]
+fn a_tree_that_derives_serde_is_a_field_like_any_other() {
+    bt! { #[derive(Serialize, Deserialize)] tree Tour { Timeout(1h)< Visit > } }
+
+    #[derive(Serialize, Deserialize)]
+    struct SavedGame {
+        tour: Tour,
+    }
+
+    let (mut game, mut cx) = (SavedGame { tour: Tour::new() }, TestContext::new(1));
+    for _ in 1..20 {
+        assert_eq!(game.tour.tick(&mut (), &mut cx), Status::Running);
+        game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();
+    }
+    assert_eq!(game.tour.tick(&mut (), &mut cx), Status::Success);
+}
+
+/// 130 children, which the macro splits into groups and regions that the script knows nothing of.
+macro_rules! wide {
+    ([$($doubling:tt)*] $($children:tt)*) => { wide!(@ [$($doubling)*] $($children)*); };
+    (@ [$first:tt $($doubling:tt)*] $($children:tt)*) => { wide!(@ [$($doubling)*] $($children)* $($children)*); };
+    (@ [] $($children:tt)*) => {
+        same!(regions_do_not_show_in_a_snapshot, ["walk 2"], Repeat(2)< Sequence[$($children)* Walk(1), Retry(3)< Walk(2) >] >);
+    };
+}
+
+wide!([x x x x x x x] Invert< Retry(1)< is_hurt(hp) > >,);
