@@ -15,3 +15,7 @@ mod nodes {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/priorities.md")]
 mod priorities {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+mod crowds {}

@@ -246,3 +246,15 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
     }
     assert!(ticks < AGENTS * FRAMES / 2, "{ticks} ticks were still needed");
 }
+
+#[test]
+fn a_function_that_is_running_needs_every_tick() {
+    #[action]
+    fn spin() -> Status {
+        Status::Running
+    }
+
+    let mut tree = bt! { spin };
+    tree.tick(&mut (), &mut ());
+    assert_eq!(tree.next_tick(&mut (), &mut ()), Wake::Now);
+}

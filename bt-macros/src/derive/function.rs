@@ -46,9 +46,13 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     };
     let body = match call.fields.broken {
         true => quote!(__bt::leaf::DONE),
-        false => {
-            quote!(if let __bt::leaf::Call::Tick = __call { __core::Step::Return(#status) } else { __bt::leaf::DONE })
-        }
+        false => quote! {
+            match __call {
+                __bt::leaf::Call::Tick => __core::Step::Return(#status),
+                __bt::leaf::Call::Ask(__query) => { __query.needs(__core::Wake::Now); __bt::leaf::DONE }
+                _ => __bt::leaf::DONE,
+            }
+        },
     };
     let predicates: Vec<_> = function
         .sig
