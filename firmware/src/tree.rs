@@ -1,0 +1,65 @@
+//! The controller as a tree.
+
+use bt_core::{WrappingCounter, prelude::*};
+
+use crate::Controller;
+use crate::hardware::{Hardware, Input, Output};
+pub use crate::leaves::Context;
+use crate::leaves::{BatteryAbove, BatteryBelow, Blink, CloseValve, Held, OpenValve, Over, Pump};
+
+bt! {
+    /// Each priority is a leaf that waits beside the work that it ends. A reactive test in its place
+    /// would be polled, and so keep the processor awake.
+    pub tree Irrigation for () {
+        FirstToEnd[
+            Forever< Sequence[
+                FirstToEnd[
+                    Over,
+                    Forever< Sequence[
+                        FirstToEnd[
+                            BatteryBelow(3300),
+                            Forever< Sequence[
+                                Held(Input::DrySoil, 500ms),
+                                Cooldown(1h, after: Any)< Retry(3, burst: true)<
+                                    Cooldown(5s, after: Failure, wait: true)< Finally[
+                                        Sequence[OpenValve, Wait(200ms), Timeout(30s)< Pump(250) >],
+                                        CloseValve,
+                                    ] >
+                                > >,
+                            ] >,
+                        ],
+                        BatteryAbove(3500),
+                    ] >,
+                ],
+                FirstToEnd[Held(Input::Button, 2s), Blink(Output::Alarm, 250ms)],
+            ] >,
+            Blink(Output::Heartbeat, 1s),
+        ]
+    }
+}
+
+/// The tree and its clock.
+#[derive(Default)]
+pub struct TreeController {
+    tree: Irrigation,
+    clock: WrappingCounter,
+}
+
+impl TreeController {
+    pub const fn new() -> Self {
+        Self { tree: Irrigation::new(), clock: WrappingCounter::new() }
+    }
+}
+
+impl Controller for TreeController {
+    fn step(&mut self, counter: u32, hardware: &mut impl Hardware) -> u32 {
+        let mut cx = Context { now: Timestamp::from_micros(self.clock.extend(counter)), hardware };
+        self.tree.tick(&mut (), &mut cx);
+        match self.tree.next_tick(&mut (), &mut cx) {
+            Wake::Now => 0,
+            // The heartbeat keeps every deadline within one wrap.
+            Wake::At(deadline) => (deadline.as_micros() as u32).wrapping_sub(counter),
+            Wake::OnEvent => u32::MAX,
+        }
+    }
+}
