@@ -178,6 +178,8 @@ fn type_dictionaries_of_both_versions() {
         Some(&manifest(VERSION_2)),
         "aki::Conditional[Game::Near(cell: IVec2::new(1, 2), reach: 3.0), A]",
     );
+    let spaced = manifest(r#"{"NodeInfos": {"走": {"className": "Walk on"}}}"#);
+    refused("走()", Some(&spaced), "class for this node, \"Walk on\", is not a name");
     assert!(TypeDictionary::parse(r#"{"version": 1, "nodes": []}"#).is_none());
     let damaged = TypeDictionary::parse("{\"NodeInfos\": {\n\"A\": {}}}").unwrap().unwrap_err();
     assert!(damaged.contains("className") && damaged.contains("line 2"), "{damaged}");

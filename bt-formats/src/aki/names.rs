@@ -24,10 +24,13 @@ pub(super) fn key(text: &str) -> Option<String> {
 
 /// The path of a program's node. Namespaces become modules, and a built-in node's name becomes raw.
 pub(super) fn node(text: &str, at: &Word<'_>) -> Result<Path, Error> {
-    let text = text.replace('.', "::");
-    let segments = text.split("::").map(|segment| Some(Name::new(identifier(segment)?, at.span)));
-    let mut segments = segments.collect::<Option<Vec<_>>>().ok_or_else(|| unfit(at, "a node"))?;
-    if catalogue::find(&text).is_some() {
+    let path = text.replace('.', "::");
+    let segments = path.split("::").map(|segment| Some(Name::new(identifier(segment)?, at.span)));
+    let mut segments = segments.collect::<Option<Vec<_>>>().ok_or_else(|| match text == at.text {
+        true => unfit(at, "a node"),
+        false => Error::new(at.span, format!("the dictionary's class for this node, {text:?}, is not a name")),
+    })?;
+    if catalogue::find(&path).is_some() {
         segments[0].text.insert_str(0, "r#");
     }
     Ok(Path { segments, generics: None })
