@@ -31,6 +31,8 @@ struct Entrant {
 /// The contenders take turns, so that a busy spell of the machine falls on them all.
 pub fn contest(workload: &Workload) -> Result<Vec<Row>, String> {
     let enter = |contender: &bt_benches::Contender| {
+        // What all agents share, such as a script, is made here and not counted.
+        drop((contender.spawn)(1));
         let heap = Region::new(ALLOCATOR);
         let mut crowd = (contender.spawn)(workload.agents);
         (0..workload.warm_up).for_each(|_| crowd.frame());

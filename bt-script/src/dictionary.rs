@@ -125,7 +125,7 @@ macro_rules! dictionary {
                 $($($crate::__static_form!($node): __leaf::Run<__C>,)*)?
                 $($(__C: __core::$ability $(<Keys = $globals>)?,)*)?
             {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn call<__B: __core::__private::keys::Keys>(
                     mut index: usize,
                     call: __leaf::Call<'_, '_>,
@@ -319,6 +319,7 @@ impl Registry {
             new: || Box::new(Store::<L> { state: None, memory: L::MEMORY }),
             forget: |store| store.downcast_mut::<Store<L>>().into_iter().for_each(|store| store.memory = L::MEMORY),
             is_tree: L::IS_TREE,
+            is_bare: L::IS_BARE,
         });
     }
 }

@@ -8,12 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bt_core::__private::command::{Command, Query};
+use bt_core::__private::leaf::Call;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
-use bt_core::{Blackboard, Status, Tree, Wake};
+use bt_core::{Blackboard, Status, Step, Tree, Wake};
 
 use crate::dictionary::{Dispatch, Duplicates};
 use crate::fault::Fault;
 use crate::program::Program;
+use crate::run::bind::Binder;
 use crate::run::host::{Game, Host};
 use crate::run::{Runner, State};
 use crate::script::Shared;
@@ -39,11 +41,13 @@ impl Agent {
         self.program.superseded.load(Ordering::Relaxed)
     }
 
-    fn tick(&mut self, host: &mut dyn Host) -> Status {
-        if self.is_stale() {
+    fn tick(&mut self, host: &mut dyn Host, answered: Option<Status>) -> Status {
+        if answered.is_none() && self.is_stale() {
             self.change_over(host, None);
         }
-        Runner::new(&self.program, &mut self.state, host, None).obey(Command::Tick)
+        let mut runner = Runner::new(&self.program, &mut self.state, host, None);
+        runner.answered = answered;
+        runner.obey(Command::Tick)
     }
 
     fn obey(
@@ -119,7 +123,17 @@ impl<B, D> Instance<B, D> {
 impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
     #[inline]
     fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
-        self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> })
+        let is_stale = self.agent.is_stale();
+        let (Agent { program, state, .. }, mut answered) = (&mut self.agent, None);
+        if let Some(leaf) = program.shortcuts.get(state.last_leaf).filter(|_| !is_stale) {
+            let (stores, cells) = state.boxes.split_at_mut(program.layout.stores.len());
+            match D::call(leaf.index, Call::Tick, Binder { node: leaf, stores, board: blackboard, cells }, cx) {
+                Some(Step::Return(Status::Running)) => return Status::Running,
+                Some(Step::Return(status)) => answered = Some(status),
+                _ => {}
+            }
+        }
+        self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, answered)
     }
 
     fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
@@ -190,8 +204,12 @@ impl<B, D: Duplicates> Clone for Instance<B, D> {
             (ops.get)(&**cell).and_then(|value| (ops.clone)(value, &mut *copy));
             copy
         });
-        let state =
-            State { words: state.words.clone(), boxes: stores.chain(cells).collect(), fault: state.fault.clone() };
+        let state = State {
+            words: state.words.clone(),
+            boxes: stores.chain(cells).collect(),
+            fault: state.fault.clone(),
+            ..*state
+        };
         Self { agent: Agent { shared: shared.clone(), program: program.clone(), state }, types: PhantomData }
     }
 }

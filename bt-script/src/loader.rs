@@ -172,5 +172,8 @@ pub(crate) fn build(registry: &Registry, path: &Path, text: &str, read: Reader<'
     if !errors.is_empty() {
         return Err(report(errors.into_sorted(), &sources));
     }
-    Ok(linked.map(|(root, layout)| Program { name, text, sources, root, layout, superseded: AtomicBool::new(false) }))
+    Ok(linked.map(|(root, layout)| {
+        let shortcuts = crate::run::shortcut::Shortcuts::find(&root, layout.outline.len());
+        Program { name, text, sources, root, layout, shortcuts, superseded: AtomicBool::new(false) }
+    }))
 }

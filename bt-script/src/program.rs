@@ -11,6 +11,7 @@ use bt_lang::source::Sources;
 use bt_lang::token::Span;
 
 use crate::expr::code::{Code, Root};
+use crate::run::shortcut::Shortcuts;
 use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
 use crate::types::registry::NodeCode;
 
@@ -21,6 +22,7 @@ pub(crate) struct Program {
     pub sources: Sources,
     pub root: Node,
     pub layout: Layout,
+    pub shortcuts: Shortcuts,
     /// Set once a reload has replaced it. Agents look at it on every tick.
     pub superseded: AtomicBool,
 }
@@ -83,6 +85,7 @@ impl Program {
             sources: Sources::default(),
             root,
             layout,
+            shortcuts: Shortcuts::default(),
             superseded: AtomicBool::new(false),
         }
     }
@@ -285,7 +288,7 @@ pub(crate) enum Piece {
 }
 
 /// Arguments that go through the agent's own cells.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Staging {
     /// Before each call: the cell, and its value.
     pub inputs: Vec<(usize, Code)>,
@@ -301,20 +304,31 @@ pub(crate) struct TreeUse {
     pub pure: bool,
 }
 
+pub(crate) const QUICK_PORTS: usize = 8;
+
 /// One use of a listed node.
+#[derive(Clone)]
 pub struct UserNode {
     /// Which node of the dictionary it is.
     pub(crate) index: usize,
-    pub(crate) store: usize,
+    /// Where the agent keeps its state and memory. A node that is only a tick has none.
+    pub(crate) store: Option<usize>,
+    /// Whether it has `start`, `halt` and `stop`.
+    pub(crate) has_hooks: bool,
     pub(crate) is_condition: bool,
     pub(crate) is_tree: bool,
     pub(crate) staging: Staging,
     /// By port. `None` leaves it to its default.
     pub(crate) args: Vec<Option<Arg>>,
+    /// For the first ports, the blackboard's key if the argument is all of one, and otherwise `u16::MAX`.
+    pub(crate) whole_keys: [u16; QUICK_PORTS],
+    /// Whether all that it borrows is among those, and is written.
+    pub(crate) writes_whole_keys: bool,
     /// The keys that ports borrow, and whether each is written.
     pub(crate) loans: Vec<(Root, bool)>,
 }
 
+#[derive(Clone)]
 pub struct Arg {
     pub(crate) source: Source,
     /// From the source to the value.
@@ -324,6 +338,7 @@ pub struct Arg {
     pub loan: usize,
 }
 
+#[derive(Clone)]
 pub(crate) enum Source {
     Constant(Arc<Boxed>),
     Board(usize),

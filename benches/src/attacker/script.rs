@@ -15,9 +15,10 @@ fn load(text: &str) -> Script<Attacker, Leaves> {
     Script::parse("attacker.bt", text).unwrap_or_else(|error| panic!("{error}"))
 }
 
+static SCRIPT: std::sync::LazyLock<Script<Attacker, Leaves>> = std::sync::LazyLock::new(|| load(TEXT));
+
 pub fn attackers(agents: usize) -> Box<dyn Crowd> {
-    let script = load(TEXT);
-    polled(agents, || script.instance(), |ai, me, world| ai.tick(me, world))
+    polled(agents, || SCRIPT.instance(), |ai, me, world| ai.tick(me, world))
 }
 
 struct Loading {

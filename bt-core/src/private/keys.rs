@@ -12,6 +12,9 @@ pub trait Keys {
 
     fn key_mut(&mut self, index: usize) -> Option<&mut dyn Any>;
 
+    /// As `key` and a downcast, but the optimiser sees each key's type, and keeps only those that are a `T`.
+    fn key_as<T: Any>(&self, index: usize) -> Option<&T>;
+
     fn is_present(&self, index: usize) -> bool;
 
     /// Lends every key that can be written, all at once.
@@ -27,6 +30,10 @@ impl Keys for () {
     }
 
     fn key_mut(&mut self, _: usize) -> Option<&mut dyn Any> {
+        None
+    }
+
+    fn key_as<T: Any>(&self, _: usize) -> Option<&T> {
         None
     }
 

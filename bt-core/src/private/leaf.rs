@@ -113,6 +113,8 @@ pub trait Leaf {
     const INFO: &'static Info;
     const MEMORY: Self::Memory;
     const IS_TREE: bool = false;
+    /// Whether it stores nothing, and has no hook but its tick.
+    const IS_BARE: bool = false;
     const OUTLINE: Option<&'static Outline> = None;
 
     type State;
@@ -256,7 +258,7 @@ pub fn drive<L: Leaf, P: Probe>(
 
 #[inline(always)]
 const fn has_hooks<L: Leaf>() -> bool {
-    !L::IS_TREE && L::Waits::EVIDENCE.is_some()
+    !L::IS_TREE && !L::IS_BARE && L::Waits::EVIDENCE.is_some()
 }
 
 #[cfg_attr(debug_assertions, inline)]

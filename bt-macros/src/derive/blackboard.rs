@@ -138,13 +138,18 @@ fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
                 match __index { #(#writable => #option::Some(&mut #write_places),)* _ => #option::None }
             }
 
+            #[inline(always)]
+            fn key_as<__T: ::core::any::Any>(&self, __index: #index) -> #option<&__T> {
+                match __index { #(#readable => <#any>::downcast_ref(&#read_places),)* _ => #option::None }
+            }
+
             #[inline]
             fn is_present(&self, __index: #index) -> ::core::primitive::bool {
                 use __bt::keys::AlwaysPresent as _;
                 match __index { #(#all => __bt::keys::Presence(&#all_places).is_present(),)* _ => false }
             }
 
-            #[inline]
+            #[inline(always)]
             fn lend<'__a>(&'__a mut self, mut __to: impl ::core::ops::FnMut(#index, &'__a mut #any)) {
                 #(__to(#writable, &mut #write_places);)*
             }

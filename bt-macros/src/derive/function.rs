@@ -63,7 +63,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         .map(ToTokens::to_token_stream)
         .collect();
     let (impls, mistakes, doc) =
-        (node.impls(&node.run(&call.params, &predicates, &context, &body)), mistakes.0, &options.doc);
+        (node.impls(&node.run(&call.params, &predicates, &context, &body), false), mistakes.0, &options.doc);
     quote! {
         #mistakes
         #function

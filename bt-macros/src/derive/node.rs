@@ -24,7 +24,7 @@ pub(crate) fn expand(input: TokenStream, role: Role) -> TokenStream {
     let has_parameters = !node.generics.params.is_empty();
     let beside =
         has_parameters.then(|| node.info().beside(&input.ident, &input.vis.to_token_stream(), &options.core()));
-    let (mistakes, impls) = (mistakes.0, node.impls(&run));
+    let (mistakes, impls) = (mistakes.0, node.impls(&run, role != Role::Condition));
     quote!(#mistakes #beside #impls)
 }
 
@@ -74,11 +74,12 @@ impl<'a> Node<'a> {
     }
 
     /// Everything that makes it a node, given its `impl Run`.
-    pub fn impls(&self, run: &TokenStream) -> TokenStream {
+    pub fn impls(&self, run: &TokenStream, has_hooks: bool) -> TokenStream {
         let Fields { ports, state, memory, .. } = self.fields;
         let (params, args, where_clause) = self.generics.split_for_impl();
         let (ty, info, phantom) = (self.ty(&quote!('static)), self.info(), ports::phantom(&self.generics));
         let (port_items, port_impls) = ports::expand(ports, &ty, &self.generics);
+        let is_bare = !has_hooks && state.is_empty() && memory.is_empty();
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
         let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
             let (names, values) = (fields.iter().map(|field| &field.name), fields.iter().map(value));
@@ -101,6 +102,7 @@ impl<'a> Node<'a> {
             impl #params __bt::leaf::Leaf for #ty #where_clause {
                 const INFO: &'static __bt::leaf::Info = #info;
                 const MEMORY: Self::Memory = __Memory { #new_memory #marker };
+                const IS_BARE: ::core::primitive::bool = #is_bare;
                 type State = __State #args;
                 type Waits = #waits;
                 type Memory = __Memory #args;

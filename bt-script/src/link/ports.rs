@@ -8,7 +8,7 @@ use super::Linker;
 use super::frame::Frame;
 use crate::expr::code::{Code, Root, Step};
 use crate::limits::MAX_BORROWED_PORTS;
-use crate::program::{Arg, Source, Staging, UserNode};
+use crate::program::{Arg, QUICK_PORTS, Source, Staging, UserNode};
 use crate::types::ty::Ty;
 
 fn usage(node: &str, ports: &[Port]) -> String {
@@ -147,18 +147,32 @@ impl Linker<'_> {
         let listed = &self.registry.manifest.nodes[index];
         let values = self.arguments(node, args, &listed.ports, frame);
         let code = self.registry.nodes.get(index).copied();
+        let stored = code.filter(|code| !code.is_bare);
         let mut user = Box::new(UserNode {
             index,
-            store: self.layout.stores.len(),
+            store: stored.map(|_| self.layout.stores.len()),
+            has_hooks: stored.is_some_and(|code| !code.is_tree) && listed.kind != manifest::Kind::Condition,
+            whole_keys: [u16::MAX; QUICK_PORTS],
+            writes_whole_keys: true,
             is_condition: listed.kind == manifest::Kind::Condition,
             is_tree: code.is_some_and(|code| code.is_tree),
             staging: Staging::default(),
             args: Vec::new(),
             loans: Vec::new(),
         });
-        self.layout.stores.extend(code.map(|code| (index, code)));
+        self.layout.stores.extend(stored.map(|code| (index, code)));
         for (port, value) in listed.ports.iter().zip(values) {
             let arg = value.map(|value| self.plan(value, port.mode, &mut user));
+            let whole_key = match &arg {
+                Some(Arg { source: Source::Board(key), path, .. }) if path.is_empty() => {
+                    u16::try_from(*key).ok().filter(|&key| key < u16::MAX)
+                }
+                _ => None,
+            };
+            let is_quick =
+                whole_key.zip(user.whole_keys.get_mut(user.args.len())).map(|(key, slot)| *slot = key).is_some();
+            user.writes_whole_keys &=
+                arg.is_none() || port.mode == Mode::Copied || (port.mode == Mode::Written && is_quick);
             user.args.push(arg);
         }
         self.limit(user.loans.len() > MAX_BORROWED_PORTS, node.span, "borrowed ports of one node", MAX_BORROWED_PORTS);

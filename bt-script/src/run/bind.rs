@@ -4,7 +4,7 @@ use std::any::Any;
 
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::{Call, DONE, Duplicate, Leaf, Run};
-use bt_core::__private::ports::{Copied, Lent, Port, PortKind, Written};
+use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
 use bt_core::Step;
 
 use crate::expr::code::Root;
@@ -29,22 +29,26 @@ pub fn duplicate<L: Duplicate<State: Send + Sync, Memory: Send + Sync> + 'static
 
 /// All that one call needs but the context.
 pub struct Binder<'a, B> {
-    pub(super) node: &'a UserNode,
-    pub(super) store: &'a mut dyn Any,
-    pub(super) board: &'a mut B,
-    pub(super) cells: &'a mut [Boxed],
+    pub(crate) node: &'a UserNode,
+    pub(crate) stores: &'a mut [Boxed],
+    pub(crate) board: &'a mut B,
+    pub(crate) cells: &'a mut [Boxed],
 }
 
 impl<B: Keys> Binder<'_, B> {
     /// `None` if a value is not of the type that was checked at load.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call<D, L: Run<C, PortList: Ports<D, L>> + 'static, C>(
         self,
         call: Call<'_, '_>,
         cx: &mut C,
     ) -> Option<Step> {
-        let Self { node, store, board, cells } = self;
-        let store: &mut Store<L> = store.downcast_mut()?;
+        let Self { node, stores, board, cells } = self;
+        let mut unstored = None;
+        let store: &mut Store<L> = match L::IS_BARE {
+            true => unstored.insert(Store { state: None, memory: L::MEMORY }),
+            false => stores.get_mut(node.store?)?.downcast_mut()?,
+        };
         let (stops, ends) = (matches!(call, Call::Stop), matches!(call, Call::Halt | Call::Stop));
         // A fault before `start` leaves nothing to end.
         if ends && store.state.is_none() {
@@ -52,9 +56,14 @@ impl<B: Keys> Binder<'_, B> {
         }
         let mut ports = L::ports();
         // Copies come first, so that a key can be copied in and written by the same node.
-        L::PortList::copy(&mut ports, &node.args, board, cells)?;
-        if L::PortList::BORROWS {
-            L::PortList::borrow(&mut ports, &node.args, &mut take_loans(node, board, cells))?;
+        L::PortList::copy(&mut ports, node, board, cells)?;
+        if L::PortList::BORROWS && node.writes_whole_keys {
+            board.lend(
+                #[inline(always)]
+                |index, key| L::PortList::offer(&mut ports, node, index, key),
+            );
+        } else if L::PortList::BORROWS {
+            L::PortList::borrow(&mut ports, node, &mut take_loans(node, board, cells))?;
         }
         let step = L::call(call, ports, store.state.get_or_insert_with(L::state), &mut store.memory, cx, &mut ());
         if stops {
@@ -75,6 +84,7 @@ pub enum Loan<'a> {
 type Loans<'a> = [Loan<'a>; MAX_BORROWED_PORTS];
 
 /// Splits the keys that a node borrows. Linking has made sure that a written one has no other borrower.
+#[inline(never)]
 fn take_loans<'a>(node: &UserNode, board: &'a mut impl Keys, cells: &'a mut [Boxed]) -> Loans<'a> {
     let mut loans = Loans::default();
     let mut hand_out = |root: Root, key: &'a mut dyn Any| match node.loans.iter().position(|&loan| loan == (root, true))
@@ -109,14 +119,23 @@ impl Arg {
     }
 }
 
-/// One way of passing a value. A node gets its argument from [`Self::copy`] or from [`Self::borrow`].
+/// One way of passing a value. Each has a quick method for a whole key of the blackboard, or a general one, or both.
 #[allow(unused_variables)]
 pub trait Passing<D>: PortKind {
     const BORROWS: bool = true;
 
     fn register(registry: &mut Registry) -> Ty;
 
+    fn copy_key<'a>(board: &impl Keys, index: usize) -> Option<Self::Arg<'a>> {
+        None
+    }
+
     fn copy<'a>(arg: &Arg, board: &impl Keys, cells: &[Boxed]) -> Option<Self::Arg<'a>> {
+        None
+    }
+
+    #[inline(always)]
+    fn write_key(key: &mut dyn Any) -> Option<Self::Arg<'_>> {
         None
     }
 
@@ -133,10 +152,14 @@ impl<D, T: Data<D>> Passing<D> for Copied<T> {
     }
 
     #[inline(always)]
+    fn copy_key<'a>(board: &impl Keys, index: usize) -> Option<Self::Arg<'a>> {
+        board.key_as(index).cloned()
+    }
+
+    #[inline(never)]
     fn copy<'a>(arg: &Arg, board: &impl Keys, cells: &[Boxed]) -> Option<Self::Arg<'a>> {
         let source = match &arg.source {
             Source::Constant(cell) => return cell.downcast_ref::<Option<T>>()?.clone(),
-            Source::Board(index) if arg.path.is_empty() => return board.key(*index)?.downcast_ref().cloned(),
             Source::Board(index) => board.key(*index)?,
             Source::Cell(index) => &*cells[*index],
         };
@@ -164,13 +187,18 @@ impl<D, T: Data<D>> Passing<D> for Written<T> {
         T::register(registry)
     }
 
+    #[inline(always)]
+    fn write_key(key: &mut dyn Any) -> Option<&mut T> {
+        key.downcast_mut()
+    }
+
     fn borrow<'a>(arg: &'a Arg, loans: &mut Loans<'a>) -> Option<&'a mut T> {
         let Loan::Unique(key) = std::mem::take(loans.get_mut(arg.loan)?) else { return None };
         arg.path.iter().try_fold(key, |owner, (_, get_mut)| get_mut(owner))?.downcast_mut()
     }
 }
 
-/// A node's ports from some position on. `args` starts at that position too.
+/// A node's ports from some position on.
 #[allow(unused_variables)]
 pub trait Ports<D, L: Leaf> {
     const BORROWS: bool = false;
@@ -178,19 +206,23 @@ pub trait Ports<D, L: Leaf> {
     fn register(registry: &mut Registry, types: &mut Vec<Ty>) {}
 
     #[inline(always)]
-    fn copy(ports: &mut L::Ports<'_>, args: &[Option<Arg>], board: &impl Keys, cells: &[Boxed]) -> Option<()> {
+    fn copy(ports: &mut L::Ports<'_>, node: &UserNode, board: &impl Keys, cells: &[Boxed]) -> Option<()> {
         Some(())
     }
 
+    /// Gives the blackboard's key at `index` to the port that writes it, if any does.
     #[inline(always)]
-    fn borrow<'a>(ports: &mut L::Ports<'a>, args: &'a [Option<Arg>], loans: &mut Loans<'a>) -> Option<()> {
+    fn offer<'a>(ports: &mut L::Ports<'a>, node: &UserNode, index: usize, key: &'a mut dyn Any) {}
+
+    #[inline(always)]
+    fn borrow<'a>(ports: &mut L::Ports<'a>, node: &'a UserNode, loans: &mut Loans<'a>) -> Option<()> {
         Some(())
     }
 }
 
 impl<D, L: Leaf> Ports<D, L> for () {}
 
-impl<D, L: Port<At, Kind: Passing<D>>, At, Rest: Ports<D, L>> Ports<D, L> for (At, Rest) {
+impl<D, L: Port<At<PORT>, Kind: Passing<D>>, const PORT: usize, Rest: Ports<D, L>> Ports<D, L> for (At<PORT>, Rest) {
     const BORROWS: bool = L::Kind::BORROWS || Rest::BORROWS;
 
     fn register(registry: &mut Registry, types: &mut Vec<Ty>) {
@@ -199,20 +231,31 @@ impl<D, L: Port<At, Kind: Passing<D>>, At, Rest: Ports<D, L>> Ports<D, L> for (A
     }
 
     #[inline(always)]
-    fn copy(ports: &mut L::Ports<'_>, args: &[Option<Arg>], board: &impl Keys, cells: &[Boxed]) -> Option<()> {
-        let (arg, rest) = args.split_first()?;
-        if let (false, Some(arg)) = (L::Kind::BORROWS, arg) {
-            L::put(ports, L::Kind::copy(arg, board, cells)?);
+    fn copy(ports: &mut L::Ports<'_>, node: &UserNode, board: &impl Keys, cells: &[Boxed]) -> Option<()> {
+        if !L::Kind::BORROWS {
+            if let Some(value) = node.whole_keys.get(PORT).and_then(|&key| L::Kind::copy_key(board, key.into())) {
+                L::put(ports, value);
+            } else if let Some(arg) = node.args.get(PORT)? {
+                L::put(ports, L::Kind::copy(arg, board, cells)?);
+            }
         }
-        Rest::copy(ports, rest, board, cells)
+        Rest::copy(ports, node, board, cells)
     }
 
     #[inline(always)]
-    fn borrow<'a>(ports: &mut L::Ports<'a>, args: &'a [Option<Arg>], loans: &mut Loans<'a>) -> Option<()> {
-        let (arg, rest) = args.split_first()?;
-        if let (true, Some(arg)) = (L::Kind::BORROWS, arg) {
+    fn offer<'a>(ports: &mut L::Ports<'a>, node: &UserNode, index: usize, key: &'a mut dyn Any) {
+        if !L::Kind::BORROWS || node.whole_keys.get(PORT).is_none_or(|&wanted| usize::from(wanted) != index) {
+            Rest::offer(ports, node, index, key);
+        } else if let Some(key) = L::Kind::write_key(key) {
+            L::put(ports, key);
+        }
+    }
+
+    #[inline(always)]
+    fn borrow<'a>(ports: &mut L::Ports<'a>, node: &'a UserNode, loans: &mut Loans<'a>) -> Option<()> {
+        if let (true, Some(arg)) = (L::Kind::BORROWS, node.args.get(PORT)?) {
             L::put(ports, L::Kind::borrow(arg, loans)?);
         }
-        Rest::borrow(ports, rest, loans)
+        Rest::borrow(ports, node, loans)
     }
 }

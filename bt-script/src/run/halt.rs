@@ -3,6 +3,7 @@
 use bt_core::__private::leaf::Call;
 
 use super::Runner;
+use super::shortcut::NO_LEAF;
 use crate::fault::Done;
 use crate::program::{Node, Op};
 
@@ -24,6 +25,7 @@ impl Runner<'_> {
 
     /// Halts a node's descendants, and then does its own part.
     pub(super) fn cut(&mut self, node: &Node) {
+        *self.last_leaf = NO_LEAF;
         if let Err(trap) = self.try_cut(node) {
             self.report_fault(node, trap);
         }
@@ -36,7 +38,7 @@ impl Runner<'_> {
         let child_ran = node.children.first().is_some_and(|child| self.is_running(child));
         self.halt_children(node);
         match &node.op {
-            Op::Leaf(leaf) if leaf.is_condition => {}
+            Op::Leaf(leaf) if !leaf.has_hooks && !leaf.is_tree => {}
             Op::Leaf(user) | Op::Control(user) => {
                 self.hook(node, user, Call::Halt)?;
                 self.hook(node, user, Call::Stop)?;
@@ -60,9 +62,10 @@ impl Runner<'_> {
     pub(super) fn forget(&mut self, node: &Node) {
         self.pay(1);
         match &node.op {
-            Op::Leaf(user) | Op::Control(user) => {
-                (self.program.layout.stores[user.store].1.forget)(&mut *self.stores[user.store])
-            }
+            Op::Leaf(user) | Op::Control(user) => user
+                .store
+                .into_iter()
+                .for_each(|store| (self.program.layout.stores[store].1.forget)(&mut *self.stores[store])),
             Op::Tree(tree) => self.set_lets(tree.lets.clone()),
             op if op.has_memory_word() => *self.extra(node) = 0,
             _ => {}

@@ -1,6 +1,5 @@
 //! The blackboard, the context and the listed nodes, behind one trait.
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -21,7 +20,7 @@ pub(crate) trait Host {
     fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>);
 
     /// Calls one hook of a listed node.
-    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, store: &mut dyn Any, cells: &mut [Boxed]) -> Option<Step> {
+    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
         None
     }
 
@@ -56,8 +55,8 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
         (self.board, D::globals(self.cx))
     }
 
-    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, store: &mut dyn Any, cells: &mut [Boxed]) -> Option<Step> {
-        D::call(node.index, call, Binder { node, store, board: self.board, cells }, self.cx)
+    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
+        D::call(node.index, call, Binder { node, stores, board: self.board, cells }, self.cx)
     }
 
     fn now(&self) -> Timestamp {

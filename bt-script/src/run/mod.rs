@@ -7,6 +7,7 @@ mod decorators;
 mod halt;
 pub(crate) mod host;
 mod query;
+pub(crate) mod shortcut;
 mod user;
 
 use std::cell::Cell;
@@ -33,6 +34,8 @@ pub(crate) struct State {
     /// Each listed node's state and memory, and then the agent's own keys.
     pub boxes: Box<[Boxed]>,
     pub fault: Option<Box<Fault>>,
+    /// The leaf that last gave `Running`, until anything ends or is halted.
+    pub last_leaf: u32,
 }
 
 /// One call on one agent.
@@ -42,6 +45,9 @@ pub(crate) struct Runner<'a> {
     stores: &'a mut [Boxed],
     cells: &'a mut [Boxed],
     fault: &'a mut Option<Box<Fault>>,
+    last_leaf: &'a mut u32,
+    /// The result of the running leaf, if a shortcut has ticked it already.
+    pub answered: Option<Status>,
     host: &'a mut dyn Host,
     observer: Option<&'a mut dyn Observer>,
     steps: Cell<i64>,
@@ -54,7 +60,7 @@ impl State {
         let layout = &program.layout;
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
-        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None };
+        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: shortcut::NO_LEAF };
         Runner::new(program, &mut state, &mut host::Nobody(()), None).set_lets(0..layout.lets.len());
         state
     }
@@ -75,6 +81,8 @@ impl<'a> Runner<'a> {
             stores,
             cells,
             fault: &mut state.fault,
+            last_leaf: &mut state.last_leaf,
+            answered: None,
             host,
             observer,
             steps: Cell::new(MAX_STEPS),
@@ -82,11 +90,12 @@ impl<'a> Runner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn obey(&mut self, command: Command<'_, '_>) -> Status {
         let root = &self.program.root;
         match command {
             Command::Tick => {
+                *self.last_leaf = shortcut::NO_LEAF;
                 let status = self.tick(root);
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }

@@ -14,17 +14,14 @@ impl Runner<'_> {
         if !user.staging.inputs.is_empty() {
             return self.staged_hook(node, user, call);
         }
-        self.host.call(call, user, &mut *self.stores[user.store], self.cells).ok_or_else(|| Trap::mistyped(node.span))
+        self.host.call(call, user, self.stores, self.cells).ok_or_else(|| Trap::mistyped(node.span))
     }
 
     #[inline(never)]
     fn staged_hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
         let ends = matches!(call, Call::Halt | Call::Stop);
         self.staged(node, &user.staging, ends, |runner| {
-            runner
-                .host
-                .call(call, user, &mut *runner.stores[user.store], runner.cells)
-                .ok_or_else(|| Trap::mistyped(node.span))
+            runner.host.call(call, user, runner.stores, runner.cells).ok_or_else(|| Trap::mistyped(node.span))
         })?
     }
 
@@ -53,12 +50,22 @@ impl Runner<'_> {
 
     #[inline(always)]
     pub(super) fn leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
-        let has_hooks = !leaf.is_condition && !leaf.is_tree;
-        if entering && has_hooks {
+        if entering && leaf.has_hooks {
             self.hook(node, leaf, Call::Start)?;
         }
-        let Step::Return(status) = self.hook(node, leaf, Call::Tick)? else { return Ok(Status::Failure) };
-        if status != Status::Running && has_hooks {
+        let status = match self.answered.take() {
+            Some(status) => status,
+            None => {
+                if let Step::Return(status) = self.hook(node, leaf, Call::Tick)? {
+                    status
+                } else {
+                    Status::Failure
+                }
+            }
+        };
+        if status == Status::Running {
+            *self.last_leaf = node.id;
+        } else if leaf.has_hooks {
             self.hook(node, leaf, Call::Stop)?;
         }
         Ok(status)

@@ -6,8 +6,8 @@ use bt_core::__private::snapshot::{Done, Slot, Source, Stop};
 use bt_core::Timestamp;
 
 use super::erased::Reader;
-use super::{Script, is_counted, parts, runs_many};
-use crate::program::{Node, Op};
+use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
+use crate::program::{Node, Op, UserNode};
 use crate::run::{MARKED, State};
 
 struct Loading<'a, 'r> {
@@ -58,6 +58,11 @@ impl Loading<'_, '_> {
         (saver.load)(&mut *self.state.boxes[index], self.source)
     }
 
+    fn store(&mut self, user: &UserNode, part: usize) -> Done {
+        let Some(store) = user.store else { return Ok(()) };
+        (self.script.node(user)?[part].load)(&mut *self.state.boxes[store], self.source)
+    }
+
     fn lets(&mut self, lets: Range<usize>) -> Done {
         self.script.program.layout.lets[lets].iter().try_for_each(|key| self.cell(key.cell))
     }
@@ -69,9 +74,7 @@ impl Loading<'_, '_> {
             }
             Op::Once { .. } => bool::load(self.source).map(|spent| self.set_extra(node, spent.into()))?,
             Op::Cooldown { .. } => self.deadline(node)?,
-            Op::Leaf(user) | Op::Control(user) => {
-                (self.script.node(user)?[0].load)(&mut *self.state.boxes[user.store], self.source)?
-            }
+            Op::Leaf(user) | Op::Control(user) => self.store(user, MEMORY)?,
             Op::Tree(tree) => self.lets(tree.lets.clone())?,
             _ => {}
         }
@@ -147,9 +150,7 @@ impl Loading<'_, '_> {
             Op::Timeout(_) => self.deadline(node),
             Op::With(bindings) => bindings.iter().try_for_each(|binding| self.cell(binding.cell)),
             Op::WaitFor(_) => self.mark(node),
-            Op::Leaf(user) | Op::Control(user) => {
-                (self.script.node(user)?[1].load)(&mut *self.state.boxes[user.store], self.source)
-            }
+            Op::Leaf(user) | Op::Control(user) => self.store(user, STATE),
             _ => Ok(()),
         }
     }

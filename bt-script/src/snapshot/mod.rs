@@ -35,6 +35,10 @@ impl Savers {
     }
 }
 
+/// The positions of a listed node's two savers.
+const MEMORY: usize = 0;
+const STATE: usize = 1;
+
 /// What saving and loading both need.
 #[derive(Clone, Copy)]
 struct Script<'a> {

@@ -6,8 +6,8 @@ use bt_core::__private::snapshot::{Done, Sink, Slot};
 use bt_core::Timestamp;
 
 use super::erased::Writer;
-use super::{Script, is_counted, parts, runs_many};
-use crate::program::{Node, Op};
+use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
+use crate::program::{Node, Op, UserNode};
 use crate::run::{MARKED, State};
 
 struct Saving<'a, 'w> {
@@ -41,6 +41,11 @@ impl Saving<'_, '_> {
         (saver.save)(&*self.state.boxes[index], self.sink)
     }
 
+    fn store(&mut self, user: &UserNode, part: usize) -> Done {
+        let Some(store) = user.store else { return Ok(()) };
+        (self.script.node(user)?[part].save)(&*self.state.boxes[store], self.sink)
+    }
+
     fn lets(&mut self, lets: Range<usize>) -> Done {
         self.script.program.layout.lets[lets].iter().try_for_each(|key| {
             self.sink.name(key.path.rsplit('.').next().unwrap_or_default());
@@ -53,9 +58,7 @@ impl Saving<'_, '_> {
             Op::ResumingChain { .. } | Op::Rotate { .. } => (self.extra(node) as u32).save(self.sink)?,
             Op::Once { .. } => (self.extra(node) != 0).save(self.sink)?,
             Op::Cooldown { .. } => self.deadline(node)?,
-            Op::Leaf(user) | Op::Control(user) => {
-                (self.script.node(user)?[0].save)(&*self.state.boxes[user.store], self.sink)?
-            }
+            Op::Leaf(user) | Op::Control(user) => self.store(user, MEMORY)?,
             Op::Tree(tree) => self.lets(tree.lets.clone())?,
             _ => {}
         }
@@ -98,9 +101,7 @@ impl Saving<'_, '_> {
             Op::Timeout(_) => self.deadline(node),
             Op::With(bindings) => bindings.iter().try_for_each(|binding| self.cell(binding.cell)),
             Op::WaitFor(_) => is_marked.save(self.sink),
-            Op::Leaf(user) | Op::Control(user) => {
-                (self.script.node(user)?[1].save)(&*self.state.boxes[user.store], self.sink)
-            }
+            Op::Leaf(user) | Op::Control(user) => self.store(user, STATE),
             _ => Ok(()),
         }
     }

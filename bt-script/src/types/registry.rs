@@ -20,6 +20,8 @@ pub(crate) struct NodeCode {
     pub forget: fn(&mut dyn Any),
     /// Whether it is a compiled tree, which has no `start` or `stop`, and hears events.
     pub is_tree: bool,
+    /// Whether it stores nothing, and has no hook but its tick.
+    pub is_bare: bool,
 }
 
 #[derive(Clone)]
