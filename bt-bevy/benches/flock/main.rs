@@ -1,0 +1,104 @@
+//! Whole frames of the `flock` example, beside a hand-written system that does the same work.
+//!
+//! `cargo bench -p bt-bevy` measures them. `cargo test -p bt-bevy --bench flock` only compares their work.
+
+mod by_hand;
+#[path = "../../examples/flock/sheep.rs"]
+mod sheep;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use bevy_app::App;
+use sheep::{Position, Sheep};
+
+const SHEEP: u32 = 50_000;
+const FRAMES: u32 = 60;
+/// Enough for the flock to spread over its states.
+const WARM_UP: u32 = 120;
+const SAMPLES: usize = 41;
+const CONTENDERS: [fn(u32, Duration) -> App; 2] = [sheep::flock, by_hand::flock];
+const SCENES: [(&str, Duration); 2] = [("awake", Duration::ZERO), ("mostly asleep", Duration::from_secs(6))];
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    if let [flag, numbers @ ..] = &arguments[..]
+        && flag == "--frames"
+    {
+        let [frames, scene, contender] = [0, 1, 2].map(|index| numbers[index].parse::<usize>().expect("a number"));
+        return run(&mut CONTENDERS[contender](SHEEP, SCENES[scene].1), frames as u32);
+    }
+    for (name, grazing) in SCENES {
+        println!("{name}: the same work, checksum {:016x}", compare_work(grazing));
+    }
+    if arguments.iter().any(|argument| argument == "--bench") {
+        println!("\n| For each agent and frame | Tree | By hand | Ratio |\n|---|--:|--:|--:|");
+        for (scene, (name, grazing)) in SCENES.into_iter().enumerate() {
+            print_row(name, "ns", nanoseconds(grazing));
+            match [0, 1].map(|contender| instructions(scene, contender)) {
+                [Some(tree), Some(by_hand)] => print_row(name, "instructions", [tree, by_hand]),
+                _ => eprintln!("Counting instructions needs a working valgrind."),
+            }
+        }
+    }
+}
+
+fn print_row(scene: &str, unit: &str, [tree, by_hand]: [f64; 2]) {
+    println!("| {scene}, {unit} | {tree:.1} | {by_hand:.1} | {:.2} |", tree / by_hand);
+}
+
+fn run(app: &mut App, frames: u32) {
+    (0..frames).for_each(|_| app.update());
+}
+
+fn state(app: &mut App) -> Vec<(Sheep, Position)> {
+    let mut query = app.world_mut().query::<(&Sheep, &Position)>();
+    query.iter(app.world()).map(|(sheep, position)| (sheep.clone(), *position)).collect()
+}
+
+/// Panics unless the two flocks are equal after every frame.
+fn compare_work(grazing: Duration) -> u64 {
+    let mut apps = CONTENDERS.map(|flock| flock(2_000, grazing));
+    for frame in 0..600 {
+        apps.iter_mut().for_each(App::update);
+        let [tree, by_hand] = apps.each_mut().map(state);
+        tree.iter().zip(&by_hand).for_each(|(tree, by_hand)| assert_eq!(tree, by_hand, "after frame {frame}"));
+    }
+    let flock = state(&mut apps[0]);
+    assert!(flock.iter().any(|(sheep, _)| sheep.meals > 1 && sheep.escapes > 0), "no sheep did everything");
+    let words = flock.iter().flat_map(|(sheep, at)| [sheep.meals, sheep.escapes, at.0.to_bits(), at.1.to_bits()]);
+    words.fold(0, |sum, word| sum.wrapping_mul(31).wrapping_add(word.into()))
+}
+
+/// The median sample. The contenders take turns, so that both meet the same noise.
+fn nanoseconds(grazing: Duration) -> [f64; 2] {
+    let mut contenders = CONTENDERS.map(|flock| (flock(SHEEP, grazing), Vec::new()));
+    contenders.iter_mut().for_each(|(app, _)| run(app, WARM_UP));
+    for _ in 0..SAMPLES {
+        for (app, samples) in &mut contenders {
+            let start = Instant::now();
+            run(app, FRAMES);
+            samples.push(start.elapsed());
+        }
+    }
+    contenders.map(|(_, mut samples)| {
+        samples.sort();
+        samples[SAMPLES / 2].as_nanos() as f64 / f64::from(FRAMES * SHEEP)
+    })
+}
+
+/// The difference between a longer and a shorter run under Callgrind, which counts every thread.
+fn instructions(scene: usize, contender: usize) -> Option<f64> {
+    let count = |frames: u32| {
+        let output = Command::new("valgrind")
+            .args(["--tool=callgrind", concat!("--callgrind-out-file=", env!("CARGO_TARGET_TMPDIR"), "/flock.out")])
+            .arg(std::env::current_exe().ok()?)
+            .args(["--frames".into(), frames.to_string(), scene.to_string(), contender.to_string()])
+            .output()
+            .ok()
+            .filter(|output| output.status.success())?;
+        let report = String::from_utf8_lossy(&output.stderr);
+        report.split_once("Collected :")?.1.split_whitespace().next()?.parse::<f64>().ok()
+    };
+    Some((count(WARM_UP + FRAMES)? - count(WARM_UP)?) / f64::from(FRAMES * SHEEP))
+}

@@ -1,0 +1,55 @@
+//! Runs bt's behaviour trees in Bevy. A tree and its blackboard are components, agents tick in
+//! parallel, and those that wait are skipped.
+//!
+//! ```
+//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_time::TimePlugin};
+//! use bt_bevy::{Brain, Context, TreePlugin};
+//! use bt_core::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Position(f32);
+//!
+//! #[derive(Component, Blackboard, Clone, PartialEq)]
+//! struct Keys { stride: f32 }
+//!
+//! type Cx<'a> = Context<'a, &'static mut Position>;
+//!
+//! #[action]
+//! fn step(stride: f32, cx: &mut Cx<'_>) { cx.agent.0 += stride }
+//!
+//! bt! { tree Walker for Keys in Cx<'_> { Sequence[step(stride), Wait(1s)] } }
+//!
+//! let mut app = App::new();
+//! app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TreePlugin::<Walker, Keys, Cx>::new(Update)));
+//! let walker = app.world_mut().spawn((Brain::new(Walker::new()), Keys { stride: 2.0 }, Position(0.0))).id();
+//! app.update();
+//! assert_eq!(app.world().get::<Position>(walker).unwrap().0, 2.0);
+//! ```
+//!
+//! Start with [`TreePlugin`] and [`Context`]. The `script` feature loads trees from `.bt` assets.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod agents;
+#[cfg(feature = "script")]
+mod asset;
+mod brain;
+mod context;
+mod plugin;
+#[cfg(feature = "script")]
+mod script;
+
+#[cfg(feature = "script")]
+#[cfg_attr(docsrs, doc(cfg(feature = "script")))]
+pub use {
+    asset::ScriptFile,
+    script::{ScriptRefused, ScriptTree},
+};
+
+pub use brain::Brain;
+pub use context::Context;
+pub use plugin::{TickTrees, TreePlugin};
+
+#[cfg(all(doctest, feature = "script"))]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Manual;

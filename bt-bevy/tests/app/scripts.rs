@@ -1,0 +1,192 @@
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Instant;
+
+use bevy_asset::io::memory::{Dir, MemoryAssetReader};
+use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
+use bevy_asset::prelude::*;
+use bt_bevy::{ScriptFile, ScriptRefused, ScriptTree, TreePlugin};
+use bt_script::dictionary;
+
+use super::*;
+
+#[derive(Event, Clone)]
+struct Bell;
+
+dictionary! { Guards { nodes: [Work], types: [Bell], context: [Clock, Logger] } }
+
+type Guard = ScriptTree<Keys, Guards>;
+
+#[derive(Resource, Default)]
+struct Refusals(Vec<String>);
+
+/// An app whose asset folder is in memory, and is watched as a real one is.
+struct Game {
+    app: App,
+    folder: Dir,
+    report: Box<dyn Fn(AssetSourceEvent)>,
+}
+
+impl Game {
+    fn new(files: &[(&str, &str)]) -> Self {
+        struct Watcher;
+        impl AssetWatcher for Watcher {}
+
+        let (mut app, folder, (give, take)) = (app(), Dir::default(), mpsc::channel());
+        files.iter().for_each(|(path, text)| folder.insert_asset_text(Path::new(path), text));
+        let root = folder.clone();
+        let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
+        let source = source.with_watcher(move |events| give.send(events).ok().map(|()| Box::new(Watcher) as _));
+        app.register_asset_source(AssetSourceId::Default, source)
+            .add_plugins(AssetPlugin { watch_for_changes_override: Some(true), ..Default::default() })
+            .add_plugins(TreePlugin::<Guard, Keys, Cx>::new(Update).load_scripts().broadcast::<Bell>())
+            .init_resource::<Refusals>()
+            .add_systems(Update, |mut new: MessageReader<ScriptRefused>, mut all: ResMut<Refusals>| {
+                all.0.extend(new.read().map(|refused| refused.error.to_string()));
+            });
+        let events = take.recv().unwrap();
+        Self { app, folder, report: Box::new(move |event| events.try_send(event).unwrap()) }
+    }
+
+    fn load(&self, path: &'static str) -> Handle<ScriptFile> {
+        self.app.world().resource::<AssetServer>().load(path)
+    }
+
+    fn spawn(&mut self, path: &'static str) -> Entity {
+        let tree = Guard::new(self.load(path));
+        spawn(&mut self.app, tree)
+    }
+
+    fn save(&self, path: &str, text: &str) {
+        self.folder.insert_asset_text(Path::new(path), text);
+        (self.report)(AssetSourceEvent::ModifiedAsset(path.into()));
+    }
+
+    #[track_caller]
+    fn until(&mut self, done: impl Fn(&App) -> bool) {
+        let start = Instant::now();
+        while !done(&self.app) {
+            assert!(start.elapsed().as_secs() < 30, "gave up, with {:?}", self.app.world().resource::<Refusals>().0);
+            self.app.update();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// The one refusal that comes next.
+    fn refusal(&mut self) -> String {
+        self.until(|app| !app.world().resource::<Refusals>().0.is_empty());
+        run(&mut self.app, 3);
+        let [refusal] = std::mem::take(&mut self.app.world_mut().resource_mut::<Refusals>().0).try_into().unwrap();
+        refusal
+    }
+}
+
+#[test]
+fn a_bad_edit_keeps_the_old_tree_and_a_good_one_halts_it() {
+    let mut game = Game::new(&[("guard.bt", "Work")]);
+    let guard = game.spawn("guard.bt");
+    game.until(|app| !get::<Diary>(app, guard).0.is_empty());
+
+    game.save("guard.bt", "Sequence[\n  Wrok]");
+    let refusal = game.refusal();
+    assert!(refusal.contains("guard.bt:2:3") && refusal.contains("`Work`"), "{refusal}");
+    let (ticks, newcomer) = (get::<Diary>(&game.app, guard).0.len(), game.spawn("guard.bt"));
+    game.app.update();
+    assert_eq!([guard, newcomer].map(|agent| get::<Diary>(&game.app, agent).0.len()), [ticks + 1, 1]);
+    assert!(stopped(&game.app).is_empty());
+
+    game.save("guard.bt", "Let(7, => count)");
+    game.until(|app| count(app, guard) == 7 && count(app, newcomer) == 7);
+    assert_eq!(stopped(&game.app).len(), 2);
+}
+
+#[test]
+fn editing_an_included_file_wakes_its_sleepers_alone() {
+    let mut game = Game::new(&[
+        ("ai/guard.bt", "include \"parts/rest.bt\""),
+        ("ai/parts/rest.bt", "\u{feff}include \"../../mark.bt\"\r\nSequence[Subtree< Mark >, WaitFor::<Bell>]"),
+        ("mark.bt", "tree Mark { Let(1, => count) }"),
+        ("other.bt", "Sequence[Let(count + 1, => count), WaitFor::<Bell>]"),
+    ]);
+    let [guard, other] = ["ai/guard.bt", "other.bt"].map(|path| game.spawn(path));
+    game.until(|app| count(app, guard) == 1 && count(app, other) == 1);
+    assert_eq!(get::<Brain<Guard>>(&game.app, guard).next_tick(), Wake::OnEvent);
+
+    game.save("mark.bt", "tree Mark { Let(2, => count) }");
+    game.until(|app| count(app, guard) == 2);
+    assert_eq!(count(&game.app, other), 1);
+
+    game.app.world_mut().trigger(Bell);
+    run(&mut game.app, 2);
+    assert_eq!(count(&game.app, other), 2);
+}
+
+#[test]
+fn a_script_that_is_wrong_from_the_start_runs_once_it_is_mended() {
+    let mut game = Game::new(&[("guard.bt", "include \"part.bt\""), ("part.bt", "Let(1, => cuont)")]);
+    let [guard, _] = [(); 2].map(|()| game.spawn("guard.bt"));
+    assert!(game.refusal().contains("part.bt:1:11"));
+    assert!(get::<Brain<Guard>>(&game.app, guard).tree().instance().is_none());
+    game.save("part.bt", "Let(1, => count)");
+    game.until(|app| count(app, guard) == 1);
+}
+
+#[test]
+fn includes_that_cannot_be_had_are_refused_with_the_cause() {
+    let many: String = (0..1_100).map(|file| format!("include \"{file}.bt\"\n")).collect();
+    for (text, cause) in [
+        ("include \"../outside.bt\"", "outside the asset folder"),
+        ("include \"/outside.bt\"", "outside the asset folder"),
+        ("include \"missing.bt\"", "not found"),
+        ("include \"loop.bt\"", "includes itself"),
+        ("include \"\"", "cannot include"),
+        (&many, "cannot include `0.bt`"),
+    ] {
+        let mut game = Game::new(&[("guard.bt", text), ("loop.bt", "include \"guard.bt\"")]);
+        game.spawn("guard.bt");
+        let refusal = game.refusal();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_fails_to_load_with_the_cause() {
+    let mut game = Game::new(&[]);
+    game.folder.insert_asset(Path::new("guard.bt"), b"Log(\"caf\xe9\")".to_vec());
+    let file = game.load("guard.bt");
+    let state = |app: &App| app.world().resource::<AssetServer>().load_state(&file);
+    game.until(|app| state(app).is_failed());
+    assert!(format!("{:?}", state(&game.app)).contains("line 1 is not UTF-8"));
+}
+
+#[test]
+fn despawning_halts_a_script() {
+    let mut game = Game::new(&[("guard.bt", "Work")]);
+    let guard = game.spawn("guard.bt");
+    game.until(|app| !get::<Diary>(app, guard).0.is_empty());
+    game.app.world_mut().despawn(guard);
+    assert_eq!(stopped(&game.app), [["tick", "halt"]]);
+}
+
+#[test]
+fn each_file_is_checked_against_the_dictionary_of_its_own_agents() {
+    dictionary! { Civilians {} }
+    type Civilian = ScriptTree<Keys, Civilians>;
+
+    let mut game = Game::new(&[("guard.bt", "Work"), ("civilian.bt", "Let(3, => count)")]);
+    game.app.add_plugins(TreePlugin::<Civilian, Keys, Context>::new(Update).load_scripts());
+    let (guard, tree) = (game.spawn("guard.bt"), Civilian::new(game.load("civilian.bt")));
+    let civilian = spawn(&mut game.app, tree);
+    game.until(|app| count(app, civilian) == 3 && !get::<Diary>(app, guard).0.is_empty());
+    assert!(game.app.world().resource::<Refusals>().0.is_empty());
+
+    let tree = Civilian::new(game.load("guard.bt"));
+    spawn(&mut game.app, tree);
+    assert!(game.refusal().contains("Work"));
+}
+
+#[test]
+#[should_panic = "add `AssetPlugin` before"]
+fn scripts_need_the_asset_plugin() {
+    app().add_plugins(TreePlugin::<Guard, Keys, Cx>::new(Update).load_scripts());
+}
