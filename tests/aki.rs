@@ -216,3 +216,30 @@ fn mistakes_point_into_the_script() {
     assert_eq!(places, [(3, 20), (3, 37), (4, 3)], "{error}");
     assert!(error.to_string().contains("did you mean `Normalize`?"));
 }
+
+#[test]
+fn a_converted_script_compiles_and_does_the_same() {
+    use aki::*;
+    use glam::IVec2;
+
+    bt! { tree Converted for Keys { include "tests/aki_converted.bt" } }
+
+    let text = "Vector3 step (1,0,0)
+        Parallel(children:[
+            Sequence(children:[Vector3Random(storeResult=>step), TimeWait(waitTime:1)]),
+            IntComparison(int1=>n, operation:0, child:Vector3Operator(firstVector3=>v, secondVector3=>step, storeResult=>v)),
+            IntRandom(range:(0,3), operation:1, randomInt=>n),
+            BuildString(values:[c], storeResult=>s),
+            ReplaceString(target=>s, replaceFrom:cc, replaceTo:d, storeResult=>s)])";
+    let script = Script::<Keys, Game>::parse("a.aki", text).unwrap();
+    assert_eq!(script.to_string(), include_str!("aki_converted.bt"));
+
+    let (mut loaded, mut compiled) = (script.instance(), Converted::new());
+    let [mut one, mut other] = [(); 2].map(|()| (start(), TestContext::new(1)));
+    for _ in 0..20 {
+        assert_eq!(loaded.tick(&mut one.0, &mut one.1), compiled.tick(&mut other.0, &mut other.1));
+        assert_eq!(one, other);
+        [&mut one, &mut other].into_iter().for_each(|(_, cx)| cx.advance(Duration::from_millis(400)));
+    }
+    assert_eq!(one.0.s, "abdddddddddd");
+}
