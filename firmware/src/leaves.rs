@@ -2,8 +2,6 @@
 //!
 //! A leaf that waits for an input says [`Wake::OnEvent`], as the main loop ticks after each interrupt.
 
-use core::time::Duration;
-
 use bt_core::prelude::*;
 
 use crate::hardware::{Hardware, Input, Output};
@@ -12,6 +10,13 @@ use crate::hardware::{Hardware, Input, Output};
 pub struct Context<'a, H> {
     pub now: Timestamp,
     pub hardware: &'a mut H,
+}
+
+impl<H> Context<'_, H> {
+    /// Adding a `Duration` that is not a constant would take a wide multiplication and a division.
+    fn after(&self, micros: u32) -> Timestamp {
+        Timestamp::from_micros(self.now.as_micros() + u64::from(micros))
+    }
 }
 
 impl<H> Clock for Context<'_, H> {
@@ -74,7 +79,7 @@ impl<H: Hardware> Tick<Context<'_, H>> for BatteryAbove {
 #[derive(Action)]
 pub struct Held {
     input: Input,
-    time: Duration,
+    micros: u32,
     /// Zero while the input is low.
     #[bt(state)]
     due: Timestamp,
@@ -87,7 +92,7 @@ impl<H: Hardware> Tick<Context<'_, H>> for Held {
             return Status::Running;
         }
         if self.due == Timestamp::ZERO {
-            self.due = cx.now + self.time;
+            self.due = cx.after(self.micros);
         }
         until(cx.now >= self.due)
     }
@@ -101,7 +106,7 @@ impl<H: Hardware> Tick<Context<'_, H>> for Held {
 #[derive(Action)]
 pub struct Blink {
     lamp: Output,
-    every: Duration,
+    micros: u32,
     #[bt(state)]
     due: Timestamp,
 }
@@ -109,7 +114,7 @@ pub struct Blink {
 impl<H: Hardware> Tick<Context<'_, H>> for Blink {
     fn tick(&mut self, cx: &mut Context<H>) -> Status {
         if cx.now >= self.due {
-            self.due = cx.now + self.every;
+            self.due = cx.after(self.micros);
             cx.hardware.toggle(self.lamp);
         }
         Status::Running

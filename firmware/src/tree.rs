@@ -19,7 +19,7 @@ bt! {
                         FirstToEnd[
                             BatteryBelow(3300),
                             Forever< Sequence[
-                                Held(Input::DrySoil, 500ms),
+                                Held(Input::DrySoil, micros: 500_000),
                                 Cooldown(1h, after: Any)< Retry(3, burst: true)<
                                     Cooldown(5s, after: Failure, wait: true)< Finally[
                                         Sequence[OpenValve, Wait(200ms), Timeout(30s)< Pump(250) >],
@@ -31,9 +31,9 @@ bt! {
                         BatteryAbove(3500),
                     ] >,
                 ],
-                FirstToEnd[Held(Input::Button, 2s), Blink(Output::Alarm, 250ms)],
+                FirstToEnd[Held(Input::Button, micros: 2_000_000), Blink(Output::Alarm, micros: 250_000)],
             ] >,
-            Blink(Output::Heartbeat, 1s),
+            Blink(Output::Heartbeat, micros: 1_000_000),
         ]
     }
 }
