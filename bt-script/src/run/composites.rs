@@ -18,10 +18,10 @@ impl Runner<'_> {
         self.words[node.at] = child as u64 + 1;
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn chain(&mut self, node: &Node, mut child: usize, go_on: Status) -> Status {
         while let Some(next) = node.children.get(child) {
-            let status = self.tick(next);
+            let status = self.tick_here(next);
             if status != go_on {
                 return status;
             }

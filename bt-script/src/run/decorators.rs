@@ -22,39 +22,44 @@ impl Runner<'_> {
     }
 
     /// The second word holds the rounds that are left.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn rounds(
         &mut self,
         node: &Node,
         entering: bool,
-        until: Option<(Status, Status)>,
-        limit: Option<&(Box<Code>, Status)>,
-        pace: Pace,
-    ) -> Done<Status> {
-        if let (true, Some((count, _))) = (entering, limit) {
-            *self.extra(node) = self.count(count)?.max((pace == Pace::AfterResume).into()).into();
+        until: &Option<(Status, Status)>,
+        limit: &Option<(Box<Code>, Status)>,
+        pace: &Pace,
+    ) -> Status {
+        if let (true, Some((count, spent))) = (entering, limit) {
+            match self.count(count) {
+                Ok(0) if *pace != Pace::AfterResume => return *spent,
+                Ok(count) => *self.extra(node) = count.max(1).into(),
+                Err(trap) => return self.fail(node, trap),
+            }
         }
         let child = &node.children[0];
         loop {
-            let resumed = self.is_running(child);
-            if let (false, Some((_, spent))) = (resumed, limit)
+            let resumed = *pace == Pace::AfterResume && self.is_running(child);
+            if let (Pace::AfterResume, false, Some((_, spent))) = (pace, resumed, limit)
                 && *self.extra(node) == 0
             {
-                return Ok(*spent);
+                return *spent;
             }
-            match (self.tick(child), until) {
-                (Running, _) => return Ok(Running),
-                (status, Some((last, result))) if status == last => return Ok(result),
+            match (self.tick_here(child), until) {
+                (Running, _) => return Running,
+                (status, Some((last, result))) if status == *last => return *result,
                 _ => {}
             }
-            let none_left = limit.is_some() && {
-                *self.extra(node) = self.extra(node).saturating_sub(1);
-                *self.extra(node) == 0
-            };
-            match pace {
-                Pace::EachTick if !none_left => return Ok(Running),
-                Pace::AfterResume if !resumed => return Ok(Running),
-                _ => {}
+            if let Some((_, spent)) = limit {
+                let left = self.extra(node);
+                *left = left.saturating_sub(1);
+                if *left == 0 && *pace != Pace::AfterResume {
+                    return *spent;
+                }
+            }
+            if *pace != Pace::Burst && !resumed {
+                return Running;
             }
         }
     }

@@ -17,7 +17,7 @@ use bt_core::__private::number::{Integer, TimeSpan, deadline};
 use bt_core::inspect::{Observer, Report};
 use bt_core::{Level, Status, Timestamp};
 
-use crate::expr::code::Code;
+use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::fault::{Done, Fault, Trap};
 use crate::limits::MAX_STEPS;
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
         match command {
             Command::Tick => {
                 *self.last_leaf = shortcut::NO_LEAF;
-                let status = self.tick(root);
+                let status = self.resume(root);
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }
             Command::Halt => self.halt(root),
@@ -131,7 +131,14 @@ impl<'a> Runner<'a> {
         self.steps.get() >= self.floor
     }
 
+    #[inline(never)]
     fn tick(&mut self, node: &Node) -> Status {
+        self.tick_here(node)
+    }
+
+    /// For the commonest parents, whose leaves then need no stack frame.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn tick_here(&mut self, node: &Node) -> Status {
         if !self.pay(node.cost) {
             return Status::Running;
         }
@@ -143,11 +150,14 @@ impl<'a> Runner<'a> {
         let status = match &node.op {
             Op::Chain { go_on } => self.chain(node, cursor.saturating_sub(1) as usize, *go_on),
             Op::Leaf(leaf) => self.leaf(node, leaf, cursor == 0).unwrap_or_else(|trap| self.fail(node, trap)),
-            Op::Loop { until, limit, pace } => self
-                .rounds(node, cursor == 0, *until, limit.as_ref(), *pace)
-                .unwrap_or_else(|trap| self.fail(node, trap)),
+            Op::Loop { until, limit, pace } => self.rounds(node, cursor == 0, until, limit, pace),
             _ => self.other(node, cursor).unwrap_or_else(|trap| self.fail(node, trap)),
         };
+        self.end_unless_running(node, status)
+    }
+
+    #[inline(always)]
+    fn end_unless_running(&mut self, node: &Node, status: Status) -> Status {
         if status != Status::Running {
             self.words[node.at] = 0;
             self.tell(node, |observer, info| observer.result(info, status));
@@ -267,7 +277,9 @@ impl<'a> Runner<'a> {
         Ok(self.env().scalar(number)?.float())
     }
 
+    #[inline(never)]
     fn count(&mut self, count: &Code) -> Done<u32> {
-        Ok(self.env().scalar(count)?.int().count())
+        let count = if let Step::Scalar(literal) = count.step { literal } else { self.env().scalar(count)? };
+        Ok(count.int().count())
     }
 }
