@@ -19,3 +19,7 @@ mod priorities {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/crowds.md")]
 mod crowds {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/snapshots.md")]
+mod snapshots {}

@@ -86,6 +86,8 @@ macro_rules! dictionary {
             use ::core::option::Option as __Option;
 
             $($(impl __script::Data<$name> for $ty {
+                type Owned = ();
+
                 fn register(registry: &mut __script::Registry) -> __script::Ty {
                     registry.plain::<Self>(__script::Ty::named(::core::stringify!($ty)), $crate::__traits_of!($ty))
                 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::dictionary::{Dictionary, Scripted};
 use crate::error::Error;
 use crate::types::registry::Registry;
+use crate::types::ty::Ty;
 
 /// A dictionary and a blackboard as data, with which scripts can be checked away from the program.
 ///
@@ -98,6 +99,7 @@ impl Manifest {
         }
         let manifest: data::Manifest = serde_json::from_str(&json).map_err(malformed)?;
         manifest.nodes.iter().try_for_each(|node| check_name(node, &manifest)).map_err(refuse)?;
+        check_types(&manifest).map_err(refuse)?;
         Ok(Self(manifest))
     }
 
@@ -165,6 +167,22 @@ fn check_name(node: &data::Node, manifest: &data::Manifest) -> Result<(), String
         Err(format!("`{}` cannot be renamed `{}`: another node has that name", node.id, node.name))
     } else {
         Ok(())
+    }
+}
+
+/// A type that is not known would pass every check in silence.
+fn check_types(manifest: &data::Manifest) -> Result<(), String> {
+    let known = Registry::for_checking(Some(manifest));
+    let ports = manifest.nodes.iter().flat_map(|node| &node.ports).map(|port| (&port.name, &port.ty));
+    let fields =
+        manifest.keys.iter().chain(&manifest.globals).chain(manifest.types.iter().map(|ty| &ty.fields)).flatten();
+    let is_known =
+        |text: &str| Ty::from_text(text).is_some_and(|ty| ty.names().iter().all(|name| known.knows_type(name)));
+    match ports.chain(fields.map(|field| (&field.name, &field.ty))).find(|(_, ty)| !is_known(ty)) {
+        Some((name, ty)) => {
+            Err(format!("`{name}` has the type `{ty}`, which is neither built in nor listed under `types`"))
+        }
+        None => Ok(()),
     }
 }
 

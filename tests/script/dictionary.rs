@@ -16,6 +16,9 @@ fn a_version_1_file_opens_whole() {
 fn another_file_is_refused_with_the_reason() {
     let refusal = |json: &str| Manifest::parse("d.json", json).unwrap_err().to_string();
     assert!(refusal(r#"{"bt_dictionary": 2}"#).contains("has version 2"));
+    assert!(
+        refusal(r#"{"bt_dictionary": 1, "keys": [{"name": "hp", "type": "f23"}]}"#).contains("`hp` has the type `f23`")
+    );
     assert!(refusal("{}").contains("not a dictionary"));
     assert!(refusal("{\"bt_dictionary\": 1,\n\"nodes\": 3}").contains("d.json:2:10"));
     assert!(
@@ -67,4 +70,12 @@ fn a_dictionary_includes_another_and_lists_compiled_trees() {
         assert_eq!(tree.tick(&mut (), world), Status::Success);
     });
     assert_eq!(agent.log, ["go! Some(Id(1))", "start trip 1", "walk 1", "stop", "start trip 2", "walk 1", "stop"]);
+}
+
+#[test]
+fn a_function_may_borrow_text() {
+    bt_script::dictionary! { Texts { functions: [words = |text: &str| text.split(' ').count()] } }
+
+    let script = Script::<(), Texts>::parse("a.bt", "Check(words(\"a b\") == 2 && words(7.to_string()) == 1)").unwrap();
+    assert_eq!(script.instance().tick(&mut (), &mut ()), Status::Success);
 }

@@ -24,7 +24,9 @@ pub(crate) struct Store<L: Leaf> {
 #[doc(hidden)]
 pub fn duplicate<L: Duplicate<State: Send + Sync, Memory: Send + Sync> + 'static>(store: &dyn Any) -> Option<Boxed> {
     let Store::<L> { state, memory } = store.downcast_ref()?;
-    Some(Box::new(Store::<L> { state: state.as_ref().map(L::duplicate_state), memory: L::duplicate_memory(memory) }))
+    #[allow(clippy::redundant_closure, reason = "passing the method itself crashes rustc 1.95 in optimised builds")]
+    let state = state.as_ref().map(|state| L::duplicate_state(state));
+    Some(Box::new(Store::<L> { state, memory: L::duplicate_memory(memory) }))
 }
 
 /// All that one call needs but the context.

@@ -47,6 +47,9 @@ impl Growing {
     }
 }
 
+/// Gives a part of a value, if it has that part.
+type Finder<'a> = &'a dyn for<'v> Fn(&Env<'_>, &'v dyn Any) -> Done<Option<&'v dyn Any>>;
+
 /// Runs `work` with an empty cell for the type that has `ops`.
 fn with_cell(ops: &Ops, work: &mut dyn FnMut(&mut dyn Any) -> Done<bool>) -> Done<bool> {
     let mut succeeded = false;
@@ -103,13 +106,7 @@ impl Runner<'_> {
     }
 
     /// Copies to `out` what `find` gives for the value of `owner`, if it gives anything.
-    fn copy_part(
-        &mut self,
-        owner: &Code,
-        ops: &Ops,
-        out: &Code,
-        find: &dyn for<'v> Fn(&Env<'_>, &'v dyn Any) -> Done<Option<&'v dyn Any>>,
-    ) -> Done<bool> {
+    fn copy_part(&mut self, owner: &Code, ops: &Ops, out: &Code, find: Finder<'_>) -> Done<bool> {
         let mut env = self.env();
         with_cell(ops, &mut |cell| {
             let found = env.read(owner, |value| {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::Call;
-use bt_core::{Level, Step, Timestamp};
+use bt_core::{Level, Status, Step, Timestamp};
 
 use super::bind::Binder;
 use crate::dictionary::Dispatch;
@@ -21,6 +21,19 @@ pub(crate) trait Host {
 
     /// Calls one hook of a listed node.
     fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
+        None
+    }
+
+    /// One tick of a leaf that has no staged arguments, with `start` before it if it is `entering`, and `stop` after it if
+    /// it ends. `answered` is the tick's result, if that has been made already.
+    fn tick(
+        &mut self,
+        leaf: &UserNode,
+        stores: &mut [Boxed],
+        cells: &mut [Boxed],
+        entering: bool,
+        answered: Option<Status>,
+    ) -> Option<Status> {
         None
     }
 
@@ -59,6 +72,26 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
         D::call(node.index, call, Binder { node, stores, board: self.board, cells }, self.cx)
     }
 
+    fn tick(
+        &mut self,
+        leaf: &UserNode,
+        stores: &mut [Boxed],
+        cells: &mut [Boxed],
+        entering: bool,
+        answered: Option<Status>,
+    ) -> Option<Status> {
+        tick_leaf(
+            leaf,
+            entering,
+            answered,
+            #[inline(always)]
+            |call| {
+                D::call(leaf.index, call, Binder { node: leaf, stores, board: self.board, cells }, self.cx).ok_or(())
+            },
+        )
+        .ok()
+    }
+
     fn now(&self) -> Timestamp {
         D::now(self.cx)
     }
@@ -70,4 +103,31 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
     fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {
         D::log(self.cx, level, message);
     }
+}
+
+/// Calls a leaf's hooks in the order of one tick. Inlined, a hook that the leaf leaves empty costs next to nothing.
+#[inline(always)]
+pub(super) fn tick_leaf<E>(
+    leaf: &UserNode,
+    entering: bool,
+    answered: Option<Status>,
+    mut hook: impl FnMut(Call<'_, '_>) -> Result<Step, E>,
+) -> Result<Status, E> {
+    if entering && leaf.has_hooks {
+        hook(Call::Start)?;
+    }
+    let status = match answered {
+        Some(status) => status,
+        None => {
+            if let Step::Return(status) = hook(Call::Tick)? {
+                status
+            } else {
+                Status::Failure
+            }
+        }
+    };
+    if status != Status::Running && leaf.has_hooks {
+        hook(Call::Stop)?;
+    }
+    Ok(status)
 }

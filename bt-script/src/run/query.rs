@@ -42,17 +42,11 @@ impl Runner<'_> {
             Op::Wait { .. } | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } => {
                 query.needs(Wake::At(Timestamp::from_micros(*self.extra(node))))
             }
-            Op::WaitFor(event) => {
-                if self.hears(event, query)? || cursor == MARKED {
-                    self.words[node.at] = MARKED;
-                    query.needs(Wake::Now);
-                }
+            Op::WaitFor(event) if self.hears(event, query)? || cursor == MARKED => {
+                self.words[node.at] = MARKED;
+                query.needs(Wake::Now);
             }
-            Op::Listen(event) => {
-                if self.hears(event, query)? {
-                    self.one_tick(&node.children[0]);
-                }
-            }
+            Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
             // These poll, unless the child that runs is one that nothing can displace.
             Op::Reactive { .. } | Op::Guarded { .. } | Op::ReactiveSwitch | Op::Loop { .. } if !child_runs => {
                 query.needs(Wake::Now)

@@ -4,6 +4,7 @@ use bt_core::__private::leaf::Call;
 use bt_core::{Status, Step};
 
 use super::Runner;
+use super::host::tick_leaf;
 use crate::fault::{Done, Trap};
 use crate::program::{Node, Staging, TreeUse, UserNode};
 
@@ -50,25 +51,23 @@ impl Runner<'_> {
 
     #[inline(always)]
     pub(super) fn leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
-        if entering && leaf.has_hooks {
-            self.hook(node, leaf, Call::Start)?;
-        }
-        let status = match self.answered.take() {
-            Some(status) => status,
-            None => {
-                if let Step::Return(status) = self.hook(node, leaf, Call::Tick)? {
-                    status
-                } else {
-                    Status::Failure
-                }
-            }
+        let answered = self.answered.take();
+        let status = match leaf.staging.inputs.is_empty() {
+            true => self
+                .host
+                .tick(leaf, self.stores, self.cells, entering, answered)
+                .ok_or_else(|| Trap::mistyped(node.span))?,
+            false => self.staged_leaf(node, leaf, entering)?,
         };
         if status == Status::Running {
             *self.last_leaf = node.id;
-        } else if leaf.has_hooks {
-            self.hook(node, leaf, Call::Stop)?;
         }
         Ok(status)
+    }
+
+    #[inline(never)]
+    fn staged_leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
+        tick_leaf(leaf, entering, None, |call| self.staged_hook(node, leaf, call))
     }
 
     pub(super) fn control(&mut self, node: &Node, control: &UserNode, entering: bool) -> Done<Status> {

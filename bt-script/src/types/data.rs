@@ -22,6 +22,9 @@ use super::ty::{ListKind, Ty};
 )]
 #[doc(hidden)]
 pub trait Data<D>: Any + Clone + Send + Sync {
+    /// `()`, but for `&'static str`. It keeps a function that borrows a `str` from also passing as one that takes that.
+    type Owned;
+
     fn register(registry: &mut Registry) -> Ty;
 }
 
@@ -124,6 +127,8 @@ macro_rules! plain {
     ($($rust:ident)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<D> Data<D> for $rust {
+type Owned = ();
+
             fn register(registry: &mut Registry) -> Ty {
                 let name = stringify!($rust);
                 registry.plain::<Self>(Prim::named(name).map_or_else(|| Ty::named(name), Ty::Prim), crate::__traits_of!($rust))
@@ -136,6 +141,8 @@ plain!(bool char f32 f64 u8 u16 u32 u64 usize i8 i16 i32 i64 isize Duration Time
 
 #[diagnostic::do_not_recommend]
 impl<D> Data<D> for String {
+    type Owned = ();
+
     fn register(registry: &mut Registry) -> Ty {
         registry
             .add(Ty::String, |_| Ops::with_default::<Self>(Shape::Text(|text| text.downcast_ref().map(String::as_str))))
@@ -144,12 +151,16 @@ impl<D> Data<D> for String {
 
 #[diagnostic::do_not_recommend]
 impl<D> Data<D> for &'static str {
+    type Owned = Self;
+
     fn register(registry: &mut Registry) -> Ty {
         registry.add(Ty::StaticStr, |_| Ops::with_default::<Self>(Shape::Text(|text| text.downcast_ref().copied())))
     }
 }
 
 impl<D, T: Data<D>> Data<D> for Option<T> {
+    type Owned = ();
+
     fn register(registry: &mut Registry) -> Ty {
         let inner = T::register(registry);
         registry.add(Ty::Option(Arc::new(inner.clone())), |registry| {
@@ -183,6 +194,8 @@ fn list<D, T: Data<D>, L: Any + AsRef<[T]> + AsMut<[T]>>(
 }
 
 impl<D, T: Data<D>> Data<D> for Vec<T> {
+    type Owned = ();
+
     fn register(registry: &mut Registry) -> Ty {
         list::<D, T, Self>(
             registry,
@@ -196,6 +209,8 @@ impl<D, T: Data<D>> Data<D> for Vec<T> {
 }
 
 impl<D, T: Data<D>, const N: usize> Data<D> for [T; N] {
+    type Owned = ();
+
     fn register(registry: &mut Registry) -> Ty {
         <Vec<T> as Data<D>>::register(registry);
         let from_vec = |vec: &mut dyn Any, cell: &mut dyn Any| {
@@ -207,6 +222,8 @@ impl<D, T: Data<D>, const N: usize> Data<D> for [T; N] {
 
 #[cfg(feature = "heapless")]
 impl<D, T: Data<D>, const N: usize> Data<D> for heapless::Vec<T, N> {
+    type Owned = ();
+
     fn register(registry: &mut Registry) -> Ty {
         list::<D, T, Self>(
             registry,
@@ -222,6 +239,8 @@ impl<D, T: Data<D>, const N: usize> Data<D> for heapless::Vec<T, N> {
 macro_rules! maps {
     ($($map:ident: $($bound:path),*;)*) => {$(
         impl<D, K: Data<D> $(+ $bound)*, V: Data<D>> Data<D> for $map<K, V> {
+type Owned = ();
+
             fn register(registry: &mut Registry) -> Ty {
                 let ty = Ty::Map(stringify!($map), Arc::new(K::register(registry)), Arc::new(V::register(registry)));
                 registry.add(ty, |_| {

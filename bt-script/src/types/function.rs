@@ -83,7 +83,7 @@ pub struct ByReference<T: ?Sized>(std::marker::PhantomData<T>);
 
 macro_rules! functions {
     ($(($($param:ident $index:tt),*))*) => {$(
-        impl<D, F, R: Returned<D, M>, M, $($param: Data<D>),*> IntoFunction<D, (M, R, ($($param,)*))> for F
+        impl<D, F, R: Returned<D, M>, M, $($param: Data<D, Owned = ()>),*> IntoFunction<D, (M, R, ($($param,)*))> for F
         where
             F: Fn($($param),*) -> R + Send + Sync + 'static,
         {
