@@ -31,12 +31,11 @@ pub trait Shared: ReadOnlySystemParam + for<'w, 's> SystemParam<Item<'w, 's>: Sy
 
 impl<S: ReadOnlySystemParam + for<'w, 's> SystemParam<Item<'w, 's>: Sync> + 'static> Shared for S {}
 
-/// What is asked of a tree.
+/// What an observer asks of a tree.
 #[derive(Clone, Copy)]
 pub enum Call<'e> {
-    Tick,
     Halt,
-    Send(&'e (dyn Any + Sync)),
+    Send(&'e dyn Any),
 }
 
 /// The agents of one [`TreePlugin`](crate::TreePlugin) that pass the filter `F`.
@@ -68,9 +67,12 @@ where
     pub fn tick(&mut self) {
         let shared = ManuallyDrop::new(self.shared.p0());
         let frame = Frame::<S>::new(&shared, &self.time, &self.commands);
-        self.agents.reborrow().par_iter_inner().for_each(|(entity, brain, board, agent)| {
-            if brain.alarm.is_due(frame.now) {
-                frame.call::<T, B, A>(Call::Tick, entity, brain, board, agent);
+        let (frame, now) = (&frame, frame.now);
+        // Bevy's loop inlines this closure only while it is small. It then builds no `Mut` for a sleeper.
+        self.agents.reborrow().par_iter_inner().for_each(move |(entity, mut brain, mut board, agent)| {
+            if brain.alarm.is_due(now) {
+                let (tree, keys) = (brain.bypass_change_detection(), board.bypass_change_detection());
+                frame.tick::<T, B, A>(tree, keys, (entity, agent)).mark(brain, board);
             }
         });
     }
@@ -109,7 +111,20 @@ impl<'a, S: Shared> Frame<'a, S> {
         Self { shared, time, now: time.elapsed().into(), commands }
     }
 
-    #[inline(always)]
+    /// The pair is a new value. A pointer into the query's item would force all of that into memory, for sleepers too.
+    #[inline(never)]
+    fn tick<T, B, A>(&self, brain: &mut Brain<T>, keys: &mut B, (entity, agent): (Entity, A::Item<'a, 'a>)) -> Changes
+    where
+        T: Tree<B, Context<'a, A, S>> + Send + Sync + 'static,
+        B: Board,
+        A: IterQueryData + 'static,
+    {
+        self.lend(entity, brain, keys, agent, |brain, keys, cx: &mut Context<'a, A, S>| {
+            brain.status = Some(brain.tree.tick(keys, cx));
+            brain.alarm = brain.tree.next_tick(keys, cx).into();
+        })
+    }
+
     fn call<T, B, A>(
         &self,
         call: Call<'_>,
@@ -122,32 +137,54 @@ impl<'a, S: Shared> Frame<'a, S> {
         B: Board,
         A: IterQueryData + 'static,
     {
-        let Self { shared, time, now, commands } = *self;
-        let Brain { tree, alarm, random, status } = brain.bypass_change_detection();
-        let cx = &mut Context { entity, agent, shared, time, now, random: *random, commands };
-        // A tree takes `&mut B` whether it writes or not, so only a comparison can tell.
-        let (old_status, old_keys) = (*status, B::clone(&board));
-        let keys = board.bypass_change_detection();
-        match call {
-            Call::Tick => {
-                *status = Some(tree.tick(keys, cx));
-                *alarm = tree.next_tick(keys, cx).into();
-            }
+        let obey = |brain: &mut Brain<T>, keys: &mut B, cx: &mut Context<'a, A, S>| match call {
             Call::Halt => {
-                tree.halt(keys, cx);
-                (*status, *alarm) = Default::default();
+                brain.tree.halt(keys, cx);
+                (brain.status, brain.alarm) = Default::default();
             }
             Call::Send(event) => {
-                if tree.send(event, keys, cx) {
-                    *alarm = tree.next_tick(keys, cx).into();
+                if brain.tree.send(event, keys, cx) {
+                    brain.alarm = brain.tree.next_tick(keys, cx).into();
                 }
             }
-        }
-        *random = cx.random;
-        if *status != old_status {
+        };
+        self.lend(entity, brain.bypass_change_detection(), board.bypass_change_detection(), agent, obey)
+            .mark(brain, board);
+    }
+
+    #[inline(always)]
+    fn lend<T: Send + Sync, B: Board, A: IterQueryData + 'static>(
+        &self,
+        entity: Entity,
+        brain: &mut Brain<T>,
+        keys: &mut B,
+        agent: A::Item<'a, 'a>,
+        work: impl FnOnce(&mut Brain<T>, &mut B, &mut Context<'a, A, S>),
+    ) -> Changes {
+        let Self { shared, time, now, commands } = *self;
+        let mut cx = Context { entity, agent, shared, time, now, random: brain.random, commands };
+        // A tree takes `&mut B` whether it writes or not, so only a comparison can tell.
+        let (old_status, old_keys) = (brain.status, keys.clone());
+        work(brain, keys, &mut cx);
+        brain.random = cx.random;
+        Changes { status: brain.status != old_status, keys: *keys != old_keys }
+    }
+}
+
+/// What a call changed, of the things that Bevy's change detection is told about.
+#[must_use]
+struct Changes {
+    status: bool,
+    keys: bool,
+}
+
+impl Changes {
+    #[inline(always)]
+    fn mark(self, mut brain: impl DetectChangesMut, mut board: impl DetectChangesMut) {
+        if self.status {
             brain.set_changed();
         }
-        if *keys != old_keys {
+        if self.keys {
             board.set_changed();
         }
     }

@@ -24,38 +24,48 @@ pub fn flock(sheep: u32, grazing: Duration) -> App {
     app
 }
 
+struct Frame {
+    wolf: Position,
+    now: Timestamp,
+    delta: f32,
+}
+
 fn think(mut flock: Query<(&mut Mind, &mut Sheep, &mut Position)>, wolf: Res<Wolf>, time: Res<Time>) {
-    let (wolf, now, delta) = (wolf.0, Timestamp::from(time.elapsed()), time.delta_secs());
-    flock.par_iter_mut().for_each(|(mut mind, mut sheep, mut position)| {
+    let frame = &Frame { wolf: wolf.0, now: time.elapsed().into(), delta: time.delta_secs() };
+    // The closure is kept small, as the plugin's is, so that Bevy's loop inlines it.
+    flock.par_iter_mut().for_each(move |(mut mind, mut sheep, mut position)| {
         let mind = mind.bypass_change_detection();
-        let patch = match *mind {
-            Mind::Grazing(until) => {
-                if now >= until {
-                    *mind = Mind::Idle;
-                }
-                return;
-            }
-            Mind::Fleeing => None,
-            _ if position.is_within(DANGER, wolf) => None,
-            Mind::Walking(patch) => Some(patch),
-            Mind::Idle => {
-                let patch = position.next_patch();
-                *mind = Mind::Walking(patch);
-                Some(patch)
-            }
-        };
-        if let Some(patch) = patch {
-            if position.approach(patch, sheep.speed * delta) {
-                sheep.meals += 1;
-                *mind = Mind::Grazing(now + sheep.grazing);
-            }
-        } else {
-            position.approach(wolf, -(sheep.speed * 3.0) * delta);
-            *mind = Mind::Fleeing;
-            if !position.is_within(SAFETY, wolf) {
-                sheep.escapes += 1;
+        if let Mind::Grazing(until) = *mind {
+            if frame.now >= until {
                 *mind = Mind::Idle;
             }
+        } else if advance(mind, sheep.bypass_change_detection(), &mut position, frame) {
+            sheep.set_changed();
         }
     });
+}
+
+/// Walks or flees, and says whether `sheep` has changed.
+#[inline(never)]
+fn advance(mind: &mut Mind, sheep: &mut Sheep, position: &mut Position, frame: &Frame) -> bool {
+    if matches!(mind, Mind::Fleeing) || position.is_within(DANGER, frame.wolf) {
+        position.approach(frame.wolf, -(sheep.speed * 3.0) * frame.delta);
+        let escaped = !position.is_within(SAFETY, frame.wolf);
+        *mind = if escaped { Mind::Idle } else { Mind::Fleeing };
+        sheep.escapes += u32::from(escaped);
+        return escaped;
+    }
+    let patch = if let Mind::Walking(patch) = *mind {
+        patch
+    } else {
+        let patch = position.next_patch();
+        *mind = Mind::Walking(patch);
+        patch
+    };
+    let arrived = position.approach(patch, sheep.speed * frame.delta);
+    if arrived {
+        sheep.meals += 1;
+        *mind = Mind::Grazing(frame.now + sheep.grazing);
+    }
+    arrived
 }
