@@ -21,45 +21,45 @@ conda_install() {
   [ ! -f "$folder/.complete" ] || return 0
   command -v micromamba >/dev/null || fail "cannot get $*: install it, or micromamba"
   rm -rf "$folder"
-  micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >/dev/null
+  local log
+  log=$(micromamba create --yes --prefix "$folder" --channel conda-forge "$@" 2>&1) || fail "cannot get $*: $log"
   touch "$folder/.complete"
 }
 
-# Usage: need_targets TARGET..
-# Lets cargo build for each target with rustup's library. Failing that, wasm gets conda-forge's, as
-# it needs `std`, and the others get `core` built from source.
-need_targets() {
-  local version sysroot target missing=() unbuilt=()
-  version=$(rustc -V | cut -d' ' -f2)
-  sysroot=$cache/sysroot-$version
+# Usage: rustup_targets TARGET.. Says whether the toolchain has them all, or rustup could add them.
+rustup_targets() {
+  local target missing=()
   for target; do [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target"); done
-  [ ${#missing[@]} -gt 0 ] || return 0
-  # The folder is there only if rustup has failed before.
-  if [ ! -d "$sysroot" ] && try_rustup target add "${missing[@]}"; then return 0; fi
+  # The sysroot is there only if rustup has failed before.
+  [ ${#missing[@]} = 0 ] || { [ ! -d "$(own_sysroot)" ] && try_rustup target add "${missing[@]}"; }
+}
 
-  for target in "${missing[@]}"; do
-    local root=$sysroot
-    if [[ $target = wasm32-* ]]; then
-      root=$sysroot/$target
-      conda_install "$root" --no-deps "rust-std-$target=$version"
-    elif [ ! -d "$sysroot/lib/rustlib/$target/lib" ]; then
-      unbuilt+=("$target")
-    fi
-    export "CARGO_TARGET_$(tr a-z- A-Z_ <<<"$target")_RUSTFLAGS=--sysroot=$root"
+own_sysroot() { echo "$cache/sysroot-$(rustc -V | cut -d' ' -f2)"; }
+
+# Usage: need_targets CRATES TARGET..
+# Lets cargo build for each target, with rustup's library or else with CRATES built from source.
+need_targets() {
+  local crates=$1 sysroot target unbuilt=()
+  shift
+  ! rustup_targets "$@" || return 0
+  sysroot=$(own_sysroot)
+  for target; do
+    [ -d "$sysroot/lib/rustlib/$target/lib" ] || unbuilt+=("$target")
+    export "CARGO_TARGET_$(tr a-z- A-Z_ <<<"$target")_RUSTFLAGS=--sysroot=$sysroot"
   done
   [ ${#unbuilt[@]} -gt 0 ] || return 0
-  echo "rustup cannot add ${unbuilt[*]}, so core is built from source"
-  conda_install "$sysroot/source" --no-deps "rust-src=$version"
+  echo "rustup cannot add ${unbuilt[*]}, so $crates is built from source"
+  conda_install "$sysroot/source" --no-deps "rust-src=${sysroot##*-}"
   mkdir -p "$sysroot/seed/src"
   printf '[package]\nname = "seed"\nedition = "2021"\n[workspace]\n' >"$sysroot/seed/Cargo.toml"
   echo '#![no_std]' >"$sysroot/seed/src/lib.rs"
   RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Cembed-bitcode=yes \
     __CARGO_TESTS_ONLY_SRC_ROOT="$sysroot/source/lib/rustlib/src/rust/library" \
-    cargo build --quiet --release -Zbuild-std=core "${unbuilt[@]/#/--target=}" \
+    cargo build --quiet --release "-Zbuild-std=$crates" "${unbuilt[@]/#/--target=}" \
     --manifest-path "$sysroot/seed/Cargo.toml" --target-dir "$sysroot/seed/target"
   for target in "${unbuilt[@]}"; do
     mkdir -p "$sysroot/lib/rustlib/$target/new"
-    cp "$sysroot/seed/target/$target/release/deps/"lib{core,compiler_builtins}-*.{rlib,rmeta} "$sysroot/lib/rustlib/$target/new"
+    cp "$sysroot/seed/target/$target/release/deps/"lib*.{rlib,rmeta} "$sysroot/lib/rustlib/$target/new"
     mv "$sysroot/lib/rustlib/$target/"{new,lib}
   done
 }
