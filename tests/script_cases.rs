@@ -2,8 +2,8 @@
 
 mod support;
 
-use std::env;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use bt_script::Script;
 use support::case::Case;
@@ -12,8 +12,17 @@ use support::stage::Cast;
 fn files() -> Vec<PathBuf> {
     match env::var_os("BT_CASES") {
         Some(file) => vec![file.into()],
-        None => ["basic", "full", "named"].map(|name| format!("tests/cases/{name}.jsonl").into()).into(),
+        None => {
+            let files = fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path());
+            files.filter(|file| file.extension().is_some_and(|extension| extension == "jsonl")).collect()
+        }
     }
+}
+
+/// behavior3 has no hook for a start or a halt, so what was recorded from it shows neither.
+fn without_hooks(step: &str) -> String {
+    let calls = step.split(' ').filter(|call| !call.starts_with('!'));
+    calls.map(|call| call.trim_start_matches('+')).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -23,8 +32,12 @@ fn every_case_gives_its_trace() {
         let cases: Vec<Case> = text.lines().filter(|line| !line.trim().is_empty()).map(Case::parse).collect();
         assert!(!cases.is_empty(), "{} holds no case", file.display());
         for case in &cases {
-            let script = Script::<(), Cast>::parse(&case.name, case.tree.as_str().expect("text")).unwrap();
-            case.assert_trace(&case.play(&mut script.instance()));
+            let text = case.tree.as_str().map_or_else(|| case.tree.to_string(), Into::into);
+            let mut trace = case.play(&mut Script::<(), Cast>::parse(&case.name, &text).unwrap().instance());
+            if case.tree.is_object() {
+                trace = trace.iter().map(|step| without_hooks(step)).collect();
+            }
+            case.assert_trace(&trace);
         }
         println!("{}: {} cases", file.display(), cases.len());
     }

@@ -1,4 +1,4 @@
-//! A dictionary file: ours, or AkiBTDSL's.
+//! A dictionary file: ours, AkiBTDSL's, or the setting file of behavior3's editor.
 
 use std::path::Path;
 
@@ -19,6 +19,12 @@ pub struct Dictionary {
 impl Dictionary {
     pub fn load(path: &Path) -> Result<Self, Failure> {
         let json = input::text(path)?;
+        if bt_formats::behavior3::setting::is_setting(&json) {
+            return Ok(Self {
+                manifest: bt_script::behavior3::read_setting(&input::name(path), &json)?,
+                is_typed: true,
+            });
+        }
         match TypeDictionary::parse(&json) {
             Some(Ok(foreign)) => Ok(Self { manifest: wrap_manifest(foreign.manifest()), is_typed: false }),
             Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),

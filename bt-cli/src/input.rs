@@ -9,7 +9,7 @@ use bt_lang::limits::MAX_BYTES;
 use bt_lang::manifest::Manifest;
 use bt_lang::source::{self, Sources};
 use bt_lang::{Errors, lower};
-use bt_script::__private::read_body;
+use bt_script::__private::{read_body, read_inside};
 use bt_script::Loader;
 
 use crate::dictionary::Dictionary;
@@ -46,7 +46,7 @@ pub fn text(path: &Path) -> Result<String, Failure> {
 /// The options of every subcommand that reads trees.
 #[derive(clap::Args)]
 pub struct Options {
-    /// The program's dictionary, or an AkiBTDSL TypeDictionary. Without one, unknown nodes pass
+    /// The program's dictionary, an AkiBTDSL TypeDictionary or a behavior3 setting file. Without one, unknown nodes pass
     #[arg(short, long, value_name = "JSON")]
     dictionary: Option<PathBuf>,
     /// The folder that included files must lie in [default: the file's own]
@@ -89,7 +89,9 @@ impl Reader {
         }
         let (mut sources, mut errors) = (Sources::default(), Errors::default());
         let base = self.root.as_deref().filter(|_| is_stdin(path)).unwrap_or(Path::new(""));
-        let mut read = |included: &Path| source::read(&base.join(included));
+        // behavior3's reader looks for a subtree in several folders, and must find the file that was checked.
+        let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(path).with_file_name(""));
+        let mut read = |included: &Path| read_inside(&root, &base.join(included));
         let body = read_body(Path::new(&name(path)), &text, self.manifest(), &mut read, &mut sources, &mut errors);
         if let Some(dictionary) = names_only {
             let mut main = body.clone();

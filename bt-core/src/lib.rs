@@ -35,6 +35,7 @@ extern crate alloc;
 
 mod blackboard;
 mod context;
+mod event;
 pub mod inspect;
 mod leaf;
 mod macros;
@@ -54,6 +55,7 @@ pub mod __private;
 
 pub use blackboard::{Blackboard, KeyError};
 pub use context::{Clock, Globals, Level, Logger, RandomBits};
+pub use event::NamedEvent;
 pub use leaf::{Check, Compose, Decorate, Tick};
 pub use macros::{Action, Blackboard, Composite, Condition, Decorator, action, condition};
 pub use status::{Status, Step, Wake};

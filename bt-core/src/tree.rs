@@ -3,6 +3,7 @@
 use core::any::Any;
 
 use crate::__private::command::{Command, Query};
+use crate::event::NamedEvent;
 use crate::inspect::Observer;
 use crate::status::{Status, Wake};
 
@@ -42,9 +43,17 @@ pub trait Tree<B, C> {
         false
     }
 
+    /// Gives `event` to each `behavior3::Listen` and running `behavior3::WaitForEvent` that wants it, and says
+    /// whether there was any. [`NamedEvent`] has an example.
+    fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
+        struct Nobody;
+        impl Observer for Nobody {}
+        Query::dispatch(event, |query| self.__observe(Command::Ask(query), blackboard, cx, &mut Nobody))
+    }
+
     /// When the tree next needs a tick. Skipping the ticks before that changes nothing that its leaves see.
     ///
-    /// The answer stands until the next `tick`, `halt`, `reset` or `send`. A tree that is not
+    /// The answer stands until the next `tick`, `halt`, `reset`, `send` or `dispatch`. A tree that is not
     /// running, or that polls anything, such as a reactive test, says [`Wake::Now`].
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
         Wake::Now
@@ -65,6 +74,7 @@ pub trait Tree<B, C> {
             Command::Reset => self.reset(blackboard, cx),
             Command::Ask(Query::Wake(wake)) => *wake = self.next_tick(blackboard, cx),
             Command::Ask(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
+            Command::Ask(Query::Named { .. }) => {}
         }
         Status::Success
     }

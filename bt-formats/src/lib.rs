@@ -3,6 +3,7 @@
 //! This crate is internal: its items change without notice. Depend on `bt-script`, or use the `bt` command.
 
 pub mod aki;
+pub mod behavior3;
 mod detect;
 pub mod layout;
 

@@ -163,6 +163,32 @@ pub struct Binding {
     pub unwrap: bool,
 }
 
+impl Binding {
+    /// Whether a `behavior3::Listen` takes it for several targets.
+    pub fn is_list_of_targets(&self) -> bool {
+        self.name.as_str() == "targets"
+    }
+}
+
+/// A node that succeeds at once, and leaves its one-tick child for its tree to run.
+#[derive(Clone, Debug)]
+pub struct Detached {
+    /// The keys that it keeps for the child. For an event, the target to listen for.
+    pub bindings: Vec<Binding>,
+    /// When the child runs.
+    pub trigger: Trigger,
+}
+
+/// When a [`Detached`] node's child runs.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each variant's doc covers its fields")]
+pub enum Trigger {
+    /// Once for each entry, of which `slots` may be pending.
+    Timer { duration: Operand, slots: usize },
+    /// For each event of this name. Each key takes a part of it: 0 is the target, and the arguments follow.
+    Event { name: String, keys: Vec<(usize, Operand)> },
+}
+
 /// The primitives.
 #[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
@@ -218,11 +244,15 @@ pub enum Op {
     Poke,
     /// Runs a one-tick child for each event.
     Listen { event: Expr, key: Option<Operand> },
+    /// A one-tick test, a body, and a one-tick fallback.
+    Watchdog,
+    /// Runs the child later.
+    Detached(Detached),
     /// A constant.
     Const(Outcome),
     /// Succeeds when due. With `strict`, only after the deadline has passed.
     Wait { duration: Operand, jitter: Option<Operand>, strict: bool },
-    /// Succeeds after an event.
+    /// Succeeds after an event of a type, or, if `event` is a string literal, of that name.
     WaitFor { event: Expr, key: Option<Operand> },
     /// Reads or writes keys, and ends at once.
     Data(Data),
@@ -232,6 +262,16 @@ pub enum Op {
     User { path: Path, args: Vec<UserArg> },
     /// Stands for a node with a mistake, whose children are still checked.
     Broken,
+}
+
+impl Op {
+    /// The keys that it makes for its child.
+    pub fn bindings(&self) -> &[Binding] {
+        match self {
+            Self::With(bindings) | Self::Detached(Detached { bindings, .. }) => bindings,
+            _ => &[],
+        }
+    }
 }
 
 /// Every loop.
@@ -272,6 +312,7 @@ pub enum Data {
     Push { item: Operand, list: Operand },
     Concat { first: Operand, second: Operand, out: Operand },
     Random { min: Operand, max: Operand, out: Operand },
+    Math { function: String, draws: bool, values: Vec<Operand>, out: Operand },
     Now(Operand),
     Log { level: &'static str, message: Vec<Piece> },
 }

@@ -26,6 +26,8 @@
 
 #[cfg(feature = "aki")]
 pub mod aki;
+#[cfg(feature = "behavior3")]
+pub mod behavior3;
 mod dictionary;
 mod error;
 mod expr;
@@ -64,7 +66,7 @@ pub mod __private {
     pub use crate::dictionary::{Contents, Dispatch, Duplicates, Scripted};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
-    pub use crate::loader::read_body;
+    pub use crate::loader::{read_body, read_inside};
     pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
     #[cfg(feature = "watch")]
     pub use crate::reloading::watched;
@@ -81,3 +83,8 @@ pub mod __private {
 #[doc = include_str!("../../docs/scripts.md")]
 #[cfg(feature = "watch")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/behavior3.md")]
+#[cfg(feature = "behavior3")]
+struct Behavior3Manual;

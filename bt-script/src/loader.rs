@@ -121,7 +121,7 @@ impl Loader {
 }
 
 /// Reads a plain file that lies in `root`, even once links are followed.
-fn read_inside(root: &Path, path: &Path) -> Result<String, String> {
+pub fn read_inside(root: &Path, path: &Path) -> Result<String, String> {
     let outside = || "it lies outside the script's root folder".to_owned();
     let absolute = |path: &Path| std::path::absolute(path).map(|path| tidy(&path)).map_err(|error| error.to_string());
     let real = |path: &Path| path.canonicalize().map_err(|error| error.to_string());
@@ -148,8 +148,10 @@ pub fn read_body(
     let text = source::normalize(text);
     let file = sources.add(path.to_string_lossy(), text.as_str());
     #[cfg(feature = "formats")]
-    if bt_formats::detect(&text) == bt_formats::Format::Aki {
-        return bt_formats::aki::read(&text, file, manifest, errors);
+    match bt_formats::detect(&text) {
+        bt_formats::Format::Aki => return bt_formats::aki::read(&text, file, manifest, errors),
+        bt_formats::Format::Behavior3 => return bt_formats::behavior3::read(file, manifest, read, sources, errors),
+        bt_formats::Format::Bt => {}
     }
     let _ = manifest;
     let mut body = parse::text(&text, file, errors);
@@ -170,7 +172,10 @@ pub(crate) fn build(registry: &Registry, path: &Path, text: &str, read: Reader<'
     let text = if errors.is_empty() { print::body(&body) } else { String::new() };
     let linked = link(body, registry, &sources, &mut errors);
     if !errors.is_empty() {
-        return Err(report(errors.into_sorted(), &sources));
+        let errors = errors.into_sorted().into_iter();
+        #[cfg(feature = "formats")]
+        let errors = errors.map(|error| bt_formats::behavior3::name_node(error, &sources));
+        return Err(report(errors.collect(), &sources));
     }
     Ok(linked.map(|(root, layout)| {
         let shortcuts = crate::run::shortcut::Shortcuts::find(&root, layout.outline.len());

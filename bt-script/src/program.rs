@@ -38,7 +38,12 @@ pub(crate) struct Layout {
     /// The type of each of the agent's own cells.
     pub cells: Vec<Arc<Ops>>,
     pub lets: Vec<LetKey>,
+    /// The main tree's detached nodes.
+    pub detached: Vec<Route>,
 }
+
+/// The children to follow from a tree's root to one of its nodes.
+pub(crate) type Route = Box<[usize]>;
 
 pub(crate) struct Entry {
     pub shape: [u32; 3],
@@ -170,6 +175,8 @@ pub(crate) enum Op {
         fault: bool,
     },
     Poke,
+    Watchdog,
+    Detached(Box<Detached>),
     Listen(Box<Event>),
     Const(Status),
     Wait {
@@ -187,13 +194,24 @@ pub(crate) enum Op {
 
 impl Op {
     pub fn has_memory_word(&self) -> bool {
-        matches!(self, Self::ResumingChain { .. } | Self::Rotate { .. } | Self::Cooldown { .. } | Self::Once { .. })
+        matches!(
+            self,
+            Self::ResumingChain { .. }
+                | Self::Rotate { .. }
+                | Self::Cooldown { .. }
+                | Self::Once { .. }
+                | Self::Detached(_)
+        )
     }
 
     pub fn words(&self) -> usize {
         let counts = matches!(self, Self::Parallel { .. } | Self::Loop { limit: Some(_), .. } | Self::Each(_));
         let waits = matches!(self, Self::Timeout(_) | Self::Delay(_) | Self::Wait { .. });
-        1 + usize::from(counts || waits || self.has_memory_word())
+        let timers = match self {
+            Self::Detached(detached) => detached.trigger.slots(),
+            _ => 0,
+        };
+        1 + usize::from(counts || waits || self.has_memory_word()) + timers
     }
 
     pub fn is_arm(&self) -> bool {
@@ -231,7 +249,27 @@ pub(crate) struct Binding {
     pub unwrap: Option<Arc<Ops>>,
 }
 
+pub(crate) struct Detached {
+    pub bindings: Vec<Binding>,
+    pub trigger: Trigger,
+}
+
+pub(crate) enum Trigger {
+    /// From `first_cell` on, each slot has a cell for each binding.
+    Timer { duration: Box<Code>, slots: usize, first_cell: usize },
+    /// Each key has the part of the event that it takes, and the operations of that part's type.
+    Event { name: String, is_list: bool, keys: Vec<(usize, Arc<Ops>, Code)> },
+}
+
+impl Trigger {
+    fn slots(&self) -> usize {
+        if let Self::Timer { slots, .. } = self { *slots } else { 0 }
+    }
+}
+
 pub(crate) struct Event {
+    /// If it goes by name, and not by type.
+    pub name: Option<String>,
     pub ops: Arc<Ops>,
     pub key: Option<Code>,
 }
@@ -272,6 +310,12 @@ pub(crate) enum Data {
         max: Code,
         out: Code,
     },
+    Math {
+        operation: bt_core::__private::math::Operation,
+        values: Vec<Code>,
+        out: Code,
+        ops: Arc<Ops>,
+    },
     Now {
         out: Code,
         ops: Arc<Ops>,
@@ -302,6 +346,7 @@ pub(crate) struct TreeUse {
     pub lets: std::ops::Range<usize>,
     /// Whether it is only conditions.
     pub pure: bool,
+    pub detached: Vec<Route>,
 }
 
 pub(crate) const QUICK_PORTS: usize = 8;

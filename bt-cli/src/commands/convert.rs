@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bt_formats::aki;
+use bt_formats::{aki, behavior3};
 use bt_lang::{Errors, lower, print};
 
 use crate::failure::Failure;
@@ -27,6 +27,8 @@ enum Target {
     Bt,
     /// AkiBTDSL
     Aki,
+    /// The JSON of behavior3's editor
+    Behavior3,
 }
 
 impl Args {
@@ -36,6 +38,11 @@ impl Args {
         let mut errors = Errors::default();
         let text = match self.to {
             Target::Bt => print::body(&body),
+            Target::Behavior3 => {
+                let stem = self.file.file_stem().filter(|_| !input::is_stdin(&self.file));
+                let name = stem.map_or("tree".into(), |stem| stem.to_string_lossy());
+                behavior3::write(&body, &name, reader.manifest(), &mut errors)
+            }
             Target::Aki => {
                 lower::inline_main_tree(&mut body, None);
                 aki::write(&body, reader.manifest(), &mut errors)

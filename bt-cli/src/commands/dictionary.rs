@@ -6,16 +6,31 @@ use crate::dictionary::Dictionary;
 use crate::failure::Failure;
 use crate::output;
 
-/// Print a dictionary as a Markdown reference, for a modder or a language model's prompt
+/// Print a dictionary as a Markdown reference, or as the setting file of behavior3's editor
 #[derive(clap::Args)]
 pub struct Args {
-    /// The program's dictionary, or an AkiBTDSL TypeDictionary; `-` is standard input
+    /// The program's dictionary, an AkiBTDSL TypeDictionary or a behavior3 setting file; `-` is standard input
     #[arg(value_name = "JSON")]
     file: PathBuf,
+    /// The format to print
+    #[arg(long, value_name = "FORMAT", default_value = "markdown")]
+    to: Target,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    /// A reference for a modder or a language model's prompt
+    Markdown,
+    /// node-config.b3-setting
+    Behavior3,
 }
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        output::print(Dictionary::load(&self.file)?.manifest.to_markdown())
+        let manifest = Dictionary::load(&self.file)?.manifest;
+        output::print(match self.to {
+            Target::Markdown => manifest.to_markdown(),
+            Target::Behavior3 => bt_script::behavior3::write_setting(&manifest),
+        })
     }
 }

@@ -97,6 +97,10 @@ impl<B, C, T: Tree<B, C>> Tree<B, C> for Observed<'_, T> {
         Query::send(event, |query| self.tree.__observe(Command::Ask(query), blackboard, cx, self.observer))
     }
 
+    fn dispatch(&mut self, event: crate::NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
+        Query::dispatch(event, |query| self.tree.__observe(Command::Ask(query), blackboard, cx, self.observer))
+    }
+
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
         self.tree.next_tick(blackboard, cx)
     }

@@ -4,6 +4,7 @@ use core::any::Any;
 
 use super::leaf::{Call, Machine};
 use super::probe::Probe;
+use crate::event::NamedEvent;
 use crate::status::{Status, Step, Wake};
 
 pub enum Command<'a, 'e> {
@@ -21,6 +22,10 @@ pub enum Query<'e> {
         event: &'e dyn Any,
         heard: bool,
     },
+    Named {
+        event: NamedEvent<'e>,
+        heard: bool,
+    },
 }
 
 impl<'e> Query<'e> {
@@ -36,6 +41,26 @@ impl<'e> Query<'e> {
         let mut query = Self::Send { event, heard: false };
         visit(&mut query);
         matches!(query, Self::Send { heard: true, .. })
+    }
+
+    #[inline(always)]
+    pub fn dispatch(event: NamedEvent<'e>, visit: impl FnOnce(&mut Self) -> Status) -> bool {
+        let mut query = Self::Named { event, heard: false };
+        visit(&mut query);
+        matches!(query, Self::Named { heard: true, .. })
+    }
+
+    /// One of the events that a tree gives its own listeners.
+    #[inline(always)]
+    pub fn own(name: &'e str) -> Self {
+        Self::Named { event: NamedEvent::new(name), heard: false }
+    }
+
+    /// The event, if it has this name and its target is `wanted`. It then counts as heard.
+    #[inline(always)]
+    pub fn hear_named(&mut self, name: &str, wanted: impl FnOnce(Option<&dyn Any>) -> bool) -> Option<NamedEvent<'e>> {
+        let Self::Named { event, heard } = self else { return None };
+        (event.name == name && wanted(event.target)).then_some(*event).inspect(|_| *heard = true)
     }
 
     #[inline(always)]
@@ -70,6 +95,9 @@ pub fn obey<T: Machine<B, C>, B, C, P: Probe>(
     probe: &mut P,
 ) -> Status {
     let forget = matches!(command, Command::Reset);
+    if T::LISTENS && forget {
+        T::call(Call::Ask(&mut Query::own(super::detached::CLEANED)), state, memory, blackboard, cx, probe);
+    }
     let call = match command {
         Command::Tick => Call::Tick,
         Command::Halt | Command::Reset => Call::Halt,

@@ -159,6 +159,9 @@ pub trait Run<C>: Leaf {
     note = "a subtree has the same `for` and `in` as the tree that runs it, or leaves them out"
 )]
 pub trait Machine<B, C>: Leaf {
+    /// Whether it has a `behavior3::Listen`.
+    const LISTENS: bool = false;
+
     fn call<P: Probe>(
         call: Call<'_, '_>,
         state: &mut Self::State,

@@ -3,8 +3,10 @@
 pub mod check;
 pub mod command;
 pub mod data;
+pub mod detached;
 pub mod keys;
 pub mod leaf;
+pub mod math;
 mod message;
 pub mod number;
 pub mod outline;

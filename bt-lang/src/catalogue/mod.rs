@@ -2,6 +2,7 @@
 //!
 //! Both back ends, the dictionary and the node reference read these rows.
 
+mod behavior3;
 mod composites;
 mod decorators;
 mod foreign;
@@ -15,7 +16,9 @@ pub use row::{Bound, Children, Param, ParamKind, Row, Rule};
 
 /// Every row, in the order of the reference.
 pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {
-    [composites::ROWS, loops::ROWS, decorators::ROWS, leaves::ROWS, foreign::ROWS].into_iter().flatten()
+    [composites::ROWS, loops::ROWS, decorators::ROWS, leaves::ROWS, foreign::ROWS, behavior3::ROWS]
+        .into_iter()
+        .flatten()
 }
 
 /// The row with this name or other name, such as `Fallback` or `aki::Sequence`.

@@ -136,7 +136,8 @@ impl Row {
     pub fn usage(&self) -> String {
         let param = |param: &Param| match (param.kind, if param.required { "" } else { "?" }) {
             (ParamKind::Written, mark) => format!("=> {}{mark}", param.name),
-            (ParamKind::Bindings, _) => "let name: Type = value".into(),
+            (ParamKind::Bindings, "") => "let name: Type = value".into(),
+            (ParamKind::Bindings, _) => "(let name: Type = value)?".into(),
             (ParamKind::Flag(default), _) => format!("{}: {default}", param.name),
             (ParamKind::Choice(words), _) => format!("{}: {}", param.name, words.join("|")),
             (_, mark) => format!("{}{mark}", param.name),

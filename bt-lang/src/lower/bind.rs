@@ -86,6 +86,9 @@ fn usage(row: &Row) -> String {
 fn check_event(bound: &Bound) -> Result<(), Error> {
     let (name, help) = (bound.row.name, usage(bound.row));
     match (bound.row.event, bound.event.0.is_empty()) {
+        (true, false) if bound.event.literal().is_some() => {
+            Err(Error::new(bound.event.span(), format!("`{name}` takes the type of its event")).help(help))
+        }
         (true, true) => Err(Error::new(bound.span, format!("`{name}` needs the type of its event")).help(help)),
         (false, false) => Err(Error::new(bound.event.span(), format!("`{name}` takes no type")).help(help)),
         _ => Ok(()),

@@ -72,7 +72,7 @@ impl Lowering<'_> {
         if self.next_id as usize > MAX_NODES || matches!(node.op, Op::Subtree(_)) {
             return node;
         }
-        let outer = self.scope.enter(node.id, written);
+        let outer = self.scope.enter(node.id, written, matches!(node.op, Op::Detached(_)));
         for child in written.enabled_children() {
             if self.next_id as usize <= MAX_NODES {
                 node.children.push(self.node(child));

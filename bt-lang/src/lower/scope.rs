@@ -12,8 +12,8 @@ pub(super) struct Scope<'a> {
     pub globals: Vec<Key>,
     ports: Vec<&'a Key>,
     declared: HashMap<&'a str, KeyRef>,
-    /// The keys that ancestors bind, innermost last.
-    bound: Vec<(String, KeyRef)>,
+    /// The keys that ancestors bind, innermost last. A `None` hides those before it.
+    bound: Vec<Option<(String, KeyRef)>>,
     /// The names that any node of the tree binds.
     bound_anywhere: HashSet<&'a str>,
 }
@@ -56,9 +56,13 @@ impl<'a> Scope<'a> {
     }
 
     /// Brings the keys that `node` binds into scope, and gives the mark to [`leave`](Self::leave) with.
-    pub fn enter(&mut self, id: NodeId, node: &ast::Node) -> usize {
+    ///
+    /// The children of a node that is `detached` run when its ancestors' keys may be gone.
+    pub fn enter(&mut self, id: NodeId, node: &ast::Node, detached: bool) -> usize {
         let outer = self.bound.len();
-        self.bound.extend(bound_names(node).enumerate().map(|(index, name)| (name.into(), KeyRef::Bound(id, index))));
+        self.bound.extend(detached.then_some(None));
+        let keys = bound_names(node).enumerate().map(|(index, name)| (name.into(), KeyRef::Bound(id, index)));
+        self.bound.extend(keys.map(Some));
         outer
     }
 
@@ -73,7 +77,8 @@ impl<'a> Scope<'a> {
     pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {
         let resolve = |at: usize| {
             let (name, span) = (expr.0[at].name(), expr.0[at].span);
-            let bound = self.bound.iter().rev().find(|(bound, _)| bound == name).map(|(_, key)| key);
+            let bound =
+                self.bound.iter().rev().map_while(Option::as_ref).find(|(bound, _)| bound == name).map(|(_, key)| key);
             match bound.or_else(|| self.declared.get(name)).copied() {
                 Some(KeyRef::Port(index)) if written && at == 0 && !is_written_port(self.ports[index]) => {
                     let error =

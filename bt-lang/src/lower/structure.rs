@@ -144,7 +144,7 @@ fn check_one_tick(node: &Node, place: &str, errors: &mut Errors) {
         Op::Loop(Loop { pace: Pace::EachTick | Pace::AfterResume, .. }) => {
             ("loops over ticks", "write `Repeat` or `Retry` with a count and `burst: true`")
         }
-        Op::Poke => return,
+        Op::Poke | Op::Detached(_) => return,
         _ => return node.children.iter().for_each(|child| check_one_tick(child, place, errors)),
     };
     errors.push(Error::new(node.span, format!("`{}` {why}, but {place} gets only one tick", node.name)).help(help));

@@ -38,6 +38,8 @@ pub(super) struct Machine<'a> {
     /// Functions that write the state to a snapshot and read it back, and each node's place in one.
     pub savers: TokenStream,
     pub places: HashMap<NodeId, u32>,
+    /// What the tree does for the `behavior3::Delay` and `Listen` nodes generated so far.
+    pub services: super::regions::Services,
     /// The helper items made so far, by name, so that each is made once.
     pub made: HashSet<String>,
 }
@@ -115,6 +117,7 @@ impl<'a> Machine<'a> {
             clone_bounds: Predicates::default(),
             savers: TokenStream::new(),
             places: HashMap::new(),
+            services: Default::default(),
             made: HashSet::new(),
         }
     }

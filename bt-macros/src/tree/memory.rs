@@ -1,7 +1,7 @@
 //! What a tree keeps between runs: `let` keys, and its nodes' memory.
 
 use bt_lang::ast::Key;
-use bt_lang::ir::{Node, Op};
+use bt_lang::ir::{Detached, Node, Op, Trigger};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -34,6 +34,23 @@ impl Machine<'_> {
             Op::Chain { resuming: true, .. } | Op::Rotate { .. } => (quote!(::core::primitive::u8), quote!(0)),
             Op::Once { .. } => (quote!(::core::primitive::bool), quote!(false)),
             Op::Cooldown { .. } => (quote!(__core::Timestamp), quote!(__core::Timestamp::ZERO)),
+            Op::Detached(Detached { ref bindings, ref trigger }) => {
+                let types = bindings.iter().map(|binding| self.input.rust(&binding.ty));
+                let (ty, first_value) = match trigger {
+                    Trigger::Timer { slots, .. } => {
+                        (quote!(__bt::detached::Timers<(#(#types,)*), #slots>), quote!(__bt::detached::Timers::NONE))
+                    }
+                    Trigger::Event { .. } => {
+                        (quote!(::core::option::Option<(#(#types,)*)>), quote!(::core::option::Option::None))
+                    }
+                };
+                return Some(Field {
+                    cloned: quote!(::core::clone::Clone::clone(&__from.#name)),
+                    name,
+                    ty,
+                    first_value,
+                });
+            }
             _ => {
                 let leaf = &self.leaves.get(&node.id)?.alias;
                 let cloned = quote!(<#leaf as __bt::leaf::Duplicate>::duplicate_memory(&__from.#name));
@@ -63,6 +80,11 @@ impl Machine<'_> {
             self.tree.lets.iter().chain(&self.tree.globals).filter_map(|key| self.key_field(key)).collect();
         for Field { ty, .. } in &fields {
             self.clone_bounds.add(quote!(for<'__x> #ty: ::core::clone::Clone));
+        }
+        for node in self.tree.root.walk().filter(|node| matches!(node.op, Op::Detached(_))) {
+            if let Some(Field { ty, .. }) = self.node_field(node) {
+                self.clone_bounds.add(quote!(for<'__x> #ty: ::core::clone::Clone));
+            }
         }
         fields.extend(self.tree.root.walk().filter_map(|node| self.node_field(node)));
         let generics = &self.header.generics;

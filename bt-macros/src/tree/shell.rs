@@ -153,12 +153,19 @@ impl Machine<'_> {
         let [tick, halt, ask] = ["tick", "halt", "ask"].map(|verb| root.function(verb));
         let (code, inline) = (quote!(__Code::<Self, #board_ty, #context_ty>), rust::inline_in_release());
         let (own_params, args, probe) = (self.params(), self.args(), &self.env.probe);
+        let listens = self.has_listeners().then(|| {
+            quote!(
+                const LISTENS: ::core::primitive::bool = true;
+            )
+        });
         quote! {
             struct __Code<Tree, Board, Context>(Tree, Board, Context);
 
             impl #params __Code<#ty, #board_ty, #context_ty> #where_clause { #functions }
 
             impl #params __bt::leaf::Machine<#board_ty, #context_ty> for #ty #where_clause {
+                #listens
+
                 #inline
                 fn call<__P: __bt::probe::Probe>(
                     __call: __bt::leaf::Call<'_, '_>, __state: &mut Self::State, #own_params #probe: &mut __P,

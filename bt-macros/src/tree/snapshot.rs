@@ -1,6 +1,6 @@
 //! A tree's part in snapshots: its memory, its impls, and the serde derives.
 
-use bt_lang::ir::{Node, Op};
+use bt_lang::ir::{Detached, Node, Op, Trigger};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse_quote;
@@ -70,8 +70,7 @@ impl Machine<'_> {
     /// The `for` makes rustc skip the impls, rather than reject them, when something cannot be saved.
     fn saved_bounds(&self) -> Predicates {
         let mut bounds = Predicates::default();
-        let bindings =
-            self.tree.root.walk().flat_map(|node| if let Op::With(bindings) = &node.op { &bindings[..] } else { &[] });
+        let bindings = self.tree.root.walk().flat_map(|node| node.op.bindings());
         let keys = self.tree.lets.iter().chain(self.tree.globals.iter().filter(|key| key.value.is_some()));
         for ty in keys.map(|key| &key.ty).chain(bindings.map(|binding| &binding.ty)).map(|ty| self.input.rust(ty)) {
             bounds.add(quote!(for<'__x> #ty: __save::Saved));
@@ -88,6 +87,7 @@ impl Machine<'_> {
         let load = match node.op {
             Op::Chain { resuming: true, .. } | Op::Rotate { .. } => quote!(__save::Source::index(__source, #children)),
             Op::Once { .. } | Op::Cooldown { .. } => quote!(__save::Slot::load(__source)),
+            Op::Detached(ref detached) => return Some(detached_memory(&place, detached)),
             _ => {
                 let leaf = &self.leaves.get(&node.id)?.alias;
                 let persist = quote!(<#leaf as __save::Persist>);
@@ -137,5 +137,26 @@ impl Machine<'_> {
             Some(quote!(use #path as _; #implemented))
         };
         self.header.derives.iter().filter_map(derive).collect()
+    }
+}
+
+/// How many timers are pending and then each one's deadline and keys, or whether it listens and then its key.
+fn detached_memory(place: &TokenStream, Detached { bindings, trigger }: &Detached) -> (TokenStream, TokenStream) {
+    let indices = (0..bindings.len()).map(syn::Index::from);
+    let save = quote!(#(__save::Sink::put(__sink, &__keys.#indices)?;)*);
+    let takes = bindings.iter().map(|_| quote!(__save::Source::take(__source)?));
+    let load = quote!((#(#takes,)*));
+    match trigger {
+        Trigger::Timer { slots, .. } => (
+            quote! {
+                __save::Slot::save(&(::core::iter::Iterator::count(#place.pending()) as ::core::primitive::u32), __sink)?;
+                for (__deadline, __keys) in #place.pending() { __save::Slot::save(__deadline, __sink)?; #save }
+            },
+            quote!(for _ in 0..__save::Source::index(__source, #slots + 1)? { #place.set(__save::Slot::load(__source)?, #load); }),
+        ),
+        Trigger::Event { .. } => (
+            quote!(__save::Slot::save(&#place.is_some(), __sink)?; if let ::core::option::Option::Some(__keys) = &#place { #save }),
+            quote!(if __save::Slot::load(__source)? { #place = ::core::option::Option::Some(#load); }),
+        ),
     }
 }

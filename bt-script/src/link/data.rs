@@ -1,5 +1,6 @@
 //! The built-in leaves that read and write keys.
 
+use bt_core::__private::math::{OPERATIONS, Operation};
 use bt_core::Level;
 use bt_lang::Error;
 use bt_lang::ir::{self, Operand};
@@ -71,6 +72,16 @@ impl Linker<'_> {
                 let out = self.out_of_kind(out, "a number", |ty| ty.prim().is_some_and(Prim::is_number), frame);
                 let [min, max] = [min, max].map(|bound| self.exactly(bound, out.ty.unwrapped(), frame));
                 Data::Random { min, max, out }
+            }
+            ir::Data::Math { function, draws, values, out } => {
+                if *draws {
+                    self.require_ability(&node.name, node.span, "RandomBits");
+                }
+                let found = OPERATIONS.iter().find(|(name, _)| name == function);
+                let (values, ty) =
+                    (values.iter().map(|value| self.number(value, frame)).collect(), Ty::Prim(Prim::F64));
+                let operation = found.map_or::<Operation, _>(|_, _| f64::NAN, |&(_, operation)| operation);
+                Data::Math { operation, values, out: self.out(out, &ty, frame), ops: registry.ops_or_none(&ty) }
             }
             ir::Data::Now(out) => {
                 self.require_ability(&node.name, node.span, "Clock");

@@ -87,8 +87,7 @@ impl<'a> Keys<'a> {
 impl Linker<'_> {
     /// Declares the keys of one use of `tree`.
     pub(super) fn frame(&mut self, tree: &ir::Tree, path: String, ports: Vec<Code>) -> Frame {
-        let bindings =
-            tree.root.walk().flat_map(|node| if let ir::Op::With(bindings) = &node.op { &bindings[..] } else { &[] });
+        let bindings = tree.root.walk().flat_map(|node| node.op.bindings());
         let bound_names = bindings.map(|binding| binding.name.as_str().into()).collect();
         let mut frame = Frame { path, ports, bound_names, ..Frame::default() };
         frame.lets = tree.lets.iter().map(|key| self.let_key(key, &frame.path)).collect();

@@ -1,6 +1,7 @@
 //! Checks a lowered tree against a dictionary, and expands its subtrees into one [`Node`].
 
 mod data;
+mod detached;
 mod frame;
 mod ops;
 mod ports;
@@ -83,7 +84,10 @@ pub(crate) fn link(
     });
     let layout = std::mem::take(&mut linker.layout);
     names.iter().for_each(|name| linker.check_if_unused(name));
-    root.map(|root| (root, layout))
+    root.map(|root| {
+        let detached = detached::routes(&root);
+        (root, Layout { detached, ..layout })
+    })
 }
 
 impl Linker<'_> {

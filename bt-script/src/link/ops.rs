@@ -61,6 +61,8 @@ impl Linker<'_> {
                 Op::Assert { message: message.clone(), fault: *panic }
             }
             ir::Op::Poke => Op::Poke,
+            ir::Op::Watchdog => Op::Watchdog,
+            ir::Op::Detached(detached) => Op::Detached(self.detached(node, detached, frame).into()),
             ir::Op::Listen { event, key } => Op::Listen(self.event(event, key.as_ref(), frame)),
             ir::Op::Const(outcome) => Op::Const(status(*outcome)),
             ir::Op::Wait { duration, jitter, strict } => {
@@ -77,7 +79,7 @@ impl Linker<'_> {
         }
     }
 
-    fn number(&mut self, number: &Operand, frame: &Frame) -> Code {
+    pub(super) fn number(&mut self, number: &Operand, frame: &Frame) -> Code {
         self.code(frame, |check| check.one_of(number, "a number", is_number))
     }
 
@@ -89,7 +91,7 @@ impl Linker<'_> {
         })
     }
 
-    fn duration(&mut self, node: &ir::Node, duration: &Operand, frame: &Frame) -> Box<Code> {
+    pub(super) fn duration(&mut self, node: &ir::Node, duration: &Operand, frame: &Frame) -> Box<Code> {
         self.require_ability(&node.name, node.span, "Clock");
         let accepts = |ty: &Ty| *ty == Ty::named("Duration") || ty.prim().is_some_and(Prim::is_float);
         self.code(frame, |check| check.one_of(duration, "a `Duration`, or seconds as a float", accepts)).into()
@@ -118,7 +120,7 @@ impl Linker<'_> {
         Each { list, item, kept }
     }
 
-    fn bindings(&mut self, node: &ir::Node, bindings: &[ir::Binding], frame: &mut Frame) -> Vec<Binding> {
+    pub(super) fn bindings(&mut self, node: &ir::Node, bindings: &[ir::Binding], frame: &mut Frame) -> Vec<Binding> {
         let bind = |(index, binding): (usize, &ir::Binding)| {
             let ty = self.ty(&binding.ty);
             let wanted = if binding.unwrap { Ty::Option(ty.clone().into()) } else { ty.clone() };
@@ -135,8 +137,9 @@ impl Linker<'_> {
     }
 
     fn event(&mut self, event: &Expr, key: Option<&Operand>, frame: &Frame) -> Box<Event> {
-        let ty = self.ty(event);
+        let name = event.text();
+        let ty = if name.is_some() { Ty::Unknown } else { self.ty(event) };
         let key = key.map(|key| self.out(key, &ty, frame));
-        Box::new(Event { ops: self.registry.ops_or_none(&ty), key })
+        Box::new(Event { name, ops: self.registry.ops_or_none(&ty), key })
     }
 }

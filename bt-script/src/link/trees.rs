@@ -137,7 +137,7 @@ impl<'a> Linker<'a> {
         *uses += 1;
         let first_let = self.layout.lets.len();
         let frame = self.frame(&tree.lowered, format!("{}{name}#{uses}.", frame.path), keys);
-        let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false };
+        let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false, detached: Vec::new() };
         Ok((Op::Tree(tree_use.into()), Box::new(Inner { name: name.into(), frame })))
     }
 
@@ -187,6 +187,7 @@ impl<'a> Linker<'a> {
         let root = &trees[&inner.name].lowered.root;
         let linked = self.node(root, &mut inner.frame, depth);
         if let Op::Tree(tree) = &mut node.op {
+            tree.detached = super::detached::routes(&linked);
             tree.pure = is_only_conditions(root, &linked);
             if written.must_be_condition && !tree.pure && self.registry.knowledge != Knowledge::Nothing {
                 self.errors.push(not_a_condition(written));

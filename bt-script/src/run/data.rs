@@ -83,6 +83,19 @@ impl Runner<'_> {
                 let Some(drawn) = prim.draw(low, high, &mut || self.host.random_bits()) else { return Ok(false) };
                 self.store(out, &min.ops, &|cell| prim.write(drawn, cell))
             }
+            Data::Math { operation, values, out, ops } => {
+                // Few values fit on the stack, so that a tick allocates nothing.
+                let (mut few, mut many) = ([0.0; 16], Vec::new());
+                let numbers = few.get_mut(..values.len()).unwrap_or_else(|| {
+                    many.resize(values.len(), 0.0);
+                    &mut many
+                });
+                for (number, value) in numbers.iter_mut().zip(values) {
+                    *number = self.number(value)?;
+                }
+                let result = operation(numbers, &mut || self.host.random_bits());
+                if result.is_nan() { Ok(false) } else { self.store(out, ops, &|cell| put(cell, result)) }
+            }
             Data::Now { out, ops } => {
                 let now = self.host.now();
                 match out.ty.unwrapped().prim() {

@@ -161,13 +161,17 @@ impl Runner<'_> {
     }
 
     pub(super) fn with(&mut self, node: &Node, entering: bool, bindings: &[Binding]) -> Done<Status> {
-        let bound =
-            !entering || bindings.iter().try_fold(true, |bound, binding| Done::Ok(bound && self.bind(binding)?))?;
+        let bound = !entering || self.bind_all(bindings)?;
         let status = if bound { self.tick(&node.children[0]) } else { Failure };
         if status != Running {
             self.unbind(bindings);
         }
         Ok(status)
+    }
+
+    /// Sets the keys in order, and says whether each had a value.
+    pub(super) fn bind_all(&mut self, bindings: &[Binding]) -> Done<bool> {
+        bindings.iter().try_fold(true, |bound, binding| Ok(bound && self.bind(binding)?))
     }
 
     fn bind(&mut self, Binding { cell, value, unwrap }: &Binding) -> Done<bool> {
@@ -214,10 +218,29 @@ impl Runner<'_> {
     }
 
     pub(super) fn one_tick(&mut self, child: &Node) {
-        if self.tick(child) == Running {
+        self.try_one_tick(child);
+    }
+
+    /// `Running` says that the child was cut short.
+    fn try_one_tick(&mut self, child: &Node) -> Status {
+        let status = self.tick(child);
+        if status == Running {
             self.tell(child, |observer, info| observer.report(info, Report::CutShort));
             self.halt(child);
         }
+        status
+    }
+
+    pub(super) fn watchdog(&mut self, node: &Node) -> Status {
+        let tested = self.try_one_tick(&node.children[0]);
+        if tested == Success {
+            return self.tick(&node.children[1]);
+        }
+        self.halt(&node.children[1]);
+        if tested == Failure {
+            self.one_tick(&node.children[2]);
+        }
+        Failure
     }
 
     pub(super) fn poke(&mut self, node: &Node) -> Status {

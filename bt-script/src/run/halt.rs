@@ -1,5 +1,7 @@
 //! Halting, and forgetting memory.
 
+use bt_core::__private::command::Query;
+use bt_core::__private::detached::CLEANED;
 use bt_core::__private::leaf::Call;
 
 use super::Runner;
@@ -33,7 +35,9 @@ impl Runner<'_> {
 
     fn try_cut(&mut self, node: &Node) -> Done {
         if let Op::Tree(tree) = &node.op {
-            return self.staged(node, &tree.staging, true, |runner| runner.halt_children(node));
+            return self.staged(node, &tree.staging, true, |runner| {
+                node.children.iter().for_each(|root| runner.halt_root(root, &tree.detached));
+            });
         }
         let child_ran = node.children.first().is_some_and(|child| self.is_running(child));
         self.halt_children(node);
@@ -53,7 +57,11 @@ impl Runner<'_> {
     }
 
     pub(super) fn reset(&mut self) {
-        self.halt(&self.program.root);
+        let (root, routes) = (&self.program.root, &self.program.layout.detached);
+        if super::detached::has_listeners(root, routes) {
+            self.ask_root(root, routes, &mut Query::own(CLEANED));
+        }
+        self.halt_root(root, routes);
         self.forget(&self.program.root);
         self.set_lets(0..self.program.layout.lets.len());
     }

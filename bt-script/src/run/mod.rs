@@ -4,6 +4,7 @@ pub(crate) mod bind;
 mod composites;
 mod data;
 mod decorators;
+mod detached;
 mod halt;
 pub(crate) mod host;
 mod query;
@@ -92,17 +93,17 @@ impl<'a> Runner<'a> {
 
     #[inline(always)]
     pub fn obey(&mut self, command: Command<'_, '_>) -> Status {
-        let root = &self.program.root;
+        let (root, routes) = (&self.program.root, &self.program.layout.detached);
         match command {
             Command::Tick => {
                 *self.last_leaf = shortcut::NO_LEAF;
-                let status = self.resume(root);
+                let status = if routes.is_empty() { self.resume(root) } else { self.tick_root(root, routes) };
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }
-            Command::Halt => self.halt(root),
+            Command::Halt => self.halt_root(root, routes),
             Command::Reset => self.reset(),
             Command::Ask(query) => {
-                self.ask(root, query);
+                self.ask_root(root, routes, query);
                 if self.steps.get() < 0 {
                     self.give_up();
                 }
@@ -193,6 +194,8 @@ impl<'a> Runner<'a> {
             Op::Fresh => Ok(self.fresh(node, entering)),
             Op::With(bindings) => self.with(node, entering, bindings),
             Op::Assert { message, fault } => self.assert(node, message, *fault),
+            Op::Watchdog => Ok(self.watchdog(node)),
+            Op::Detached(detached) => self.detach(node, detached),
             Op::Poke => Ok(self.poke(node)),
             Op::Listen(_) => Ok(Status::Running),
             Op::Const(status) => Ok(*status),

@@ -36,7 +36,9 @@ impl Runner<'_> {
                 self.hook(node, leaf, Call::Ask(query))?;
             }
             Op::Tree(tree) => {
-                return self.staged(node, &tree.staging, false, |runner| runner.ask(&node.children[0], query));
+                return self.staged(node, &tree.staging, false, |runner| {
+                    runner.ask_root(&node.children[0], &tree.detached, query)
+                });
             }
             Op::Delay(_) | Op::Cooldown { .. } if child_runs => {}
             Op::Wait { .. } | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } => {
@@ -51,7 +53,7 @@ impl Runner<'_> {
             Op::Reactive { .. } | Op::Guarded { .. } | Op::ReactiveSwitch | Op::Loop { .. } if !child_runs => {
                 query.needs(Wake::Now)
             }
-            Op::Best { .. } | Op::Control(_) => query.needs(Wake::Now),
+            Op::Best { .. } | Op::Control(_) | Op::Watchdog => query.needs(Wake::Now),
             Op::ReactiveParallel if !node.children.iter().all(|child| self.is_running(child)) => query.needs(Wake::Now),
             _ => {}
         }
@@ -59,7 +61,10 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn hears(&mut self, Event { ops, key }: &Event, query: &mut Query<'_>) -> Done<bool> {
+    fn hears(&mut self, Event { name, ops, key }: &Event, query: &mut Query<'_>) -> Done<bool> {
+        if let Some(name) = name {
+            return Ok(query.hear_named(name, |target| target.is_none()).is_some());
+        }
         let Some(event) = query.hear_if(|event| (event.type_id() == ops.id).then_some(event)) else { return Ok(false) };
         if let Some(key) = key {
             let mut env = self.env();

@@ -20,8 +20,10 @@ impl Shortcuts {
         let mut leaves: Vec<_> = std::iter::repeat_with(|| None).take(nodes).collect();
         let mut stack = vec![(root, true)];
         while let Some((node, reachable)) = stack.pop() {
-            // A node that acts on ticks when it is not running would need to turn off all shortcuts.
             let passed_through = match &node.op {
+                // It acts on ticks when it is not running.
+                Op::Detached(_) => return Self::default(),
+                Op::Watchdog => 0,
                 Op::Leaf(leaf) if reachable && leaf.staging.inputs.is_empty() && !leaf.is_condition => {
                     leaves[node.id as usize] = Some(leaf.clone());
                     0

@@ -107,6 +107,6 @@ impl Runner<'_> {
     }
 
     pub(super) fn subtree(&mut self, node: &Node, tree: &TreeUse) -> Done<Status> {
-        self.staged(node, &tree.staging, false, |runner| runner.tick(&node.children[0]))
+        self.staged(node, &tree.staging, false, |runner| runner.tick_root(&node.children[0], &tree.detached))
     }
 }

@@ -7,7 +7,7 @@ use bt_core::Timestamp;
 
 use super::erased::Reader;
 use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
-use crate::program::{Node, Op, UserNode};
+use crate::program::{Detached, Node, Op, Trigger, UserNode};
 use crate::run::{MARKED, State};
 
 struct Loading<'a, 'r> {
@@ -75,10 +75,25 @@ impl Loading<'_, '_> {
             Op::Once { .. } => bool::load(self.source).map(|spent| self.set_extra(node, spent.into()))?,
             Op::Cooldown { .. } => self.deadline(node)?,
             Op::Leaf(user) | Op::Control(user) => self.store(user, MEMORY)?,
+            Op::Detached(detached) => self.detached(node, detached)?,
             Op::Tree(tree) => self.lets(tree.lets.clone())?,
             _ => {}
         }
         node.children.iter().try_for_each(|child| self.memory(child))
+    }
+
+    fn detached(&mut self, node: &Node, Detached { bindings, trigger }: &Detached) -> Done {
+        let Trigger::Timer { slots, first_cell, .. } = trigger else {
+            let listens = bool::load(self.source)?;
+            self.set_extra(node, listens.into());
+            return bindings.iter().filter(|_| listens).try_for_each(|binding| self.cell(binding.cell));
+        };
+        let count = self.source.index(slots + 1)?;
+        self.set_extra(node, count.into());
+        (0..usize::from(count)).try_for_each(|slot| {
+            self.state.words[node.at + 2 + slot] = Timestamp::load(self.source)?.as_micros();
+            (first_cell + slot * bindings.len()..).take(bindings.len()).try_for_each(|cell| self.cell(cell))
+        })
     }
 
     /// Reads 0, or else `place` and the node's run. Says which.
@@ -106,7 +121,8 @@ impl Loading<'_, '_> {
         };
         let (index, child) = parts(node).nth(position as usize).ok_or(Stop)?;
         match node.op {
-            Op::Listen(_) | Op::Poke => return Err(Stop),
+            Op::Listen(_) | Op::Poke | Op::Detached(_) => return Err(Stop),
+            Op::Watchdog if index != 1 => return Err(Stop),
             Op::ResumingChain { .. } | Op::Rotate { .. } if self.state.words[node.at + 1] != index as u64 => {
                 return Err(Stop);
             }

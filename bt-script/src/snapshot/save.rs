@@ -7,7 +7,7 @@ use bt_core::Timestamp;
 
 use super::erased::Writer;
 use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
-use crate::program::{Node, Op, UserNode};
+use crate::program::{Detached, Node, Op, Trigger, UserNode};
 use crate::run::{MARKED, State};
 
 struct Saving<'a, 'w> {
@@ -59,10 +59,24 @@ impl Saving<'_, '_> {
             Op::Once { .. } => (self.extra(node) != 0).save(self.sink)?,
             Op::Cooldown { .. } => self.deadline(node)?,
             Op::Leaf(user) | Op::Control(user) => self.store(user, MEMORY)?,
+            Op::Detached(detached) => self.detached(node, detached)?,
             Op::Tree(tree) => self.lets(tree.lets.clone())?,
             _ => {}
         }
         node.children.iter().try_for_each(|child| self.memory(child))
+    }
+
+    fn detached(&mut self, node: &Node, Detached { bindings, trigger }: &Detached) -> Done {
+        let count = self.extra(node) as usize;
+        let Trigger::Timer { first_cell, .. } = trigger else {
+            (count != 0).save(self.sink)?;
+            return bindings.iter().take(count).try_for_each(|binding| self.cell(binding.cell));
+        };
+        (count as u32).save(self.sink)?;
+        (0..count).try_for_each(|slot| {
+            Timestamp::from_micros(self.state.words[node.at + 2 + slot]).save(self.sink)?;
+            (first_cell + slot * bindings.len()..).take(bindings.len()).try_for_each(|cell| self.cell(cell))
+        })
     }
 
     /// Writes 0 if `node` is not running, and otherwise its `place`, its values and its children.

@@ -156,6 +156,7 @@ impl Flat<'_, '_> {
                 self.node(&node.children[0], own);
             }
             Op::Assert { message, panic } => return self.assert(node, message, *panic, own),
+            Op::Detached(detached) => self.detached(node, detached, own),
             Op::Poke => self.poke(node, own),
             Op::Listen { event, key } => self.listen(node, event, key.as_ref(), own),
             Op::Wait { duration, jitter, strict } => self.wait(node, duration, jitter.as_ref(), *strict, own),

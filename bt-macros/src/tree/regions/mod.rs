@@ -6,6 +6,7 @@
 
 mod blocks;
 mod branches;
+mod detached;
 mod flat;
 mod leaves;
 mod loops;
@@ -24,6 +25,7 @@ use quote::{format_ident, quote};
 
 use super::machine::Machine;
 use crate::ports;
+pub(super) use detached::Services;
 
 /// Beyond this many leaves, a region is taken to be one that can run.
 const MAX_EVIDENCE: usize = 8;
@@ -168,6 +170,7 @@ impl Machine<'_> {
 
     fn region(&mut self, root: &Node) -> Region {
         let code = if plan::is_watcher(root) { self.watcher(root) } else { self.flat(root) };
+        let code = if root.id == 0 { self.serve(root, code) } else { code };
         let (name, args, probe) = (enum_name(root.id), self.args(), &self.env.probe);
         let region = Region {
             root: root.id,

@@ -22,6 +22,7 @@ pub(super) fn is_watcher(node: &Node) -> bool {
         | Op::Parallel { .. }
         | Op::ReactiveParallel
         | Op::Timeout(_)
+        | Op::Watchdog
         | Op::With(_) => true,
         Op::User { .. } => !node.children.is_empty(),
         _ => false,

@@ -53,6 +53,7 @@ impl Machine<'_> {
             Op::Parallel { successes, failures, forgiving } => self.parallel(node, *successes, *failures, *forgiving),
             Op::ReactiveParallel => self.reactive_parallel(node),
             Op::Timeout(duration) => self.timeout(node, duration),
+            Op::Watchdog => self.watchdog(node),
             Op::With(bindings) => self.with(node, bindings),
             _ => self.control(node),
         };
@@ -121,6 +122,29 @@ impl Machine<'_> {
             #tick
         };
         let ask = quote!(#whole => { __query.needs(__core::Wake::At(*__deadline)); #ask });
+        Watcher { variants: vec![variant], tick, ask, ..Watcher::default() }
+    }
+
+    fn watchdog(&mut self, node: &Node) -> Watcher {
+        let (test, body) = (self.region(&node.children[0]), [self.region(&node.children[1])]);
+        let fallback = self.one_tick(&node.children[2], true);
+        let (variant, store) = all_children(node, Vec::new(), &body);
+        let (whole, open, child, tested) = (variant.whole(), variant.open(), child_state(0), quote!(&mut __test));
+        let (idle, run_test, halt_test) = (&test.idle, test.tick(&tested), test.halt(&tested));
+        let (tick, halt, ask) = (body[0].tick(&child), body[0].halt(&child), body[0].ask(&child));
+        let (success, failure) = (status(Outcome::Success), status(Outcome::Failure));
+        let (running, report) = (running(), self.tell_report(&node.children[0], &quote!(CutShort)));
+        let tick = quote! {
+            if __entering { #store }
+            #open
+            let mut __test = #idle;
+            match #run_test {
+                #success => #tick,
+                #failure => { #halt; #fallback #failure }
+                #running => { #report #halt_test; #halt; #failure }
+            }
+        };
+        let ask = quote!(#whole => { __query.needs(__core::Wake::Now); #ask });
         Watcher { variants: vec![variant], tick, ask, ..Watcher::default() }
     }
 

@@ -64,6 +64,19 @@ impl Access<'_, '_> {
             Data::Push { item, list } => self.push(node, item, list),
             Data::Concat { first, second, out } => self.concat(node, first, second, out),
             Data::Random { min, max, out } => self.random(node, [min, max], out),
+            Data::Math { function, draws, values, out } => {
+                let values: Vec<_> =
+                    values.iter().map(|value| self.convert(value, &quote!(Number), &quote!(float))).collect();
+                let bits = if *draws { self.machine.random_bits(node) } else { quote!(0) };
+                let function = format_ident!("{function}", span = span);
+                let result =
+                    Typed { code: quote_spanned!(span=> __result), ty: Some(quote!(::core::primitive::f64)), span };
+                let store = self.store(&result, out, self.is_open([out]));
+                quote_spanned! {span=>
+                    let __result = __bt::math::#function(&[#(#values),*], &mut || #bits);
+                    if __result.is_nan() { false } else { #store; true }
+                }
+            }
             Data::Now(key) => {
                 let (now, Typed { code, ty, span }) = (self.machine.now(node), self.written(key, self.is_open([key])));
                 let time = self.via(ty.as_ref(), &quote!(__bt::number::FromTimestamp), span);

@@ -1,7 +1,7 @@
 //! Keys that are not plain fields: those of a blackboard of unknown type, and globals.
 
 use bt_lang::ast::Key;
-use bt_lang::ir::{Node, Op};
+use bt_lang::ir::Node;
 use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -14,7 +14,7 @@ impl Machine<'_> {
     /// Whether a `With` anywhere in the tree declares `name`.
     pub(super) fn is_bound_anywhere(&mut self, name: &str) -> bool {
         if self.made.insert("bound keys".into()) {
-            let bindings = |node: &Node| if let Op::With(bindings) = &node.op { bindings.clone() } else { Vec::new() };
+            let bindings = |node: &Node| node.op.bindings().to_vec();
             self.made.extend(
                 self.tree.root.walk().flat_map(bindings).map(|binding| format!("bound {}", binding.name.as_str())),
             );

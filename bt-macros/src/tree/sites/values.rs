@@ -98,6 +98,9 @@ impl Machine<'_> {
 
     /// An expression: whether `__query` sends an `event`, which is then written to `key`.
     pub fn hears(&mut self, node: &Node, event: &Expr, key: Option<&Operand>) -> TokenStream {
+        if let Some(name) = event.text() {
+            return self.hears_named(node, &name, None, &[]);
+        }
         let (event, span) = (self.input.rust(event), self.input.at(event.span()));
         let query = [("__query", quote!(&mut __bt::command::Query<'_>))];
         self.site(node, "hear", &query, &quote!(::core::primitive::bool), |access| {
@@ -108,6 +111,42 @@ impl Machine<'_> {
                 quote!(#store;)
             });
             quote_spanned!(span=> if let ::core::option::Option::Some(__event) = __query.hear::<#event>() { #write true } else { false })
+        })
+    }
+
+    /// An expression: whether `__query` is the event `name` for `target`, whose parts are then written to `keys`.
+    pub fn hears_named(
+        &mut self,
+        node: &Node,
+        name: &str,
+        target: Option<&Binding>,
+        keys: &[(usize, Operand)],
+    ) -> TokenStream {
+        let is_wanted = target.map_or(quote!(__target.is_none()), |binding| {
+            let span = self.input.at(binding.ty.span());
+            let key = proc_macro2::Ident::new(&self.bound_key((node.id, 0)).to_string(), span);
+            let wanted = match binding.is_list_of_targets() {
+                true => quote_spanned!(span=> &#key[..]),
+                false => quote_spanned!(span=> ::core::slice::from_ref(&*#key)),
+            };
+            let target = quote!(__target);
+            quote_spanned!(span=> __bt::detached::is_among(#target, #wanted))
+        });
+        let (query, local) = ([("__query", quote!(&mut __bt::command::Query<'_>))], self.local("__query"));
+        self.site(node, "hear", &query, &quote!(::core::primitive::bool), |access| {
+            let writes = keys.iter().map(|(part, key)| {
+                if access.is_open([key]) {
+                    access.needs_named_board(key.expr.span(), "it cannot write an event to them");
+                }
+                let (place, part) = (access.unique(key), quote!(__bt::detached::part(__event, #part)));
+                quote_spanned!(access.span(key)=> __bt::detached::Receiver(#place).receive(#part);)
+            });
+            quote! {
+                use __bt::detached::Receive as _;
+                let ::core::option::Option::Some(__event) = #local.hear_named(#name, |__target| #is_wanted) else { return false };
+                #(#writes)*
+                true
+            }
         })
     }
 

@@ -1,0 +1,92 @@
+//! What `behavior3::Delay` and `behavior3::Listen` keep and do.
+
+use core::any::Any;
+
+use super::command::Query;
+use crate::{NamedEvent, Status, Timestamp, Wake};
+
+pub const FULL: &str = "every slot of this `Delay` has a pending timer";
+
+/// The events that a tree gives its own listeners.
+pub const BEFORE: &str = "treeBeforeTicked";
+pub const AFTER: &str = "treeAfterTicked";
+pub const INTERRUPTED: &str = "treeInterrupted";
+pub const CLEANED: &str = "treeCleaned";
+
+/// The event that follows [`AFTER`].
+pub fn ended(status: Status) -> &'static str {
+    if status == Status::Success { "treeTickedSuccess" } else { "treeTickedFailure" }
+}
+
+/// Timers in the order that they were set, each with its keys. The free slots come last.
+#[derive(Clone)]
+pub struct Timers<V, const N: usize>([Option<(Timestamp, V)>; N]);
+
+impl<V, const N: usize> Timers<V, N> {
+    pub const NONE: Self = Self([const { None }; N]);
+
+    pub fn pending(&self) -> impl Iterator<Item = &(Timestamp, V)> {
+        self.0.iter().map_while(Option::as_ref)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.first().is_none_or(Option::is_none)
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.0.last().is_none_or(Option::is_some)
+    }
+
+    pub fn set(&mut self, deadline: Timestamp, keys: V) {
+        if let Some(slot) = self.0.iter_mut().find(|slot| slot.is_none()) {
+            *slot = Some((deadline, keys));
+        }
+    }
+
+    pub fn take_due(&mut self, now: Timestamp) -> Option<V> {
+        let at = self.pending().position(|(deadline, _)| *deadline <= now)?;
+        let (_, keys) = self.0[at].take()?;
+        self.0[at..].rotate_left(1);
+        Some(keys)
+    }
+
+    pub fn ask(&self, query: &mut Query<'_>) {
+        self.pending().for_each(|(deadline, _)| query.needs(Wake::At(*deadline)));
+    }
+}
+
+/// The event's target as part 0, and then its arguments.
+#[inline]
+pub fn part<'a>(event: NamedEvent<'a>, part: usize) -> Option<&'a dyn Any> {
+    part.checked_sub(1).map_or(event.target, |index| event.args.get(index).copied())
+}
+
+#[inline]
+pub fn is_among<T: Any + PartialEq>(target: Option<&dyn Any>, wanted: &[T]) -> bool {
+    target.and_then(<dyn Any>::downcast_ref).is_some_and(|target| wanted.contains(target))
+}
+
+/// A key that part of an event is written to. Rust prefers the inherent method, where the key is an `Option`.
+pub struct Receiver<'a, K>(pub &'a mut K);
+
+impl<T: Any + Clone> Receiver<'_, Option<T>> {
+    #[inline]
+    pub fn receive(self, part: Option<&dyn Any>) {
+        *self.0 = part.and_then(<dyn Any>::downcast_ref).cloned();
+    }
+}
+
+pub trait Receive {
+    fn receive(self, part: Option<&dyn Any>);
+}
+
+impl<T: Any + Clone> Receive for Receiver<'_, T> {
+    #[inline]
+    fn receive(self, part: Option<&dyn Any>) {
+        if let Some(value) = part.and_then(<dyn Any>::downcast_ref) {
+            self.0.clone_from(value);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! One tree file, in a form that is the same for every generation of the editor.
+
+use std::collections::BTreeMap;
+
+use bt_lang::Error;
+use bt_lang::limits::{MAX_DEPTH, MAX_NODES};
+use bt_lang::source::Sources;
+use bt_lang::token::Span;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::NOTES_VERSION;
+use super::json::{Fields, Json, field};
+
+pub(super) struct Document {
+    pub desc: String,
+    pub root: Element,
+    /// Each declared variable's description.
+    pub variables: BTreeMap<String, String>,
+    /// The files whose declarations it uses.
+    pub imports: Vec<String>,
+    /// By the stable id of a subtree's node.
+    pub overrides: BTreeMap<String, Patch>,
+    pub notes: Notes,
+}
+
+/// What the editor cannot show of a tree of ours. It keeps this under `custom.bt`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Notes {
+    pub version: u64,
+    /// The declarations, as tree text.
+    pub items: String,
+    /// The declared tree whose root the editor shows, if the text had no root of its own.
+    pub tree: Option<String>,
+    /// The keys that the text took from its blackboard.
+    pub keys: Vec<String>,
+    /// How nodes were written, by their [`Head::signature`]. A node that is edited no longer matches.
+    pub spellings: BTreeMap<String, String>,
+}
+
+/// What decides a node's meaning, but for its children.
+#[derive(Clone, Default)]
+pub(super) struct Head {
+    pub name: String,
+    pub args: BTreeMap<String, Value>,
+    /// An empty name is not connected.
+    pub input: Vec<String>,
+    pub output: Vec<String>,
+}
+
+/// One of the editor's nodes.
+#[derive(Clone, Default)]
+pub(super) struct Element {
+    pub head: Head,
+    pub stable_id: Option<String>,
+    pub desc: String,
+    pub disabled: bool,
+    pub path: Option<String>,
+    pub children: Vec<Element>,
+    /// Where its name stands.
+    pub span: Span,
+    /// Whether its file has a `version`, as those of the later runtime do.
+    pub versioned: bool,
+    pub spelling: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Patch {
+    desc: Option<String>,
+    args: BTreeMap<String, Value>,
+    input: Option<Vec<Option<String>>>,
+    output: Option<Vec<Option<String>>>,
+    disabled: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Declarations {
+    imports: Vec<String>,
+    #[serde(alias = "vars")]
+    locals: Vec<Declaration>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Declaration {
+    name: String,
+    desc: Option<String>,
+}
+
+impl Head {
+    /// The same text for nodes that differ only as the editor's saving makes them.
+    pub fn signature(&self) -> String {
+        let connected = |names: &[String]| {
+            names[..names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)].to_vec()
+        };
+        json!([self.name, self.args, connected(&self.input), connected(&self.output)]).to_string()
+    }
+
+    pub fn input(&self, index: usize) -> Option<&str> {
+        self.input.get(index).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    pub fn output(&self, index: usize) -> Option<&str> {
+        self.output.get(index).map(String::as_str).filter(|name| !name.is_empty())
+    }
+}
+
+impl Patch {
+    pub fn apply(&self, element: &mut Element) {
+        let Element { head, desc, disabled, .. } = element;
+        head.args.extend(self.args.clone());
+        head.args.retain(|_, value| !value.is_null());
+        self.input.iter().for_each(|input| head.input = names(Some(input.clone())));
+        self.output.iter().for_each(|output| head.output = names(Some(output.clone())));
+        self.desc.iter().for_each(|new| desc.clone_from(new));
+        *disabled = self.disabled.unwrap_or(*disabled);
+        if !self.args.is_empty() || self.input.is_some() || self.output.is_some() {
+            element.spelling = None;
+        }
+    }
+}
+
+fn names(list: Option<Vec<Option<String>>>) -> Vec<String> {
+    list.into_iter().flatten().map(Option::unwrap_or_default).collect()
+}
+
+impl Document {
+    pub fn parse(text: &str, file: u32) -> Result<Self, Error> {
+        let whole = Json::parse(text, file)?;
+        let not_a_tree = |why: &str| Error::new(whole.span(), format!("this is not a behavior3 tree: {why}"));
+        let fields = whole.fields("an object").map_err(|_| {
+            not_a_tree("it is not an object").help("a list of node definitions is given as the dictionary")
+        })?;
+        let root = *fields.get("root").ok_or_else(|| not_a_tree("it has no `root`"))?;
+        let notes = notes(&fields)?;
+        let mut parser = Parser { notes: &notes, versioned: fields.contains_key("version"), nodes: 0 };
+        let root = parser.element(root, 0)?;
+        let mut declared: Declarations =
+            field(&fields, "variables")?.or(field(&fields, "declare")?).unwrap_or_default();
+        declared.imports.extend(field::<Vec<String>>(&fields, "import")?.unwrap_or_default());
+        for older in ["declvar", "vars"] {
+            declared.locals.extend(field::<Vec<Declaration>>(&fields, older)?.unwrap_or_default());
+        }
+        Ok(Self {
+            desc: field(&fields, "desc")?.unwrap_or_default(),
+            root,
+            variables: declared.locals.into_iter().map(|local| (local.name, local.desc.unwrap_or_default())).collect(),
+            imports: declared.imports,
+            overrides: field(&fields, "overrides")?.or(field(&fields, "$override")?).unwrap_or_default(),
+            notes,
+        })
+    }
+}
+
+fn notes(fields: &Fields<'_>) -> Result<Notes, Error> {
+    let custom = fields.get("custom").and_then(|custom| custom.fields("an object").ok()).unwrap_or_default();
+    // The editor's own fields there hold only text, numbers and flags, so ours is JSON inside a string.
+    let Some(text) = field::<String>(&custom, "bt")? else { return Ok(Notes::default()) };
+    let refuse = |cause: String| Error::new(custom["bt"].span(), format!("`custom.bt` {cause}"));
+    let notes: Notes = serde_json::from_str(&text).map_err(|error| refuse(format!("is damaged: {error}")))?;
+    match notes.version {
+        1..=NOTES_VERSION => Ok(notes),
+        version => Err(refuse(format!("has version {version}, and this release reads version {NOTES_VERSION}"))),
+    }
+}
+
+struct Parser<'a> {
+    notes: &'a Notes,
+    versioned: bool,
+    nodes: usize,
+}
+
+impl Parser<'_> {
+    fn element(&mut self, json: Json<'_>, depth: usize) -> Result<Element, Error> {
+        let (mut element, children) = self.without_children(json, depth)?;
+        for child in children {
+            element.children.push(self.element(child, depth + 1)?);
+        }
+        Ok(element)
+    }
+
+    #[inline(never)]
+    fn without_children<'j>(&mut self, json: Json<'j>, depth: usize) -> Result<(Element, Vec<Json<'j>>), Error> {
+        let fields = json.fields("a node")?;
+        let name = fields.get("name").ok_or_else(|| Error::new(json.span(), "this node has no `name`"))?;
+        self.nodes += 1;
+        check_size(name.span(), depth, self.nodes)?;
+        let args = fields.get("args").map(|args| args.fields("an object of arguments")).transpose()?;
+        let args = args.into_iter().flatten().map(|(name, value)| Ok((name, value.get("a value")?)));
+        let head = Head {
+            name: name.get("a name")?,
+            args: args.collect::<Result<_, Error>>()?,
+            input: names(field(&fields, "input")?),
+            output: names(field(&fields, "output")?),
+        };
+        let spellings = Some(&self.notes.spellings).filter(|spellings| !spellings.is_empty());
+        let element = Element {
+            spelling: spellings.and_then(|spellings| spellings.get(&head.signature()).cloned()),
+            head,
+            stable_id: field(&fields, "uuid")?.or(field(&fields, "$id")?),
+            desc: field(&fields, "desc")?.unwrap_or_default(),
+            disabled: field(&fields, "disabled")?.unwrap_or_default(),
+            path: field::<String>(&fields, "path")?.filter(|path| !path.is_empty()),
+            children: Vec::new(),
+            span: name.span(),
+            versioned: self.versioned,
+        };
+        let children = fields.get("children").map(|children| children.elements("a list of nodes")).transpose()?;
+        Ok((element, children.unwrap_or_default()))
+    }
+}
+
+pub(super) fn check_size(span: Span, depth: usize, nodes: usize) -> Result<(), Error> {
+    if depth >= MAX_DEPTH {
+        Err(Error::new(span, format!("nodes nest deeper than the limit of {MAX_DEPTH}")))
+    } else if nodes > MAX_NODES {
+        Err(Error::new(span, format!("this tree has more nodes than the limit of {MAX_NODES}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// Starts the message of an error inside an editor's node with that node's id and name, by which the editor finds it.
+pub fn name_node(mut error: Error, sources: &Sources) -> Error {
+    if let Some(label) = label(error.span, sources).filter(|label| !error.message.starts_with(label)) {
+        error.message = format!("{label}: {}", error.message);
+    }
+    error
+}
+
+/// `node 7 (Attack)`, for the innermost node around `span`.
+pub(super) fn label(span: Span, sources: &Sources) -> Option<String> {
+    let holds = |json: &Json<'_>| json.span().range().contains(&span.range().start);
+    let whole = Json::parse(&sources.file(span.file)?.text, span.file).ok()?;
+    let root = Some(*whole.fields("").ok()?.get("root")?).filter(holds)?.fields("").ok();
+    let inner = std::iter::successors(root, |node| {
+        node.get("children")?.elements("").ok()?.into_iter().find(holds)?.fields("").ok()
+    });
+    let node = inner.take(MAX_DEPTH + 1).last()?;
+    let shown = |name| {
+        let value = field::<Value>(&node, name).ok().flatten().unwrap_or_else(|| "?".into());
+        value.as_str().map_or_else(|| value.to_string(), Into::into).chars().take(60).collect::<String>()
+    };
+    Some(format!("node {} ({})", shown("id"), shown("name")))
+}

@@ -1,0 +1,117 @@
+//! behavior3's composites and decorators.
+
+use bt_lang::ast::Node;
+use serde_json::Value as Json;
+
+use super::term::{Term, duration};
+use super::{Translator, Worded};
+use crate::behavior3::built_ins::{BuiltIn, DELAY_SLOTS};
+use crate::behavior3::document::{Element, Head};
+use crate::behavior3::types::{UNKNOWN, VALUE, element, is_float, is_integer, unwrapped};
+
+/// The keys that `behavior3::Listen` can write an event's arguments to.
+const EVENT_ARGUMENTS: usize = 4;
+
+impl Translator<'_> {
+    pub(super) fn control(&mut self, built_in: &BuiltIn, element: &Element, mut children: Vec<Node>) -> Worded {
+        let (head, row) = (&element.head, built_in.row);
+        if children.iter().all(|child| child.disabled) {
+            let result =
+                self.single(if matches!(built_in.name, "Sequence" | "Parallel") { "Succeed" } else { "Fail" })?;
+            if children.is_empty() {
+                return Ok(result);
+            }
+            children.push(result);
+        }
+        let args = match built_in.name {
+            "ForEach" | "Filter" => return self.each(head, built_in.name == "Filter", children),
+            "Assert" => format!("{:?}", head.text("message")?),
+            "Timeout" => self.seconds(head, "time")?,
+            "Delay" => self.delay(head)?,
+            "Listen" => self.listen(head, element.versioned)?,
+            _ => built_in.args.first().map(|(count, _)| self.count(head, count)).transpose()?.unwrap_or_default(),
+        };
+        self.parent(&format!("{row}({args})"), children)
+    }
+
+    pub(super) fn variable(&mut self, name: &str) -> Worded<Term> {
+        self.variables.get(name, self.span)
+    }
+
+    /// The input at `index` if it is connected, or else the argument.
+    pub(super) fn either(&mut self, head: &Head, index: usize, arg: &str) -> Worded<Option<Term>> {
+        match head.input(index) {
+            Some(name) => self.variable(name).map(Some),
+            None => Ok(head.args.get(arg).map(Term::json)),
+        }
+    }
+
+    /// A duration, from the first input or the argument.
+    pub(super) fn seconds(&mut self, head: &Head, arg: &str) -> Worded<String> {
+        let Some(name) = head.input(0) else { return Ok(duration(head.number(arg)?.unwrap_or_default())) };
+        let time = self.variable(name)?.present();
+        Ok(if is_float(&time.ty) || time.ty == "Duration" || time.ty == UNKNOWN { time } else { time.number()? }.text)
+    }
+
+    /// A count, or nothing for no limit. A fraction counts as one more round.
+    fn count(&mut self, head: &Head, arg: &str) -> Worded<String> {
+        let Some(name) = head.input(0) else {
+            return Ok(head.number(arg)?.map(|count| (count.ceil() as u32).to_string()).unwrap_or_default());
+        };
+        let count = self.variable(name)?.present();
+        let is_whole = is_integer(&count.ty) || count.ty == UNKNOWN;
+        Ok(if is_whole { count.text } else { format!("f64::ceil({}) as u32", count.number()?.text) })
+    }
+
+    fn delay(&mut self, head: &Head) -> Worded<String> {
+        let mut args = vec![self.seconds(head, "delay")?];
+        let cached = head.args.get("cacheVars").cloned().map(serde_json::from_value::<Vec<String>>).transpose();
+        for name in cached.map_err(|_| "its argument `cacheVars` is a list of names")?.unwrap_or_default() {
+            let Term { text, ty, .. } = self.variable(&name)?;
+            args.push(format!("let {text}: {ty} = {text}"));
+        }
+        Ok(format!("{}, slots: {DELAY_SLOTS}", args.join(", ")))
+    }
+
+    /// The later runtime writes the target and then each argument. The earlier wrote the arguments and then the target.
+    fn listen(&mut self, head: &Head, versioned: bool) -> Worded<String> {
+        let mut args = vec![format!("{:?}", head.text("event")?)];
+        if let Some(name) = head.input(0) {
+            let target = self.variable(name)?;
+            let (ty, unwrap) = (unwrapped(&target.ty), if unwrapped(&target.ty) == target.ty { "" } else { "?" });
+            args.push(match ty {
+                VALUE => format!("let targets: Vec<Value> = {}.one_or_items()", target.text),
+                _ if element(ty).is_some() => format!("let targets: {ty} = {}{unwrap}", target.text),
+                _ => format!("let _target: {ty} = {}{unwrap}", target.text),
+            });
+        }
+        for (index, name) in head.output.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            let port = match (index, versioned) {
+                (0, true) | (1, false) => "target".into(),
+                (index, _) if index > EVENT_ARGUMENTS => {
+                    return Err(format!("it writes at most {EVENT_ARGUMENTS} arguments"));
+                }
+                (index, _) => format!("arg{}", index.saturating_sub(1)),
+            };
+            args.push(format!("{port} => {}", self.variable(name)?.text));
+        }
+        Ok(args.join(", "))
+    }
+}
+
+impl Head {
+    /// An argument that is required.
+    pub(super) fn text(&self, arg: &str) -> Worded<String> {
+        match self.args.get(arg) {
+            Some(Json::String(text)) => Ok(text.clone()),
+            Some(other) => Ok(other.to_string()),
+            None => Err(format!("it needs the argument `{arg}`")),
+        }
+    }
+
+    pub(super) fn number(&self, arg: &str) -> Worded<Option<f64>> {
+        let number =
+            |json: &Json| json.as_f64().ok_or_else(|| format!("its argument `{arg}` is a number, and {json} is not"));
+        self.args.get(arg).map(number).transpose()
+    }
+}

@@ -1,0 +1,231 @@
+//! behavior3's expressions, with the meaning that C gives their operators.
+
+use super::term::Term;
+use super::variables::identifier;
+use super::{Translator, Worded};
+use crate::behavior3::types::{self, UNKNOWN, VALUE, is_number, is_text, unwrapped};
+
+/// The binary operators, loosest first.
+const LEVELS: &[&[&str]] = &[
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["===", "!==", "==", "!="],
+    &["<=", ">=", "<", ">"],
+    &[">>>", "<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+/// The levels of brackets and signs in one expression, and the bytes of its translation.
+const MAX_DEPTH: usize = 32;
+const MAX_BYTES: usize = 16 << 10;
+
+struct Parser<'p, 'a> {
+    translator: &'p mut Translator<'a>,
+    rest: &'p str,
+    depth: usize,
+}
+
+impl Translator<'_> {
+    pub(super) fn expression(&mut self, text: &str) -> Worded<Term> {
+        let mut parser = Parser { translator: self, rest: text.trim_start(), depth: 0 };
+        let term = parser
+            .choice()
+            .and_then(|term| if parser.rest.is_empty() { Ok(term) } else { parser.expected("an operator") });
+        term.map_err(|cause| format!("{cause}, in the expression `{}`", text.trim()))
+    }
+
+    /// `owner.name`.
+    pub(super) fn field(&self, owner: Term, name: &str) -> Worded<Term> {
+        let owner = owner.present();
+        let listed = self.variables.field_type(&owner.ty, name).or((owner.ty == UNKNOWN).then(|| UNKNOWN.into()));
+        match listed {
+            _ if owner.ty == VALUE || types::map_value(&owner.ty).is_some() => index(owner, Term::text(name)),
+            Some(ty) => Ok(owner.dot(&identifier(name).unwrap_or_else(|| name.into()), &ty)),
+            None if name == "length" && types::element(&owner.ty).is_some() => Ok(owner.dot("len()", "usize")),
+            None => {
+                Err(format!("`{}` is `{}`, which has no field `{name}` that scripts can use", owner.text, owner.ty))
+            }
+        }
+    }
+}
+
+impl<'p> Parser<'p, '_> {
+    fn expected<T>(&self, what: &str) -> Worded<T> {
+        let found = self.rest.chars().next().map_or("the end".into(), |next| format!("`{next}`"));
+        Err(format!("expected {what}, found {found}"))
+    }
+
+    fn take(&mut self, length: usize) -> &'p str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        taken
+    }
+
+    fn eat(&mut self, sign: &str) -> bool {
+        self.rest.starts_with(sign) && !self.take(sign.len()).is_empty()
+    }
+
+    fn require(&mut self, sign: &str) -> Worded<()> {
+        if self.eat(sign) { Ok(()) } else { self.expected(&format!("`{sign}`")) }
+    }
+
+    fn word(&mut self) -> Worded<&'p str> {
+        match self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(self.rest.len()) {
+            0 => self.expected("a value"),
+            length => Ok(self.take(length)),
+        }
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Worded<Term>) -> Worded<Term> {
+        if self.depth == MAX_DEPTH {
+            return Err(format!("it nests deeper than the limit of {MAX_DEPTH}"));
+        }
+        self.depth += 1;
+        let term = parse(self);
+        self.depth -= 1;
+        term.and_then(bounded)
+    }
+
+    fn choice(&mut self) -> Worded<Term> {
+        let test = self.binary(0)?;
+        if !self.eat("?") {
+            return Ok(test);
+        }
+        let then = self.nested(Self::choice)?;
+        self.require(":")?;
+        let otherwise = self.nested(Self::choice)?;
+        let [then, otherwise] = match (then.ty.as_str(), otherwise.ty.as_str()) {
+            (one, other) if is_text(one) && is_text(other) => [then.convert("String")?, otherwise.convert("String")?],
+            (one, other) if one == other => [then, otherwise],
+            (one, other) if is_number(one) && is_number(other) => [then.number()?, otherwise.number()?],
+            _ => [then.value()?, otherwise.value()?],
+        };
+        Ok(Term::compound(
+            format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.text, otherwise.text),
+            &then.ty,
+        ))
+    }
+
+    /// Operators of `level` and tighter.
+    fn binary(&mut self, level: usize) -> Worded<Term> {
+        let mut left = self.unary()?;
+        loop {
+            let all = LEVELS.iter().enumerate().flat_map(|(level, signs)| signs.iter().map(move |sign| (level, *sign)));
+            let next = all.filter(|(_, sign)| self.rest.starts_with(sign)).max_by_key(|(_, sign)| sign.len());
+            let Some((own, sign)) = next.filter(|&(own, _)| own >= level) else { return Ok(left) };
+            self.take(sign.len());
+            left = bounded(operate(left, sign, self.binary(own + 1)?)?)?;
+        }
+    }
+
+    fn unary(&mut self) -> Worded<Term> {
+        let Some(sign) = ["!", "-", "+", "~"].into_iter().find(|sign| self.eat(sign)) else { return self.path() };
+        let operand = self.nested(Self::unary)?;
+        Ok(match sign {
+            "!" => Term::compound(format!("!{}", operand.truth().tight()), "bool"),
+            "-" => Term::compound(format!("-{}", operand.number()?.tight()), "f64"),
+            "~" => Term::compound(format!("!{}", bits(operand)?.tight()), "i32"),
+            _ => operand.number()?,
+        })
+    }
+
+    fn path(&mut self) -> Worded<Term> {
+        let mut term = self.primary()?;
+        loop {
+            term = bounded(if self.eat(".") {
+                let name = self.word()?;
+                self.translator.field(term, name)?
+            } else if self.eat("[") {
+                let key = self.nested(Self::choice)?;
+                self.require("]")?;
+                index(term.present(), key)?
+            } else {
+                return Ok(term);
+            })?;
+        }
+    }
+
+    fn primary(&mut self) -> Worded<Term> {
+        if self.eat("(") {
+            let inner = self.nested(Self::choice)?;
+            return self.require(")").map(|()| inner);
+        }
+        if let Some(quote) = self.rest.chars().next().filter(|quote| "'\"".contains(*quote)) {
+            let length = self.rest[1..].find(quote).ok_or("a string is not closed")?;
+            return Ok(Term::text(&self.take(length + 2)[1..=length]));
+        }
+        if self.rest.strip_prefix('.').unwrap_or(self.rest).starts_with(|c: char| c.is_ascii_digit()) {
+            let bytes = self.rest.as_bytes();
+            let goes_on = |at: usize| match bytes[at] {
+                b'+' | b'-' => at > 0 && bytes[at - 1].eq_ignore_ascii_case(&b'e'),
+                byte => byte.is_ascii_alphanumeric() || byte == b'.',
+            };
+            let digits = self.take((0..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len()));
+            let number = digits.parse::<f64>().ok().filter(|number| number.is_finite());
+            return number.map(Term::float).ok_or_else(|| format!("`{digits}` is not a number"));
+        }
+        match self.word()? {
+            flag @ ("true" | "false") => Ok(Term::atom(flag, "bool")),
+            "null" | "undefined" => Ok(Term::null()),
+            name => self.translator.variable(name),
+        }
+    }
+}
+
+fn bounded(term: Term) -> Worded<Term> {
+    if term.text.len() > MAX_BYTES { Err("it is too long".into()) } else { Ok(term) }
+}
+
+/// `owner[key]`.
+pub(super) fn index(owner: Term, key: Term) -> Worded<Term> {
+    let (key, ty) = match (types::element(&owner.ty), types::map_value(&owner.ty)) {
+        _ if owner.ty == VALUE => return Ok(owner.dot(&format!("get({})", key.value()?.text), VALUE)),
+        (Some(element), _) => (key.convert("usize")?.text, element),
+        (_, Some(value)) if key.ty == "str" => (key.text, value),
+        (_, Some(value)) if key.ty == VALUE => (format!("&{}", key.convert("String")?.text), value),
+        (_, Some(value)) => (format!("&{}", key.present().tight()), value),
+        _ => return Err(owner.mismatch("a list or a map")),
+    };
+    Ok(Term::atom(format!("{}[{key}]", owner.tight()), ty))
+}
+
+/// The 32 bits that JavaScript's bit operators work on.
+fn bits(term: Term) -> Worded<Term> {
+    Ok(term.number()?.cast("i64").cast("i32"))
+}
+
+pub(super) fn operate(left: Term, sign: &str, right: Term) -> Worded<Term> {
+    let join = |left: Term, sign: &str, right: Term, ty| {
+        Term::compound(format!("{} {sign} {}", left.tight(), right.tight()), ty)
+    };
+    let shift = |right| Ok::<_, String>(join(bits(right)?, "&", Term::atom("31", "i32"), "i32"));
+    Ok(match sign {
+        "&&" | "||" => join(left.truth(), sign, right.truth(), "bool"),
+        "&" | "|" | "^" => join(bits(left)?, sign, bits(right)?, "i32"),
+        "<<" | ">>" => join(bits(left)?, sign, shift(right)?, "i32"),
+        ">>>" => join(bits(left)?.cast("u32"), ">>", shift(right)?, "u32"),
+        "<" | "<=" | ">" | ">=" => join(left.number()?, sign, right.number()?, "bool"),
+        "==" | "===" | "!=" | "!==" => {
+            let (sign, one, other) = (&sign[..2], unwrapped(&left.ty), unwrapped(&right.ty));
+            let [left, right] = if left.is_null() || right.is_null() {
+                [left.absence(), right.absence()]
+            } else if left.ty == right.ty || one == UNKNOWN || other == UNKNOWN {
+                [left, right]
+            } else if one == VALUE || other == VALUE {
+                [left.value()?, right.value()?]
+            } else if is_number(one) && is_number(other) {
+                [left.number()?, right.number()?]
+            } else if one == other || (is_text(one) && is_text(other)) {
+                [left.present(), right.present()]
+            } else {
+                return Err(right.mismatch(&format!("`{one}` to compare with")));
+            };
+            join(left, sign, right, "bool")
+        }
+        _ => join(left.number()?, sign, right.number()?, "f64"),
+    })
+}

@@ -1,0 +1,188 @@
+//! Nodes that behavior3 does not have: the program's, and ours.
+
+use bt_lang::ast::Node;
+use bt_lang::catalogue::{self, Children, ParamKind};
+use bt_lang::did_you_mean;
+use bt_lang::manifest::{Mode, Port};
+use serde_json::Value as Json;
+
+use super::data::bind_present;
+use super::term::{Term, constant};
+use super::variables::identifier;
+use super::{Translator, Worded};
+use crate::behavior3::document::Head;
+use crate::behavior3::types::{self, UNKNOWN, VALUE, element, is_number, optional, unwrapped};
+use crate::behavior3::{TYPE_ARG, VERBATIM_ARG};
+
+/// A node's arguments, and what must happen around it.
+#[derive(Default)]
+struct Call {
+    args: Vec<String>,
+    bindings: Vec<String>,
+    last_steps: Vec<Node>,
+}
+
+fn port_name(name: &str) -> Worded<String> {
+    identifier(name).ok_or_else(|| format!("`{name}` cannot be the name of a port"))
+}
+
+fn verbatim(head: &Head) -> Option<String> {
+    head.text(VERBATIM_ARG).ok().filter(|text| !text.trim().is_empty())
+}
+
+fn turbofish(head: &Head) -> String {
+    head.text(TYPE_ARG).map(|ty| format!("::<{ty}>")).unwrap_or_default()
+}
+
+impl Translator<'_> {
+    /// A node that has not been edited since we wrote it.
+    pub(super) fn spelt(&self, head: &Head, spelling: &str, mut children: Vec<Node>) -> Worded {
+        if spelling == "Subtree" {
+            children.push(self.single(&head.text(TYPE_ARG)?)?);
+        }
+        self.parent(spelling, children)
+    }
+
+    /// One of our built-in nodes, whose arguments hold tree text.
+    pub(super) fn own(&self, name: &str, head: &Head, children: Vec<Node>) -> Worded {
+        let row = catalogue::find(name).ok_or_else(|| format!("there is no built-in node `{name}`"))?;
+        if row.children == Children::TreeName {
+            return self.spelt(head, row.name, children);
+        }
+        let names = row.params.iter().map(|param| param.name).chain([TYPE_ARG, VERBATIM_ARG]);
+        if let Some(arg) = head.args.keys().find(|arg| names.clone().all(|name| name != *arg)) {
+            return Err(format!("it has no argument `{arg}`; it is written `{}`", row.usage()));
+        }
+        let given = row.params.iter().filter_map(|param| Some((param, head.text(param.name).ok()?)));
+        let args = given.filter_map(|(param, value)| match param.kind {
+            ParamKind::Text | ParamKind::Message => Some(format!("{}: {value:?}", param.name)),
+            _ if value.is_empty() => None,
+            ParamKind::Written => Some(format!("{} => {value}", param.name)),
+            ParamKind::Bindings => Some(value),
+            _ => Some(format!("{}: {value}", param.name)),
+        });
+        let args = verbatim(head).into_iter().chain(args);
+        self.parent(&format!("{name}{}({})", turbofish(head), args.collect::<Vec<_>>().join(", ")), children)
+    }
+
+    pub(super) fn listed(&mut self, head: &Head, children: Vec<Node>) -> Worded {
+        let node = super::listed(head, self.manifest);
+        let path = |name: &str| {
+            let (name, generics) = name.split_at(name.find('<').unwrap_or(name.len()));
+            let path = name.replace('.', "::").split("::").map(identifier).collect::<Option<Vec<_>>>()?.join("::");
+            let raw = if catalogue::find(&path).is_some() { "r#" } else { "" };
+            Some(format!("{raw}{path}{}{generics}", if generics.is_empty() { "" } else { "::" }))
+        };
+        let name = path(head.name.trim_start_matches("r#"))
+            .or_else(|| path(&node?.id))
+            .ok_or("its name cannot be a node's")?;
+        let verbatim = verbatim(head);
+        let mut call = Call::default();
+        match node {
+            Some(node) => self.fill_ports(head, &node.ports, verbatim.is_none(), &mut call)?,
+            None => self.guess_ports(head, &mut call)?,
+        }
+        // Values without a port's name come before those with one.
+        let at = if node.is_some() { 0 } else { head.input.len() + head.output.len() };
+        call.args.splice(at.min(call.args.len())..at.min(call.args.len()), verbatim);
+        let node = self.parent(&format!("{name}{}({})", turbofish(head), call.args.join(", ")), children)?;
+        self.within(&call.bindings, self.followed(node, call.last_steps)?)
+    }
+
+    /// Without a dictionary, inputs and outputs keep their order, and arguments their looks.
+    fn guess_ports(&mut self, head: &Head, call: &mut Call) -> Worded<()> {
+        for (names, arrow) in [(&head.input, ""), (&head.output, "=> ")] {
+            let connected = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+            for name in &names[..connected] {
+                let key = if name.is_empty() { self.variables.spare(VALUE, self.span) } else { self.variable(name) };
+                call.args.push(format!("{arrow}{}", key?.text));
+            }
+        }
+        for (name, json) in head.args.iter().filter(|(name, _)| ![VERBATIM_ARG, TYPE_ARG].contains(&name.as_str())) {
+            call.args.push(format!("{}: {}", port_name(name)?, constant(json, UNKNOWN, None)?));
+        }
+        Ok(())
+    }
+
+    /// With `pads`, a port that is left out gets a null or a spare key, if it can take one.
+    fn fill_ports(&mut self, head: &Head, ports: &[Port], pads: bool, call: &mut Call) -> Worded<()> {
+        let names = ports.iter().flat_map(Port::names).chain([VERBATIM_ARG, TYPE_ARG]);
+        if let Some(arg) = head.args.keys().find(|arg| names.clone().all(|name| name != *arg)) {
+            let help = did_you_mean(arg, names).map(|help| format!("; {help}")).unwrap_or_default();
+            return Err(format!("it has no port for the argument `{arg}`{help}"));
+        }
+        for (written, variables) in [(false, &head.input), (true, &head.output)] {
+            let mut rest = variables.as_slice();
+            for port in types::positional(ports, written) {
+                let taken;
+                (taken, rest) = rest.split_at(if types::is_variadic(port) { rest.len() } else { rest.len().min(1) });
+                let value = match written {
+                    true => self.written(port, taken, pads, call),
+                    false => self.passed(head, port, taken, pads, call),
+                };
+                let value = value.map_err(|cause| format!("for its port `{}`, {cause}", port.name))?;
+                let (name, sign) =
+                    (port_name(&port.name).or_else(|_| port_name(&port.id))?, if written { " =>" } else { ":" });
+                call.args.extend(value.map(|value| format!("{name}{sign} {value}")));
+            }
+            if let Some(surplus) = rest.iter().find(|name| !name.is_empty()) {
+                return Err(format!("it has no port left to {} `{surplus}`", if written { "write" } else { "read" }));
+            }
+        }
+        Ok(())
+    }
+
+    /// A connected input comes before the argument.
+    fn passed(
+        &mut self,
+        head: &Head,
+        port: &Port,
+        names: &[String],
+        pads: bool,
+        call: &mut Call,
+    ) -> Worded<Option<String>> {
+        let (ty, arg) = (port.ty.as_str(), port.names().find_map(|name| head.args.get(name)));
+        if let Some(element) = element(ty).filter(|_| types::is_variadic(port) && arg.is_none()) {
+            let mut items = Vec::new();
+            for name in names.iter().filter(|name| !name.is_empty()) {
+                items.push(self.variable(name)?.convert(element)?.text);
+            }
+            return Ok(Some(format!("[{}]", items.join(", "))).filter(|_| pads || !items.is_empty()));
+        }
+        Ok(Some(match (names.first().filter(|name| !name.is_empty()), arg) {
+            (Some(name), _) => match self.variable(name)? {
+                key if optional(ty).is_some() || ty == VALUE => key.convert(ty)?.text,
+                key => {
+                    bind_present(key, &format!("_input{}", call.bindings.len()), &mut call.bindings).convert(ty)?.text
+                }
+            },
+            // The editor's type `expr` is text for a port that takes none.
+            (None, Some(Json::String(text))) if is_number(unwrapped(ty)) || unwrapped(ty) == "bool" => {
+                self.expression(text)?.convert(ty)?.text
+            }
+            (None, Some(json)) => constant(json, ty, self.manifest)?,
+            (None, None) if pads && port.default.is_none() && (optional(ty).is_some() || ty == VALUE) => {
+                Term::null().convert(ty)?.text
+            }
+            (None, None) => return Ok(None),
+        }))
+    }
+
+    fn written(&mut self, port: &Port, names: &[String], pads: bool, call: &mut Call) -> Worded<Option<String>> {
+        let element = element(&port.ty).filter(|_| types::is_variadic(port) && port.mode == Mode::Written);
+        let key = match (names.first().filter(|name| !name.is_empty()), element) {
+            (Some(name), None) => self.variable(name)?,
+            (None, None) if !pads || port.default.is_some() => return Ok(None),
+            _ => self.variables.spare(&port.ty, self.span)?,
+        };
+        let Some(element) = element else { return Ok(Some(key.text)) };
+        for (index, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            let out = self.variable(name)?;
+            let copy = self.writing(element, &out, |out| format!("Index({}, {index}, => {out})", key.text))?;
+            let otherwise = self.assign(Term::null(), &out).or_else(|_| self.single("Succeed"))?;
+            call.last_steps.push(self.parent("Selector", vec![copy, otherwise])?);
+        }
+        call.last_steps.push(self.single(&format!("Let(Vec::new(), => {})", key.text))?);
+        Ok(Some(key.text))
+    }
+}

@@ -1,0 +1,248 @@
+//! An editor's file to a tree.
+//!
+//! Subtrees are put in place, [`variables`] get their types, and each node is translated. The translation is
+//! worded as tree text, whose tokens are then all placed at the name of the editor's node.
+
+mod control;
+mod data;
+mod expression;
+mod listed;
+mod lists;
+mod term;
+mod variables;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use bt_lang::ast::{Body, Extent, Flow, ItemKind, Node, Path};
+use bt_lang::expr::Expr;
+use bt_lang::include::Reader;
+use bt_lang::manifest::Manifest;
+use bt_lang::source::Sources;
+use bt_lang::token::Span;
+use bt_lang::{Error, Errors, did_you_mean, parse, quoted_list};
+
+use super::OWN_PREFIX;
+use super::built_ins::{self, BuiltIn};
+use super::document::{Document, Element, Head, name_node};
+use super::workspace::Workspace;
+use variables::Variables;
+pub(super) use variables::identifier;
+
+/// Reads file number `file` of `sources`, and adds its subtrees' files, which `read` gives.
+///
+/// `manifest` gives variables their types. Without one, each holds a `Value`.
+pub fn read(
+    file: u32,
+    manifest: Option<&Manifest>,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> Body {
+    let (mut own, start) = (Errors::default(), Span::new(file, 0..0));
+    let body = translate(file, manifest, read, sources, &mut own);
+    let body = own.keep(body).unwrap_or_else(|| Body { root: Some(broken(start)), ..Body::default() });
+    own.into_sorted().into_iter().for_each(|error| errors.push(name_node(error, sources)));
+    Body { extent: Extent(start), ..body }
+}
+
+fn translate(
+    file: u32,
+    manifest: Option<&Manifest>,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> Result<Body, Error> {
+    let main = sources.file(file).ok_or_else(|| Error::new(Span::default(), "there is no such file"))?;
+    let (path, document) = (PathBuf::from(&main.name), Rc::new(Document::parse(&main.text, file)?));
+    let mut workspace = Workspace::new(&path, read, sources, errors);
+    let mut root = workspace.expand(&document)?;
+    let Workspace { variables: descriptions, items: subtree_items, .. } = workspace;
+    root.disabled = false;
+    root.desc = [document.desc.as_str(), &root.desc].join("\n\n").trim_matches('\n').into();
+
+    let mut body = declarations(&document.notes.items, Span::new(file, 0..0), sources)?;
+    for (text, span) in subtree_items {
+        let mut items = declarations(&text, span, sources)?.items;
+        items.retain(|item| !body.items.contains(item));
+        body.items.extend(items);
+    }
+    let shown = body.items.iter_mut().find_map(|item| match &mut item.kind {
+        ItemKind::Tree(tree) if Some(&tree.name.text) == document.notes.tree.as_ref() => Some(tree),
+        _ => None,
+    });
+    let (ports, inner) = match shown {
+        Some(tree) => (tree.ports.clone(), &mut tree.body),
+        None => (Vec::new(), &mut body),
+    };
+    let mut variables = Variables::new(manifest, &inner.items, &ports, &document.notes.keys);
+    variables.infer(&root, sources, errors);
+    let mut translator = Translator { manifest, variables, errors, span: root.span };
+    inner.root = Some(translator.node(&root, false));
+    inner.items.extend(translator.variables.declare(&descriptions, translator.errors));
+    Ok(body)
+}
+
+/// Parses the tree text of `custom.bt`, as a file of its own so that its errors can be shown.
+fn declarations(text: &str, span: Span, sources: &mut Sources) -> Result<Body, Error> {
+    if text.is_empty() {
+        return Ok(Body::default());
+    }
+    let name = format!("{} (custom.bt)", sources.file(span.file).map_or("", |file| &file.name));
+    let mut errors = Errors::default();
+    let body = parse::text(text, sources.add(name, text), &mut errors);
+    errors.into_sorted().into_iter().next().map_or(Ok(Body { root: None, ..body }), Err)
+}
+
+struct Translator<'a> {
+    manifest: Option<&'a Manifest>,
+    variables: Variables<'a>,
+    errors: &'a mut Errors,
+    /// The node that is being translated.
+    span: Span,
+}
+
+/// A translation, or the cause of its failure.
+type Worded<T = Node> = Result<T, String>;
+
+/// The built-in node that `head` names, unless it is the program's.
+fn built_in(head: &Head, manifest: Option<&Manifest>) -> Option<&'static BuiltIn> {
+    built_ins::find(&head.name).filter(|built_in| !built_in.is_extra || listed(head, manifest).is_none())
+}
+
+/// The program's node that `head` names.
+fn listed<'m>(head: &Head, manifest: Option<&'m Manifest>) -> Option<&'m bt_lang::manifest::Node> {
+    manifest?.node(head.name.trim_start_matches("r#"))
+}
+
+impl Translator<'_> {
+    fn node(&mut self, element: &Element, disabled: bool) -> Node {
+        let disabled = disabled || element.disabled;
+        let children = element.children.iter().map(|child| self.node(child, disabled)).collect();
+        self.with_children(element, children, disabled)
+    }
+
+    #[inline(never)]
+    fn with_children(&mut self, element: &Element, children: Vec<Node>, disabled: bool) -> Node {
+        self.span = element.span;
+        self.variables.counts_uses = !disabled;
+        let kept = if disabled { children.clone() } else { Vec::new() };
+        let mut node = match (&element.path, self.translate(element, children)) {
+            (None, Ok(node)) => node,
+            // The runtime never looks at a disabled node, so one that cannot be translated is kept as a comment.
+            _ if disabled => {
+                let original = element.path.clone().unwrap_or_else(|| element.head.signature());
+                let path = Path::new("Sequence", self.span);
+                Node { docs: docs(&original), broken: false, path, children: kept, ..broken(self.span) }
+            }
+            // Its subtree could not be read, which has been reported.
+            (Some(_), _) => broken(self.span),
+            (None, Err(cause)) => {
+                self.errors.push(Error::new(self.span, cause));
+                broken(self.span)
+            }
+        };
+        node.docs.splice(0..0, docs(&element.desc));
+        Node { disabled: element.disabled, ..node }
+    }
+
+    fn translate(&mut self, element: &Element, children: Vec<Node>) -> Worded {
+        let head = &element.head;
+        if let Some(spelling) = &element.spelling {
+            return self.spelt(head, spelling, children);
+        }
+        if let Some(name) = head.name.strip_prefix(OWN_PREFIX) {
+            return self.own(name, head, children);
+        }
+        let Some(built_in) = built_in(head, self.manifest) else { return self.listed(head, children) };
+        check_shape(built_in, head, children.iter().filter(|child| !child.disabled).count())?;
+        if built_in.children != Some(0) {
+            return self.control(built_in, element, children);
+        }
+        let mut leaf = self.leaf(built_in, head)?;
+        leaf.children.extend(children);
+        Ok(leaf)
+    }
+
+    /// The node whose name and arguments are `head`.
+    fn parent(&self, head: &str, children: Vec<Node>) -> Worded {
+        let mut errors = Errors::default();
+        let body = parse::text(head, self.span.file, &mut errors);
+        if let Some(error) = errors.into_sorted().first() {
+            return Err(format!("it reads as `{head}`: {}", error.message));
+        }
+        let root = body.root.filter(|root| body.items.is_empty() && root.children.is_empty());
+        let mut node = root.ok_or_else(|| format!("`{head}` is not one node"))?;
+        let span = self.span;
+        node.path.segments.iter_mut().for_each(|name| name.span = span);
+        node.path.generics.iter_mut().for_each(|generics| place(generics, span));
+        for arg in &mut node.args {
+            arg.port.iter_mut().for_each(|port| port.span = span);
+            place(&mut arg.value, span);
+            if let Flow::Let(name, ty) = &mut arg.flow {
+                name.span = span;
+                place(ty, span);
+            }
+        }
+        Ok(Node { children, extent: Extent(span), ..node })
+    }
+
+    fn single(&self, head: &str) -> Worded {
+        self.parent(head, Vec::new())
+    }
+
+    fn sequence(&self, mut steps: Vec<Node>) -> Worded {
+        if steps.len() == 1 { Ok(steps.remove(0)) } else { self.parent("Sequence", steps) }
+    }
+
+    /// `node`, inside a `With` if there are any `bindings`.
+    fn within(&self, bindings: &[String], node: Node) -> Worded {
+        if bindings.is_empty() { Ok(node) } else { self.parent(&format!("With({})", bindings.join(", ")), vec![node]) }
+    }
+
+    /// `node`, and then `steps` however it ends.
+    fn followed(&self, node: Node, steps: Vec<Node>) -> Worded {
+        if steps.is_empty() { Ok(node) } else { self.parent("Finally", vec![node, self.sequence(steps)?]) }
+    }
+}
+
+fn check_shape(built_in: &BuiltIn, head: &Head, children: usize) -> Worded<()> {
+    if let Some(wanted) = built_in.children.filter(|&wanted| wanted != children) {
+        let noun = if wanted == 1 { "child" } else { "children" };
+        return Err(format!("it takes {wanted} {noun}, but has {children}"));
+    }
+    let names = built_in.args.iter().map(|(name, _)| *name);
+    let is_known = |arg: &str| names.clone().any(|name| name == arg) || (built_in.name, arg) == ("Log", "str");
+    if let Some(arg) = head.args.keys().find(|arg| !is_known(arg)) {
+        let takes = if built_in.args.is_empty() { "none".into() } else { quoted_list(names.clone()) };
+        let help = did_you_mean(arg, names).unwrap_or_else(|| format!("it takes {takes}"));
+        return Err(format!("it has no argument `{arg}`; {help}"));
+    }
+    for (what, labels, given) in [("input", built_in.input, &head.input), ("output", built_in.output, &head.output)] {
+        let is_variadic = labels.last().is_some_and(|label| label.ends_with("..."));
+        if let Some(surplus) = given.iter().skip(labels.len()).find(|name| !name.is_empty() && !is_variadic) {
+            return Err(format!("it has no {what} left for `{surplus}`"));
+        }
+        let is_missing = |&(at, label): &(usize, &&str)| {
+            !label.ends_with(['?', '.']) && given.get(at).is_none_or(|name| name.is_empty())
+        };
+        if let Some((_, label)) = labels.iter().enumerate().find(is_missing) {
+            return Err(format!("its {what} `{label}` is not connected"));
+        }
+    }
+    Ok(())
+}
+
+fn place(expr: &mut Expr, span: Span) {
+    expr.0.iter_mut().for_each(|token| token.span = span);
+}
+
+fn docs(desc: &str) -> Vec<String> {
+    let line = |line: &str| if line.is_empty() { String::new() } else { format!(" {line}") };
+    desc.replace("\r\n", "\n").replace(['\r', '\0'], "\n").lines().map(line).collect()
+}
+
+/// Stands for a node whose mistake has been reported.
+fn broken(span: Span) -> Node {
+    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
+}

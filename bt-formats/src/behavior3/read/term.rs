@@ -1,0 +1,212 @@
+//! Typed pieces of tree text, and the conversions between them.
+
+use bt_lang::manifest::Manifest;
+use serde_json::Value as Json;
+
+use super::Worded;
+use crate::behavior3::types::{UNKNOWN, VALUE, element, is_float, is_integer, is_number, is_text, optional};
+
+/// The type of `null`, which fits a `Value` and any `Option`.
+const NULL: &str = "null";
+
+/// An expression and its type.
+#[derive(Clone)]
+pub(super) struct Term {
+    pub text: String,
+    pub ty: String,
+    /// Whether an operator beside it needs no parentheses.
+    is_atom: bool,
+}
+
+impl Term {
+    pub fn atom(text: impl Into<String>, ty: impl Into<String>) -> Self {
+        Self { text: text.into(), ty: ty.into(), is_atom: true }
+    }
+
+    pub fn compound(text: String, ty: &str) -> Self {
+        Self { text, ty: ty.into(), is_atom: false }
+    }
+
+    pub fn null() -> Self {
+        Self::atom("None", NULL)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.ty == NULL
+    }
+
+    pub fn float(number: f64) -> Self {
+        Self { text: format!("{number:?}"), ty: "f64".into(), is_atom: number.is_sign_positive() }
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::atom(format!("{text:?}"), "str")
+    }
+
+    /// A constant, in the type that suits it best.
+    pub fn json(json: &Json) -> Self {
+        match json {
+            Json::Null => Self::null(),
+            Json::Bool(flag) => Self::atom(flag.to_string(), "bool"),
+            Json::Number(number) => Self::float(number.as_f64().unwrap_or_default()),
+            Json::String(text) => Self::text(text),
+            _ => Self::atom(format!("Value::json({:?}.to_string())", json.to_string()), VALUE),
+        }
+    }
+
+    pub fn tight(&self) -> String {
+        if self.is_atom { self.text.clone() } else { format!("({})", self.text) }
+    }
+
+    /// Calls a method, or reads a field.
+    pub fn dot(&self, member: &str, ty: &str) -> Self {
+        Self::atom(format!("{}.{member}", self.tight()), ty)
+    }
+
+    /// The value inside an `Option`. A missing variable is a fault, as it throws in behavior3.
+    pub fn present(self) -> Self {
+        match optional(&self.ty) {
+            Some(inner) if is_number(inner) || inner == "bool" => self.dot("unwrap()", inner),
+            Some(inner) => self.dot("clone().unwrap()", inner),
+            None => self,
+        }
+    }
+
+    pub fn cast(&self, ty: &str) -> Self {
+        if self.ty == ty { self.clone() } else { Self::compound(format!("{} as {ty}", self.tight()), ty) }
+    }
+
+    /// As an `f64`, the only number of behavior3.
+    pub fn number(self) -> Worded<Self> {
+        let term = self.present();
+        match term.ty.as_str() {
+            VALUE => Ok(term.dot("number()", "f64")),
+            "bool" => Ok(term.cast("u8").cast("f64")),
+            "Duration" | "Timestamp" => Ok(term.dot("as_secs_f64()", "f64")),
+            ty if is_number(ty) || ty == UNKNOWN => Ok(term.cast("f64")),
+            _ => Err(term.mismatch("a number")),
+        }
+    }
+
+    /// Whether it counts as true, by JavaScript's rules.
+    pub fn truth(self) -> Self {
+        let test = |text: String| Self::compound(text, "bool");
+        match self.ty.as_str() {
+            "bool" | UNKNOWN => Self { ty: "bool".into(), ..self },
+            VALUE => self.dot("is_truthy()", "bool"),
+            NULL => Self::atom("false", "bool"),
+            ty if is_number(ty) => test(format!("f64::abs({}) > 0.0", self.cast("f64").text)),
+            ty if is_text(ty) => test(format!("!{}.is_empty()", self.tight())),
+            ty if optional(ty).is_some() => {
+                test(format!("{}.is_some() && {}", self.tight(), self.clone().present().truth().tight()))
+            }
+            _ => Self::atom("true", "bool"),
+        }
+    }
+
+    /// Whether it is absent.
+    pub fn absence(&self) -> Self {
+        match self.ty.as_str() {
+            VALUE => self.dot("is_null()", "bool"),
+            ty if optional(ty).is_some() || ty == UNKNOWN => self.dot("is_none()", "bool"),
+            ty => Self::atom((ty == NULL).to_string(), "bool"),
+        }
+    }
+
+    /// As a `Value`.
+    pub fn value(self) -> Worded<Self> {
+        let call = |function: &str, term: Self| Ok(Self::atom(format!("Value::{function}({})", term.text), VALUE));
+        match self.ty.as_str() {
+            VALUE => Ok(self),
+            NULL => Ok(Self::atom("Value::NULL", VALUE)),
+            "bool" => call("from_bool", self),
+            ty if is_number(ty) => call("from_number", self.cast("f64")),
+            ty if is_text(ty) => call("from_text", self.dot("to_string()", "String")),
+            ty if element(ty) == Some(VALUE) => call("from_list", self),
+            ty if optional(ty).is_some() => {
+                let (absent, present) = (self.absence().text, self.present().value()?.text);
+                Ok(Self::compound(format!("if {absent} {{ Value::NULL }} else {{ {present} }}"), VALUE))
+            }
+            _ => Err(self.mismatch("a number, a flag or text, which is all that a variable without a type takes")),
+        }
+    }
+
+    /// As a value for a key or a port of type `ty`.
+    pub fn convert(self, ty: &str) -> Worded<Self> {
+        let literal = self.text.parse::<f64>().ok().filter(|_| self.ty == "f64" && self.text.contains('.'));
+        match (ty, optional(ty)) {
+            _ if self.ty == ty || self.ty == UNKNOWN || ty == UNKNOWN => Ok(self),
+            (VALUE, _) => self.value(),
+            (_, Some(_)) if self.is_null() => Ok(self),
+            (_, Some(inner)) if self.ty == VALUE || optional(&self.ty).is_some() => {
+                let (absent, present) = (self.absence().text, self.present().convert(inner)?.text);
+                Ok(Self::compound(format!("if {absent} {{ None }} else {{ Some({present}) }}"), ty))
+            }
+            (_, Some(inner)) => self.convert(inner),
+            _ if optional(&self.ty).is_some() => self.present().convert(ty),
+            _ if is_float(ty) && literal.is_some() => Ok(Self { ty: ty.into(), ..self }),
+            _ if is_integer(ty) && literal.is_some() => {
+                Ok(Self::compound(literal.unwrap_or_default().trunc().to_string(), ty))
+            }
+            _ if is_number(ty) && is_number(&self.ty) => Ok(self.cast(ty)),
+            _ if is_number(ty) => Ok(self.number()?.cast(ty)),
+            ("bool", _) if !self.is_null() => Ok(self.truth()),
+            ("String" | "str", _) if self.ty == VALUE => Ok(self.dot("text()", "String")),
+            ("String", _) if is_text(&self.ty) => Ok(self.dot("to_string()", ty)),
+            _ if is_text(ty) && is_text(&self.ty) => Ok(self),
+            ("Duration", _) => Ok(Self::atom(format!("Duration::from_secs_f64({})", self.number()?.text), ty)),
+            _ if self.ty == VALUE && element(ty) == Some(VALUE) => Ok(self.dot("items()", "Vec<Value>")),
+            _ if element(&self.ty).is_some_and(|element| ty == format!("[{element}]")) => Ok(self),
+            _ => Err(self.mismatch(&format!("`{ty}`"))),
+        }
+    }
+
+    pub fn mismatch(&self, wanted: &str) -> String {
+        format!("expected {wanted}, but `{}` is `{}`", self.text, self.ty)
+    }
+}
+
+/// Seconds as a duration literal.
+pub(super) fn duration(seconds: f64) -> String {
+    match (seconds * 1e6).round().min(1e18) as u64 {
+        micros if micros % 1_000_000 == 0 => format!("{}s", micros / 1_000_000),
+        micros if micros % 1_000 == 0 => format!("{}ms", micros / 1_000),
+        micros => format!("{micros}us"),
+    }
+}
+
+/// A JSON constant as a `ty`.
+pub(super) fn constant(json: &Json, ty: &str, manifest: Option<&Manifest>) -> Worded<String> {
+    let variants = manifest.and_then(|manifest| manifest.ty(ty)).map_or(&[][..], |listed| &listed.variants);
+    let variant = |name: Option<&String>| {
+        let name = name.ok_or_else(|| format!("{json} is none of the variants of `{ty}`: {}", variants.join(", ")))?;
+        Ok(format!("{ty}::{name}"))
+    };
+    let list = |items: &[Json], element: &str| {
+        let items: Worded<Vec<_>> = items.iter().map(|item| constant(item, element, manifest)).collect();
+        let start = if ty.starts_with('[') || ty == UNKNOWN { "" } else { "vec!" };
+        items.map(|items| format!("{start}[{}]", items.join(", ")))
+    };
+    match (json, optional(ty), element(ty)) {
+        (_, Some(inner), _) if !json.is_null() => Ok(format!("Some({})", constant(json, inner, manifest)?)),
+        (Json::Array(items), _, Some(element)) => list(items, element),
+        (Json::Array(items), ..) if ty == UNKNOWN => list(items, UNKNOWN),
+        (Json::Number(number), ..) if ty == "Duration" => Ok(duration(number.as_f64().unwrap_or_default())),
+        (Json::Number(number), ..) if ty == UNKNOWN || (is_integer(ty) && !number.is_f64()) => Ok(number.to_string()),
+        (Json::Number(number), ..) if is_integer(ty) && number.as_f64().is_some_and(|number| number.fract() != 0.0) => {
+            Err(format!("expected a whole number, but found {json}"))
+        }
+        (Json::Number(index), ..) if !variants.is_empty() => {
+            variant(index.as_u64().and_then(|at| variants.get(at as usize)))
+        }
+        (Json::String(name), ..) if !variants.is_empty() => {
+            let folded = |name: &str| name.replace('_', "").to_lowercase();
+            let exact = variants.iter().find(|known| *known == name);
+            variant(exact.or_else(|| variants.iter().find(|known| folded(known) == folded(name))))
+        }
+        (Json::Array(_) | Json::Object(_), ..) if ty != VALUE && ty != UNKNOWN => {
+            Err(format!("expected `{ty}`, but found {json}"))
+        }
+        _ => Ok(Term::json(json).convert(ty)?.text),
+    }
+}

@@ -1,0 +1,299 @@
+//! Gives each variable a key and a type.
+//!
+//! A variable has the type of the blackboard's key, or else of the ports that touch it, or else of the variables
+//! that it is copied to or from. The rest hold a `Value`.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use bt_lang::ast::{Extent, Item, ItemKind, Key, Name};
+use bt_lang::expr::Expr;
+use bt_lang::manifest::{Manifest, Mode, Port};
+use bt_lang::source::Sources;
+use bt_lang::token::{Kind, Span, is_keyword};
+use bt_lang::{Error, Errors, spacing};
+use heck::ToSnakeCase;
+
+use super::term::Term;
+use super::{Worded, built_in, docs};
+use crate::behavior3::document::{Element, label};
+use crate::behavior3::types::{self, UNKNOWN, VALUE, element, first_value, optional, unwrapped};
+
+pub(super) struct Variables<'a> {
+    manifest: Option<&'a Manifest>,
+    /// By key.
+    types: HashMap<String, Typed>,
+    /// The variable that each key stands for.
+    owners: HashMap<String, String>,
+    /// The keys that a node tests for absence, or deletes.
+    nullable: HashSet<String>,
+    /// The keys that the translation has used so far, in order, each with its first user.
+    used: Vec<(String, Span)>,
+    is_used: HashSet<String>,
+    /// Whether the current node will run, so that its keys must be declared.
+    pub counts_uses: bool,
+}
+
+#[derive(Clone)]
+struct Typed {
+    ty: String,
+    origin: Origin,
+    /// Whether it is written through a port, so that it cannot become an `Option`.
+    is_exact: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Declared,
+    Blackboard,
+    Global,
+    Node(Span),
+}
+
+/// How the second of two variables gets its type from the first.
+enum Link<'a> {
+    Same,
+    Element,
+    List,
+    /// As `List`, unless a `Value` could hold the element.
+    Container,
+    Field(&'a str),
+}
+
+/// `text` as a Rust name, with `r#` if it is a keyword.
+pub(in crate::behavior3) fn identifier(text: &str) -> Option<String> {
+    let name = if is_keyword(text) { format!("r#{text}") } else { text.into() };
+    let tokens = Expr::from_text(&name, Span::default())?;
+    tokens.lone().is_some_and(|token| token.kind == Kind::Ident && token.name() == text).then_some(name)
+}
+
+/// The key for a variable: its own name if that can be one, or else that in snake case.
+fn key_of(variable: &str) -> Worded<String> {
+    let as_key = |text: &str| identifier(text).filter(|_| !text.starts_with(char::is_uppercase) && text != "cx");
+    let plain = variable.replace('$', "_");
+    let is_name = !plain.is_empty() && plain.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let key = as_key(&plain).or_else(|| as_key(&plain.to_snake_case())).or_else(|| as_key(&format!("_{plain}")));
+    key.filter(|_| is_name).ok_or_else(|| format!("`{variable}` cannot be the name of a variable"))
+}
+
+fn enabled(root: &Element) -> impl Iterator<Item = &Element> {
+    let mut stack = vec![root];
+    let all = std::iter::from_fn(move || {
+        let element = stack.pop()?;
+        stack.extend(element.children.iter().rev().filter(|child| !child.disabled));
+        Some(element)
+    });
+    all.filter(|element| element.spelling.is_none() && element.path.is_none())
+}
+
+impl<'a> Variables<'a> {
+    /// `foreign` are keys that the tree used when it was text, which are not to be declared.
+    pub fn new(
+        manifest: Option<&'a Manifest>,
+        items: &[Item],
+        ports: &[(Vec<String>, Key)],
+        foreign: &[String],
+    ) -> Self {
+        let mut types = HashMap::new();
+        let mut add = |name: &str, ty: &str, origin| {
+            types.extend(identifier(name).map(|key| (key, Typed { ty: ty.into(), origin, is_exact: true })));
+        };
+        let keys = manifest.and_then(|manifest| manifest.keys.as_ref());
+        foreign.iter().for_each(|name| add(name, UNKNOWN, Origin::Blackboard));
+        let globals = manifest.and_then(|manifest| manifest.globals.as_ref());
+        globals.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Global));
+        keys.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Blackboard));
+        ports.iter().for_each(|(_, port)| add(port.name.as_str(), UNKNOWN, Origin::Declared));
+        for item in items {
+            if let ItemKind::Let(key) | ItemKind::Global(key) = &item.kind {
+                add(key.name.as_str(), &spacing::ty(&key.ty.0), Origin::Declared);
+            }
+        }
+        let (owners, nullable, used, is_used) = Default::default();
+        Self { manifest, types, owners, nullable, used, is_used, counts_uses: true }
+    }
+
+    pub fn infer(&mut self, root: &Element, sources: &Sources, errors: &mut Errors) {
+        let manifest = self.manifest;
+        // Writers come first, as they need their exact type and a reader takes several.
+        for written in [true, false] {
+            for element in enabled(root).filter(|element| built_in(&element.head, manifest).is_none()) {
+                let Some(node) = super::listed(&element.head, self.manifest) else { continue };
+                let names = if written { &element.head.output } else { &element.head.input };
+                let uses = |port| std::iter::repeat_n(port, if types::is_variadic(port) { names.len() } else { 1 });
+                let ports = types::positional(&node.ports, written).flat_map(uses);
+                for (name, port) in names.iter().zip(ports) {
+                    if let Err(other) = self.touch(name, port, element.span)
+                        && !errors.is_full()
+                    {
+                        errors.push(conflict(name, port, element.span, &other, sources));
+                    }
+                }
+            }
+        }
+        self.follow_links(root);
+        for (key, typed) in self.types.iter_mut().filter(|(_, typed)| !typed.is_exact && optional(&typed.ty).is_none())
+        {
+            if typed.ty != VALUE && (self.nullable.contains(key) || first_value(&typed.ty, self.manifest).is_none()) {
+                typed.ty = format!("Option<{}>", typed.ty);
+            }
+        }
+    }
+
+    /// Gives the variable the type of `port`, or else the type that it has already if the two conflict.
+    fn touch(&mut self, name: &str, port: &Port, span: Span) -> Result<(), Typed> {
+        let Ok(key) = key_of(name) else { return Ok(()) };
+        let variadic = element(&port.ty).filter(|_| types::is_variadic(port));
+        let (wanted, is_exact) = (variadic.unwrap_or(&port.ty), port.mode == Mode::Written && variadic.is_none());
+        let Some(known) = self.types.get(&key) else {
+            // A port that reads a `Value` takes any number, flag or text as well.
+            if is_exact || wanted != VALUE {
+                self.types.insert(key, Typed { ty: types::owned(wanted), origin: Origin::Node(span), is_exact });
+            }
+            return Ok(());
+        };
+        let (held, read) = (unwrapped(&known.ty), unwrapped(wanted));
+        let can_read = held == read
+            || (read == "str" && types::is_text(held))
+            || (read == VALUE && types::is_plain(held))
+            || element(held).is_some_and(|element| read == format!("[{element}]"));
+        if known.ty == UNKNOWN || known.ty == wanted || (!is_exact && can_read) { Ok(()) } else { Err(known.clone()) }
+    }
+
+    /// Spreads types along the built-in nodes that copy one variable, or part of it, to another.
+    fn follow_links(&mut self, root: &Element) {
+        let mut links: HashMap<String, Vec<(Link<'_>, String, Span)>> = HashMap::new();
+        for Element { head, span, .. } in enabled(root) {
+            let Some(node) = built_in(head, self.manifest) else { continue };
+            let mut link = |from: Option<&str>, how, to: Option<&str>| {
+                if let (Some(Ok(from)), Some(Ok(to))) = (from.map(key_of), to.map(key_of)) {
+                    links.entry(from).or_default().push((how, to, *span));
+                }
+            };
+            let (first, second, out) = (head.input(0), head.input(1), head.output(0));
+            match node.name {
+                "Let" => link(first, Link::Same, out),
+                "Concat" => [first, second].into_iter().for_each(|part| link(part, Link::Same, out)),
+                "Index" | "RandomIndex" | "ForEach" => link(first, Link::Element, out),
+                "Filter" => {
+                    link(first, Link::Element, out);
+                    link(out, Link::List, head.output(1));
+                }
+                "Push" => link(second, Link::Container, first),
+                "GetField" => {
+                    link(first, Link::Field(head.args.get("field").and_then(|f| f.as_str()).unwrap_or("")), out)
+                }
+                _ => {}
+            }
+            let absent = match node.name {
+                "IsNull" | "NotNull" => first,
+                "Let" | "Clear" if first.is_none() && head.args.is_empty() => out,
+                _ => None,
+            };
+            self.nullable.extend(absent.and_then(|name| key_of(name).ok()));
+        }
+        let mut pending: Vec<String> = self.types.keys().cloned().collect();
+        pending.sort_unstable();
+        while let Some(from) = pending.pop() {
+            let held = self.types[&from].ty.clone();
+            for (how, to, span) in links.remove(&from).into_iter().flatten() {
+                let ty = match how {
+                    Link::Same => Some(held.clone()),
+                    Link::Element => element(unwrapped(&held)).map(Into::into),
+                    Link::Container if types::is_plain(unwrapped(&held)) => None,
+                    Link::List | Link::Container => {
+                        Some(format!("Vec<{}>", unwrapped(&held))).filter(|ty| ty.len() < 200)
+                    }
+                    Link::Field(name) => self.field_type(unwrapped(&held), name),
+                };
+                if let Some(ty) = ty.filter(|_| held != VALUE && held != UNKNOWN && !self.types.contains_key(&to)) {
+                    self.types.insert(to.clone(), Typed { ty, origin: Origin::Node(span), is_exact: false });
+                    pending.push(to);
+                }
+            }
+        }
+    }
+
+    /// The type of a listed type's field, or of a map's entries.
+    pub fn field_type(&self, owner: &str, name: &str) -> Option<String> {
+        let listed = || self.manifest?.ty(owner)?.fields.iter().find(|field| field.name == name);
+        types::map_value(owner).map(Into::into).or_else(|| Some(listed()?.ty.clone()))
+    }
+
+    /// The key of a variable that the node at `span` uses.
+    pub fn get(&mut self, variable: &str, span: Span) -> Worded<Term> {
+        let key = key_of(variable)?;
+        let owner = self.owners.entry(key.clone()).or_insert_with(|| variable.into());
+        if owner != variable {
+            return Err(format!("the variables `{owner}` and `{variable}` would both be the key `{key}`"));
+        }
+        let ty = self.types.get(&key).map_or(VALUE, |typed| &typed.ty).to_owned();
+        if self.counts_uses && self.is_used.insert(key.clone()) {
+            self.used.push((key.clone(), span));
+        }
+        Ok(Term::atom(key, ty))
+    }
+
+    /// A new key, for a value on its way between a node and a variable.
+    pub fn spare(&mut self, ty: &str, span: Span) -> Worded<Term> {
+        let names = (self.owners.len()..).map(|number| format!("_spare{number}"));
+        let key = names.into_iter().find(|key| !self.types.contains_key(key) && !self.owners.contains_key(key));
+        let key = key.unwrap_or_default();
+        self.types.insert(key.clone(), Typed { ty: ty.into(), origin: Origin::Node(span), is_exact: true });
+        self.get(&key, span)
+    }
+
+    /// Declares the keys that were used, and that neither the blackboard nor the tree's own text has.
+    pub fn declare(self, descriptions: &BTreeMap<String, String>, errors: &mut Errors) -> Vec<Item> {
+        let knows_value = self.manifest.is_none_or(|manifest| manifest.ty(VALUE).is_some());
+        let mut items = Vec::new();
+        for (key, span) in &self.used {
+            let (variable, typed) = (&self.owners[key], self.types.get(key));
+            let (mut ty, origin) = typed.map_or((VALUE, Origin::Node(*span)), |typed| (&typed.ty, typed.origin));
+            let mut value = first_value(ty, self.manifest);
+            let refusal = match origin {
+                Origin::Declared | Origin::Blackboard => continue,
+                Origin::Node(_) if ty == VALUE && !knows_value => Some(
+                    Error::new(*span, format!("the variable `{variable}` has no type"))
+                        .help("put it on the blackboard, or list `bt_script::behavior3::Values` under the dictionary's `includes`"),
+                ),
+                Origin::Node(_) if value.is_none() => Some(
+                    Error::new(*span, format!("the variable `{variable}` holds `{ty}`, which has no first value"))
+                        .help("put it on the blackboard, or make the port that writes it an `Option`"),
+                ),
+                _ => None,
+            };
+            if let Some(error) = refusal {
+                errors.push(error);
+                (ty, value) = ("bool", Some("false".into()));
+            }
+            let tokens = |text: &str| Expr::from_text(text, *span).unwrap_or_default();
+            let key = Key { name: Name::new(key, *span), ty: tokens(ty), value: value.as_deref().map(tokens) };
+            let kind = if origin == Origin::Global {
+                ItemKind::Global(Key { value: None, ..key })
+            } else {
+                ItemKind::Let(key)
+            };
+            items.push(Item {
+                docs: docs(descriptions.get(variable).map_or("", String::as_str)),
+                kind,
+                extent: Extent(*span),
+            });
+        }
+        items
+    }
+}
+
+fn conflict(name: &str, port: &Port, span: Span, other: &Typed, sources: &Sources) -> Error {
+    let place = match other.origin {
+        Origin::Declared => "in its declaration".into(),
+        Origin::Blackboard => "on the blackboard".into(),
+        Origin::Global => "on the global blackboard".into(),
+        Origin::Node(span) => {
+            let place = sources.place(span).map(|place| place.to_string());
+            format!("in {} at {}", label(span, sources).unwrap_or_default(), place.unwrap_or_default())
+        }
+    };
+    let message =
+        format!("the variable `{name}` is `{}` for the port `{}`, but `{}` {place}", port.ty, port.name, other.ty);
+    Error::new(span, message).help("give the two one type, or use two variables")
+}

@@ -1,0 +1,183 @@
+//! Puts each subtree's root in the place of the node that names its file, as the editor's build does.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use bt_lang::include::{Reader, tidy};
+use bt_lang::limits::{MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES};
+use bt_lang::source::{self, Sources};
+use bt_lang::token::Span;
+use bt_lang::{Error, Errors};
+
+use super::document::{Document, Element, check_size};
+
+pub(super) struct Workspace<'a> {
+    /// The main file's folder.
+    folder: PathBuf,
+    read: Reader<'a>,
+    sources: &'a mut Sources,
+    errors: &'a mut Errors,
+    documents: HashMap<PathBuf, Result<Rc<Document>, Error>>,
+    /// The files that lead to the current node, outermost first.
+    open: Vec<(PathBuf, Rc<Document>)>,
+    /// The size of the files read, and of the expanded tree.
+    bytes_read: usize,
+    bytes: usize,
+    nodes: usize,
+    /// Each declared variable's description.
+    pub variables: BTreeMap<String, String>,
+    /// The tree text that subtrees declare, each with the place that names it.
+    pub items: Vec<(String, Span)>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(main: &Path, read: Reader<'a>, sources: &'a mut Sources, errors: &'a mut Errors) -> Self {
+        Self {
+            folder: tidy(main.parent().unwrap_or(Path::new(""))),
+            read,
+            sources,
+            errors,
+            documents: HashMap::new(),
+            open: Vec::new(),
+            bytes_read: 0,
+            bytes: 0,
+            nodes: 0,
+            variables: BTreeMap::new(),
+            items: Vec::new(),
+        }
+    }
+
+    /// The whole tree of `main`.
+    pub fn expand(&mut self, main: &Rc<Document>) -> Result<Element, Error> {
+        self.open.push((PathBuf::new(), main.clone()));
+        self.declare(main);
+        // Declarations only describe variables, so a tree runs without the files that it imports.
+        for import in main.imports.iter().take(MAX_INCLUDE_DEPTH) {
+            self.document(import, main.root.span).ok();
+        }
+        self.element(&main.root, 0, false)
+    }
+
+    fn declare(&mut self, document: &Document) {
+        for (name, desc) in &document.variables {
+            self.variables.entry(name.clone()).or_insert_with(|| desc.clone());
+        }
+    }
+
+    /// An `Err` is a limit that has been passed. Other mistakes are recorded, unless the node is `disabled`.
+    fn element(&mut self, written: &Element, depth: usize, disabled: bool) -> Result<Element, Error> {
+        let mut element = self.patched(written, depth)?;
+        let disabled = disabled || (element.disabled && depth > 0);
+        let Some(path) = &written.path else {
+            for child in &written.children {
+                element.children.push(self.element(child, depth + 1, disabled)?);
+            }
+            return Ok(element);
+        };
+        match self.enter(path, written.span) {
+            Ok(document) => {
+                let mut root = self.element(&document.root, depth, disabled)?;
+                self.open.pop();
+                root.disabled = element.disabled;
+                if !element.desc.is_empty() {
+                    root.desc = element.desc;
+                }
+                Ok(root)
+            }
+            Err(error) => {
+                if !disabled {
+                    self.errors.push(error);
+                }
+                Ok(element)
+            }
+        }
+    }
+
+    /// The node without its children, with the overrides of the files that lead to its own. The outermost is last.
+    #[inline(never)]
+    fn patched(&mut self, written: &Element, depth: usize) -> Result<Element, Error> {
+        let Element { head, stable_id, desc, path, spelling, .. } = written;
+        let mut element = Element {
+            head: head.clone(),
+            stable_id: None,
+            desc: desc.clone(),
+            path: path.clone(),
+            children: Vec::new(),
+            spelling: spelling.clone(),
+            ..*written
+        };
+        let outer = self.open.iter().rev().skip(1);
+        outer
+            .filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?))
+            .for_each(|patch| patch.apply(&mut element));
+        self.nodes += 1;
+        self.bytes += element.head.signature().len() + element.desc.len() + spelling.as_ref().map_or(0, String::len);
+        check_size(written.span, depth, self.nodes)?;
+        if self.bytes > MAX_BYTES {
+            let cause = format!("with its subtrees, this tree passes the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(Error::new(written.span, cause));
+        }
+        Ok(element)
+    }
+
+    fn enter(&mut self, path: &str, span: Span) -> Result<Rc<Document>, Error> {
+        let name = file_name(path);
+        if self.open.iter().any(|(open, _)| *open == name) {
+            return Err(unreadable(path, span, "it contains itself"));
+        }
+        if self.open.len() > MAX_INCLUDE_DEPTH {
+            return Err(unreadable(path, span, &format!("subtrees nest deeper than the limit of {MAX_INCLUDE_DEPTH}")));
+        }
+        let document = self.document(path, span)?;
+        self.open.push((name, document.clone()));
+        Ok(document)
+    }
+
+    fn document(&mut self, path: &str, span: Span) -> Result<Rc<Document>, Error> {
+        let name = file_name(path);
+        if let Some(known) = self.documents.get(&name) {
+            return known.clone();
+        }
+        if self.documents.len() >= MAX_INCLUDES || self.bytes_read > MAX_BYTES {
+            let cause = format!("a tree uses at most {MAX_INCLUDES} files, of {} MiB in all", MAX_BYTES >> 20);
+            return Err(unreadable(path, span, &cause));
+        }
+        let found = self.find(&name).map_err(|cause| {
+            unreadable(path, span, &cause).help("a path is relative to the workspace, which must be the root folder")
+        });
+        let document = found.and_then(|(found, text)| {
+            self.bytes_read += text.len();
+            Document::parse(&text, self.sources.add(found.to_string_lossy(), text.as_str())).map(Rc::new)
+        });
+        if let Ok(document) = &document {
+            self.declare(document);
+            self.items.push((document.notes.items.clone(), span));
+        }
+        self.documents.insert(name, document.clone());
+        document
+    }
+
+    /// No tree says where its workspace is, so each folder around the main file is tried, from the outermost in.
+    /// The reader refuses whatever lies outside its root folder.
+    fn find(&mut self, name: &Path) -> Result<(PathBuf, String), String> {
+        let levels = self.folder.components().count().max(name.components().count().saturating_sub(1));
+        let mut cause = String::new();
+        for up in (0..=levels.min(MAX_INCLUDE_DEPTH)).rev() {
+            let path = tidy(&self.folder.join("../".repeat(up)).join(name));
+            match (self.read)(&path) {
+                Ok(text) => return Ok((path, source::normalize(&text))),
+                Err(latest) => cause = latest,
+            }
+        }
+        Err(cause)
+    }
+}
+
+fn file_name(path: &str) -> PathBuf {
+    tidy(Path::new(&path.replace('\\', "/")))
+}
+
+fn unreadable(path: &str, span: Span, cause: &str) -> Error {
+    Error::new(span, format!("cannot use the subtree `{path}`: {cause}"))
+}

@@ -1,0 +1,9 @@
+//! behavior3's editor files, through the loader.
+
+mod conversion;
+mod corpus;
+mod expressions;
+mod files;
+mod game;
+mod nodes;
+mod setting;
