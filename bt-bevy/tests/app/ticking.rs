@@ -115,7 +115,9 @@ fn only_what_a_tick_changed_is_marked_as_changed() {
     #[derive(Resource, Default)]
     struct Seen(Vec<[bool; 3]>);
 
-    fn note(agent: Single<(Ref<Keys>, Ref<Brain<Slow>>, Ref<Diary>)>, mut seen: ResMut<Seen>) {
+    type Watched<'a> = (Ref<'a, Keys>, Ref<'a, Brain<Slow>>, Ref<'a, Diary>);
+
+    fn note(agent: Single<Watched>, mut seen: ResMut<Seen>) {
         seen.0.push([agent.0.is_changed(), agent.1.is_changed(), agent.2.is_changed()]);
     }
 
