@@ -170,6 +170,12 @@ pub(crate) fn borrowing(generics: &Generics) -> Generics {
     borrowing
 }
 
+/// The bounds under which a key or a field of type `ty` can be part of a snapshot.
+pub(crate) fn saved(ty: &TokenStream) -> TokenStream {
+    let borrow = ty.to_string().contains('&').then(|| quote!(, __save::Borrow: __save::Saved<__Lazy>));
+    quote!(#ty: __save::Saved<__Lazy> #borrow)
+}
+
 /// `generics` with more parameters and predicates.
 pub(crate) fn extended(
     generics: &Generics,

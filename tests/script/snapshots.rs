@@ -129,3 +129,31 @@ macro_rules! wide {
 }
 
 wide!([x x x x x x x] Invert< Retry(1)< is_hurt(hp) > >,);
+
+/// `&'static str` is `Deserialize` for one lifetime only, which rustc finds out late.
+#[test]
+fn what_cannot_be_saved_still_compiles_and_runs() {
+    type Word = &'static str;
+
+    #[derive(Action)]
+    struct Greet {
+        #[bt(memory = "hi")]
+        word: &'static str,
+    }
+
+    impl<C> Tick<C> for Greet {
+        fn tick(&mut self, _: &mut C) -> Status {
+            (self.word == "hi").into()
+        }
+    }
+
+    bt! {
+        tree Inner for () { let word: Word = "a"; With(let other: Word = word)< Greet > }
+        tree Outer for () { Subtree< Inner > }
+    }
+    bt_script::dictionary! { Greeters { nodes: [Greet] } }
+
+    let mut loaded = bt_script::Script::<(), Greeters>::parse("a.bt", "Greet").unwrap().instance();
+    assert_eq!([Outer::new().tick(&mut (), &mut ()), loaded.tick(&mut (), &mut ())], [Status::Success; 2]);
+    assert!(serde_json::to_string(&loaded.snapshot(Timestamp::ZERO)).is_err());
+}

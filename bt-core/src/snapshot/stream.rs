@@ -18,14 +18,33 @@ pub struct Stop;
 
 pub type Done<T = ()> = Result<T, Stop>;
 
+/// A key or a field that can be saved.
+///
+/// `Lazy` is always `()` in the end. Generated impls are generic over it, so that rustc looks at
+/// their bounds only when a snapshot is asked for, and a tree that cannot be saved still compiles.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a snapshot",
-    note = "a tree's keys, and its nodes' state and memory, must be `Serialize` and `Deserialize`"
+    note = "a tree's keys, and its nodes' state and memory, must be `Serialize` and `Deserialize`, and hold no borrow"
 )]
-pub trait Saved: Serialize + DeserializeOwned {}
+pub trait Saved<Lazy = ()>: Sized {
+    fn save(&self, sink: &mut impl Sink) -> Done;
+
+    fn load(source: &mut impl Source) -> Done<Self>;
+}
 
 #[diagnostic::do_not_recommend]
-impl<T: Serialize + DeserializeOwned> Saved for T {}
+impl<T: Serialize + DeserializeOwned, Lazy> Saved<Lazy> for T {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        sink.put(self)
+    }
+
+    fn load(source: &mut impl Source) -> Done<Self> {
+        source.take()
+    }
+}
+
+/// Stands for a type that has a `&` in it. It is not [`Saved`], which rustc can tell without looking at lifetimes.
+pub struct Borrow;
 
 pub trait Sink {
     fn now(&self) -> Timestamp;
@@ -45,13 +64,13 @@ pub trait Source {
     /// Adds a value to the checksum.
     fn count<T: Serialize + ?Sized>(&mut self, value: &T);
 
-    fn take<T: Saved>(&mut self) -> Done<T> {
+    fn take<T: Serialize + DeserializeOwned>(&mut self) -> Done<T> {
         self.read(core::marker::PhantomData).inspect(|value| self.count(value))
     }
 
     /// A position among `count` children.
     fn index(&mut self, count: usize) -> Done<u8> {
-        u8::load(self).and_then(|index| if usize::from(index) < count { Ok(index) } else { Err(Stop) })
+        <u8 as Slot>::load(self).and_then(|index| if usize::from(index) < count { Ok(index) } else { Err(Stop) })
     }
 }
 
@@ -90,7 +109,7 @@ impl Slot for Timestamp {
 }
 
 /// A node whose stored fields are all [`Saved`].
-pub trait Persist: Leaf {
+pub trait Persist<Lazy = ()>: Leaf {
     fn save_state(state: &Self::State, sink: &mut impl Sink) -> Done;
 
     fn load_state(source: &mut impl Source) -> Done<Self::State>;
@@ -106,7 +125,7 @@ pub fn evidence<W: Waits>() -> Done<W> {
     W::EVIDENCE.ok_or(Stop)
 }
 
-pub fn load_held<L: Persist>(source: &mut impl Source) -> Done<Held<L>> {
+pub fn load_held<Lazy, L: Persist<Lazy>>(source: &mut impl Source) -> Done<Held<L>> {
     Ok(Held { waits: evidence()?, state: L::load_state(source)? })
 }
 
@@ -127,13 +146,13 @@ pub trait Whole: Inspect + Sized {
 }
 
 /// A compiled tree that can be put together from its parts.
-pub trait Parts: Compiled + Persist {
+pub trait Parts: Compiled {
     fn memory(&self) -> &Self::Memory;
 
     fn from_parts(state: Self::State, memory: Self::Memory) -> Self;
 }
 
-impl<T: Parts> Whole for T {
+impl<T: Parts + Persist> Whole for T {
     type Loaded = Self;
 
     fn save(&self, sink: &mut impl Sink) -> Done {

@@ -17,13 +17,15 @@ impl Machine<'_> {
             return derives;
         }
         let (ty, savers, memory) = (&self.header.ty, &self.savers, &self.env.memory);
-        let (params, where_clause) = ports::extended(&self.header.generics, &[], &self.saved_bounds().list);
+        let (params, where_clause) =
+            ports::extended(&self.header.generics, &[parse_quote!(__Lazy)], &self.saved_bounds().list);
+        let (own_params, _, own_where_clause) = self.header.generics.split_for_impl();
         let keys = self.tree.lets.iter().chain(self.tree.globals.iter().filter(|key| key.value.is_some()));
         let keys = keys.map(|key| {
             let (name, text) = (self.input.name(&key.name), key.name.as_str());
             (
-                quote!(__save::Sink::name(__sink, #text); __save::Sink::put(__sink, &#memory.#name)?;),
-                quote!(#memory.#name = __save::Source::take(__source)?;),
+                quote!(__save::Sink::name(__sink, #text); __save::Saved::<__Lazy>::save(&#memory.#name, __sink)?;),
+                quote!(#memory.#name = __save::Saved::<__Lazy>::load(__source)?;),
             )
         });
         let (saves, loads): (Vec<_>, Vec<_>) =
@@ -33,15 +35,15 @@ impl Machine<'_> {
         quote! {
             use __bt::snapshot as __save;
 
-            impl #params __Shape<#ty> #where_clause { #savers }
+            impl #params __Shape<(#ty, __Lazy)> #where_clause { #savers }
 
-            impl #params __save::Persist for #ty #where_clause {
+            impl #params __save::Persist<__Lazy> for #ty #where_clause {
                 fn save_state(__state: &Self::State, __sink: &mut impl __save::Sink) -> __save::Done {
-                    __Shape::<Self>::#save(__state, __sink)
+                    __Shape::<(Self, __Lazy)>::#save(__state, __sink)
                 }
 
                 fn load_state(__source: &mut impl __save::Source) -> __save::Done<Self::State> {
-                    __Shape::<Self>::#load(__save::Slot::load(__source)?, __source)
+                    __Shape::<(Self, __Lazy)>::#load(__save::Slot::load(__source)?, __source)
                 }
 
                 fn save_memory(#memory: &Self::Memory, __sink: &mut impl __save::Sink) -> __save::Done {
@@ -56,7 +58,7 @@ impl Machine<'_> {
                 }
             }
 
-            impl #params __save::Parts for #ty #where_clause {
+            impl #own_params __save::Parts for #ty #own_where_clause {
                 #[inline]
                 fn memory(&self) -> &Self::Memory { &self.memory }
                 #[inline]
@@ -67,16 +69,15 @@ impl Machine<'_> {
         }
     }
 
-    /// The `for` makes rustc skip the impls, rather than reject them, when something cannot be saved.
     fn saved_bounds(&self) -> Predicates {
         let mut bounds = Predicates::default();
         let bindings = self.tree.root.walk().flat_map(|node| node.op.bindings());
         let keys = self.tree.lets.iter().chain(self.tree.globals.iter().filter(|key| key.value.is_some()));
         for ty in keys.map(|key| &key.ty).chain(bindings.map(|binding| &binding.ty)).map(|ty| self.input.rust(ty)) {
-            bounds.add(quote!(for<'__x> #ty: __save::Saved));
+            bounds.add(ports::saved(&ty));
         }
         for leaf in self.leaves.values().map(|leaf| &leaf.shared) {
-            bounds.add(quote!(for<'__x> #leaf: __save::Persist));
+            bounds.add(quote!(#leaf: __save::Persist<__Lazy>));
         }
         bounds
     }
@@ -90,7 +91,7 @@ impl Machine<'_> {
             Op::Detached(ref detached) => return Some(detached_memory(&place, detached)),
             _ => {
                 let leaf = &self.leaves.get(&node.id)?.alias;
-                let persist = quote!(<#leaf as __save::Persist>);
+                let persist = quote!(<#leaf as __save::Persist<__Lazy>>);
                 return Some((
                     quote!(#persist::save_memory(&#place, __sink)?;),
                     quote!(#place = #persist::load_memory(__source)?;),

@@ -4,9 +4,9 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 
 use bt_core::__private::leaf::Leaf;
-use bt_core::__private::snapshot::{Done, Persist, Saved, Sink, Source, Stop};
+use bt_core::__private::snapshot::{Done, Persist, Sink, Source, Stop};
 use bt_core::Timestamp;
-use serde::de::{DeserializeSeed, Error as _};
+use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
 use serde::{Deserializer, Serialize};
 
 use crate::run::bind::Store;
@@ -134,7 +134,7 @@ impl Savers {
         self.nodes.push(savers);
     }
 
-    fn add<T: Any + Saved>(&mut self) {
+    fn add<T: Any + Serialize + DeserializeOwned>(&mut self) {
         let saver = Saver {
             save: |cell, sink| sink.put(cell.downcast_ref::<Option<T>>().and_then(Option::as_ref).ok_or(Stop)?),
             load: |cell, source| put(cell, source.take::<T>()?).ok_or(Stop),
@@ -143,7 +143,7 @@ impl Savers {
     }
 
     /// Adds `T`, and the forms of it that any script may declare a key of.
-    pub(crate) fn add_forms<T: Any + Saved>(&mut self) {
+    pub(crate) fn add_forms<T: Any + Serialize + DeserializeOwned>(&mut self) {
         self.add::<T>();
         self.add::<Option<T>>();
         self.add::<Vec<T>>();
@@ -161,7 +161,7 @@ pub trait Unsaved {
 impl<T> Unsaved for Has<T> {}
 
 #[doc(hidden)]
-impl<T: Any + Saved> Has<T> {
+impl<T: Any + Serialize + DeserializeOwned> Has<T> {
     pub const SAVED_TYPE: Option<fn(&mut Savers)> = Some(Savers::add_forms::<T>);
 }
 

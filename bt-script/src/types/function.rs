@@ -83,9 +83,11 @@ pub struct ByReference<T: ?Sized>(std::marker::PhantomData<T>);
 
 macro_rules! functions {
     ($(($($param:ident $index:tt),*))*) => {$(
-        impl<D, F, R: Returned<D, M>, M, $($param: Data<D, Owned = ()>),*> IntoFunction<D, (M, R, ($($param,)*))> for F
+        impl<D, F, R: Returned<D, M>, M, $($param),*> IntoFunction<D, (M, R, ($($param,)*))> for F
         where
+            // In this order, so that the parameters' types are known when their bounds are looked at.
             F: Fn($($param),*) -> R + Send + Sync + 'static,
+            $($param: Data<D, Owned = ()>,)*
         {
             fn into_function(self, registry: &mut Registry) -> Function {
                 Function {

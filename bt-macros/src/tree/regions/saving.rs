@@ -43,9 +43,9 @@ fn save_field(field: &Field) -> TokenStream {
     match &field.holds {
         Holds::Copied(_) if is_evidence(field) => TokenStream::new(),
         Holds::Copied(_) => quote!(__save::Slot::save(#name, __sink)?;),
-        Holds::Key(_) => quote!(__save::Sink::put(__sink, #name)?;),
-        Holds::Leaf(leaf) => quote!(<#leaf as __save::Persist>::save_state(&#name.state, __sink)?;),
-        Holds::Control(node) => quote!(<#node as __save::Persist>::save_state(#name, __sink)?;),
+        Holds::Key(_) => quote!(__save::Saved::<__Lazy>::save(#name, __sink)?;),
+        Holds::Leaf(leaf) => quote!(<#leaf as __save::Persist<__Lazy>>::save_state(&#name.state, __sink)?;),
+        Holds::Control(node) => quote!(<#node as __save::Persist<__Lazy>>::save_state(#name, __sink)?;),
         Holds::Region(inner) => {
             let save = inner.function("save");
             quote!(Self::#save(#name, __sink)?;)
@@ -59,9 +59,9 @@ fn load_field(field: &Field, has_place: bool) -> TokenStream {
     let value = match &field.holds {
         Holds::Copied(_) if is_evidence(field) => quote!(__save::evidence()),
         Holds::Copied(_) => quote!(__save::Slot::load(__source)),
-        Holds::Key(_) => quote!(__save::Source::take(__source)),
-        Holds::Leaf(_) => quote!(__save::load_held(__source)),
-        Holds::Control(node) => quote!(<#node as __save::Persist>::load_state(__source)),
+        Holds::Key(_) => quote!(__save::Saved::<__Lazy>::load(__source)),
+        Holds::Leaf(_) => quote!(__save::load_held::<__Lazy, _>(__source)),
+        Holds::Control(node) => quote!(<#node as __save::Persist<__Lazy>>::load_state(__source)),
         Holds::Region(inner) => {
             let (load, place) = (inner.function("load"), if has_place { quote!(__place) } else { read_place() });
             quote!(Self::#load(#place, __source))
