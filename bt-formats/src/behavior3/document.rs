@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bt_lang::Error;
-use bt_lang::limits::{MAX_DEPTH, MAX_NODES};
+use bt_lang::limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
 use bt_lang::source::Sources;
 use bt_lang::token::Span;
 use serde::{Deserialize, Serialize};
@@ -235,11 +235,15 @@ pub fn name_node(mut error: Error, sources: &Sources) -> Error {
 pub(super) fn label(span: Span, sources: &Sources) -> Option<String> {
     let holds = |json: &Json<'_>| json.span().range().contains(&span.range().start);
     let whole = Json::parse(&sources.file(span.file)?.text, span.file).ok()?;
-    let root = Some(*whole.fields("").ok()?.get("root")?).filter(holds)?.fields("").ok();
-    let inner = std::iter::successors(root, |node| {
-        node.get("children")?.elements("").ok()?.into_iter().find(holds)?.fields("").ok()
-    });
-    let node = inner.take(MAX_DEPTH + 1).last()?;
+    let (mut next, mut node, mut scanned) = (Some(*whole.fields("").ok()?.get("root")?).filter(holds), None, 0);
+    while let Some(json) = next {
+        // Each level is scanned anew, so in a file that is both deep and large an error gives only its line.
+        scanned += json.span().range().len();
+        let fields = json.fields("").ok().filter(|_| scanned <= 2 * MAX_BYTES)?;
+        next = fields.get("children").and_then(|children| children.elements("").ok()?.into_iter().find(holds));
+        node = Some(fields);
+    }
+    let node = node?;
     let shown = |name| {
         let value = field::<Value>(&node, name).ok().flatten().unwrap_or_else(|| "?".into());
         value.as_str().map_or_else(|| value.to_string(), Into::into).chars().take(60).collect::<String>()

@@ -58,13 +58,13 @@ impl Logger for World {
 
 /// Looks for an enemy. It finds one beyond a radius of 5.
 #[action]
-fn find(radius: f32, found: &mut Option<Enemy>) -> bool {
+pub fn find(radius: f32, found: &mut Option<Enemy>) -> bool {
     *found = (radius > 5.0).then_some(Enemy { id: 7, hp: 2.5 });
     found.is_some()
 }
 
 #[derive(Action)]
-struct Chase<'a> {
+pub struct Chase<'a> {
     enemy: Enemy,
     /// How fast.
     #[bt(default = Gait::Walk)]
@@ -96,7 +96,7 @@ impl Tick<World> for Reverse<'_> {
 }
 
 #[action]
-fn count(total: &mut u32) {
+pub fn count(total: &mut u32) {
     *total += 1;
 }
 

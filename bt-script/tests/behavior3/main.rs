@@ -1,5 +1,6 @@
 //! behavior3's editor files, through the loader.
 
+mod compiled;
 mod conversion;
 mod corpus;
 mod expressions;
