@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
 use bevy_ecs::prelude::*;
-use bt_core::{Status, Tree, Wake};
+use bt_core::{NamedEvent, Status, Tree, Wake};
 use bt_script::__private::Scripted;
 use bt_script::{Dictionary, Error, Instance, Script};
 
@@ -86,6 +86,10 @@ where
 
     fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
         self.instance.as_mut().is_some_and(|tree| tree.send(event, blackboard, cx))
+    }
+
+    fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
+        self.instance.as_mut().is_some_and(|tree| tree.dispatch(event, blackboard, cx))
     }
 
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {

@@ -6,6 +6,7 @@ mod script;
 
 use std::hash::{Hash, Hasher};
 
+use bt_core::inspect::Observer;
 use bt_core::prelude::*;
 
 use crate::crowd::{Data, polled};
@@ -19,7 +20,17 @@ pub const CONTENDERS: &[Contender] = &[
     Contender { name: BOXED, spawn: |agents| polled(agents, peers::boxed, |ai, me, world| ai.tick(me, world)) },
     Contender { name: "bhv 0.4", spawn: peers::bhv },
     Contender { name: "bonsai-bt 0.14", spawn: peers::bonsai },
+    Contender { name: "bt!, observed", spawn: |agents| polled(agents, AttackerAi::new, tick_observed) },
 ];
+
+/// What hearing every node costs, before the observer does any work of its own.
+fn tick_observed(ai: &mut AttackerAi, me: &mut Attacker, world: &mut World) -> Status {
+    struct Deaf;
+
+    impl Observer for Deaf {}
+
+    ai.observed(std::hint::black_box(&mut Deaf as &mut dyn Observer)).tick(me, world)
+}
 
 /// Here an "agent" is a node of a script, and a "frame" loads that script.
 pub const LOADERS: &[Contender] = &[Contender { name: "bt-script", spawn: script::loading }];
