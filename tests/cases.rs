@@ -46,6 +46,8 @@ impl<T: Tree<(), Stage> + Snapshot + Clone + 'static> Subject for T {
     }
 }
 
+type NewSubject = fn() -> Box<dyn Subject>;
+
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
 fn load(text: &str) -> Box<dyn Subject> {

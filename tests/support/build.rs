@@ -26,6 +26,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
-    let code = format!("{trees}\nconst COMPILED: &[(&str, fn() -> Box<dyn Subject>)] = &[\n{table}];\n");
+    let code = format!("{trees}\nconst COMPILED: &[(&str, NewSubject)] = &[\n{table}];\n");
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cases.rs"), code)?)
 }
