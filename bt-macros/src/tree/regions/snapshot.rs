@@ -1,4 +1,4 @@
-//! Holds the generated code in `docs/performance.md` to what the macro makes. `BT_BLESS=1` rewrites the page.
+//! Holds the generated code in `docs/performance.md` to what the macro makes. `BLESS=1` rewrites the page.
 
 use std::path::Path;
 
@@ -56,9 +56,9 @@ fn the_manual_shows_the_attackers_code() {
     let page = read(&path);
     let (before, rest) = page.split_once(MARKS[0]).unwrap();
     let (shown, after) = rest.split_once(MARKS[1]).unwrap();
-    if std::env::var_os("BT_BLESS").is_some() {
+    if std::env::var_os("BLESS").is_some() {
         std::fs::write(path, [before, MARKS[0], &expected, MARKS[1], after].concat()).unwrap();
     } else {
-        assert!(shown == expected, "run `BT_BLESS=1 cargo test -p bt-macros --lib` to show this:{expected}");
+        assert!(shown == expected, "run `BLESS=1 cargo test -p bt-macros --lib` to show this:{expected}");
     }
 }
