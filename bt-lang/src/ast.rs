@@ -1,7 +1,8 @@
 //! A tree as it was written. Equality ignores where things stand and which brackets hold children.
 
 use crate::expr::Expr;
-use crate::token::Span;
+use crate::manifest::Mode;
+use crate::token::{Kind, Span};
 
 /// A name and its place.
 #[derive(Clone, Debug, Default)]
@@ -96,6 +97,22 @@ pub struct Key {
     pub ty: Expr,
     /// Its first value, or a port's default.
     pub value: Option<Expr>,
+}
+
+impl Key {
+    /// As a tree's port: how it is passed, and its type without the `&` or `&mut`. A `&'static T` is copied.
+    pub fn passing(&self) -> (Mode, Expr) {
+        let (is_static, referent) = match self.ty.0.as_slice() {
+            [and, life, rest @ ..] if and.is("&") && life.kind == Kind::Lifetime => (life.is("'static"), rest),
+            [and, rest @ ..] if and.is("&") => (false, rest),
+            _ => return (Mode::Copied, self.ty.clone()),
+        };
+        match referent {
+            [word, rest @ ..] if word.is("mut") => (Mode::Written, Expr(rest.to_vec())),
+            _ if is_static => (Mode::Copied, self.ty.clone()),
+            _ => (Mode::Lent, Expr(referent.to_vec())),
+        }
+    }
 }
 
 /// A named tree.

@@ -142,13 +142,6 @@ pub fn split_at_commas(tokens: &[Token]) -> Vec<&[Token]> {
     parts
 }
 
-/// Whether the token ends a value, so that a `-`, `&` or `|` after it has two sides.
-pub fn ends_operand(token: &Token) -> bool {
-    matches!(token.kind, Kind::Literal | Kind::Close)
-        || token.is_plain_name()
-        || ["true", "false", "self", "?"].iter().any(|word| token.is(word))
-}
-
 /// How far a search for the end of a pattern or turbofish looks, which keeps a scan linear.
 const LOOKAHEAD: usize = 128;
 
@@ -184,7 +177,7 @@ fn pattern_end(tokens: &[Token], at: usize) -> Option<usize> {
             .take_while(|&at| tokens.get(at).is_some_and(|token| token.kind != Kind::Close))
             .find(|&at| ends(at))
     };
-    if tokens[at].is("|") && !before.is_some_and(|before| ends_operand(before) || before.is("|")) {
+    if tokens[at].is("|") && !before.is_some_and(|before| before.ends_operand() || before.is("|")) {
         find(at + 1, &|at| tokens[at].is("|")).map(|end| end + 1)
     } else if tokens[at].is("let") || tokens[at].is("for") {
         find(at + 1, &|at| tokens[at].is("=") || tokens[at].is("in"))

@@ -43,6 +43,11 @@ impl<'a> Literal<'a> {
     }
 }
 
+/// Whether `word` is the unit of a duration.
+pub(crate) fn is_unit(word: &str) -> bool {
+    UNITS.iter().any(|(name, _)| *name == word)
+}
+
 /// The shortest literal for a duration: `90s`, `1.5s` or `250us`.
 pub fn duration_text(micros: u64) -> String {
     let micros = u128::from(micros);

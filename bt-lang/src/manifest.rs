@@ -2,6 +2,8 @@
 //!
 //! It is stored as JSON. A later release may add fields, and reads a file that lacks them.
 
+use std::fmt;
+
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 1;
 
 /// What scripts can name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Manifest {
     /// The program's nodes.
@@ -39,7 +41,7 @@ impl Manifest {
 }
 
 /// One of the program's nodes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Node {
     /// Its name in Rust, which ties it to the program.
@@ -84,7 +86,7 @@ pub enum Kind {
 }
 
 /// A node's port.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Port {
     /// Its name in Rust.
@@ -111,6 +113,20 @@ impl Port {
     }
 }
 
+/// As a script gives it: `speed: f32 = 1.0` or `found => Id`.
+impl fmt::Display for Port {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", self.name, if self.mode == Mode::Written { " => " } else { ": " }, self.ty)?;
+        self.default.iter().try_for_each(|default| write!(f, " = {default}"))
+    }
+}
+
+/// How a node called `name` is written with these ports.
+pub fn usage(name: &str, ports: &[Port]) -> String {
+    let ports: Vec<String> = ports.iter().map(Port::to_string).collect();
+    if ports.is_empty() { name.into() } else { format!("{name}({})", ports.join(", ")) }
+}
+
 /// How a port's value is passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
@@ -125,7 +141,7 @@ pub enum Mode {
 }
 
 /// One of the program's types.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Type {
     /// Its name.
@@ -139,7 +155,7 @@ pub struct Type {
 }
 
 /// A key, or a field of a type.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Field {
     /// Its name.
@@ -150,7 +166,7 @@ pub struct Field {
 }
 
 /// A function or a constant. One called `Type::name` whose first parameter is that type is a method too.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub struct Function {
     /// Its path: `distance`, `Vec3::new`, `Vec3::ZERO`.

@@ -4,13 +4,23 @@ use crate::ast::{Arg, Body, Flow, Item, ItemKind, Key, Node, Path, Tree};
 use crate::catalogue::{self, Children};
 use crate::spacing;
 
-const WIDTH: usize = 100;
-const INDENT: &str = "    ";
+/// The columns that a line may fill.
+pub const WIDTH: usize = 100;
+
+/// One level of indentation.
+pub const INDENT: &str = "    ";
 
 /// A body, as it would stand in a `.bt` file. Built-in nodes get their main spelling.
 pub fn body(body: &Body) -> String {
     let mut printer = Printer::default();
     printer.body(body);
+    printer.text
+}
+
+/// One declaration, with its doc comment.
+pub fn item(item: &Item) -> String {
+    let mut printer = Printer::default();
+    printer.item(item);
     printer.text
 }
 
@@ -50,38 +60,47 @@ fn key(key: &Key) -> String {
     format!("{}: {}{value}", key.name.text, spacing::ty(&key.ty.0))
 }
 
-fn head(node: &Node) -> String {
+/// A node's name and arguments.
+pub fn head(name: &Path, arguments: &[Arg]) -> String {
+    if arguments.is_empty() { path(name) } else { format!("{}({})", path(name), args(arguments)) }
+}
+
+fn head_in_main_spelling(node: &Node) -> String {
     let main_spelling = catalogue::find(&node.path.text())
         .map(|row| Path { generics: node.path.generics.clone(), ..Path::new(row.name, node.path.span()) });
-    let name = path(main_spelling.as_ref().unwrap_or(&node.path));
-    if node.args.is_empty() { name } else { format!("{name}({})", args(&node.args)) }
+    head(main_spelling.as_ref().unwrap_or(&node.path), &node.args)
 }
 
 fn is_angled(node: &Node) -> bool {
-    let takes_a_list = catalogue::find(&node.path.text()).is_some_and(|row| row.children == Children::Many);
-    node.children.len() == 1 && !takes_a_list
+    node.children.len() == 1 && catalogue::find(&node.path.text()).is_none_or(|row| row.children != Children::Many)
 }
 
-/// The node on one line, if it is simple enough to read that way and fits in `room`.
-fn one_line(node: &Node, room: usize) -> Option<String> {
-    let mut line = head(node);
-    let mut room = room.checked_sub(line.chars().count())?;
+/// For children on lines of their own: what opens them, what follows each, and what closes them.
+pub fn brackets(node: &Node) -> [&'static str; 3] {
+    if is_angled(node) { ["<", "", ">"] } else { ["[", ",", "]"] }
+}
+
+/// A node's children in their brackets, if they are simple enough to read on one line and fit in `room`.
+///
+/// `head` is given each descendant and its position among its siblings. It writes its name and arguments, or
+/// gives `None` if it needs a line of its own.
+pub fn inline_children(node: &Node, mut room: usize, head: &dyn Fn(usize, &Node) -> Option<String>) -> Option<String> {
     let lists = |node: &Node| !node.children.is_empty() && !is_angled(node);
     if lists(node) && node.path.text() != "Case" && node.children.iter().any(lists) {
         return None;
     }
     let mut children = Vec::new();
-    for child in &node.children {
-        let text = one_line(child, room.checked_sub(4)?).filter(|_| child.docs.is_empty() && !child.disabled)?;
+    for (index, child) in node.children.iter().enumerate() {
+        let mut text = head(index, child).filter(|_| child.docs.is_empty() && !child.disabled)?;
+        text += &inline_children(child, room.checked_sub(4 + text.chars().count())?, head)?;
         room = room.checked_sub(text.chars().count() + 2)?;
         children.push(text);
     }
-    if is_angled(node) {
-        line += &format!("< {} >", children[0]);
-    } else if !children.is_empty() {
-        line += &format!("[{}]", children.join(", "));
-    }
-    Some(line)
+    Some(match children.as_slice() {
+        [] => String::new(),
+        [child] if is_angled(node) => format!("< {child} >"),
+        _ => format!("[{}]", children.join(", ")),
+    })
 }
 
 #[derive(Default)]
@@ -162,12 +181,13 @@ impl Printer {
         if node.disabled {
             self.line("#[disabled]");
         }
-        let room = WIDTH.saturating_sub(self.depth * INDENT.len() + comma.len());
-        if let Some(line) = one_line(node, if node.children.is_empty() { usize::MAX } else { room }) {
-            return self.line(&format!("{line}{comma}"));
+        let head = head_in_main_spelling(node);
+        let room = WIDTH.saturating_sub(self.depth * INDENT.len() + head.chars().count() + comma.len());
+        if let Some(children) = inline_children(node, room, &|_, child| Some(head_in_main_spelling(child))) {
+            return self.line(&format!("{head}{children}{comma}"));
         }
-        let (open, separator, close) = if is_angled(node) { ("<", "", ">") } else { ("[", ",", "]") };
-        self.line(&format!("{}{open}", head(node)));
+        let [open, separator, close] = brackets(node);
+        self.line(&format!("{head}{open}"));
         self.indented(|printer| node.children.iter().for_each(|child| printer.node(child, separator)));
         self.line(&format!("{close}{comma}"));
     }

@@ -1,6 +1,5 @@
 //! Tokens to text, spaced as rustfmt would space them on one line.
 
-use crate::expr::ends_operand;
 use crate::token::{self, Kind, Token};
 
 /// Writes an expression.
@@ -50,7 +49,7 @@ fn write(tokens: &[Token], in_type: bool) -> String {
         }
         let closes_closure = word == "|" && in_closure;
         in_closure = if word == "|" { !in_closure && !after_operand } else { in_closure };
-        after_operand = !closes_closure && (ends_operand(token) || (angle && word == ">"));
+        after_operand = !closes_closure && (token.ends_operand() || (angle && word == ">"));
         (space_wanted, previous) = (after, word);
         at += if punctuation { word.len() } else { 1 };
     }

@@ -83,6 +83,13 @@ impl Token {
     pub fn is_plain_name(&self) -> bool {
         self.kind == Kind::Ident && !is_keyword(&self.text)
     }
+
+    /// Whether this ends a value, so that a `-`, `&` or `|` after it has two sides.
+    pub fn ends_operand(&self) -> bool {
+        matches!(self.kind, Kind::Literal | Kind::Close)
+            || self.is_plain_name()
+            || ["true", "false", "self", "?"].iter().any(|word| self.is(word))
+    }
 }
 
 /// Whether Rust reserves `word`.

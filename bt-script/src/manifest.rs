@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bt_lang::catalogue;
-use bt_lang::manifest::{self as data, Field, Kind, Mode, VERSION};
+use bt_lang::manifest::{self as data, Field, Kind, VERSION};
 use serde::{Deserialize, Serialize};
 
 use crate::dictionary::{Dictionary, Scripted};
@@ -224,15 +224,6 @@ fn field(field: &Field) -> String {
 }
 
 fn node_line(node: &data::Node) -> String {
-    let port = |port: &data::Port| {
-        let default = port.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
-        format!("{}{}{}{default}", port.name, if port.mode == Mode::Written { " => " } else { ": " }, port.ty)
-    };
-    let ports = if node.ports.is_empty() {
-        String::new()
-    } else {
-        format!("({})", node.ports.iter().map(port).collect::<Vec<_>>().join(", "))
-    };
     let port_docs = node
         .ports
         .iter()
@@ -240,7 +231,12 @@ fn node_line(node: &data::Node) -> String {
         .map(|port| format!("{}: {}", code(&port.name), summary(&port.doc)));
     let docs: Vec<String> =
         Some(summary(&node.doc)).into_iter().filter(|doc| !doc.is_empty()).chain(port_docs).collect();
-    format!("- {}{}{}", code(&format!("{}{ports}", node.name)), if docs.is_empty() { "" } else { ": " }, docs.join(" "))
+    format!(
+        "- {}{}{}",
+        code(&data::usage(&node.name, &node.ports)),
+        if docs.is_empty() { "" } else { ": " },
+        docs.join(" ")
+    )
 }
 
 fn type_line(ty: &data::Type) -> String {

@@ -11,13 +11,11 @@ mod rust;
 mod tree;
 
 use bt_lang::lex::{self, Lexed};
+use bt_lang::print::{INDENT, WIDTH};
 use bt_lang::token::Span;
 use bt_lang::{Error, Errors, parse};
 
 pub use rust::rust;
-
-const WIDTH: usize = 100;
-const INDENT: &str = "    ";
 
 /// Formats the text of a `.bt` file, whose lines end in `\n`. `None` after a mistake in it.
 pub fn script(text: &str, file: u32, errors: &mut Errors) -> Option<String> {

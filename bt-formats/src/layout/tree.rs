@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use bt_lang::ast::{Body, Item, ItemKind, Node, Tree};
-use bt_lang::catalogue::{self, Children};
 use bt_lang::lex::Lexed;
 use bt_lang::print;
 use bt_lang::token::{self, Kind};
@@ -33,22 +32,18 @@ fn items(page: &mut Page<'_>, items: &[Item]) {
         let range = item.extent.0.range();
         let ItemKind::Tree(tree) = &item.kind else {
             page.start(range.start);
-            page.piece(range, printed(item.clone()).trim_end(), "");
+            page.piece(range, print::item(item).trim_end(), "");
             continue;
         };
         page.separate();
         page.start(range.start);
         let header = Box::new(Tree { body: Body::default(), ..(**tree).clone() });
-        let header = printed(Item { docs: item.docs.clone(), kind: ItemKind::Tree(header), extent: item.extent });
+        let header = print::item(&Item { docs: item.docs.clone(), kind: ItemKind::Tree(header), extent: item.extent });
         page.piece(range.start..header_end(page, &range), header.strip_suffix(" {\n}\n").unwrap_or(&header), " {");
         page.block(range.end, |page| body(page, &tree.body));
         page.line("}");
         page.separate();
     }
-}
-
-fn printed(item: Item) -> String {
-    print::body(&Body { items: vec![item], ..Body::default() })
 }
 
 /// The end of the last token before the braces that end the tree in `range`.
@@ -72,35 +67,13 @@ fn head_range(page: &Page<'_>, node: &Node) -> Range<usize> {
 }
 
 fn head(node: &Node) -> String {
-    let name = print::path(&node.path);
-    if node.args.is_empty() { name } else { format!("{name}({})", print::args(&node.args)) }
+    print::head(&node.path, &node.args)
 }
 
-fn is_angled(node: &Node) -> bool {
-    node.children.len() == 1 && catalogue::find(&node.path.text()).is_none_or(|row| row.children != Children::Many)
-}
-
-/// A node's children with their brackets, if they are simple enough for one line and fit in `room`.
-fn inline_children(page: &Page<'_>, node: &Node, mut room: usize) -> Option<String> {
-    let lists = |node: &Node| !node.children.is_empty() && !is_angled(node);
-    if lists(node) && node.path.text() != "Case" && node.children.iter().any(lists) {
-        return None;
-    }
-    let mut children = Vec::new();
-    for (index, child) in node.children.iter().enumerate() {
+fn inline_children(page: &Page<'_>, node: &Node, room: usize) -> Option<String> {
+    print::inline_children(node, room, &|index, child| {
         let set_apart = index > 0 && page.follows_a_blank_line(child.extent.0.range().start);
-        let text = head(child);
-        if set_apart || child.disabled || !child.docs.is_empty() || text.contains('\n') || text.contains("#[doc =") {
-            return None;
-        }
-        let text = format!("{text}{}", inline_children(page, child, room.checked_sub(4 + text.chars().count())?)?);
-        room = room.checked_sub(text.chars().count() + 2)?;
-        children.push(text);
-    }
-    Some(match children.as_slice() {
-        [] => String::new(),
-        [child] if is_angled(node) => format!("< {child} >"),
-        _ => format!("[{}]", children.join(", ")),
+        Some(head(child)).filter(|text| !set_apart && !text.contains('\n') && !text.contains("#[doc ="))
     })
 }
 
@@ -119,7 +92,7 @@ fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
     if let Some(children) = inline {
         return page.piece(range, &printed, &format!("{children}{comma}"));
     }
-    let (open, separator, close) = if is_angled(written) { ("<", "", ">") } else { ("[", ",", "]") };
+    let [open, separator, close] = print::brackets(written);
     page.piece(range, &printed, open);
     page.block(whole.end, |page| written.children.iter().for_each(|child| node(page, child, separator)));
     page.line(&format!("{close}{comma}"));

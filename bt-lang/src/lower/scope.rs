@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::ast::{self, Body, Flow, ItemKind, Key};
 use crate::expr::Expr;
 use crate::ir::{KeyRef, NodeId, Operand};
+use crate::manifest::Mode;
 use crate::{Error, Errors, did_you_mean, quoted_list};
 
 pub(super) struct Scope<'a> {
@@ -80,7 +81,7 @@ impl<'a> Scope<'a> {
             let bound =
                 self.bound.iter().rev().map_while(Option::as_ref).find(|(bound, _)| bound == name).map(|(_, key)| key);
             match bound.or_else(|| self.declared.get(name)).copied() {
-                Some(KeyRef::Port(index)) if written && at == 0 && !is_written_port(self.ports[index]) => {
+                Some(KeyRef::Port(index)) if written && at == 0 && self.ports[index].passing().0 != Mode::Written => {
                     let error =
                         Error::new(span, format!("`{name}` is an input port of this tree, and cannot be written"));
                     Err(error.help(format!("declare it as `{name}: &mut ..`")))
@@ -116,8 +117,4 @@ fn bound_names(node: &ast::Node) -> impl Iterator<Item = &str> {
         Flow::Let(name, _) => Some(name.as_str()),
         _ => None,
     })
-}
-
-fn is_written_port(port: &Key) -> bool {
-    port.ty.0.first().is_some_and(|token| token.is("&")) && port.ty.0.iter().take(3).any(|token| token.is("mut"))
 }

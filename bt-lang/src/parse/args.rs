@@ -1,10 +1,9 @@
-//! A node's arguments.
+//! A node's arguments, and the keys and values that declarations share with them.
 
 use super::cursor::Cursor;
-use super::items;
-use crate::ast::{Arg, Flow};
-use crate::expr::{Expr, ends_operand};
-use crate::literal::Literal;
+use crate::ast::{Arg, Flow, Key};
+use crate::expr::Expr;
+use crate::literal::{Literal, is_unit};
 use crate::token::{self, Kind, Token};
 use crate::{Error, Errors};
 
@@ -24,7 +23,7 @@ pub(super) fn list(mut input: Cursor<'_>, errors: &mut Errors) -> (Vec<Arg>, boo
 
 fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
     if input.eat("let") {
-        let key = items::key(input, ",")?;
+        let key = key(input, ",")?;
         let value = key.value.ok_or_else(|| input.expected("`= value`"))?;
         return Ok(Arg { port: None, flow: Flow::Let(key.name, key.ty), value });
     }
@@ -50,6 +49,22 @@ fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
     Ok(Arg { port, flow, value })
 }
 
+/// `name: Type`, with an optional `= value`, up to `end`.
+pub(super) fn key(input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
+    let name = input.name("a key's name")?;
+    if name.as_str().starts_with(char::is_uppercase) || name.text == "cx" {
+        let error = Error::new(name.span, format!("`{}` cannot be a key's name", name.text));
+        return Err(error.help("a key does not start with a capital, and `cx` is the context"));
+    }
+    if !input.eat(":") {
+        let error = Error::new(name.span, format!("`{}` needs a type", name.text));
+        return Err(error.help(format!("write `{}: Type`", name.text)));
+    }
+    let ty = input.ty(&["=", end])?;
+    let value = if input.eat("=") { Some(value(input, end)?) } else { None };
+    Ok(Key { name, ty, value })
+}
+
 /// A place, or one that is still being typed, which an editor can complete only if it reaches rustc.
 fn is_writable(value: &Expr) -> bool {
     match value.0.split_last() {
@@ -59,7 +74,7 @@ fn is_writable(value: &Expr) -> bool {
 }
 
 /// An expression that ends at `end`.
-pub(super) fn value(input: &mut Cursor<'_>, end: &str) -> Result<Expr, Error> {
+fn value(input: &mut Cursor<'_>, end: &str) -> Result<Expr, Error> {
     let tokens = input.until(end);
     if tokens.is_empty() {
         return Err(input.expected("a value"));
@@ -85,10 +100,10 @@ fn check_gap(before: &Token, rest: &[Token], end: &str) -> Result<(), Error> {
         let error = Error::new(next.span.to(rest[1].span), "this `=>` follows a value");
         return Err(error.help("write `=> key` as an argument of its own, after a comma"));
     }
-    if !ends_operand(before) || !(next.kind == Kind::Literal || next.is_plain_name()) {
+    if !before.ends_operand() || !(next.kind == Kind::Literal || next.is_plain_name()) {
         return Ok(());
     }
-    Err(if before.kind == Kind::Literal && ["us", "ms", "s", "min", "h"].contains(&next.text.as_str()) {
+    Err(if before.kind == Kind::Literal && is_unit(&next.text) {
         let help = format!("write `{}{}`", before.text, next.text);
         Error::new(next.span, "a unit follows its number without a space").help(help)
     } else {

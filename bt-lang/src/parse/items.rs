@@ -1,8 +1,9 @@
 //! Bodies, declarations and named trees.
 
+use super::args::key;
 use super::cursor::Cursor;
-use super::{args, nodes};
-use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
+use super::nodes;
+use crate::ast::{Body, Extent, Item, ItemKind, Name, Tree};
 use crate::expr::Expr;
 use crate::token::{self, Kind};
 use crate::{Error, Errors};
@@ -104,22 +105,6 @@ fn item(
         ItemKind::Alias(name, nodes::path(input)?)
     };
     if input.eat(";") { Ok((docs, kind)) } else { Err(Error::new(input.last, "expected `;` after this")) }
-}
-
-/// `name: Type`, with an optional `= value`, up to `end`.
-pub(super) fn key(input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
-    let name = input.name("a key's name")?;
-    if name.as_str().starts_with(char::is_uppercase) || name.text == "cx" {
-        let error = Error::new(name.span, format!("`{}` cannot be a key's name", name.text));
-        return Err(error.help("a key does not start with a capital, and `cx` is the context"));
-    }
-    if !input.eat(":") {
-        let error = Error::new(name.span, format!("`{}` needs a type", name.text));
-        return Err(error.help(format!("write `{}: Type`", name.text)));
-    }
-    let ty = input.ty(&["=", end])?;
-    let value = if input.eat("=") { Some(args::value(input, end)?) } else { None };
-    Ok(Key { name, ty, value })
 }
 
 fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &mut Errors) -> Result<Tree, Error> {

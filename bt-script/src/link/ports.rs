@@ -12,11 +12,7 @@ use crate::program::{Arg, QUICK_PORTS, Source, Staging, UserNode};
 use crate::types::ty::Ty;
 
 fn usage(node: &str, ports: &[Port]) -> String {
-    let port = |port: &Port| {
-        let default = port.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
-        format!("{}{}{}{default}", port.name, if port.mode == Mode::Written { " => " } else { ": " }, port.ty)
-    };
-    format!("it is written `{node}({})`", ports.iter().map(port).collect::<Vec<_>>().join(", "))
+    format!("it is written `{}`", manifest::usage(node, ports))
 }
 
 /// The port that `arg` fills, given those that are filled already.

@@ -22,20 +22,6 @@ pub(super) struct Inner {
     frame: Frame,
 }
 
-/// A tree's port: how it is passed, and its type without the `&`.
-fn split_port(ty: &Expr) -> (Mode, Expr) {
-    let lifetime = usize::from(ty.0.get(1).is_some_and(|token| token.text.starts_with('\'')));
-    match ty.0.as_slice() {
-        [and, rest @ ..] if and.is("&") && rest.get(lifetime).is_some_and(|word| word.is("mut")) => {
-            (Mode::Written, Expr(rest[lifetime + 1..].to_vec()))
-        }
-        [and, rest @ ..] if and.is("&") && rest.first().is_some_and(|word| word.text != "'static") => {
-            (Mode::Lent, Expr(rest[lifetime..].to_vec()))
-        }
-        _ => (Mode::Copied, ty.clone()),
-    }
-}
-
 impl<'a> Linker<'a> {
     pub(super) fn named(&mut self, node: &ir::Node, frame: &mut Frame) -> (Op, Role, Option<Box<Inner>>) {
         let (path, args): (&Path, &[UserArg]) = match &node.op {
@@ -142,7 +128,7 @@ impl<'a> Linker<'a> {
     }
 
     fn port(&mut self, key: &ast::Key) -> Port {
-        let (mode, ty) = split_port(&key.ty);
+        let (mode, ty) = key.passing();
         let name = key.name.as_str().to_owned();
         Port {
             id: name.clone(),
@@ -156,7 +142,7 @@ impl<'a> Linker<'a> {
 
     /// What a port stands for inside its tree: the caller's own key if it is borrowed, and otherwise a cell.
     fn port_key(&mut self, key: &ast::Key, value: Option<Code>, staging: &mut Staging) -> Code {
-        let (mode, ty) = split_port(&key.ty);
+        let (mode, ty) = key.passing();
         let ty = self.ty(&ty);
         match (value, &key.value) {
             (Some(value), _) if value.ty.is_unknown() => self.cell(ty, value.span).1,
