@@ -1,0 +1,58 @@
+//! `api-lists items RUSTDOC.json` prints a crate's public items, and `api-lists nodes` the built-in nodes.
+//!
+//! A line is one promise, so that a compatible change only adds lines.
+
+use std::collections::HashSet;
+
+use bt_lang::catalogue::{self, Children, ParamKind, Row};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let lines = match arguments.as_slice() {
+        [list, json] if list == "items" => items(json)?,
+        [list] if list == "nodes" => catalogue::rows().flat_map(node).collect(),
+        _ => return Err("usage: api-lists items RUSTDOC.json | api-lists nodes".into()),
+    };
+    println!("{}", lines.join("\n"));
+    Ok(())
+}
+
+fn items(json: &str) -> public_api::Result<Vec<String>> {
+    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
+    let is_trait_impl = |line: &str| line.starts_with("impl") && line.contains(" for ");
+    let trait_impls: HashSet<_> =
+        api.items().filter(|item| is_trait_impl(&item.to_string())).map(|item| item.id()).collect();
+    let lines = api.items().filter_map(|item| {
+        let line = item.to_string();
+        // The trait says which methods its impls have.
+        let is_implied = line.contains(" fn ") && item.parent_id().is_some_and(|parent| trait_impls.contains(&parent));
+        (!is_implied).then_some(line)
+    });
+    Ok(lines.collect())
+}
+
+fn node(row: &Row) -> Vec<String> {
+    let name = row.name;
+    let event = if row.event { "::<Event>" } else { "" };
+    let children = match row.children {
+        Children::None => String::new(),
+        Children::Exactly(children) => format!("[{}]", children.join(", ")),
+        Children::Many => "[..]".into(),
+        Children::TreeName => "< Name >".into(),
+    };
+    let mut lines = vec![format!("{name}{event}{children}")];
+    lines.extend(row.other_names.iter().map(|other| format!("{name} is also spelled {other}")));
+    for (position, param) in (1..).zip(row.params) {
+        let mark = if param.required { "" } else { "?" };
+        let head = format!("{name} parameter {position} {}{mark}", param.name);
+        match param.kind {
+            ParamKind::Flag(default) => lines.push(format!("{head}: Flag = {default}")),
+            ParamKind::Choice(words) => {
+                lines.push(format!("{head}: Choice = {}", words[0]));
+                lines.extend(words[1..].iter().map(|word| format!("{head} may be {word}")));
+            }
+            kind => lines.push(format!("{head}: {kind:?}")),
+        }
+    }
+    lines
+}
