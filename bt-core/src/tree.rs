@@ -1,6 +1,7 @@
 //! The trait that runs a tree.
 
 use core::any::Any;
+use core::cell::Cell;
 
 use crate::__private::command::{Command, Query};
 use crate::event::NamedEvent;
@@ -46,8 +47,6 @@ pub trait Tree<B, C> {
     /// Gives `event` to each `behavior3::Listen` and running `behavior3::WaitForEvent` that wants it, and says
     /// whether there was any. [`NamedEvent`] has an example.
     fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
-        struct Nobody;
-        impl Observer for Nobody {}
         Query::dispatch(event, |query| self.__observe(Command::Ask(query), blackboard, cx, &mut Nobody))
     }
 
@@ -78,4 +77,22 @@ pub trait Tree<B, C> {
         }
         Status::Success
     }
+
+    /// Runs one of the other methods, and sets `wrote` if it may have written to the blackboard.
+    #[doc(hidden)]
+    fn __note_writes(&mut self, command: Command<'_, '_>, blackboard: &mut B, cx: &mut C, wrote: &Cell<bool>) -> Status
+    where
+        Self: Sized,
+    {
+        wrote.set(true);
+        match command {
+            Command::Ask(Query::Named { event, heard }) => *heard = self.dispatch(*event, blackboard, cx),
+            command => return self.__observe(command, blackboard, cx, &mut Nobody),
+        }
+        Status::Success
+    }
 }
+
+struct Nobody;
+
+impl Observer for Nobody {}

@@ -1,6 +1,7 @@
 //! One agent's state of a script.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt;
 use std::marker::PhantomData;
@@ -8,12 +9,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bt_core::__private::command::{Command, Query};
+use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::Call;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
 use bt_core::{Blackboard, Status, Step, Tree, Wake};
 
 use crate::dictionary::{Dispatch, Duplicates};
 use crate::fault::Fault;
+use crate::noting::Noting;
 use crate::program::Program;
 use crate::run::bind::Binder;
 use crate::run::host::{Game, Host};
@@ -104,25 +107,11 @@ impl<B, D> Instance<B, D> {
         self.agent.state = state;
     }
 
-    #[inline]
-    fn obey<C>(
-        &mut self,
-        command: Command<'_, '_>,
-        board: &mut B,
-        cx: &mut C,
-        observer: Option<&mut dyn Observer>,
-    ) -> Status
+    #[inline(always)]
+    fn tick_on<C>(&mut self, blackboard: &mut impl Keys, cx: &mut C) -> Status
     where
-        B: Blackboard,
         D: Dispatch<C>,
     {
-        self.agent.obey(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
-    }
-}
-
-impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
-    #[inline]
-    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
         let is_stale = self.agent.is_stale();
         let (Agent { program, state, .. }, mut answered) = (&mut self.agent, None);
         if let Some(leaf) = program.shortcuts.get(state.last_leaf).filter(|_| !is_stale) {
@@ -134,6 +123,27 @@ impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
             }
         }
         self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, answered)
+    }
+
+    #[inline]
+    fn obey<C>(
+        &mut self,
+        command: Command<'_, '_>,
+        board: &mut impl Keys,
+        cx: &mut C,
+        observer: Option<&mut dyn Observer>,
+    ) -> Status
+    where
+        D: Dispatch<C>,
+    {
+        self.agent.obey(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
+    }
+}
+
+impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
+    #[inline]
+    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
+        self.tick_on(blackboard, cx)
     }
 
     fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
@@ -160,6 +170,12 @@ impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
         observer: &mut dyn Observer,
     ) -> Status {
         self.obey(command, blackboard, cx, Some(observer))
+    }
+
+    #[inline]
+    fn __note_writes(&mut self, command: Command<'_, '_>, board: &mut B, cx: &mut C, wrote: &Cell<bool>) -> Status {
+        let board = &mut Noting { board, wrote };
+        if let Command::Tick = command { self.tick_on(board, cx) } else { self.obey(command, board, cx, None) }
     }
 }
 

@@ -37,6 +37,7 @@ mod limits;
 mod link;
 mod loader;
 mod manifest;
+mod noting;
 mod program;
 #[cfg(feature = "watch")]
 mod reloading;

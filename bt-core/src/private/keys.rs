@@ -19,6 +19,10 @@ pub trait Keys {
 
     /// Lends every key that can be written, all at once.
     fn lend<'a>(&'a mut self, to: impl FnMut(usize, &'a mut dyn Any));
+
+    /// Comes before `lend`, for a blackboard that notes writes. `writes` says whether any loan is for one.
+    #[inline(always)]
+    fn will_lend(&mut self, _writes: impl FnOnce() -> bool) {}
 }
 
 impl Keys for () {

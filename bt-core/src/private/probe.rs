@@ -1,5 +1,7 @@
 //! How generated code reports to an observer. It is generic over [`Probe`], so a plain tick has no trace of one.
 
+use core::cell::Cell;
+
 use super::outline::Frame;
 use crate::inspect::{Observer, Report};
 use crate::status::Status;
@@ -8,6 +10,7 @@ use crate::status::Status;
 #[allow(unused_variables)]
 pub trait Probe {
     type Outer;
+    type Unobserved: Probe;
 
     #[inline(always)]
     fn enter(&mut self, id: u32) {}
@@ -21,6 +24,13 @@ pub trait Probe {
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
 
+    /// A node has had a key of the blackboard as `&mut`.
+    #[inline(always)]
+    fn wrote(&mut self) {}
+
+    /// The probe for calls that observers do not hear of.
+    fn unobserved(&self) -> Self::Unobserved;
+
     /// Goes into the tree that node `id` runs.
     fn descend(&mut self, id: u32) -> Self::Outer;
 
@@ -29,12 +39,63 @@ pub trait Probe {
 
 impl Probe for () {
     type Outer = ();
+    type Unobserved = ();
+
+    #[inline(always)]
+    fn unobserved(&self) {}
 
     #[inline(always)]
     fn descend(&mut self, _: u32) {}
 
     #[inline(always)]
     fn ascend(&mut self, (): ()) {}
+}
+
+/// Is set by a write, for hosts that track changes.
+impl Probe for &Cell<bool> {
+    type Outer = ();
+    type Unobserved = Self;
+
+    #[inline(always)]
+    fn wrote(&mut self) {
+        self.set(true);
+    }
+
+    #[inline(always)]
+    fn unobserved(&self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, _: u32) {}
+
+    #[inline(always)]
+    fn ascend(&mut self, (): ()) {}
+}
+
+/// What a built-in node that writes a key answers.
+pub trait Answer {
+    fn tell(self, probe: &mut impl Probe) -> Self;
+}
+
+/// Whether it succeeded. If not, it wrote nothing.
+impl Answer for bool {
+    #[inline(always)]
+    fn tell(self, probe: &mut impl Probe) -> Self {
+        if self {
+            probe.wrote();
+        }
+        self
+    }
+}
+
+/// The length of a list that `Filter` begins, having emptied its result.
+impl Answer for u32 {
+    #[inline(always)]
+    fn tell(self, probe: &mut impl Probe) -> Self {
+        probe.wrote();
+        self
+    }
 }
 
 pub struct Watch<'a> {
@@ -44,6 +105,10 @@ pub struct Watch<'a> {
 
 impl Probe for Watch<'_> {
     type Outer = Frame;
+    type Unobserved = ();
+
+    #[inline(always)]
+    fn unobserved(&self) {}
 
     fn enter(&mut self, id: u32) {
         self.observer.enter(&self.frame.node(id));

@@ -241,6 +241,7 @@ impl Machine<'_> {
         let watch =
             quote!(&mut __bt::probe::Watch { observer: __observer, frame: __bt::outline::Frame::root::<Self>() });
         let observe = obey(quote!(__command), watch);
+        let (note_writes, inline) = (obey(quote!(__command), quote!(&mut { __wrote })), rust::inline_in_release());
         quote! {
             impl #params __core::Tree<#board_ty, #context_ty> for #ty #where_clause {
                 #[inline]
@@ -260,6 +261,12 @@ impl Machine<'_> {
                     &mut self, __command: __bt::command::Command<'_, '_>, #both, __observer: &mut dyn __core::inspect::Observer,
                 ) -> __core::Status {
                     #observe
+                }
+                #inline
+                fn __note_writes(
+                    &mut self, __command: __bt::command::Command<'_, '_>, #both, __wrote: &::core::cell::Cell<::core::primitive::bool>,
+                ) -> __core::Status {
+                    #note_writes
                 }
             }
         }

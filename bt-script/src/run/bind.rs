@@ -59,6 +59,7 @@ impl<B: Keys> Binder<'_, B> {
         let mut ports = L::ports();
         // Copies come first, so that a key can be copied in and written by the same node.
         L::PortList::copy(&mut ports, node, board, cells)?;
+        board.will_lend(|| node.loans.iter().any(|loan| matches!(loan, (Root::Board(_), true))));
         if L::PortList::BORROWS && node.writes_whole_keys {
             board.lend(
                 #[inline(always)]

@@ -24,6 +24,8 @@ pub(super) struct Access<'m, 'a> {
     checks: Vec<TokenStream>,
     /// Whether a mistake has been reported, so that the site's code would only echo it.
     refused: bool,
+    /// Whether the site takes a key of the blackboard as `&mut`.
+    pub writes_board: bool,
 }
 
 impl<'a> Access<'_, 'a> {
@@ -33,10 +35,16 @@ impl<'a> Access<'_, 'a> {
         node: &Node,
         body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
     ) -> TokenStream {
-        let mut access =
-            Access { machine, loans: BTreeMap::new(), globals: BTreeMap::new(), checks: Vec::new(), refused: false };
+        let mut access = Access {
+            machine,
+            loans: BTreeMap::new(),
+            globals: BTreeMap::new(),
+            checks: Vec::new(),
+            refused: false,
+            writes_board: false,
+        };
         let body = body(&mut access);
-        let Access { machine, loans, globals, checks, refused } = access;
+        let Access { machine, loans, globals, checks, refused, .. } = access;
         if refused {
             return quote!(::core::unreachable!());
         }
@@ -134,6 +142,7 @@ impl<'a> Access<'_, 'a> {
     fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
         let (input, header) = (self.machine.input, self.machine.header);
         let (span, name) = (input.at(token.span), input.name(&Name::new(&token.text, token.span)));
+        self.writes_board |= written && key == KeyRef::Board;
         match (key, header.board) {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
             (KeyRef::Port(index), _) if header.ports[index].mode == Mode::Copied => {

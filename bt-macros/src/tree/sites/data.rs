@@ -23,8 +23,7 @@ impl Machine<'_> {
             let success = outcome == Outcome::Success;
             return quote!(#success);
         }
-        let (site, args) = (format_ident!("data{}", node.id), self.args());
-        quote!(Self::#site(#args))
+        self.call_site(node, "data", &[])
     }
 }
 

@@ -31,12 +31,26 @@ impl<'a> Machine<'a> {
         returns: &TokenStream,
         body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
     ) -> TokenStream {
-        let body = Access::around(self, node, body);
+        let body = Access::around(self, node, |access| {
+            let body = body(access);
+            access.machine.made.extend(access.writes_board.then(|| format!("writer {name}{}", node.id)));
+            body
+        });
         let (function, params, inline) = (format_ident!("{name}{}", node.id), self.params(), rust::inline_in_release());
         let (names, types) = (extra.iter().map(|(name, _)| self.local(name)), extra.iter().map(|(_, ty)| ty));
         let declaration = quote!(#inline fn #function(#params #(#names: #types),*) -> #returns { #body });
         self.functions.extend(declaration);
+        self.call_site(node, name, extra)
+    }
+
+    /// Calls a site, and tells the probe if it writes a key of the blackboard. One that answers `false` has not.
+    fn call_site(&self, node: &Node, name: &str, extra: &[(&str, TokenStream)]) -> TokenStream {
+        let (function, probe) = (format_ident!("{name}{}", node.id), &self.env.probe);
         let (args, names) = (self.args(), extra.iter().map(|(name, _)| format_ident!("{name}")));
-        quote!(Self::#function(#args #(#names),*))
+        let call = quote!(Self::#function(#args #(#names),*));
+        match self.made.contains(&format!("writer {function}")) {
+            true => quote!(__bt::probe::Answer::tell(#call, #probe)),
+            false => call,
+        }
     }
 }

@@ -154,8 +154,11 @@ impl Machine<'_> {
             let (written, read): (Vec<_>, Vec<_>) = args.iter().enumerate().partition(|(_, arg)| arg.written);
             let bindings: TokenStream =
                 read.into_iter().chain(written).map(|(index, arg)| access.bind(node, &alias, index, arg)).collect();
+            let probe = &access.machine.env.probe;
+            let wrote = access.writes_board.then(|| quote!(__bt::probe::Probe::wrote(#probe);));
             quote_spanned! {span=>
                 #check
+                #wrote
                 let mut __ports = <#leaf as __bt::leaf::Leaf>::ports();
                 #bindings
                 <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, __cx, __probe)
@@ -182,8 +185,8 @@ impl Machine<'_> {
     }
 
     pub fn leaf_guard(&self, node: &Node) -> TokenStream {
-        let (name, args) = (format_ident!("leaf{}", node.id), self.args());
-        quote!((Self::#name(__bt::leaf::Phase::Guard, #args &mut ()) == __core::Status::Success))
+        let (name, args, probe) = (format_ident!("leaf{}", node.id), self.args(), &self.env.probe);
+        quote!((Self::#name(__bt::leaf::Phase::Guard, #args &mut #probe.unobserved()) == __core::Status::Success))
     }
 
     pub fn control_site(&mut self, node: &Node) {
@@ -192,8 +195,9 @@ impl Machine<'_> {
         let (call, own, probe) = (self.local("__call"), self.local("__own"), &self.env.probe);
         self.functions.extend(quote! {
             #inline
-            fn #name(#call: __bt::leaf::Call<'_, '_>, #own: &mut <#leaf as __bt::leaf::Leaf>::State, #params) -> __core::Step {
-                let #probe = &mut ();
+            fn #name<__P: __bt::probe::Probe>(
+                #call: __bt::leaf::Call<'_, '_>, #own: &mut <#leaf as __bt::leaf::Leaf>::State, #params #probe: &mut __P,
+            ) -> __core::Step {
                 #hook
             }
         });
@@ -201,8 +205,8 @@ impl Machine<'_> {
 
     /// An expression that makes a `Call` of a decorator or composite whose state is `__own`.
     pub fn hook(&self, node: &Node, call: &TokenStream) -> TokenStream {
-        let (name, args) = (format_ident!("hook{}", node.id), self.args());
-        quote!(Self::#name(__bt::leaf::Call::#call, __own, #args))
+        let (name, args, probe) = (format_ident!("hook{}", node.id), self.args(), &self.env.probe);
+        quote!(Self::#name(__bt::leaf::Call::#call, __own, #args &mut #probe.unobserved()))
     }
 }
 
