@@ -1,5 +1,6 @@
 """Checks the manifests and files of unpacked crates, and prints each crate with no feature and with each one."""
 
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -17,6 +18,11 @@ def faults(folder, manifest):
     for name, dependency in manifest.get("dependencies", {}).items():
         if name.startswith("bt-") and dependency["version"] != f"={package['version']}":
             yield f"{name} is not pinned with `=`"
+    for source in folder.rglob("*.rs"):
+        for name in re.findall(r'^[^/"\n]*include_(?:str|bytes)!\("([^"]+)"\)', source.read_text(encoding="utf-8"), re.M):
+            included = (source.parent / name).resolve()
+            if not (included.is_file() and included.is_relative_to(folder.resolve())):
+                yield f"{source.relative_to(folder)} includes {name}, which is not in the package"
     docs = package.get("metadata", {}).get("docs", {}).get("rs", {})
     if manifest.get("features") and not docs.get("all-features"):
         yield "docs.rs would leave out its features"

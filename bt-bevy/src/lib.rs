@@ -51,5 +51,5 @@ pub use context::Context;
 pub use plugin::{TickTrees, TreePlugin};
 
 #[cfg(all(doctest, feature = "script"))]
-#[doc = include_str!("../../docs/bevy.md")]
+#[doc = include_str!("../docs/bevy.md")]
 struct Manual;

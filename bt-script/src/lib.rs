@@ -81,11 +81,11 @@ pub mod __private {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/scripts.md")]
+#[doc = include_str!("../docs/scripts.md")]
 #[cfg(feature = "watch")]
 struct Manual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/behavior3.md")]
+#[doc = include_str!("../docs/behavior3.md")]
 #[cfg(feature = "behavior3")]
 struct Behavior3Manual;

@@ -37,5 +37,5 @@ pub use trace::Tracing;
 pub use why::{Failure, Why};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/debugging.md")]
+#[doc = include_str!("../docs/debugging.md")]
 struct Manual;

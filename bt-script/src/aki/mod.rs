@@ -95,7 +95,7 @@ fn store<T>(result: Option<T>, key: &mut T) -> Status {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/aki.md")]
+#[doc = include_str!("../../docs/aki.md")]
 struct Manual;
 
 #[cfg(test)]
