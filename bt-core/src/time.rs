@@ -14,7 +14,8 @@ use core::time::Duration;
 /// assert_eq!(later - Timestamp::from_secs(1), Duration::from_millis(500));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// Aligned to 8, it would pad the tag of every enum that holds it to 8 bytes.
+#[cfg_attr(target_pointer_width = "32", repr(Rust, packed(4)))]
 pub struct Timestamp(u64);
 
 impl Timestamp {
@@ -70,10 +71,17 @@ impl Timestamp {
     }
 }
 
+#[cfg(feature = "defmt")]
+impl defmt::Format for Timestamp {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Timestamp({=u64})", self.as_micros());
+    }
+}
+
 #[cfg(feature = "serde")]
 impl serde::Serialize for Timestamp {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(to)
+        self.as_micros().serialize(to)
     }
 }
 
@@ -128,6 +136,7 @@ impl Sub for Timestamp {
 /// assert_eq!((after - before).as_millis(), 10);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_pointer_width = "32", repr(Rust, packed(4)))]
 pub struct WrappingCounter(u64);
 
 impl WrappingCounter {

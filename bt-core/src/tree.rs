@@ -71,7 +71,7 @@ pub trait Tree<B, C> {
             Command::Tick => return self.tick(blackboard, cx),
             Command::Halt => self.halt(blackboard, cx),
             Command::Reset => self.reset(blackboard, cx),
-            Command::Ask(Query::Wake(wake)) => *wake = self.next_tick(blackboard, cx),
+            Command::Ask(query @ Query::Wake(_)) => query.needs(self.next_tick(blackboard, cx)),
             Command::Ask(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
             Command::Ask(Query::Named { .. }) => {}
         }

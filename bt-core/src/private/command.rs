@@ -6,6 +6,7 @@ use super::leaf::{Call, Machine};
 use super::probe::Probe;
 use crate::event::NamedEvent;
 use crate::status::{Status, Step, Wake};
+use crate::time::Timestamp;
 
 pub enum Command<'a, 'e> {
     Tick,
@@ -16,8 +17,9 @@ pub enum Command<'a, 'e> {
 
 /// A visit to the running nodes, from left to right, that leaves them running.
 pub enum Query<'e> {
-    /// The soonest tick that any node needs so far.
-    Wake(Wake),
+    /// The soonest tick that any node needs so far, in microseconds. The ends of the range stand for `Now` and
+    /// `OnEvent`, so that combining two answers is one comparison.
+    Wake(u64),
     Send {
         event: &'e dyn Any,
         heard: bool,
@@ -31,9 +33,13 @@ pub enum Query<'e> {
 impl<'e> Query<'e> {
     #[inline(always)]
     pub fn wake(visit: impl FnOnce(&mut Self) -> Status) -> Wake {
-        let mut query = Self::Wake(Wake::OnEvent);
+        let mut query = Self::Wake(u64::MAX);
         visit(&mut query);
-        if let Self::Wake(wake) = query { wake } else { Wake::Now }
+        match query {
+            Self::Wake(u64::MAX) => Wake::OnEvent,
+            Self::Wake(micros @ 1..) => Wake::At(Timestamp::from_micros(micros)),
+            _ => Wake::Now,
+        }
     }
 
     #[inline(always)]
@@ -66,7 +72,11 @@ impl<'e> Query<'e> {
     #[inline(always)]
     pub fn needs(&mut self, wake: Wake) {
         if let Self::Wake(soonest) = self {
-            *soonest = wake.min(*soonest);
+            match wake {
+                Wake::Now => *soonest = 0,
+                Wake::At(time) => *soonest = time.as_micros().min(*soonest),
+                Wake::OnEvent => {}
+            }
         }
     }
 

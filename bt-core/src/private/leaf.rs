@@ -204,6 +204,8 @@ impl<L: Duplicate> Held<L> {
 pub enum Phase<'a, 'e, L: Leaf> {
     /// Start a run, and put it here if it goes on.
     Enter(&'a mut Option<Held<L>>),
+    /// Start a run, and put it here before its first tick. A condition is ticked at once instead.
+    Prepare(&'a mut Option<Held<L>>),
     Resume(&'a mut Held<L>),
     Halt(&'a mut Held<L>),
     Ask(&'a mut Held<L>, &'a mut Query<'e>),
@@ -223,16 +225,18 @@ pub fn drive<L: Leaf, P: Probe>(
     let hook = &mut hook;
     match phase {
         Phase::Enter(slot) => {
-            probe.enter(id);
-            let mut state = L::state();
-            if has_hooks::<L>() {
-                hook(Call::Start, &mut state, probe);
-            }
+            let mut state = start::<L, P>(id, probe, hook);
             let status = tick::<L, P>(&mut state, id, probe, hook);
             if let (Status::Running, Some(waits)) = (status, L::Waits::EVIDENCE) {
                 *slot = Some(Held { state, waits });
             }
             status
+        }
+        Phase::Prepare(slot) => {
+            let mut state = start::<L, P>(id, probe, hook);
+            let Some(waits) = L::Waits::EVIDENCE else { return tick::<L, P>(&mut state, id, probe, hook) };
+            *slot = Some(Held { state, waits });
+            Status::Running
         }
         Phase::Resume(held) => {
             held.waits.rely();
@@ -262,6 +266,21 @@ pub fn drive<L: Leaf, P: Probe>(
 #[inline(always)]
 const fn has_hooks<L: Leaf>() -> bool {
     !L::IS_TREE && !L::IS_BARE && L::Waits::EVIDENCE.is_some()
+}
+
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn start<L: Leaf, P: Probe>(
+    id: u32,
+    probe: &mut P,
+    hook: &mut impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
+) -> L::State {
+    probe.enter(id);
+    let mut state = L::state();
+    if has_hooks::<L>() {
+        hook(Call::Start, &mut state, probe);
+    }
+    state
 }
 
 #[cfg_attr(debug_assertions, inline)]

@@ -4,8 +4,8 @@ use bt_lang::ir::{Detached, Node, Op, Trigger};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Code;
 use super::flat::{Exits, Flat};
-use super::{Code, idle_pattern};
 use crate::tree::machine::{Machine, running};
 
 /// What a tree does for its detached nodes, in source order.
@@ -100,7 +100,7 @@ impl Machine<'_> {
     }
 
     /// Wraps the root's code in what the tree does for its detached nodes, if it has any.
-    pub(super) fn serve(&mut self, root: &Node, code: Code) -> Code {
+    pub(super) fn serve(&mut self, code: Code) -> Code {
         let Services { timers, answers } = std::mem::take(&mut self.services);
         if answers.is_empty() {
             return code;
@@ -116,8 +116,10 @@ impl Machine<'_> {
         };
         let [before, after, ended, interrupted] =
             [quote!(BEFORE), quote!(AFTER), quote!(ended(__status)), quote!(INTERRUPTED)].map(announce);
-        let (Code { variants, tick, halt, ask }, idle, running) = (code, idle_pattern(root.id), running());
+        let Code { rest, variants, tick, halt, ask } = code;
+        let (idle, running) = (rest.pattern.clone(), running());
         Code {
+            rest,
             variants,
             // The closure catches the root's `return`s.
             tick: quote! {

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::blocks::{Blocks, Label};
-use super::{Code, Field, Holds, Variant, idle_pattern, plan};
+use super::{Code, Field, Holds, Variant, plan};
 use crate::tree::machine::{Machine, status};
 
 /// Where a node goes when it ends, and where a halt goes after it.
@@ -67,7 +67,8 @@ pub(super) struct Arms {
 
 impl Machine<'_> {
     pub(super) fn flat(&mut self, root: &Node) -> Code {
-        let idle = self.idle(root.id);
+        let rest = self.idle_variant(root.id);
+        let idle = &rest.value;
         let mut flat = Flat {
             machine: self,
             root: root.id,
@@ -92,11 +93,11 @@ impl Machine<'_> {
         }
         flat.halt.place(exits.halted);
         let Flat { tick, halt, locals, redispatches, variants, resume_arms, halt_arms, ask_arms, .. } = flat;
-        let idle = idle_pattern(root.id);
+        let idle = &rest.pattern;
         let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
         let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
         let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
-        Code { variants, tick: quote!(#locals #tick), halt, ask: ask_arms }
+        Code { rest, variants, tick: quote!(#locals #tick), halt, ask: ask_arms }
     }
 }
 

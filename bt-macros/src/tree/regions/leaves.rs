@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::flat::{Arms, Exits, Flat};
 use super::wrappers::deadline_field;
-use super::{Field, Holds};
+use super::{COMPACT, Field, Holds};
 use crate::tree::machine::{running, status};
 
 impl Flat<'_, '_> {
@@ -19,22 +19,33 @@ impl Flat<'_, '_> {
     }
 
     /// A first tick works on a local state, which is stored only if the run goes on. Later ticks work in place.
+    ///
+    /// That calls the leaf from two places. Compact code stores the state first, and has one.
     pub(super) fn user_leaf(&mut self, node: &Node, exits: Exits) {
         self.machine.leaf_site(node);
         let leaf = self.machine.leaves[&node.id].alias.clone();
         let variant = self.variant(node, Some(Field::new("leaf", Holds::Leaf(leaf))));
+        let enter = if COMPACT { quote!(Prepare(&mut __slot)) } else { quote!(Enter(&mut __slot)) };
         let [enter, resume, halt, ask] =
-            [quote!(Enter(&mut __slot)), quote!(Resume(__leaf)), quote!(Halt(__leaf)), quote!(Ask(__leaf, __query))]
+            [enter, quote!(Resume(__leaf)), quote!(Halt(__leaf)), quote!(Ask(__leaf, __query))]
                 .map(|phase| self.machine.drive(node, &phase));
         let (store, leave, running) = (self.store(&variant), self.leave(), running());
         let exit = self.exit_on(&quote!(__status), exits);
+        let mut resume = quote!(let __status = #resume; if let #running = __status { return #running } #leave #exit);
+        let shared_tick = COMPACT.then(|| self.tick.label());
+        let goes_on = shared_tick.map_or(quote!(return #running), |label| self.tick.jump(label));
         self.tick.add(quote! {{
             let mut __slot = ::core::option::Option::None;
             let __status = #enter;
-            if let ::core::option::Option::Some(__leaf) = __slot { #store return #running }
+            if let ::core::option::Option::Some(__leaf) = __slot { #store #goes_on }
             #exit
         }});
-        let resume = quote!(let __status = #resume; if let #running = __status { return #running } #leave #exit);
+        if let Some(label) = shared_tick {
+            let open = variant.open();
+            self.tick.place(label);
+            self.tick.add(quote!({ #open #resume }));
+            resume = goes_on;
+        }
         self.declare(variant, Arms { resume, halt: quote!(#halt;), ask: quote!(#ask;) }, exits.halted);
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`flat`] region has a variant for each place that can wait, and a tick jumps straight there.
 //! A node that must see every tick is a *watcher*, and is a region by itself, with a region for
-//! each child. Every region is `Idle` again once it has ended or been halted.
+//! each child. Every region is idle again once it has ended or been halted.
 
 mod blocks;
 mod branches;
@@ -27,6 +27,9 @@ use super::machine::Machine;
 use crate::ports;
 pub(super) use detached::Services;
 
+/// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
+const COMPACT: bool = cfg!(feature = "compact");
+
 /// Beyond this many leaves, a region is taken to be one that can run.
 const MAX_EVIDENCE: usize = 8;
 
@@ -37,6 +40,8 @@ pub(super) struct Region {
     pub ty: TokenStream,
     /// Its state when not running.
     pub idle: TokenStream,
+    /// The pattern of every state in which it is not running.
+    idle_pattern: TokenStream,
     /// A `Waits` type, which is uninhabited if it is only conditions.
     waits: TokenStream,
     /// The arguments that its functions take after the state.
@@ -47,9 +52,18 @@ fn enum_name(root: NodeId) -> Ident {
     format_ident!("__Region{root}")
 }
 
-fn idle_pattern(root: NodeId) -> TokenStream {
-    let name = enum_name(root);
-    quote!(#name::Idle { .. })
+/// How a region's enum shows that it is not running.
+#[derive(Clone)]
+struct Rest {
+    value: TokenStream,
+    pattern: TokenStream,
+    /// Whether it takes a variant, `Idle`. A watcher that runs exactly while a child does needs none, and so has no tag.
+    is_variant: bool,
+}
+
+/// Every ancestor that can interrupt a region halts it, so inlining a halt copies it many times.
+fn inline_halts() -> Option<TokenStream> {
+    (!COMPACT).then(|| quote!(#[inline]))
 }
 
 impl Region {
@@ -77,7 +91,7 @@ impl Region {
     }
 
     fn is_idle(&self, state: &TokenStream) -> TokenStream {
-        let idle = idle_pattern(self.root);
+        let idle = &self.idle_pattern;
         quote!(::core::matches!(#state, #idle))
     }
 }
@@ -152,6 +166,7 @@ impl Variant {
 
 /// A region's variants, and the bodies of its functions over `__state`.
 struct Code {
+    rest: Rest,
     variants: Vec<Variant>,
     tick: TokenStream,
     halt: TokenStream,
@@ -170,16 +185,17 @@ impl Machine<'_> {
 
     fn region(&mut self, root: &Node) -> Region {
         let code = if plan::is_watcher(root) { self.watcher(root) } else { self.flat(root) };
-        let code = if root.id == 0 { self.serve(root, code) } else { code };
+        let code = if root.id == 0 { self.serve(code) } else { code };
         let (name, args, probe) = (enum_name(root.id), self.args(), &self.env.probe);
         let region = Region {
             root: root.id,
             ty: [quote!(#name), self.generic_args()].into_iter().collect(),
-            idle: self.idle(root.id),
+            idle: code.rest.value.clone(),
+            idle_pattern: code.rest.pattern.clone(),
             waits: evidence(&code.variants),
             args: quote!(#args #probe),
         };
-        self.declare_enum(&region, &code.variants);
+        self.declare_enum(&region, &code);
         self.declare_functions(&region, &code);
         self.declare_reader(&region, &code.variants);
         self.declare_cloner(&region, &code.variants);
@@ -189,12 +205,13 @@ impl Machine<'_> {
         region
     }
 
-    fn idle(&self, root: NodeId) -> TokenStream {
-        let name = enum_name(root);
-        if self.header.is_generic() { quote!(#name::Idle(::core::marker::PhantomData)) } else { quote!(#name::Idle) }
+    /// The variant `Idle` of the region at `root`.
+    fn idle_variant(&self, root: NodeId) -> Rest {
+        let (name, marker) = (enum_name(root), self.header.is_generic().then(|| quote!((::core::marker::PhantomData))));
+        Rest { value: quote!(#name::Idle #marker), pattern: quote!(#name::Idle { .. }), is_variant: true }
     }
 
-    fn declare_enum(&mut self, region: &Region, variants: &[Variant]) {
+    fn declare_enum(&mut self, region: &Region, Code { rest, variants, .. }: &Code) {
         let (params, _, where_clause) = self.header.generics.split_for_impl();
         let marker =
             self.header.is_generic().then(|| ports::phantom(&self.header.generics)).map(|phantom| quote!((#phantom)));
@@ -203,19 +220,23 @@ impl Machine<'_> {
             quote!(#name { #(#names: #types),* })
         });
         let name = enum_name(region.root);
-        self.items.extend(quote!(pub enum #name #params #where_clause { Idle #marker, #(#variants),* }));
+        let idle = rest.is_variant.then(|| quote!(Idle #marker,));
+        // rustc would hide a tag in a field's spare values, and decoding those takes code.
+        let has_byte_tag = COMPACT && rest.is_variant && variants.len() <= usize::from(u8::MAX);
+        let tag = has_byte_tag.then(|| quote!(#[repr(u8)]));
+        self.items.extend(quote!(#tag pub enum #name #params #where_clause { #idle #(#variants),* }));
     }
 
     fn declare_functions(&mut self, region: &Region, Code { tick, halt, ask, .. }: &Code) {
         let [tick_name, halt_name, ask_name] = ["tick", "halt", "ask"].map(|verb| region.function(verb));
         let (ty, params, probe) = (&region.ty, self.params(), &self.env.probe);
-        let rest = quote!(#params #probe: &mut __P);
+        let (rest, halt_inline) = (quote!(#params #probe: &mut __P), inline_halts());
         self.functions.extend(quote! {
             #[inline]
             fn #tick_name<__P: __bt::probe::Probe>(__state: &mut #ty, #rest) -> __core::Status { #tick }
 
-            #[inline]
-            fn #halt_name<__P: __bt::probe::Probe>(__state: &mut #ty, #rest) { #halt }
+            #halt_inline
+fn #halt_name<__P: __bt::probe::Probe>(__state: &mut #ty, #rest) { #halt }
 
             #[inline]
             fn #ask_name<__P: __bt::probe::Probe>(__state: &mut #ty, __query: &mut __bt::command::Query<'_>, #rest) {
@@ -238,11 +259,11 @@ impl Machine<'_> {
             });
             quote!(#whole => { #own #(#inner)* })
         });
-        let (name, ty) = (region.function("waiting"), &region.ty);
+        let (name, Region { ty, idle_pattern, .. }) = (region.function("waiting"), region);
         let reader = quote! {
             #[inline]
             fn #name(__state: &#ty, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) {
-                match __state { #(#arms)* _ => {} }
+                match __state { #idle_pattern => {} #(#arms)* }
             }
         };
         self.readers.extend(reader);

@@ -4,7 +4,7 @@ use bt_lang::ir::{Node, Outcome};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::watchers::{Watcher, all_children, child_state};
+use super::watchers::{Watcher, child_state, tagless};
 use super::{Field, Holds};
 use crate::tree::machine::{Machine, narrowest, running, status};
 
@@ -24,18 +24,21 @@ impl Machine<'_> {
             }
             let field = Field::new(name, Holds::Copied(narrowest(needed)));
             let name = field.name.clone();
-            counters.push(field);
+            counters.push((field, quote!(0)));
             quote!(*#name = #name.wrapping_add(1); if *#name >= #limit { break 'run #status })
         };
         let on_success = tally(Outcome::Success, successes, "successes");
         let on_failure = if forgiving { on_success.clone() } else { tally(Outcome::Failure, failures, "failures") };
-        let zeroed: Vec<_> = counters.iter().map(|field| field.name.clone()).collect();
-        let (variant, store) = all_children(node, counters, &regions);
+        // Then no child is ever finished while the node runs.
+        let ends_with_any = successes == 1 && (forgiving || failures == 1);
+        let zeroed: Vec<_> = counters.iter().map(|(field, _)| field.name.clone()).collect();
+        let (variant, rest) = tagless(node, counters, &regions);
         let (whole, open, running) = (variant.whole(), variant.open(), running());
         let (ticks, asks): (Vec<_>, Vec<_>) = (regions.iter().enumerate())
             .map(|(index, region)| {
                 let child = child_state(index);
-                let (finished, tick, ask) = (region.is_idle(&child), region.tick(&child), region.ask(&child));
+                let (tick, ask) = (region.tick(&child), region.ask(&child));
+                let finished = if ends_with_any { quote!(false) } else { region.is_idle(&child) };
                 let tick = quote! {
                     if __entering || !#finished {
                         match #tick {
@@ -50,14 +53,17 @@ impl Machine<'_> {
             .unzip();
         let last = status(if successes == count { Outcome::Success } else { Outcome::Failure });
         let tick = quote! {
-            if __entering { #(let #zeroed = 0;)* #store }
             #open
+            if __entering { #(*#zeroed = 0;)* }
             let mut __any_running = false;
             #(#ticks)*
             if __any_running { #running } else { #last }
         };
+        let idle = &rest.pattern;
+        let at_rest = (!ends_with_any).then(|| quote!(#idle => __query.needs(__core::Wake::Now),));
         Watcher {
-            ask: quote!(#whole => { #(#asks)* }),
+            ask: quote!(#at_rest #whole => { #(#asks)* }),
+            rest: Some(rest),
             variants: vec![variant],
             tick,
             leaves_children: true,
@@ -67,12 +73,11 @@ impl Machine<'_> {
 
     pub(super) fn reactive_parallel(&mut self, node: &Node) -> Watcher {
         let regions = self.child_regions(node);
-        let (variant, store) = all_children(node, Vec::new(), &regions);
+        let (variant, rest) = tagless(node, Vec::new(), &regions);
         let (whole, open, running) = (variant.whole(), variant.open(), running());
         let ticks = regions.iter().enumerate().map(|(index, region)| region.tick(&child_state(index)));
         let asks = regions.iter().enumerate().map(|(index, region)| region.ask(&child_state(index)));
         let tick = quote! {
-            if __entering { #store }
             #open
             let (mut __any_running, mut __all_succeeded) = (false, true);
             #(match #ticks {
@@ -82,6 +87,7 @@ impl Machine<'_> {
             })*
             if __any_running { #running } else { ::core::convert::From::from(__all_succeeded) }
         };
-        Watcher { ask: quote!(#whole => { #(#asks;)* }), variants: vec![variant], tick, ..Watcher::default() }
+        let ask = quote!(#whole => { #(#asks;)* });
+        Watcher { ask, variants: vec![variant], rest: Some(rest), tick, ..Watcher::default() }
     }
 }

@@ -45,7 +45,7 @@ impl Planner {
     /// The labels that `node` adds to its region, once its heaviest parts are cut off.
     fn labels(&mut self, node: &mut Node) -> usize {
         if node.children.is_empty() {
-            return 1;
+            return 1 + usize::from(super::COMPACT);
         }
         self.group(node);
         let parts = node

@@ -61,7 +61,7 @@ impl Machine<'_> {
     /// An earlier child starts while the later one still runs, so it starts in a local variable.
     pub(super) fn reactive(&mut self, node: &Node, go_on: Outcome) -> Watcher {
         let mut choices = self.choices(node, &node.children);
-        let (cut, idle, running, go_on) = (self.cut(node), self.idle(node.id), running(), status(go_on));
+        let (cut, idle, running, go_on) = (self.cut(node), self.idle_variant(node.id).value, running(), status(go_on));
         let mut tick = TokenStream::new();
         let earlier = choices.len() - 1;
         for Choice { region, variant } in &mut choices[..earlier] {
@@ -144,7 +144,7 @@ impl Machine<'_> {
 
     pub(super) fn guarded(&mut self, node: &Node, go_on: Outcome) -> Watcher {
         let choices = self.choices(node, &node.children);
-        let (cut, running, idle) = (self.cut(node), running_index(&choices), self.idle(node.id));
+        let (cut, running, idle) = (self.cut(node), running_index(&choices), self.idle_variant(node.id).value);
         let (unchanged, go_on) = (go_on == Outcome::Success, status(go_on));
         let indices: Vec<usize> = (0..choices.len()).collect();
         let guards: Vec<_> = node.children.iter().map(|child| self.guard(child)).collect();

@@ -98,13 +98,13 @@ impl Machine<'_> {
             false => saver.flat(root, &TokenStream::new(), 0),
         };
         let load_arm = load.map(|load| saver.arm(root, &load));
-        let (save_name, load_name, Region { ty, idle, .. }) =
+        let (save_name, load_name, Region { ty, idle, idle_pattern, .. }) =
             (region.function("save"), region.function("load"), region);
         let (save_arms, save_idle, damaged) = (saver.save_arms, write_place(0), damaged());
         self.savers.extend(quote! {
             #[inline]
             fn #save_name(__state: &#ty, __sink: &mut impl __save::Sink) -> __save::Done {
-                match __state { #save_arms _ => { #save_idle } }
+                match __state { #idle_pattern => { #save_idle } #save_arms _ => { #save_idle } }
                 ::core::result::Result::Ok(())
             }
 

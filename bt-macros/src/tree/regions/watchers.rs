@@ -5,13 +5,15 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::wrappers::deadline_field;
-use super::{Code, Field, Holds, Region, Variant, idle_pattern};
+use super::{Code, Field, Holds, Region, Rest, Variant};
 use crate::tree::machine::{Machine, running, status};
 
 /// One watcher's own part.
 #[derive(Default)]
 pub(super) struct Watcher {
     pub variants: Vec<Variant>,
+    /// Its rest, if it is not the variant `Idle`.
+    pub rest: Option<Rest>,
     /// Gives the tick's status, or breaks `'run` with it. `__entering` says whether the run is new.
     pub tick: TokenStream,
     /// Whether children may still be running when it ends.
@@ -42,6 +44,23 @@ pub(super) fn all_children(node: &Node, own: Vec<Field>, regions: &[Region]) -> 
     (variant, quote!(#(let #names = #idle;)* *__state = #whole;))
 }
 
+/// The one variant of a watcher that runs exactly while one of its children does, and its rest.
+///
+/// `own` has each other field with a value for it, which means nothing until the watcher is entered.
+pub(super) fn tagless(node: &Node, own: Vec<(Field, TokenStream)>, regions: &[Region]) -> (Variant, Rest) {
+    let (own, unset): (Vec<_>, Vec<_>) = own.into_iter().unzip();
+    let (variant, _) = all_children(node, own, regions);
+    let (path, names) = (&variant.path, variant.fields.iter().map(|field| &field.name));
+    let values = unset.iter().chain(regions.iter().map(|region| &region.idle));
+    let (children, patterns) = ((0..regions.len()).map(child_state), regions.iter().map(|region| &region.idle_pattern));
+    let rest = Rest {
+        value: quote!(#path { #(#names: #values),* }),
+        pattern: quote!(#path { #(#children: #patterns,)* .. }),
+        is_variant: false,
+    };
+    (variant, rest)
+}
+
 impl Machine<'_> {
     pub(super) fn watcher(&mut self, node: &Node) -> Code {
         let outer_keys = self.bound_keys.len();
@@ -59,8 +78,10 @@ impl Machine<'_> {
         };
         self.bound_keys.truncate(outer_keys);
         self.declare_cut(node, &watcher.variants);
-        let Watcher { variants, tick, leaves_children, on_halt, on_stop, ask } = watcher;
-        let (idle, is_idle, running, cut) = (self.idle(node.id), idle_pattern(node.id), running(), self.cut(node));
+        let Watcher { variants, rest, tick, leaves_children, on_halt, on_stop, ask } = watcher;
+        let rest = rest.unwrap_or_else(|| self.idle_variant(node.id));
+        let (Rest { value: idle, pattern: is_idle, .. }, running, cut) = (&rest, running(), self.cut(node));
+        let clear = rest.is_variant.then(|| quote!(*__state = #idle;));
         let (enter, result, halted) =
             (self.tell_enter(node), self.tell_result(node, &quote!(__status)), self.tell_halt(node));
         let cut_if_needed = leaves_children.then_some(&cut);
@@ -69,11 +90,15 @@ impl Machine<'_> {
             if __entering { #enter }
             let __status: __core::Status = 'run: { #tick };
             if let #running = __status { return __status }
-            #cut_if_needed #on_stop *__state = #idle; #result
+            #cut_if_needed #on_stop #clear #result
             __status
         };
-        let halt = quote!(if !::core::matches!(__state, #is_idle) { #cut #on_halt #on_stop *__state = #idle; #halted });
-        Code { variants, tick, halt, ask }
+        let halt = match rest.is_variant {
+            true => quote!(if !::core::matches!(__state, #is_idle) { #cut #on_halt #on_stop #clear #halted }),
+            // Halting an idle child does nothing, so only an observer pays for the test.
+            false => quote!(let __was_idle = ::core::matches!(__state, #is_idle); #cut if !__was_idle { #halted }),
+        };
+        Code { rest, variants, tick, halt, ask }
     }
 
     /// The statement that halts a watcher's running children, from left to right.
@@ -92,13 +117,13 @@ impl Machine<'_> {
             quote!(#whole => { #(#halts;)* })
         });
         let (name, ty, args) = (format_ident!("cut{}", node.id), super::enum_name(node.id), self.generic_args());
-        let (params, probe) = (self.params(), &self.env.probe);
+        let (params, probe, inline) = (self.params(), &self.env.probe, super::inline_halts());
         self.functions.extend(quote! {
-            #[inline]
-            fn #name<__P: __bt::probe::Probe>(__state: &mut #ty #args, #params #probe: &mut __P) {
-                match __state { #(#arms)* _ => {} }
-            }
-        });
+                    #inline
+        fn #name<__P: __bt::probe::Probe>(__state: &mut #ty #args, #params #probe: &mut __P) {
+                        match __state { #(#arms)* _ => {} }
+                    }
+                });
     }
 
     pub(super) fn child_regions(&mut self, node: &Node) -> Vec<Region> {
@@ -108,34 +133,33 @@ impl Machine<'_> {
     fn timeout(&mut self, node: &Node, duration: &Operand) -> Watcher {
         let (now, micros) = (self.now(node), self.micros(node, "duration", duration));
         let regions = self.child_regions(node);
-        let (variant, store) = all_children(node, vec![deadline_field()], &regions);
+        let (variant, rest) = tagless(node, vec![(deadline_field(), quote!(__core::Timestamp::ZERO))], &regions);
         let (whole, open, failure, child) = (variant.whole(), variant.open(), status(Outcome::Failure), child_state(0));
         let (tick, halt, ask) = (regions[0].tick(&child), regions[0].halt(&child), regions[0].ask(&child));
         let tick = quote! {
-            if let #whole = __state {
-                if #now >= *__deadline { #halt; break 'run #failure }
-            } else {
-                let __deadline = __bt::number::deadline(#now, #micros);
-                #store
-            }
             #open
+            if __entering {
+                *__deadline = __bt::number::deadline(#now, #micros);
+            } else if #now >= *__deadline {
+                #halt;
+                break 'run #failure
+            }
             #tick
         };
         let ask = quote!(#whole => { __query.needs(__core::Wake::At(*__deadline)); #ask });
-        Watcher { variants: vec![variant], tick, ask, ..Watcher::default() }
+        Watcher { variants: vec![variant], rest: Some(rest), tick, ask, ..Watcher::default() }
     }
 
     fn watchdog(&mut self, node: &Node) -> Watcher {
         let (test, body) = (self.region(&node.children[0]), [self.region(&node.children[1])]);
         let fallback = self.one_tick(&node.children[2], true);
-        let (variant, store) = all_children(node, Vec::new(), &body);
+        let (variant, rest) = tagless(node, Vec::new(), &body);
         let (whole, open, child, tested) = (variant.whole(), variant.open(), child_state(0), quote!(&mut __test));
         let (idle, run_test, halt_test) = (&test.idle, test.tick(&tested), test.halt(&tested));
         let (tick, halt, ask) = (body[0].tick(&child), body[0].halt(&child), body[0].ask(&child));
         let (success, failure) = (status(Outcome::Success), status(Outcome::Failure));
         let (running, report) = (running(), self.tell_report(&node.children[0], &quote!(CutShort)));
         let tick = quote! {
-            if __entering { #store }
             #open
             let mut __test = #idle;
             match #run_test {
@@ -145,7 +169,7 @@ impl Machine<'_> {
             }
         };
         let ask = quote!(#whole => { __query.needs(__core::Wake::Now); #ask });
-        Watcher { variants: vec![variant], tick, ask, ..Watcher::default() }
+        Watcher { variants: vec![variant], rest: Some(rest), tick, ask, ..Watcher::default() }
     }
 
     fn with(&mut self, node: &Node, bindings: &[Binding]) -> Watcher {
@@ -206,6 +230,7 @@ impl Machine<'_> {
             on_halt: quote!(if let #whole = __state { #halt; }),
             on_stop: quote!(if let #whole = __state { #stop; }),
             variants: vec![variant],
+            rest: None,
             tick,
             leaves_children: true,
         }
