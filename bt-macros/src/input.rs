@@ -12,6 +12,11 @@ use bt_lang::{Error, spacing};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
+use crate::host::blame;
+
+/// A place that is none of the user's tokens.
+pub(crate) const NOWHERE: Place = Place { file: Place::MACRO, start: u32::MAX, end: u32::MAX };
+
 /// Remembers where each of the grammar's tokens came from.
 #[derive(Default)]
 pub(crate) struct Input {
@@ -109,7 +114,7 @@ impl Input {
     }
 
     pub fn hygiene(&self) -> Span {
-        self.originals.first().map_or_else(Span::call_site, TokenTree::span)
+        blame(self.originals.first().map_or_else(Span::call_site, TokenTree::span))
     }
 
     /// `"file:line:column: "` for a place in an included file, which rustc cannot point into, or else `""`.

@@ -1,10 +1,11 @@
 //! Ports, as derived nodes, functions and trees all declare them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Generics, parse_quote};
 
+use crate::host::blame;
 use crate::input::{expression_text, type_text};
 use crate::rust;
 
@@ -81,9 +82,9 @@ impl Port {
     }
 
     /// Binds `local` to this port's argument, or to its default.
-    pub fn unpack(&self, local: &Ident) -> TokenStream {
-        let Self { name, ty, .. } = self;
-        let spare = quote::format_ident!("{local}_spare");
+    fn unpack(&self, local: &Ident) -> TokenStream {
+        let ty = &self.ty;
+        let spare = format_ident!("{local}_spare");
         let is_borrow = |value: &TokenStream| value.to_string().starts_with('&');
         let otherwise = match (&self.default, self.mode) {
             // The tree has been checked, so the optimiser removes this arm.
@@ -109,7 +110,7 @@ impl Port {
         let spare = needs_spare.then(|| quote!(let mut #spare;));
         quote! {
             #spare
-            let #local = match __ports.#name {
+            let #local = match __ports.#local {
                 ::core::option::Option::Some(__value) => __value,
                 ::core::option::Option::None => #otherwise,
             };
@@ -188,12 +189,56 @@ pub(crate) fn extended(
     (generics.split_for_impl().0.into_token_stream(), quote!(where #(#own,)* #(#predicates,)*))
 }
 
+/// The name of each port's field in `__Ports`, and of the variable that holds its argument in [`call`].
+pub(crate) fn locals(ports: &[Port]) -> Vec<Ident> {
+    (0..ports.len()).map(|index| format_ident!("__port{index}")).collect()
+}
+
+/// `Run::call`, which unpacks `ports` and then runs `body`.
+pub(crate) fn call(ports: &[Port], context: &TokenStream, body: &TokenStream) -> TokenStream {
+    let unpack = ports.iter().zip(locals(ports)).map(|(port, local)| port.unpack(&local));
+    let inline = rust::inline_in_release();
+    quote! {
+        #inline
+        fn call<__P: __bt::probe::Probe>(
+            __call: __bt::leaf::Call<'_, '_>,
+            __ports: Self::Ports<'_>,
+            __state: &mut Self::State,
+            __memory: &mut Self::Memory,
+            __cx: &mut #context,
+            __probe: &mut __P,
+        ) -> __core::Step {
+            #(#unpack)*
+            #body
+        }
+    }
+}
+
+/// The name of the struct that [`named`] declares.
+pub(crate) fn named_struct(node: &Ident) -> Ident {
+    format_ident!("{}_ports", rust::plain(node), span = proc_macro2::Span::call_site())
+}
+
+/// For editors: a struct with a public field for each name of each port.
+pub(crate) fn named(ports: &[Port], name: &Ident, node: &TokenStream, generics: &Generics) -> TokenStream {
+    let (params, args, where_clause) = generics.split_for_impl();
+    let fields = ports.iter().flat_map(|Port { name, ty, doc, aliases, .. }| {
+        let aliases = aliases.iter().filter_map(|alias| syn::parse_str::<Ident>(alias).ok());
+        aliases.chain([name.clone()]).map(move |name| quote!(#[doc = #doc] pub #name: #ty))
+    });
+    let name = named_struct(name);
+    quote! {
+        pub struct #name #params #where_clause { #(#fields),* }
+        impl #params __bt::ports::Named for #node #where_clause { type Ports = #name #args; }
+    }
+}
+
 /// The items of `impl Leaf` that concern ports, and the items that stand beside it.
 pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) -> (TokenStream, TokenStream) {
     let borrowed = borrowing(generics);
     let (params, args, where_clause) = borrowed.split_for_impl();
     let phantom = phantom(&borrowed);
-    let names: Vec<&Ident> = ports.iter().map(|port| &port.name).collect();
+    let names = locals(ports);
     let types = ports.iter().map(Port::arg_type);
     let list = (0..ports.len()).rev().fold(quote!(()), |rest, index| quote!((__bt::ports::At<#index>, #rest)));
     let within = quote! {
@@ -206,12 +251,12 @@ pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) ->
         }
     };
     let impls = ports.iter().enumerate().map(|(index, port)| {
-        let (name, mode, ty) = (&port.name, port.mode(), &port.ty);
+        let (name, mode, ty) = (&names[index], port.mode(), &port.ty);
         let kind = quote!(__bt::ports::#mode<#ty>);
         let same = quote!((): __bt::ports::SameKind<#kind, Kind = __Kind>);
         let (params, where_clause) = extended(generics, &[parse_quote!(__Kind: __bt::ports::PortKind)], &[same]);
         let copy = (port.mode == Mode::Copied)
-            .then(|| quote_spanned!(ty.span()=> let () = <#ty as __bt::ports::CopiedPort>::CHECKED;));
+            .then(|| quote_spanned!(blame(ty.span())=> let () = <#ty as __bt::ports::CopiedPort>::CHECKED;));
         quote! {
             impl #params __bt::ports::Port<__bt::ports::At<#index>> for #node #where_clause {
                 type Kind = __Kind;

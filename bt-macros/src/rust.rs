@@ -4,6 +4,8 @@ use bt_lang::literal::Literal as Value;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
+use crate::host::blame;
+
 /// Puts generated items in a scope where `__core` is `bt-core` and `__bt` its hidden module.
 ///
 /// Much of the code carries the user's spans, so that errors point at the user's tokens. Lints
@@ -116,7 +118,7 @@ pub(crate) fn with_durations(tokens: TokenStream) -> TokenStream {
         TokenTree::Group(group) => regroup(group, with_durations(group.stream())).into(),
         TokenTree::Literal(literal) => match Value::parse(&literal.to_string()) {
             Ok(Value::Duration(micros)) => {
-                quote_spanned!(literal.span()=> ::core::time::Duration::from_micros(#micros))
+                quote_spanned!(blame(literal.span())=> ::core::time::Duration::from_micros(#micros))
             }
             _ => token.into_token_stream(),
         },

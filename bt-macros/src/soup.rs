@@ -23,7 +23,7 @@ fn damage(text: &str, stride: usize, expand: fn(TokenStream) -> TokenStream) {
 }
 
 fn tree(input: TokenStream) -> TokenStream {
-    crate::tree::expand(quote::quote!(bt_core #input))
+    [false, true].into_iter().map(|editor| crate::tree::expand_for(editor, quote::quote!(bt_core #input))).collect()
 }
 
 #[test]

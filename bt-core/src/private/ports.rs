@@ -120,3 +120,13 @@ pub trait CopiedPort {
 
 #[diagnostic::do_not_recommend]
 impl<T: Copy> CopiedPort for T {}
+
+/// Implemented only in what an editor sees: a struct with a field for each port.
+pub trait Named {
+    type Ports;
+}
+
+/// A value of any type, for code that only an editor sees.
+pub const fn any<T>() -> T {
+    unreachable!()
+}

@@ -7,6 +7,7 @@ use syn::{Data, DeriveInput, Field};
 
 use super::options::Options;
 use super::{Mistakes, Role};
+use crate::host::blame;
 use crate::ports::{Mode, Port};
 use crate::rust;
 
@@ -115,7 +116,7 @@ fn stored(name: Ident, declared: TokenStream, value: &TokenStream) -> syn::Resul
         return Err(syn::Error::new_spanned(declared, message));
     }
     let first_value = match value.is_empty() {
-        true => quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()),
+        true => quote_spanned!(blame(ty.span())=> <#ty as ::core::default::Default>::default()),
         false => rust::typed_constant(value.clone(), &ty),
     };
     Ok(Stored { name, ty, in_place, first_value })

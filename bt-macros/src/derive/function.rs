@@ -9,7 +9,9 @@ use super::fields::Fields;
 use super::node::Node;
 use super::options::Options;
 use super::{Mistakes, Role};
-use crate::rust;
+use crate::host::{self, blame};
+use crate::input::type_text;
+use crate::{ports, rust};
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> TokenStream {
     let mut mistakes = Mistakes::default();
@@ -32,17 +34,18 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     }
     let (name, visibility, no_generics) = (&function.sig.ident, &function.vis, Generics::default());
     let node = Node::new(name, &no_generics, role, &options, &call.fields);
-    let mut locals = node.port_locals();
+    let mut locals = ports::locals(&call.fields.ports);
     let context = call.context.map_or(quote!(__C), |(position, ty)| {
         locals.insert(position, format_ident!("__cx"));
         ty
     });
     let result = quote!(#name(#(#locals),*));
+    let returns = blame(function.sig.output.span());
     let status = match role {
         Role::Condition => {
-            quote_spanned!(function.sig.output.span()=> <__core::Status as ::core::convert::From<::core::primitive::bool>>::from(#result))
+            quote_spanned!(returns=> <__core::Status as ::core::convert::From<::core::primitive::bool>>::from(#result))
         }
-        _ => quote_spanned!(function.sig.output.span()=> __bt::leaf::Outcome::status(#result)),
+        _ => quote_spanned!(returns=> __bt::leaf::Outcome::status(#result)),
     };
     let body = match call.fields.broken {
         true => quote!(__bt::leaf::DONE),
@@ -62,13 +65,19 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         .flat_map(|clause| &clause.predicates)
         .map(ToTokens::to_token_stream)
         .collect();
-    let (impls, mistakes, doc) =
-        (node.impls(&node.run(&call.params, &predicates, &context, &body), false), mistakes.0, &options.doc);
+    let (impls, mistakes) = (node.impls(&node.run(&call.params, &predicates, &context, &body), false), mistakes.0);
+    // Trees name the type, so that is what an editor shows and completes.
+    let doc = match host::is_editor() {
+        true => {
+            let doc = format!("`{}`\n\n{}", type_text(&function.sig.to_token_stream()), options.doc);
+            quote!(#[doc = #doc])
+        }
+        false => quote!(#[doc(hidden)]),
+    };
     quote! {
         #mistakes
         #function
-        #[doc = #doc]
-        #[doc(hidden)]
+        #doc
         #[allow(non_camel_case_types, dead_code, clippy::empty_structs_with_brackets)]
         #[derive(Debug)]
         #visibility struct #name {}

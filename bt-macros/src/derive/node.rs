@@ -7,6 +7,7 @@ use syn::{DeriveInput, GenericParam, Generics, parse_quote};
 use super::fields::{Fields, Stored};
 use super::options::Options;
 use super::{Mistakes, Role};
+use crate::host::{self, blame};
 use crate::ports::{self, Info};
 use crate::rust;
 
@@ -95,6 +96,7 @@ impl<'a> Node<'a> {
         let (_, when_clonable) = ports::extended(&self.generics, &[], &clonable);
         let marker = quote!(__marker: ::core::marker::PhantomData);
         let persist = cfg!(feature = "serde").then(|| super::snapshot::persist(&ty, &self.generics, self.fields));
+        let named = host::is_editor().then(|| ports::named(ports, self.name, &ty, &self.generics));
         let items = quote! {
             pub struct __State #params #where_clause { #state_types __marker: #phantom }
             pub struct __Memory #params #where_clause { #memory_types __marker: #phantom }
@@ -121,14 +123,10 @@ impl<'a> Node<'a> {
 
             #persist
             #port_impls
+            #named
             #run
         };
         rust::scoped(&self.options.core(), &items)
-    }
-
-    /// The local variable that holds each port's argument in [`Self::run`].
-    pub fn port_locals(&self) -> Vec<Ident> {
-        (0..self.fields.ports.len()).map(|index| format_ident!("__port{index}")).collect()
     }
 
     /// `impl Run<context>`, whose `call` unpacks the ports and then runs `body`. `__C` is declared if it is the context.
@@ -142,35 +140,15 @@ impl<'a> Node<'a> {
         let any_context = rust::mentions(context, &format_ident!("__C")).then(|| parse_quote!(__C));
         let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
         let (params, where_clause) = ports::extended(&self.generics, &params, predicates);
-        let (ty, inline) = (self.ty(&quote!('static)), rust::inline_in_release());
-        let unpack = self
-            .fields
-            .ports
-            .iter()
-            .zip(self.port_locals())
-            .filter(|_| !self.fields.broken)
-            .map(|(port, local)| port.unpack(&local));
-        let call = quote! {
-            #inline
-            fn call<__P: __bt::probe::Probe>(
-                __call: __bt::leaf::Call<'_, '_>,
-                __ports: Self::Ports<'_>,
-                __state: &mut Self::State,
-                __memory: &mut Self::Memory,
-                __cx: &mut #context,
-                _: &mut __P,
-            ) -> __core::Step {
-                #(#unpack)*
-                #body
-            }
-        };
+        let ty = self.ty(&quote!('static));
+        let call = ports::call(if self.fields.broken { &[] } else { &self.fields.ports }, context, body);
         // With the derive's own span, rustc would advise implementing `Run` by hand.
-        quote_spanned!(self.name.span()=> impl #params __bt::leaf::Run<#context> for #ty #where_clause { #call })
+        quote_spanned!(blame(self.name.span())=> impl #params __bt::leaf::Run<#context> for #ty #where_clause { #call })
     }
 
     /// Builds the struct, calls one hook, and stores its state and memory again.
     fn run_hooks(&self) -> TokenStream {
-        let (name, locals) = (self.name, self.port_locals());
+        let (name, locals) = (self.name, ports::locals(&self.fields.ports));
         let ports = self.fields.ports.iter().map(|port| &port.name);
         let state = self.fields.state.iter().map(|field| (field, quote!(__state)));
         let stored = state.chain(self.fields.memory.iter().map(|field| (field, quote!(__memory))));
@@ -183,7 +161,7 @@ impl<'a> Node<'a> {
             #(#returned)*
             __step
         };
-        let hooks = rust::respan(quote!(#hooks<__C>), name.span());
+        let hooks = rust::respan(quote!(#hooks<__C>), blame(name.span()));
         self.run(&[], &[quote!(for<'__l> #any: #hooks)], &quote!(__C), &body)
     }
 }

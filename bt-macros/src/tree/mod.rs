@@ -2,8 +2,10 @@
 //!
 //! A tree becomes an enum for each *region* ([`regions`]), a small function for each place where
 //! the user's tokens or keys are needed ([`sites`]), a struct of [`memory`], and the named type
-//! that holds them ([`shell`]).
+//! that holds them ([`shell`]). An [`editor`] gets the named type and a view of the user's names.
 
+mod editor;
+mod expression;
 mod header;
 mod machine;
 mod memory;
@@ -19,14 +21,19 @@ use std::path::{Path, PathBuf};
 use bt_lang::ast::{self, Body, ItemKind, Name};
 use bt_lang::include::Includer;
 use bt_lang::{Errors, lower, parse, source, token};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use crate::input::Input;
+use crate::host;
+use crate::input::{Input, NOWHERE};
 use header::Header;
 use unit::{Unit, break_cycles};
 
 pub(crate) fn expand(stream: TokenStream) -> TokenStream {
+    expand_for(host::is_editor(), stream)
+}
+
+pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
     let mut trees = stream.into_iter();
     let core = trees.next().into_token_stream();
     let (mut input, mut errors) = (Input::default(), Errors::default());
@@ -36,7 +43,7 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
     let has_root = body.root.as_ref().is_some_and(|root| !root.broken);
     let is_bare = has_root || body.trees().next().is_none();
     let mut units = if is_bare {
-        let name = Name::new("BareTree", body.extent.0);
+        let name = Name::new("BareTree", if editor { NOWHERE } else { body.extent.0 });
         vec![Unit::new(Vec::new(), ast::Tree { name, body, ..ast::Tree::default() }, true, &mut errors)]
     } else {
         top_level(body, &mut errors)
@@ -45,12 +52,15 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
         units.iter_mut().map(|unit| (unit.written.name.as_str(), &mut unit.lowered.root)).collect(),
         &mut errors,
     );
-    let items: TokenStream = units.iter().map(|unit| expand_unit(unit, is_bare, &core, &input, &mut errors)).collect();
+    let expand = if editor { expand_view } else { expand_unit };
+    let items: TokenStream = units.iter().map(|unit| expand(unit, is_bare, &core, &input, &mut errors)).collect();
     let errors = errors.into_sorted();
     let errors = errors.iter().map(|error| input.error(error));
     // Naming the files makes cargo rebuild the crate when they change.
     let files = files.iter().map(|file| file.to_string_lossy());
-    let items = quote!(#(#errors)* #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)* #items);
+    let files = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
+    // rustc shows errors in this order. An editor needs what comes before a half-typed name not to depend on it.
+    let items = if editor { quote!(#items #(#errors)*) } else { quote!(#(#errors)* #files #items) };
     if is_bare {
         let name = input.name(&units[0].written.name);
         quote!({ #items #name::new() })
@@ -99,4 +109,15 @@ fn expand_unit(unit: &Unit, is_bare: bool, core: &TokenStream, input: &Input, er
     let helpers = unit.helpers.iter().map(|helper| expand_unit(helper, false, core, input, errors)).collect();
     let header = Header::new(unit, is_bare, core, input, errors);
     shell::expand(machine::Machine::new(&header, &unit.lowered, input, errors), core, &helpers)
+}
+
+/// The type with all its impls, but a view in place of the machine, which would only slow an editor down.
+fn expand_view(unit: &Unit, is_bare: bool, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
+    let mut header = Header::new(unit, is_bare, core, input, errors);
+    let mut items = editor::view(&header, input);
+    items.extend(unit.helpers.iter().map(|helper| expand_view(helper, false, core, input, errors)));
+    header.ports.iter_mut().for_each(|port| port.name.set_span(Span::call_site()));
+    let mut stump = shell::stump(&unit.lowered);
+    stump.lets.extend(editor::key_of_unknown_size());
+    shell::expand(machine::Machine::new(&header, &stump, input, errors), core, &items)
 }

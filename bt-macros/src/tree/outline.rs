@@ -1,9 +1,8 @@
-//! The static description of a tree, and the imports that give editors its built-in nodes.
+//! The static description of a tree, and the imports that let rustc suggest built-in nodes.
 
 use bt_lang::ir::{Node, Op};
-use bt_lang::token::Span as Place;
 use bt_lang::{catalogue, closest, print};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::machine::Machine;
@@ -41,22 +40,14 @@ impl Machine<'_> {
         };
     }
 
-    /// Imports of built-in nodes.
-    ///
-    /// One under each use, with its span, gives hover and go-to-definition. And one for each that
-    /// a user's node resembles makes rustc suggest it, should that node not exist.
+    /// An import of each built-in node that a user's node resembles, so that rustc suggests it if that one does not exist.
     pub fn built_in_imports(&self) -> TokenStream {
-        let mut used = Vec::new();
         let mut resembled = std::collections::BTreeSet::new();
         for node in self.tree.root.walk() {
             if let Op::User { path, .. } = &node.op {
                 let names = catalogue::names().filter(|name| !name.contains("::"));
                 resembled
                     .extend(closest(&path.text(), names).and_then(|name| Some((catalogue::find(name)?.name, name))));
-            } else if node.role.is_some() && node.span.file == Place::MACRO {
-                let path = node.name.split("::<").next().unwrap_or_default();
-                let segments = path.split("::").map(|segment| Ident::new(segment, self.input.ends(node.span).1));
-                used.push(quote!(#(#segments)::* as _));
             }
         }
         let taken = self.input.names_used.borrow();
@@ -64,6 +55,6 @@ impl Machine<'_> {
             let (main, name) = (format_ident!("{main}"), format_ident!("{name}"));
             quote!(#main as #name)
         });
-        quote!(use __core::nodes::{#(#used,)* #(#suggested,)*};)
+        quote!(use __core::nodes::{#(#suggested,)*};)
     }
 }

@@ -3,12 +3,13 @@
 use bt_lang::ir::{self, NodeId, Op};
 use bt_lang::lower::is_pure;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::GenericParam;
 
 use super::header::{Board, Header};
 use super::machine::{Env, Machine};
 use super::regions::Region;
+use crate::host::blame;
 use crate::ports::{self, Info};
 use crate::rust;
 
@@ -23,9 +24,14 @@ pub(super) fn expand(machine: Machine<'_>, core: &TokenStream, helpers: &TokenSt
     let message = format!("this tree has more nodes than the limit of {MAX_COMPILED_NODES} for a compiled tree");
     errors.push(bt_lang::Error::new(tree.root.span, message).help("move branches into trees of their own"));
     // The type is still declared, so that its uses add no errors.
-    let mut stump: ir::Tree = tree.clone();
-    (stump.root.op, stump.root.children) = (Op::Broken, Vec::new());
-    expand_tree(Machine::new(header, &stump, input, errors), core, helpers)
+    expand_tree(Machine::new(header, &stump(tree), input, errors), core, helpers)
+}
+
+/// `tree` without its nodes and keys.
+pub(super) fn stump(tree: &ir::Tree) -> ir::Tree {
+    let mut root = tree.root.clone();
+    (root.op, root.children) = (Op::Broken, Vec::new());
+    ir::Tree { lets: Vec::new(), globals: Vec::new(), root }
 }
 
 fn expand_tree(mut machine: Machine<'_>, core: &TokenStream, helpers: &TokenStream) -> TokenStream {
@@ -185,7 +191,7 @@ impl Machine<'_> {
     /// A tree without a blackboard of its own runs as an action, on its ports.
     fn as_action(&self) -> TokenStream {
         let Header { ty, generics, ports, board, context_ty, run_params, .. } = self.header;
-        let locals: Vec<_> = (0..ports.len()).map(|index| format_ident!("__port{index}")).collect();
+        let locals = ports::locals(ports);
         let names: Vec<_> = ports.iter().map(|port| &port.name).collect();
         let not_for_board = |param: &&GenericParam| !matches!(quote!(#param).to_string().as_str(), "__B" | "'__a");
         let context_params: Vec<GenericParam> = run_params.iter().filter(not_for_board).cloned().collect();
@@ -206,25 +212,11 @@ impl Machine<'_> {
             }
         };
         let (params, where_clause) = ports::extended(generics, &context_params, &requires);
-        let unpack = ports.iter().zip(&locals).map(|(port, local)| port.unpack(local));
-        let inline = rust::inline_in_release();
+        let body = quote!(<Self as __bt::leaf::Machine<_, #context_ty>>::call(__call, __state, __memory, &mut #keys, __cx, __probe));
+        let call = ports::call(ports, context_ty, &body);
         quote! {
             #declared
-
-            impl #params __bt::leaf::Run<#context_ty> for #ty #where_clause {
-                #inline
-                fn call<__P: __bt::probe::Probe>(
-                    __call: __bt::leaf::Call<'_, '_>,
-                    __ports: Self::Ports<'_>,
-                    __state: &mut Self::State,
-                    __memory: &mut Self::Memory,
-                    __cx: &mut #context_ty,
-                    __probe: &mut __P,
-                ) -> __core::Step {
-                    #(#unpack)*
-                    <Self as __bt::leaf::Machine<_, #context_ty>>::call(__call, __state, __memory, &mut #keys, __cx, __probe)
-                }
-            }
+            impl #params __bt::leaf::Run<#context_ty> for #ty #where_clause { #call }
         }
     }
 
@@ -285,8 +277,9 @@ impl Machine<'_> {
             .find(|name| *name == "Clone");
         let clone = (derived.is_some() || *is_bare).then(|| {
             // Without the `for`, a field that is not `Clone` is an error at the derive, as it should be.
-            let (span, lazy) = derived
-                .map_or((proc_macro2::Span::call_site(), quote!(for<'__x>)), |name| (name.span(), TokenStream::new()));
+            let (span, lazy) = derived.map_or((proc_macro2::Span::call_site(), quote!(for<'__x>)), |name| {
+                (blame(name.span()), TokenStream::new())
+            });
             let (_, when) = ports::extended(generics, &[], &[quote_spanned!(span=> #lazy Self: __bt::leaf::Duplicate)]);
             quote! {
                 impl #params ::core::clone::Clone for #ty #when {

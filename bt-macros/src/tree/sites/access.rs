@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use bt_lang::Error;
 use bt_lang::ast::Name;
 use bt_lang::ir::{KeyRef, Node, Operand};
-use bt_lang::token::{Kind, Span as Place, Token};
+use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::ports::Mode;
 use crate::rust;
+use crate::tree::expression::with_places;
 use crate::tree::header::Board;
 use crate::tree::machine::Machine;
 
@@ -128,15 +129,11 @@ impl<'a> Access<'_, 'a> {
             self.needs_named_board(operand.expr.span(), "it takes only lone keys and constants");
             return TokenStream::new();
         }
-        let (input, mut keys) = (self.machine.input, operand.keys.iter().peekable());
-        let tokens = input.rust_with(&operand.expr, &mut |index| {
+        let mut keys = operand.keys.iter().peekable();
+        with_places(self.machine.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
-            let token = &operand.expr.0[index];
-            let field = is_shorthand(&operand.expr.0, index).then(|| input.name(&Name::new(&token.text, token.span)));
-            let (field, place) = (field.into_iter(), self.place(key, token, written && index == 0));
-            Some(quote!(#(#field:)* #place))
-        });
-        rust::with_durations(tokens)
+            Some(self.place(key, &operand.expr.0[index], written && index == 0))
+        })
     }
 
     fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
@@ -199,21 +196,4 @@ impl<'a> Access<'_, 'a> {
             }));
         }
     }
-}
-
-/// Whether the key at `index` is a field written short, as in `Point { x, y }`.
-fn is_shorthand(tokens: &[Token], index: usize) -> bool {
-    let (Some(before), Some(after)) = (tokens[..index].last(), tokens.get(index + 1)) else { return false };
-    if !(before.is("{") || before.is(",")) || !(after.is("}") || after.is(",")) {
-        return false;
-    }
-    let mut depth = 0;
-    let open = tokens[..index].iter().rposition(|token| {
-        depth += i32::from(token.kind == Kind::Close) - i32::from(token.kind == Kind::Open);
-        depth < 0
-    });
-    let Some([.., name, brace]) = open.map(|open| &tokens[..=open]) else { return false };
-    // A lone key in braces after a condition, as in `if n < MAX { n }`, is a block.
-    let may_be_block = before.is("{") && after.is("}") && tokens[..index].iter().any(|token| token.is("if"));
-    brace.is("{") && name.text.starts_with(char::is_uppercase) && !may_be_block
 }
