@@ -9,8 +9,7 @@ use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
 use bevy_ecs::prelude::*;
 use bt_core::{NamedEvent, Status, Tree, Wake};
-use bt_script::__private::Scripted;
-use bt_script::{Dictionary, Error, Instance, Script};
+use bt_script::{Dictionary, Error, Instance, Script, Scripted};
 
 use crate::asset::{ScriptFile, ScriptLoader, Texts};
 use crate::brain::Brain;
@@ -150,7 +149,7 @@ impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
         let Texts { name, main, .. } = &*self.texts;
         // Only a replacement takes a reader for includes, so a new script starts as a stand-in.
         let script = self.script.clone().map_or_else(|| Script::parse(name, "Fail"), Ok)?;
-        script.replace_with(name, main, |path| self.texts.read(path))?;
+        script.replace_with(name, main, |path| self.texts.read(path).map_err(std::io::Error::other))?;
         self.script = Some(script);
         Ok(())
     }

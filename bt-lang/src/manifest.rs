@@ -150,7 +150,7 @@ pub struct Type {
     pub variants: Vec<String>,
     /// The fields that scripts can read and write.
     pub fields: Vec<Field>,
-    /// Which of `Clone`, `Debug`, `Display`, `PartialEq` and `PartialOrd` it implements.
+    /// Which of `Clone`, `Copy`, `Debug`, `Display`, `PartialEq` and `PartialOrd` it implements.
     pub traits: Vec<String>,
 }
 

@@ -1,6 +1,7 @@
 //! Why a script or a dictionary was refused.
 
 use std::fmt;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use bt_lang::source::Sources;
@@ -53,6 +54,10 @@ impl Error {
     /// A mistake at a line and column of `file`, or of all of it if they are 0.
     pub(crate) fn at(file: &str, (line, column): (u32, u32), message: String) -> Self {
         Self(vec![Diagnostic { file: file.into(), line, column, message, help: None, excerpt: None }])
+    }
+
+    pub(crate) fn in_file(path: &Path, message: String) -> Self {
+        Self::at(&path.to_string_lossy(), (0, 0), message)
     }
 
     fn render(&self, renderer: &Renderer) -> String {

@@ -14,14 +14,14 @@ use bt_core::__private::leaf::Call;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
 use bt_core::{Blackboard, Status, Step, Tree, Wake};
 
-use crate::dictionary::{Dispatch, Duplicates};
+use crate::dictionary::Duplicates;
 use crate::fault::Fault;
 use crate::noting::Noting;
 use crate::program::Program;
 use crate::run::bind::Binder;
-use crate::run::host::{Game, Host};
+use crate::run::host::{Dispatch, Game, Host};
 use crate::run::{Runner, State};
-use crate::script::Shared;
+use crate::shared::Shared;
 
 /// One agent's state of a [`Script`](crate::Script), where there is an example.
 ///

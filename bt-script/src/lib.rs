@@ -32,24 +32,27 @@ mod dictionary;
 mod error;
 mod expr;
 mod fault;
+mod files;
 mod instance;
 mod limits;
 mod link;
 mod loader;
 mod manifest;
 mod noting;
+mod pipeline;
 mod program;
 #[cfg(feature = "watch")]
 mod reloading;
 mod run;
 mod script;
+mod shared;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod types;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub use dictionary::Dictionary;
+pub use dictionary::{Dictionary, Scripted};
 pub use error::{Diagnostic, Error};
 pub use fault::Fault;
 pub use instance::Instance;
@@ -64,20 +67,23 @@ pub use watch::Watcher;
 pub mod __private {
     pub use bt_core as core;
 
-    pub use crate::dictionary::{Contents, Dispatch, Duplicates, Scripted};
+    pub use crate::dictionary::{Contents, Duplicates};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
-    pub use crate::loader::{read_body, read_inside};
+    pub use crate::files::read_inside;
     pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
+    pub use crate::pipeline::read_body;
     #[cfg(feature = "watch")]
     pub use crate::reloading::watched;
-    pub use crate::run::bind::{Binder, duplicate};
-    #[cfg(feature = "serde")]
-    pub use crate::snapshot::{Loaded, erased::Unsaved};
-    pub use crate::types::data::{Data, Has, Lacks};
-    pub use crate::types::ops::{Boxed, Traits};
+    pub use crate::run::{bind::Binder, host::Dispatch};
+    pub use crate::types::data::Data;
+    pub use crate::types::ops::Boxed;
     pub use crate::types::registry::Registry;
+    pub use crate::types::store::duplicate;
+    pub use crate::types::traits::{Has, Lacks, Traits};
     pub use crate::types::ty::Ty;
+    #[cfg(feature = "serde")]
+    pub use crate::{snapshot::Loaded, types::savers::Unsaved};
 }
 
 #[cfg(doctest)]

@@ -1,19 +1,15 @@
-//! From files to a checked program.
+//! Loading with options, and checking without the program.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-
-use bt_lang::ast::Body;
-use bt_lang::include::{Includer, Reader, tidy};
-use bt_lang::source::{self, Sources};
-use bt_lang::{Errors, manifest, parse, print};
 
 use crate::dictionary::{Dictionary, Scripted};
-use crate::error::{Error, report};
-use crate::link::link;
+use crate::error::Error;
+use crate::files;
 use crate::manifest::{Manifest, rename, unwrap};
-use crate::program::Program;
+use crate::pipeline::build;
 use crate::script::Script;
+use crate::shared::Origin;
 use crate::types::registry::Registry;
 
 /// Options for loading and checking scripts. [`Script::load`] and [`Script::parse`] use the defaults.
@@ -40,6 +36,7 @@ pub struct Loader {
 
 impl Loader {
     /// A loader with no root folder and no manifest.
+    #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
@@ -62,7 +59,7 @@ impl Loader {
     /// # Errors
     /// Every mistake in it, or why it cannot be read.
     pub fn load<B: Scripted<D>, D: Dictionary>(&self, path: impl AsRef<Path>) -> Result<Script<B, D>, Error> {
-        let script = Script::unloaded(self.clone(), Some(path.as_ref().into()));
+        let script = self.unloaded(Some(path.as_ref().into()));
         script.reload().map(|_| script)
     }
 
@@ -71,8 +68,34 @@ impl Loader {
     /// # Errors
     /// Every mistake in it.
     pub fn parse<B: Scripted<D>, D: Dictionary>(&self, name: &str, text: &str) -> Result<Script<B, D>, Error> {
-        let script = Script::unloaded(self.clone(), None);
+        let script = self.unloaded(None);
         script.replace(name, text).map(|()| script)
+    }
+
+    /// Loads text, with `read` giving each included file. It is for archives and asset systems, and `read` alone
+    /// decides what may be read: the root folder plays no part.
+    ///
+    /// ```
+    /// # use std::{collections::HashMap, io::ErrorKind, path::Path};
+    /// # bt_script::dictionary! { Guards {} }
+    /// let archive = HashMap::from([(Path::new("ai/rest.bt"), "Succeed".to_string())]);
+    /// let read = |path: &Path| archive.get(path).cloned().ok_or(ErrorKind::NotFound.into());
+    ///
+    /// let script = bt_script::Loader::new().parse_with::<(), Guards>("ai/main.bt", r#"include "rest.bt""#, read)?;
+    /// assert_eq!(script.to_string(), "Succeed\n");
+    /// # Ok::<(), bt_script::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Every mistake in the files.
+    pub fn parse_with<B: Scripted<D>, D: Dictionary>(
+        &self,
+        name: &str,
+        text: &str,
+        read: impl FnMut(&Path) -> io::Result<String>,
+    ) -> Result<Script<B, D>, Error> {
+        let script = self.unloaded(None);
+        script.replace_with(name, text, read).map(|()| script)
     }
 
     /// Checks a file against the manifest. Without one, unknown nodes, keys, types and functions pass.
@@ -81,8 +104,8 @@ impl Loader {
     /// Every mistake in it, or why it cannot be read.
     pub fn check(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let text = source::read(path).map_err(|cause| Error::at(&path.to_string_lossy(), (0, 0), cause))?;
-        build(&self.checking(), path, &text, &mut self.file_reader(path)).map(drop)
+        let mut read = files::beside_file(self.root.as_deref(), path);
+        build(&self.checking(), None, path, &files::read(path)?, &mut read).map(drop)
     }
 
     /// As [`check`](Self::check), for text.
@@ -90,95 +113,21 @@ impl Loader {
     /// # Errors
     /// Every mistake in it.
     pub fn check_text(&self, name: &str, text: &str) -> Result<(), Error> {
-        build(&self.checking(), Path::new(name), text, &mut self.text_reader()).map(drop)
+        build(&self.checking(), None, Path::new(name), text, &mut files::beside_text(self.root.as_deref())).map(drop)
     }
 
     fn checking(&self) -> Registry {
         Registry::for_checking(self.manifest.as_ref().map(unwrap))
     }
 
-    pub(crate) fn registry<B: Scripted<D>, D: Dictionary>(&self) -> Registry {
+    fn unloaded<B: Scripted<D>, D: Dictionary>(&self, file: Option<PathBuf>) -> Script<B, D> {
         let mut registry = Registry::of::<B, D>();
-        self.manifest.iter().for_each(|edited| rename(&mut registry.manifest, unwrap(edited)));
-        #[cfg(feature = "formats")]
-        self.manifest.iter().for_each(|edited| bt_formats::aki::adopt_names(&mut registry.manifest, unwrap(edited)));
-        registry
-    }
-
-    /// Reads what the file `main` includes.
-    pub(crate) fn file_reader(&self, main: &Path) -> impl FnMut(&Path) -> Result<String, String> {
-        let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(main).with_file_name(""));
-        move |path| read_inside(&root, path)
-    }
-
-    /// Reads what a text includes.
-    pub(crate) fn text_reader(&self) -> impl FnMut(&Path) -> Result<String, String> {
-        |path| match &self.root {
-            Some(root) => read_inside(root, &root.join(path)),
-            None => Err("this script was given as text, with no root folder".into()),
+        if let Some(edited) = self.manifest.as_ref().map(unwrap) {
+            rename(&mut registry.manifest, edited);
+            #[cfg(feature = "formats")]
+            bt_formats::aki::adopt_names(&mut registry.manifest, edited);
+            registry = registry.finish();
         }
+        Script::unloaded(registry, Origin { file, root: self.root.clone(), main: None })
     }
-}
-
-/// Reads a plain file that lies in `root`, even once links are followed.
-pub fn read_inside(root: &Path, path: &Path) -> Result<String, String> {
-    let outside = || "it lies outside the script's root folder".to_owned();
-    let absolute = |path: &Path| std::path::absolute(path).map(|path| tidy(&path)).map_err(|error| error.to_string());
-    let real = |path: &Path| path.canonicalize().map_err(|error| error.to_string());
-    // The first test needs no file, so a script cannot learn what exists elsewhere.
-    if !absolute(path)?.starts_with(absolute(root)?) && !absolute(path)?.starts_with(real(root)?) {
-        return Err(outside());
-    }
-    match real(path)? {
-        file if !file.starts_with(real(root)?) => Err(outside()),
-        file if !file.is_file() => Err("it is not a plain file".into()),
-        file => source::read(&file),
-    }
-}
-
-/// Reads `text` in whichever format it has, with the files that it includes.
-pub fn read_body(
-    path: &Path,
-    text: &str,
-    manifest: Option<&manifest::Manifest>,
-    read: Reader<'_>,
-    sources: &mut Sources,
-    errors: &mut Errors,
-) -> Body {
-    let text = source::normalize(text);
-    let file = sources.add(path.to_string_lossy(), text.as_str());
-    #[cfg(feature = "formats")]
-    match bt_formats::detect(&text) {
-        bt_formats::Format::Aki => return bt_formats::aki::read(&text, file, manifest, errors),
-        bt_formats::Format::Behavior3 => return bt_formats::behavior3::read(file, manifest, read, sources, errors),
-        bt_formats::Format::Bt => {}
-    }
-    let _ = manifest;
-    let mut body = parse::text(&text, file, errors);
-    Includer::new(sources, read).expand(&mut body, path, errors);
-    body
-}
-
-/// `None` for a file of trees with ports, which can be checked but not run.
-pub(crate) fn build(registry: &Registry, path: &Path, text: &str, read: Reader<'_>) -> Result<Option<Program>, Error> {
-    let (mut sources, mut errors) = (Sources::default(), Errors::default());
-    let known = Some(&registry.manifest).filter(|_| registry.knowledge != crate::types::registry::Knowledge::Nothing);
-    let body = read_body(path, text, known, read, &mut sources, &mut errors);
-    let main = body.trees().find(|tree| tree.ports.is_empty()).filter(|_| body.root.is_none());
-    let name = main.map_or_else(
-        || path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        |tree| tree.name.as_str().into(),
-    );
-    let text = if errors.is_empty() { print::body(&body) } else { String::new() };
-    let linked = link(body, registry, &sources, &mut errors);
-    if !errors.is_empty() {
-        let errors = errors.into_sorted().into_iter();
-        #[cfg(feature = "formats")]
-        let errors = errors.map(|error| bt_formats::behavior3::name_node(error, &sources));
-        return Err(report(errors.collect(), &sources));
-    }
-    Ok(linked.map(|(root, layout)| {
-        let shortcuts = crate::run::shortcut::Shortcuts::find(&root, layout.outline.len());
-        Program { name, text, sources, root, layout, shortcuts, superseded: AtomicBool::new(false) }
-    }))
 }

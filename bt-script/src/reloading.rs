@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::dictionary::{Dictionary, Scripted};
-use crate::loader::Loader;
 use crate::script::Script;
+use crate::shared::Origin;
+use crate::types::registry::Registry;
 use crate::watch::Watcher;
 
 /// As `bt!` with an `include`, but the file is loaded at run time and reloaded when it is saved.
@@ -38,7 +39,7 @@ macro_rules! reloading {
             type __Instance = $crate::Instance<__Board, $dictionary>;
 
             static SCRIPT: ::std::sync::LazyLock<($crate::Script<__Board, $dictionary>, ::core::option::Option<$crate::Watcher>)> =
-                ::std::sync::LazyLock::new(|| $crate::__private::watched(::core::env!("CARGO_MANIFEST_DIR"), $file));
+                ::std::sync::LazyLock::new(|| $crate::__private::watched(::core::env!("CARGO_MANIFEST_DIR"), $file, ::core::stringify!($name)));
 
             impl $name {
                 /// A tree that is not running. The file is loaded when the first one is used.
@@ -92,24 +93,24 @@ macro_rules! reloading {
 
             $crate::__forward_snapshots!($name, __Instance);
 
-            impl<C> __core::Tree<__Board, C> for $name where $dictionary: $crate::__private::Dispatch<C> {
-                fn tick(&mut self, blackboard: &mut __Board, cx: &mut C) -> __core::Status {
+            impl<__C> __core::Tree<__Board, __C> for $name where $dictionary: $crate::__private::Dispatch<__C> {
+                fn tick(&mut self, blackboard: &mut __Board, cx: &mut __C) -> __core::Status {
                     self.__with(|tree| __core::Tree::tick(tree, blackboard, cx))
                 }
 
-                fn halt(&mut self, blackboard: &mut __Board, cx: &mut C) {
+                fn halt(&mut self, blackboard: &mut __Board, cx: &mut __C) {
                     self.__with(|tree| __core::Tree::halt(tree, blackboard, cx));
                 }
 
-                fn reset(&mut self, blackboard: &mut __Board, cx: &mut C) {
+                fn reset(&mut self, blackboard: &mut __Board, cx: &mut __C) {
                     self.__with(|tree| __core::Tree::reset(tree, blackboard, cx));
                 }
 
-                fn send(&mut self, event: &dyn ::core::any::Any, blackboard: &mut __Board, cx: &mut C) -> bool {
+                fn send(&mut self, event: &dyn ::core::any::Any, blackboard: &mut __Board, cx: &mut __C) -> bool {
                     self.__with(|tree| __core::Tree::send(tree, event, blackboard, cx))
                 }
 
-                fn next_tick(&mut self, blackboard: &mut __Board, cx: &mut C) -> __core::Wake {
+                fn next_tick(&mut self, blackboard: &mut __Board, cx: &mut __C) -> __core::Wake {
                     self.__with(|tree| __core::Tree::next_tick(tree, blackboard, cx))
                 }
 
@@ -117,7 +118,7 @@ macro_rules! reloading {
                     &mut self,
                     command: __core::__private::command::Command<'_, '_>,
                     blackboard: &mut __Board,
-                    cx: &mut C,
+                    cx: &mut __C,
                     observer: &mut dyn __inspect::Observer,
                 ) -> __core::Status {
                     self.__with(|tree| __core::Tree::__observe(tree, command, blackboard, cx, observer))
@@ -164,8 +165,14 @@ macro_rules! __forward_snapshots {
 }
 
 /// Loads and watches `file`, telling standard error of whatever goes wrong.
-pub fn watched<B: Scripted<D>, D: Dictionary>(root: &str, file: &str) -> (Script<B, D>, Option<Watcher>) {
-    let script = Script::unloaded(Loader::new().root(root), Some(Path::new(root).join(file)));
+pub fn watched<B: Scripted<D>, D: Dictionary>(
+    root: &str,
+    file: &str,
+    name: &'static str,
+) -> (Script<B, D>, Option<Watcher>) {
+    let main = Some(name.trim_start_matches("r#"));
+    let origin = Origin { file: Some(Path::new(root).join(file)), root: Some(root.into()), main };
+    let script = Script::unloaded(Registry::of::<B, D>(), origin);
     let report = |result: Result<(), _>| result.unwrap_or_else(|error: crate::Error| eprintln!("{error}"));
     report(script.reload().map(drop));
     let watcher =

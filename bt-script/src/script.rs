@@ -1,19 +1,17 @@
 //! A loaded script, and replacing it.
 
-use std::fmt;
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
 
-use bt_lang::include::Reader;
 use bt_lang::source;
 
 use crate::dictionary::{Dictionary, Scripted};
 use crate::error::Error;
+use crate::files;
 use crate::instance::Instance;
-use crate::loader::{Loader, build};
-use crate::program::Program;
+use crate::shared::{Origin, Shared};
 use crate::types::registry::Registry;
 
 /// A tree that has been checked against the blackboard `B` and the dictionary `D`.
@@ -39,61 +37,15 @@ pub struct Script<B, D> {
     types: PhantomData<fn(B, D)>,
 }
 
-pub(crate) struct Shared {
-    loader: Loader,
-    pub registry: Registry,
-    path: Option<PathBuf>,
-    current: Mutex<Arc<Program>>,
-    /// What each file gave at the last reload, good or bad. The main file is first.
-    pub seen: Mutex<Vec<(PathBuf, Result<String, String>)>>,
-}
-
-/// Nothing here is left half done by a panic, so a poisoned lock is still good.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Shared {
-    pub fn current(&self) -> Arc<Program> {
-        lock(&self.current).clone()
-    }
-
-    fn install(&self, path: &Path, text: &str, read: Reader<'_>) -> Result<(), Error> {
-        if let Some(program) = build(&self.registry, path, text, read)? {
-            let old = std::mem::replace(&mut *lock(&self.current), Arc::new(program));
-            old.superseded.store(true, Ordering::Release);
-        }
-        Ok(())
-    }
-
-    pub fn reload(&self) -> Result<bool, Error> {
-        let Some(main) = &self.path else { return Ok(false) };
-        let (mut seen, mut read) = (lock(&self.seen), self.loader.file_reader(main));
-        let text = source::read(main);
-        if seen
-            .split_first()
-            .is_some_and(|((_, was), included)| *was == text && included.iter().all(|(path, was)| read(path) == *was))
-        {
-            return Ok(false);
-        }
-        *seen = vec![(main.clone(), text.clone())];
-        let text = text.map_err(|cause| Error::at(&main.to_string_lossy(), (0, 0), cause))?;
-        let mut noting = |path: &Path| {
-            let text = read(path);
-            seen.push((path.into(), text.clone()));
-            text
-        };
-        self.install(main, &text, &mut noting).map(|()| true)
-    }
-}
-
 impl<B: Scripted<D>, D: Dictionary> Script<B, D> {
     /// Loads a file. It may include files in its own folder and below.
     ///
     /// # Errors
     /// Every mistake in it, or why it cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Loader::new().load(path)
+        let origin = Origin { file: Some(path.as_ref().into()), ..Origin::default() };
+        let script = Self::unloaded(Registry::of::<B, D>(), origin);
+        script.reload().map(|_| script)
     }
 
     /// Loads text. `name` stands for its file in messages.
@@ -101,21 +53,19 @@ impl<B: Scripted<D>, D: Dictionary> Script<B, D> {
     /// # Errors
     /// Every mistake in it.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        Loader::new().parse(name, text)
+        let script = Self::unloaded(Registry::of::<B, D>(), Origin::default());
+        script.replace(name, text).map(|()| script)
     }
 
     /// A script that fails until its first text is installed.
-    pub(crate) fn unloaded(loader: Loader, path: Option<PathBuf>) -> Self {
-        let (registry, current) = (loader.registry::<B, D>(), Mutex::new(Arc::new(Program::failing())));
-        Self {
-            shared: Arc::new(Shared { loader, registry, path, current, seen: Mutex::default() }),
-            types: PhantomData,
-        }
+    pub(crate) fn unloaded(registry: Registry, origin: Origin) -> Self {
+        Self { shared: Arc::new(Shared::new(registry, origin)), types: PhantomData }
     }
 }
 
 impl<B, D> Script<B, D> {
     /// One agent's state, not running, with its memory and `let` keys at their first values.
+    #[must_use]
     pub fn instance(&self) -> Instance<B, D> {
         Instance::new(self.shared.clone())
     }
@@ -133,11 +83,11 @@ impl<B, D> Script<B, D> {
     /// # Errors
     /// Every mistake in it. The old tree stays.
     pub fn replace(&self, name: &str, text: &str) -> Result<(), Error> {
-        self.shared.install(Path::new(name), text, &mut self.shared.loader.text_reader())
+        self.shared.install(Path::new(name), text, &mut files::beside_text(self.shared.origin.root.as_deref()))
     }
 
-    /// As [`replace`](Self::replace), with `read` giving the text of each included file, or the
-    /// reason why not. It is for archives and asset systems, and decides itself what may be read.
+    /// As [`replace`](Self::replace), with `read` giving each included file, as for
+    /// [`Loader::parse_with`](crate::Loader::parse_with).
     ///
     /// # Errors
     /// Every mistake in the files. The old tree stays.
@@ -145,9 +95,10 @@ impl<B, D> Script<B, D> {
         &self,
         name: &str,
         text: &str,
-        mut read: impl FnMut(&Path) -> Result<String, String>,
+        mut read: impl FnMut(&Path) -> io::Result<String>,
     ) -> Result<(), Error> {
-        self.shared.install(Path::new(name), text, &mut |path| read(path).map(|text| source::normalize(&text)))
+        let mut read = |path: &Path| read(path).map(|text| source::normalize(&text)).map_err(|cause| cause.to_string());
+        self.shared.install(Path::new(name), text, &mut read)
     }
 }
 

@@ -9,7 +9,8 @@ use std::{io, thread};
 use notify::{RecursiveMode, Watcher as _};
 
 use crate::error::Error;
-use crate::script::{Script, Shared, lock};
+use crate::script::Script;
+use crate::shared::Shared;
 
 /// Editors save in several steps, so a reload waits for this much quiet.
 const QUIET: Duration = Duration::from_millis(50);
@@ -102,9 +103,10 @@ struct Folders {
 impl Folders {
     /// Watches the folders of the files that were last read, and says whether any is new.
     fn follow(&mut self, script: &Shared) -> notify::Result<bool> {
-        let files: Vec<PathBuf> = lock(&script.seen)
+        let files: Vec<PathBuf> = script
+            .files()
             .iter()
-            .flat_map(|(file, _)| [Some(Path::new(".").join(file)), file.canonicalize().ok()])
+            .flat_map(|file| [Some(Path::new(".").join(file)), file.canonicalize().ok()])
             .flatten()
             .collect();
         // For a file that is missing, the nearest folder that exists.

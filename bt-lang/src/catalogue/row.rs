@@ -132,6 +132,11 @@ impl Row {
         }
     }
 
+    /// The context's traits that its rule says every use of it needs.
+    pub fn needs(&self) -> impl Iterator<Item = &'static str> {
+        self.rule.summary.split("Needs `").skip(1).filter_map(|rest| rest.split('`').next())
+    }
+
     /// How it is written, with `?` after what may be left out.
     pub fn usage(&self) -> String {
         let param = |param: &Param| match (param.kind, if param.required { "" } else { "?" }) {

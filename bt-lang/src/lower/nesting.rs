@@ -2,27 +2,26 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ast::{Body, Item, ItemKind, Tree};
+use crate::ast::{Body, Item, ItemKind, Name, Tree};
 use crate::ir::{Node, Op};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors};
 
 /// Gives a body that holds only `tree` items the root of its main one: the tree called `name`, or else the first.
 ///
-/// The main tree's declarations join the body's, and the other trees stay as its helpers.
-pub fn inline_main_tree(body: &mut Body, name: Option<&str>) {
+/// The main tree's declarations join the body's, and the other trees stay as its helpers. Gives its name.
+pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
     let position = |name: Option<&str>| {
         body.items.iter().position(|item| match &item.kind {
             ItemKind::Tree(tree) => tree.ports.is_empty() && name.is_none_or(|name| tree.name.as_str() == name),
             _ => false,
         })
     };
-    if let Some(main) = position(name).or_else(|| position(None)).filter(|_| body.root.is_none())
-        && let ItemKind::Tree(tree) = body.items.remove(main).kind
-    {
-        body.items.extend(tree.body.items);
-        body.root = tree.body.root;
-    }
+    let main = position(name).or_else(|| position(None)).filter(|_| body.root.is_none())?;
+    let ItemKind::Tree(tree) = body.items.remove(main).kind else { return None };
+    body.items.extend(tree.body.items);
+    body.root = tree.body.root;
+    Some(tree.name)
 }
 
 /// Takes the trees declared in `body` out of it, at any depth, each with its doc comment.

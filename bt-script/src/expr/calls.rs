@@ -19,7 +19,7 @@ impl Checker<'_> {
         let mut endings = std::iter::successors(Some(path), |path| {
             path.split_once("::").filter(|(module, _)| !module.starts_with(char::is_uppercase)).map(|(_, rest)| rest)
         });
-        match endings.find_map(|path| self.registry.functions.get(path)?.first()) {
+        match endings.find_map(|path| self.registry.function_at(path)) {
             Some(function) => Ok(Some(function.clone())),
             None if self.registry.knowledge == Knowledge::Nothing => Ok(None),
             None => {
@@ -59,6 +59,9 @@ impl Checker<'_> {
 
     pub(super) fn call(&mut self, path: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
         let span = syntax.span;
+        if let Some(function) = self.registry.function_at(path) {
+            return self.apply(path, Some(function.clone()), None, syntax);
+        }
         let mut segments = path.rsplit("::");
         let empty = |ty: Ty| Ok(self.registry.code(Step::Default, Vec::new(), ty, span));
         match (segments.next(), segments.next(), syntax.parts.as_slice(), hint.map(Ty::unwrapped)) {
@@ -139,6 +142,9 @@ impl Checker<'_> {
         let (span, registry) = (syntax.span, self.registry);
         let receiver = self.infer(&syntax.parts[0], None);
         let ty = receiver.ty.clone();
+        if let Some(function) = registry.function_at(&format!("{ty}::{}", name.name())) {
+            return self.apply(name.name(), Some(function.clone()), Some(receiver), syntax);
+        }
         let has_length = ty.is_text() || matches!(ty, Ty::List(..) | Ty::Map(..));
         match (name.name(), &syntax.parts[1..], &ty) {
             (_, _, Ty::Unknown) => self.apply("", None, Some(receiver), syntax),
@@ -175,18 +181,10 @@ impl Checker<'_> {
             }
             (method, ..) => {
                 let prefix = format!("{ty}::");
-                let Some(function) =
-                    registry.functions.get(&format!("{prefix}{method}")).and_then(|functions| functions.first())
-                else {
-                    let help =
-                        did_you_mean(method, registry.functions.keys().filter_map(|path| path.strip_prefix(&prefix)));
-                    return Err(Error::new(
-                        name.span,
-                        format!("`{ty}` has no method `{method}` that scripts can call"),
-                    )
-                    .maybe_help(help));
-                };
-                self.apply(method, Some(function.clone()), Some(receiver), syntax)
+                let help =
+                    did_you_mean(method, registry.functions.keys().filter_map(|path| path.strip_prefix(&prefix)));
+                Err(Error::new(name.span, format!("`{ty}` has no method `{method}` that scripts can call"))
+                    .maybe_help(help))
             }
         }
     }

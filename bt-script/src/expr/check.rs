@@ -105,11 +105,11 @@ impl Checker<'_> {
     fn field(&mut self, name: &str, syntax: &Syntax<'_>) -> Result<Code, Error> {
         let owner = self.infer(&syntax.parts[0], None);
         let owner_name = owner.ty.to_string();
-        let fields = self.registry.manifest.ty(&owner_name).map_or(&[][..], |ty| &ty.fields);
-        let ty = match fields.iter().find(|field| field.name == name) {
-            Some(field) => Ty::from_text(&field.ty).unwrap_or(Ty::Unknown),
+        let ty = match self.registry.fields_of(&owner_name).and_then(|fields| fields.get(name)) {
+            Some((_, ty)) => ty.clone(),
             None if owner.ty.is_unknown() => Ty::Unknown,
             None => {
+                let fields = self.registry.manifest.ty(&owner_name).map_or(&[][..], |ty| &ty.fields);
                 let help = match owner.ty {
                     Ty::Option(_) => Some("unwrap it first, with `With(let value: Type = key?)`".into()),
                     _ => did_you_mean(name, fields.iter().map(|field| field.name.as_str())),

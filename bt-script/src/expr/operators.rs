@@ -104,7 +104,7 @@ impl Checker<'_> {
         }
         let types: Vec<Ty> = parts.iter().map(|part| part.ty.clone()).collect();
         let mut listed = self.registry.functions.get(&format!("{}::{name}", types[0])).into_iter().flatten();
-        let function = listed.find(|function| function.params.as_ref() == Some(&types)).ok_or_else(|| {
+        let function = listed.rfind(|function| function.params.as_ref() == Some(&types)).ok_or_else(|| {
             let types: Vec<String> = types.iter().map(|ty| format!("`{ty}`")).collect();
             Error::new(span, format!("`{operator}` does not apply to {}", types.join(" and ")))
         })?;

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use bt_lang::ast::Key;
 use bt_lang::expr::Expr;
 use bt_lang::ir::{self, KeyRef, NodeId, Operand};
-use bt_lang::manifest::Field;
 use bt_lang::token::{Span, Token};
 use bt_lang::{Error, did_you_mean};
 
@@ -30,52 +29,31 @@ pub(super) struct Frame {
     pub uses: HashMap<String, usize>,
 }
 
-/// The keys of the two blackboards.
-pub(super) struct Keys<'a> {
-    registry: &'a Registry,
-    board: Option<HashMap<&'a str, (usize, Ty)>>,
-    globals: Option<HashMap<&'a str, (usize, Ty)>>,
-}
-
-impl<'a> Keys<'a> {
-    pub fn new(registry: &'a Registry) -> Self {
-        let index = |fields: &'a Vec<Field>| {
-            fields
-                .iter()
-                .enumerate()
-                .map(|(index, key)| (key.name.as_str(), (index, Ty::from_text(&key.ty).unwrap_or(Ty::Unknown))))
-                .collect()
-        };
-        Self {
-            registry,
-            board: registry.manifest.keys.as_ref().map(index),
-            globals: registry.manifest.globals.as_ref().map(index),
-        }
-    }
-
-    pub fn resolve(&self, frame: &Frame, key: KeyRef, token: &Token) -> Result<Code, Error> {
+impl Frame {
+    /// The place that a key stands for.
+    pub fn resolve(&self, registry: &Registry, key: KeyRef, token: &Token) -> Result<Code, Error> {
         let (name, span) = (token.name(), token.span);
-        let own = match (key, &self.board) {
-            (KeyRef::Let(index), _) => frame.lets.get(index),
-            (KeyRef::Global(index), _) => frame.globals.get(index),
-            (KeyRef::Port(index), _) => frame.ports.get(index),
-            (KeyRef::Bound(node, index), _) => frame.bound.get(&(node, index)),
+        let own = match (key, &registry.declared.keys) {
+            (KeyRef::Let(index), _) => self.lets.get(index),
+            (KeyRef::Global(index), _) => self.globals.get(index),
+            (KeyRef::Port(index), _) => self.ports.get(index),
+            (KeyRef::Bound(node, index), _) => self.bound.get(&(node, index)),
             (KeyRef::Context, _) => {
                 return Err(Error::new(span, "a script cannot use `cx`")
                     .help("reach the context through a node or a `global` key"));
             }
             (KeyRef::Board, None) => None,
             (KeyRef::Board, Some(keys)) => {
-                let (index, ty) = keys.get(name).ok_or_else(|| self.no_such_key(frame, name, span))?;
-                return Ok(self.registry.code(Step::Key(Root::Board(*index)), Vec::new(), ty.clone(), span));
+                let (index, ty) = keys.get(name).ok_or_else(|| self.no_such_key(registry, name, span))?;
+                return Ok(registry.code(Step::Key(Root::Board(*index)), Vec::new(), ty.clone(), span));
             }
         };
-        Ok(own.cloned().unwrap_or_else(|| self.registry.unknown(span)))
+        Ok(own.cloned().unwrap_or_else(|| registry.unknown(span)))
     }
 
-    fn no_such_key(&self, frame: &Frame, name: &str, span: Span) -> Error {
-        let keys = self.registry.manifest.keys.iter().flatten().map(|key| key.name.as_str());
-        let help = match frame.bound_names.iter().any(|bound| bound == name) {
+    fn no_such_key(&self, registry: &Registry, name: &str, span: Span) -> Error {
+        let keys = registry.manifest.keys.iter().flatten().map(|key| key.name.as_str());
+        let help = match self.bound_names.iter().any(|bound| bound == name) {
             true => format!("`{name}` exists only inside the `With` that declares it"),
             false => did_you_mean(name, keys)
                 .unwrap_or_else(|| format!("declare it before the root: `let {name}: Type = value;`")),
@@ -162,7 +140,7 @@ impl Linker<'_> {
 
     fn global_key(&mut self, key: &Key, path: &str) -> Code {
         let (name, span) = (key.name.as_str(), key.name.span);
-        let shared = self.keys.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
+        let shared = self.registry.declared.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
         // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
         let own = key.value.is_some().then(|| self.let_key(key, path));
         if let (Some(own), None) = (own, &shared) {
@@ -174,7 +152,7 @@ impl Linker<'_> {
             Some((_, held)) if !held.fits(&ty) => {
                 self.errors.push(Error::new(key.ty.span(), format!("the global `{name}` holds `{held}`, not `{ty}`")))
             }
-            None if self.keys.globals.is_some() => {
+            None if self.registry.declared.globals.is_some() => {
                 let help =
                     did_you_mean(name, self.registry.manifest.globals.iter().flatten().map(|key| key.name.as_str()));
                 self.errors

@@ -22,18 +22,17 @@ use crate::expr::eval::Env;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
 use crate::program::{Entry, Layout, Node, Op};
 use crate::types::registry::{Knowledge, Registry};
-use frame::{Frame, Keys};
+use frame::Frame;
 
 /// A tree that the script declares.
-struct Declared {
+struct OwnTree {
     written: ast::Tree,
     lowered: ir::Tree,
 }
 
 struct Linker<'a> {
     registry: &'a Registry,
-    keys: Keys<'a>,
-    trees: &'a HashMap<String, Declared>,
+    trees: &'a HashMap<String, OwnTree>,
     used_trees: HashSet<&'a str>,
     sources: &'a Sources,
     errors: &'a mut Errors,
@@ -54,10 +53,9 @@ pub(crate) fn link(
     sources: &Sources,
     errors: &mut Errors,
 ) -> Option<(Node, Layout)> {
-    lower::inline_main_tree(&mut body, None);
     let is_library = body.root.is_none() && body.trees().next().is_some() && registry.knowledge != Knowledge::Program;
-    let mut declared: Vec<Declared> = (lower::take_trees(&mut body, errors).into_iter())
-        .map(|(_, written)| Declared { lowered: lower::tree(&written.body, Some(&written), errors), written })
+    let mut declared: Vec<OwnTree> = (lower::take_trees(&mut body, errors).into_iter())
+        .map(|(_, written)| OwnTree { lowered: lower::tree(&written.body, Some(&written), errors), written })
         .collect();
     let main = (!is_library).then(|| lower::tree(&body, None, errors));
     let mut roots: Vec<_> =
@@ -67,7 +65,6 @@ pub(crate) fn link(
     let trees = names.iter().cloned().zip(declared).collect();
     let mut linker = Linker {
         registry,
-        keys: Keys::new(registry),
         trees: &trees,
         used_trees: HashSet::new(),
         sources,
@@ -157,7 +154,7 @@ impl Linker<'_> {
 
     /// Checks expressions in `frame`.
     fn checking<T>(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
-        let keys = |key, token: &_| self.keys.resolve(frame, key, token);
+        let keys = |key, token: &_| frame.resolve(self.registry, key, token);
         check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors })
     }
 

@@ -64,7 +64,7 @@ impl Linker<'_> {
         &mut self,
         node: &ir::Node,
         args: &[UserArg],
-        ports: &[Port],
+        (ports, types): (&[Port], &[Ty]),
         frame: &Frame,
     ) -> Vec<Option<Code>> {
         let mut filled = vec![None; ports.len()];
@@ -84,8 +84,12 @@ impl Linker<'_> {
                     .help(usage(&node.name, ports)),
             );
         }
-        let values: Vec<_> =
-            ports.iter().zip(filled).map(|(port, arg)| arg.map(|arg| self.argument(port, arg, frame))).collect();
+        let values: Vec<_> = ports
+            .iter()
+            .zip(types)
+            .zip(filled)
+            .map(|((port, ty), arg)| arg.map(|arg| self.argument(port, ty, arg, frame)))
+            .collect();
         let given = || {
             ports
                 .iter()
@@ -110,17 +114,14 @@ impl Linker<'_> {
         values
     }
 
-    fn argument(&mut self, port: &Port, arg: &UserArg, frame: &Frame) -> Code {
-        let ty = Ty::from_text(&port.ty)
-            .filter(|ty| ty.names().iter().all(|name| self.registry.knows_type(name)))
-            .unwrap_or(Ty::Unknown);
+    fn argument(&mut self, port: &Port, ty: &Ty, arg: &UserArg, frame: &Frame) -> Code {
         self.code(frame, |check| {
             let value =
-                if port.mode == Mode::Written { check.place(&arg.value) } else { check.argument(&arg.value, &ty) };
+                if port.mode == Mode::Written { check.place(&arg.value) } else { check.argument(&arg.value, ty) };
             match port.mode {
-                Mode::Copied => check.fed(value, &ty),
-                Mode::Lent => check.lent(value, &ty),
-                Mode::Written => check.require(value, &ty),
+                Mode::Copied => check.fed(value, ty),
+                Mode::Lent => check.lent(value, ty),
+                Mode::Written => check.require(value, ty),
             }
         })
     }
@@ -141,7 +142,7 @@ impl Linker<'_> {
         frame: &Frame,
     ) -> Box<UserNode> {
         let listed = &self.registry.manifest.nodes[index];
-        let values = self.arguments(node, args, &listed.ports, frame);
+        let values = self.arguments(node, args, (&listed.ports, &self.registry.declared.ports[index]), frame);
         let code = self.registry.nodes.get(index).copied();
         let stored = code.filter(|code| !code.is_bare);
         let mut user = Box::new(UserNode {

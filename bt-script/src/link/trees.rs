@@ -10,7 +10,7 @@ use bt_lang::manifest::{Kind, Mode, Port};
 use bt_lang::{Error, catalogue, did_you_mean, spacing};
 
 use super::frame::Frame;
-use super::{Declared, Linker};
+use super::{Linker, OwnTree};
 use crate::expr::code::{Code, Root};
 use crate::program::{Node, Op, Staging, TreeUse};
 use crate::types::registry::Knowledge;
@@ -95,7 +95,7 @@ impl<'a> Linker<'a> {
         &mut self,
         node: &ir::Node,
         args: &[UserArg],
-        tree: &'a Declared,
+        tree: &'a OwnTree,
         frame: &mut Frame,
     ) -> Result<(Op, Box<Inner>), Error> {
         let (name, declared) = (tree.written.name.as_str(), &tree.written.ports);
@@ -114,9 +114,9 @@ impl<'a> Linker<'a> {
             }
             _ => {}
         }
-        let ports: Vec<Port> = declared.iter().map(|(_, key)| self.port(key)).collect();
+        let (ports, types): (Vec<Port>, Vec<Ty>) = declared.iter().map(|(_, key)| self.port(key)).collect();
         let mut staging = Staging::default();
-        let values = self.arguments(node, args, &ports, frame);
+        let values = self.arguments(node, args, (&ports, &types), frame);
         let keys =
             declared.iter().zip(values).map(|((_, key), value)| self.port_key(key, value, &mut staging)).collect();
         let uses = frame.uses.entry(name.into()).or_default();
@@ -127,17 +127,10 @@ impl<'a> Linker<'a> {
         Ok((Op::Tree(tree_use.into()), Box::new(Inner { name: name.into(), frame })))
     }
 
-    fn port(&mut self, key: &ast::Key) -> Port {
+    fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
         let (mode, ty) = key.passing();
-        let name = key.name.as_str().to_owned();
-        Port {
-            id: name.clone(),
-            name,
-            mode,
-            ty: self.ty(&ty).to_string(),
-            default: key.value.as_ref().map(Expr::to_string),
-            ..Port::default()
-        }
+        let (name, ty, default) = (key.name.as_str().to_owned(), self.ty(&ty), key.value.as_ref().map(Expr::to_string));
+        (Port { id: name.clone(), name, mode, ty: ty.to_string(), default, ..Port::default() }, ty)
     }
 
     /// What a port stands for inside its tree: the caller's own key if it is borrowed, and otherwise a cell.

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use bt_core::__private::keys::Keys;
-use bt_core::__private::leaf::{Call, DONE, Duplicate, Leaf, Run};
+use bt_core::__private::leaf::{Call, DONE, Leaf, Run};
 use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
 use bt_core::Step;
 
@@ -13,21 +13,8 @@ use crate::program::{Arg, Source, UserNode};
 use crate::types::data::{Data, Lend};
 use crate::types::ops::Boxed;
 use crate::types::registry::Registry;
+use crate::types::store::Store;
 use crate::types::ty::Ty;
-
-/// What an agent stores for one use of a listed node.
-pub(crate) struct Store<L: Leaf> {
-    pub state: Option<L::State>,
-    pub memory: L::Memory,
-}
-
-#[doc(hidden)]
-pub fn duplicate<L: Duplicate<State: Send + Sync, Memory: Send + Sync> + 'static>(store: &dyn Any) -> Option<Boxed> {
-    let Store::<L> { state, memory } = store.downcast_ref()?;
-    #[allow(clippy::redundant_closure, reason = "passing the method itself crashes rustc 1.95 in optimised builds")]
-    let state = state.as_ref().map(|state| L::duplicate_state(state));
-    Some(Box::new(Store::<L> { state, memory: L::duplicate_memory(memory) }))
-}
 
 /// All that one call needs but the context.
 pub struct Binder<'a, B> {

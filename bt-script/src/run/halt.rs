@@ -5,9 +5,8 @@ use bt_core::__private::detached::CLEANED;
 use bt_core::__private::leaf::Call;
 
 use super::Runner;
-use super::shortcut::NO_LEAF;
 use crate::fault::Done;
-use crate::program::{Node, Op};
+use crate::program::{NO_LEAF, Node, Op};
 
 impl Runner<'_> {
     pub(super) fn halt(&mut self, node: &Node) {

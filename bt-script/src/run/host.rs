@@ -8,10 +8,30 @@ use bt_core::__private::leaf::Call;
 use bt_core::{Level, Status, Step, Timestamp};
 
 use super::bind::Binder;
-use crate::dictionary::Dispatch;
 use crate::expr::eval::Board;
 use crate::program::UserNode;
 use crate::types::ops::Boxed;
+
+/// A dictionary whose nodes all run in the context `C`. A script that would reach a default is refused at load.
+#[allow(unused_variables)]
+#[doc(hidden)]
+pub trait Dispatch<C> {
+    fn call<B: Keys>(index: usize, call: Call<'_, '_>, binder: Binder<'_, B>, cx: &mut C) -> Option<Step>;
+
+    fn now(cx: &C) -> Timestamp {
+        Timestamp::ZERO
+    }
+
+    fn random_bits(cx: &mut C) -> u32 {
+        0
+    }
+
+    fn log(cx: &mut C, level: Level, message: fmt::Arguments<'_>) {}
+
+    fn globals(cx: &mut C) -> Option<&mut dyn Board> {
+        None
+    }
+}
 
 /// A script that uses an ability which the dictionary does not list is refused at load, so the defaults are never seen.
 #[allow(unused_variables)]

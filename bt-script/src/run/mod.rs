@@ -8,7 +8,7 @@ mod detached;
 mod halt;
 pub(crate) mod host;
 mod query;
-pub(crate) mod shortcut;
+mod resume;
 mod user;
 
 use std::cell::Cell;
@@ -22,7 +22,7 @@ use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::fault::{Done, Fault, Trap};
 use crate::limits::MAX_STEPS;
-use crate::program::{Node, Op, Program};
+use crate::program::{NO_LEAF, Node, Op, Program};
 use crate::types::ops::Boxed;
 use host::Host;
 
@@ -61,7 +61,7 @@ impl State {
         let layout = &program.layout;
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
-        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: shortcut::NO_LEAF };
+        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: NO_LEAF };
         Runner::new(program, &mut state, &mut host::Nobody(()), None).set_lets(0..layout.lets.len());
         state
     }
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
         let (root, routes) = (&self.program.root, &self.program.layout.detached);
         match command {
             Command::Tick => {
-                *self.last_leaf = shortcut::NO_LEAF;
+                *self.last_leaf = NO_LEAF;
                 let status = if routes.is_empty() { self.resume(root) } else { self.tick_root(root, routes) };
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }

@@ -5,22 +5,22 @@ use std::ops::Range;
 use bt_core::__private::snapshot::{Done, Slot, Source, Stop};
 use bt_core::Timestamp;
 
-use super::erased::Reader;
-use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
+use super::{MEMORY, STATE, Schema, is_counted, parts, runs_many};
 use crate::program::{Detached, Node, Op, Trigger, UserNode};
 use crate::run::{MARKED, State};
+use crate::types::savers::Reader;
 
 struct Loading<'a, 'r> {
-    script: Script<'a>,
+    schema: Schema<'a>,
     state: State,
     source: &'a mut Reader<'r>,
 }
 
-pub(super) fn tree(script: Script<'_>, source: &mut Reader<'_>) -> Done<State> {
-    let mut loading = Loading { script, state: State::new(script.program), source };
-    loading.lets(script.own_lets())?;
-    loading.memory(&script.program.root)?;
-    loading.maybe_run(&script.program.root, 1)?;
+pub(super) fn tree(schema: Schema<'_>, source: &mut Reader<'_>) -> Done<State> {
+    let mut loading = Loading { schema, state: State::new(schema.program), source };
+    loading.lets(schema.own_lets())?;
+    loading.memory(&schema.program.root)?;
+    loading.maybe_run(&schema.program.root, 1)?;
     Ok(loading.state)
 }
 
@@ -54,17 +54,17 @@ impl Loading<'_, '_> {
     }
 
     fn cell(&mut self, cell: usize) -> Done {
-        let (saver, index) = self.script.cell(cell)?;
+        let (saver, index) = self.schema.cell(cell)?;
         (saver.load)(&mut *self.state.boxes[index], self.source)
     }
 
     fn store(&mut self, user: &UserNode, part: usize) -> Done {
         let Some(store) = user.store else { return Ok(()) };
-        (self.script.node(user)?[part].load)(&mut *self.state.boxes[store], self.source)
+        (self.schema.node(user)?[part].load)(&mut *self.state.boxes[store], self.source)
     }
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
-        self.script.program.layout.lets[lets].iter().try_for_each(|key| self.cell(key.cell))
+        self.schema.program.layout.lets[lets].iter().try_for_each(|key| self.cell(key.cell))
     }
 
     fn memory(&mut self, node: &Node) -> Done {

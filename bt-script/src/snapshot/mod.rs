@@ -1,39 +1,14 @@
 //! An agent's state as the values that a compiled tree saves. `docs/snapshots.md` gives their order.
 
-pub(crate) mod erased;
 mod load;
 mod save;
 
-use std::time::Duration;
-
 use bt_core::__private::snapshot::{Done, Sink, Source, Stop, Whole};
-use bt_core::Timestamp;
 
 use crate::instance::Instance;
 use crate::program::{Node, Op, Program, UserNode};
 use crate::run::State;
-use erased::{Reader, Saver, Savers, Writer};
-
-/// Lists what a dictionary's types and nodes can save.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __list_savers {
-    ($registry:ident, [$($ty:ty),*], [$($node:ty),*]) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::{Has, Unsaved as _};
-        $($registry.savers.add_type(Has::<$ty>::SAVED_TYPE);)*
-        $($registry.savers.add_node(Has::<$crate::__static_form!($node)>::SAVED_NODE);)*
-    }};
-}
-
-impl Savers {
-    pub(crate) fn add_built_in(&mut self) {
-        macro_rules! add {
-            ($($ty:ty),*) => { $(self.add_forms::<$ty>();)* };
-        }
-        add!(bool, char, f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, String, Duration, Timestamp);
-    }
-}
+use crate::types::savers::{Reader, Saver, Savers, Writer};
 
 /// The positions of a listed node's two savers.
 const MEMORY: usize = 0;
@@ -41,12 +16,12 @@ const STATE: usize = 1;
 
 /// What saving and loading both need.
 #[derive(Clone, Copy)]
-struct Script<'a> {
+struct Schema<'a> {
     program: &'a Program,
     savers: &'a Savers,
 }
 
-impl Script<'_> {
+impl Schema<'_> {
     /// The saver of a cell, and where in the agent's boxes it is.
     fn cell(self, cell: usize) -> Done<(Saver, usize)> {
         let layout = &self.program.layout;
@@ -91,12 +66,12 @@ impl<B, D> Whole for Instance<B, D> {
 
     fn save(&self, sink: &mut impl Sink) -> Done {
         let (program, registry, state) = self.parts();
-        save::tree(Script { program, savers: &registry.savers }, state, &mut Writer(sink))
+        save::tree(Schema { program, savers: &registry.savers }, state, &mut Writer(sink))
     }
 
     fn load(&self, source: &mut impl Source) -> Done<Loaded> {
         let (program, registry, _) = self.parts();
-        load::tree(Script { program, savers: &registry.savers }, &mut Reader(source)).map(Loaded)
+        load::tree(Schema { program, savers: &registry.savers }, &mut Reader(source)).map(Loaded)
     }
 
     fn install(&mut self, Loaded(state): Loaded) {

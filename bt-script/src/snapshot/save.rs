@@ -5,22 +5,22 @@ use std::ops::Range;
 use bt_core::__private::snapshot::{Done, Sink, Slot};
 use bt_core::Timestamp;
 
-use super::erased::Writer;
-use super::{MEMORY, STATE, Script, is_counted, parts, runs_many};
+use super::{MEMORY, STATE, Schema, is_counted, parts, runs_many};
 use crate::program::{Detached, Node, Op, Trigger, UserNode};
 use crate::run::{MARKED, State};
+use crate::types::savers::Writer;
 
 struct Saving<'a, 'w> {
-    script: Script<'a>,
+    schema: Schema<'a>,
     state: &'a State,
     sink: &'a mut Writer<'w>,
 }
 
-pub(super) fn tree(script: Script<'_>, state: &State, sink: &mut Writer<'_>) -> Done {
-    let mut saving = Saving { script, state, sink };
-    saving.lets(script.own_lets())?;
-    saving.memory(&script.program.root)?;
-    saving.run(&script.program.root, 1)
+pub(super) fn tree(schema: Schema<'_>, state: &State, sink: &mut Writer<'_>) -> Done {
+    let mut saving = Saving { schema, state, sink };
+    saving.lets(schema.own_lets())?;
+    saving.memory(&schema.program.root)?;
+    saving.run(&schema.program.root, 1)
 }
 
 impl Saving<'_, '_> {
@@ -37,17 +37,17 @@ impl Saving<'_, '_> {
     }
 
     fn cell(&mut self, cell: usize) -> Done {
-        let (saver, index) = self.script.cell(cell)?;
+        let (saver, index) = self.schema.cell(cell)?;
         (saver.save)(&*self.state.boxes[index], self.sink)
     }
 
     fn store(&mut self, user: &UserNode, part: usize) -> Done {
         let Some(store) = user.store else { return Ok(()) };
-        (self.script.node(user)?[part].save)(&*self.state.boxes[store], self.sink)
+        (self.schema.node(user)?[part].save)(&*self.state.boxes[store], self.sink)
     }
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
-        self.script.program.layout.lets[lets].iter().try_for_each(|key| {
+        self.schema.program.layout.lets[lets].iter().try_for_each(|key| {
             self.sink.name(key.path.rsplit('.').next().unwrap_or_default());
             self.cell(key.cell)
         })

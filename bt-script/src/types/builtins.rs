@@ -4,14 +4,15 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use bt_core::Timestamp;
+use bt_lang::manifest::Manifest;
 
 use super::data::register_forms;
-use super::function::Checked;
-use super::registry::Registry;
+use super::function::{Checked, Function};
+use super::registry::{Knowledge, Registry};
 
 /// What every registry starts from.
-pub(crate) static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
-    let mut registry = Registry::empty();
+static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
+    let mut registry = Registry::default();
     #[cfg(feature = "serde")]
     registry.savers.add_built_in();
     numbers(&mut registry);
@@ -20,8 +21,27 @@ pub(crate) static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     register_forms::<(), char>(&mut registry);
     register_forms::<(), String>(&mut registry);
     register_forms::<(), &'static str>(&mut registry);
+    // A manifest says only what a program adds.
+    registry.manifest = Manifest::default();
     registry
 });
+
+impl Registry {
+    pub(crate) fn built_in() -> Self {
+        BUILT_IN.clone()
+    }
+
+    /// A registry that can only check scripts.
+    pub(crate) fn for_checking(manifest: Option<&Manifest>) -> Self {
+        let mut registry = Self::built_in();
+        registry.knowledge = if manifest.is_some() { Knowledge::Manifest } else { Knowledge::Nothing };
+        registry.manifest = manifest.cloned().unwrap_or_default();
+        for listed in &registry.manifest.functions {
+            registry.functions.entry(listed.name.clone()).or_default().push(Function::declared(listed).into());
+        }
+        registry.finish()
+    }
+}
 
 fn or_overflow<T>(value: Option<T>) -> Checked<T> {
     Checked(value.ok_or_else(|| "this arithmetic overflows".into()))

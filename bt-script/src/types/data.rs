@@ -3,15 +3,13 @@
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
-use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bt_core::Timestamp;
 
-use super::ops::{Compare, Equal, ListOps, MapOps, Ops, Shape, Show, Traits, View, put, take};
+use super::ops::{ListOps, MapOps, Ops, Shape, View, put, take};
 use super::registry::Registry;
-use super::scalar::Prim;
 use super::ty::{ListKind, Ty};
 
 /// A type that scripts of the dictionary `D` can handle. `D` lets a program list another crate's types.
@@ -71,67 +69,14 @@ impl<D> Lend<D> for str {
     }
 }
 
-/// Finds which standard traits a concrete type has: Rust prefers an inherent constant where its
-/// bound holds, and otherwise takes the one of [`Lacks`].
-#[doc(hidden)]
-pub struct Has<T>(PhantomData<T>);
-
-#[doc(hidden)]
-pub trait Lacks {
-    const EQUAL: Option<Equal> = None;
-    const COMPARE: Option<Compare> = None;
-    const DISPLAY: Option<Show> = None;
-    const DEBUG: Option<Show> = None;
-}
-
-impl<T> Lacks for Has<T> {}
-
-#[doc(hidden)]
-impl<T: Any + PartialEq> Has<T> {
-    pub const EQUAL: Option<Equal> = Some(|left, right| left.downcast_ref::<T>() == right.downcast_ref());
-}
-
-#[doc(hidden)]
-impl<T: Any + PartialOrd> Has<T> {
-    pub const COMPARE: Option<Compare> =
-        Some(|left, right| left.downcast_ref::<T>().partial_cmp(&right.downcast_ref()));
-}
-
-#[doc(hidden)]
-impl<T: Any + std::fmt::Display> Has<T> {
-    pub const DISPLAY: Option<Show> = Some(|value, f| value.downcast_ref::<T>().map_or(Ok(()), |value| value.fmt(f)));
-}
-
-#[doc(hidden)]
-impl<T: Any + std::fmt::Debug> Has<T> {
-    pub const DEBUG: Option<Show> = Some(|value, f| value.downcast_ref::<T>().map_or(Ok(()), |value| value.fmt(f)));
-}
-
-/// The [`Traits`] of a concrete type.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __traits_of {
-    ($ty:ty) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::{Has, Lacks as _};
-        $crate::__private::Traits {
-            equal: Has::<$ty>::EQUAL,
-            compare: Has::<$ty>::COMPARE,
-            display: Has::<$ty>::DISPLAY,
-            debug: Has::<$ty>::DEBUG,
-        }
-    }};
-}
-
 macro_rules! plain {
     ($($rust:ident)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<D> Data<D> for $rust {
-type Owned = ();
+            type Owned = ();
 
             fn register(registry: &mut Registry) -> Ty {
-                let name = stringify!($rust);
-                registry.plain::<Self>(Prim::named(name).map_or_else(|| Ty::named(name), Ty::Prim), crate::__traits_of!($rust))
+                registry.plain::<Self>(stringify!($rust), crate::__traits_of!($rust))
             }
         }
     )*};
@@ -239,7 +184,7 @@ impl<D, T: Data<D>, const N: usize> Data<D> for heapless::Vec<T, N> {
 macro_rules! maps {
     ($($map:ident: $($bound:path),*;)*) => {$(
         impl<D, K: Data<D> $(+ $bound)*, V: Data<D>> Data<D> for $map<K, V> {
-type Owned = ();
+            type Owned = ();
 
             fn register(registry: &mut Registry) -> Ty {
                 let ty = Ty::Map(stringify!($map), Arc::new(K::register(registry)), Arc::new(V::register(registry)));
@@ -258,15 +203,8 @@ type Owned = ();
 maps!(HashMap: Eq, Hash; BTreeMap: Ord;);
 
 /// Registers `T`, and the forms of it that a script may declare a key of.
-pub fn register_forms<D, T: Data<D>>(registry: &mut Registry) -> Ty {
+pub(super) fn register_forms<D, T: Data<D>>(registry: &mut Registry) -> Ty {
     <Option<T> as Data<D>>::register(registry);
     <Option<Vec<T>> as Data<D>>::register(registry);
     T::register(registry)
-}
-
-impl Registry {
-    /// Registers a type that has no parts that scripts look into by shape.
-    pub fn plain<T: Any + Clone + Send + Sync>(&mut self, ty: Ty, traits: Traits) -> Ty {
-        self.add(ty, |_| Ops::of::<T>(Shape::Plain(traits)))
-    }
 }

@@ -1,9 +1,17 @@
 //! Types as scripts know them, and the code that handles values of each.
+//!
+//! A [`registry`] holds it all. [`data`], [`signature`] and [`listing`] fill one from Rust's types.
 
-pub(crate) mod builtins;
+mod builtins;
 pub(crate) mod data;
 pub(crate) mod function;
+mod listing;
 pub(crate) mod ops;
 pub(crate) mod registry;
+#[cfg(feature = "serde")]
+pub(crate) mod savers;
 pub(crate) mod scalar;
+mod signature;
+pub(crate) mod store;
+pub(crate) mod traits;
 pub(crate) mod ty;

@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use super::traits::Traits;
 use crate::fault::Done;
 
 /// A cell, or a node's state, on the heap.
@@ -17,9 +18,6 @@ pub type Boxed = Box<dyn Any + Send + Sync>;
 pub(crate) type Getter = fn(&dyn Any) -> Option<&dyn Any>;
 pub(crate) type GetterMut = fn(&mut dyn Any) -> Option<&mut dyn Any>;
 pub(crate) type Filler<'a> = &'a mut dyn FnMut(&mut dyn Any) -> Done;
-pub type Show = fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result;
-pub type Equal = fn(&dyn Any, &dyn Any) -> bool;
-pub type Compare = fn(&dyn Any, &dyn Any) -> Option<Ordering>;
 
 /// A list as a slice of its own element type.
 pub(crate) type View<T> = fn(&dyn Any) -> Option<&[T]>;
@@ -51,16 +49,6 @@ pub(crate) enum Shape {
     Option(Arc<Ops>),
     List(ListOps),
     Map(MapOps),
-}
-
-/// The standard traits that a type has.
-#[derive(Clone, Copy, Default)]
-#[doc(hidden)]
-pub struct Traits {
-    pub equal: Option<Equal>,
-    pub compare: Option<Compare>,
-    pub display: Option<Show>,
-    pub debug: Option<Show>,
 }
 
 pub(crate) struct ListOps {

@@ -1,48 +1,56 @@
 //! Everything that scripts of one dictionary can name: its manifest, and the code behind it.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
 
-use bt_lang::manifest::{self, Manifest};
+use bt_lang::manifest::{Field, Manifest};
 
-use super::builtins::BUILT_IN;
-use super::data::{Data, register_forms};
-use super::function::{Function, IntoFunction};
-use super::ops::{Boxed, Getter, GetterMut, Ops, Shape, Traits};
+use super::function::Function;
+use super::ops::{Getter, GetterMut, Ops, Shape};
+use super::scalar::Prim;
+use super::store::NodeCode;
+use super::traits::Traits;
 use super::ty::{ListKind, Ty};
 
-/// The code behind one listed node.
-#[derive(Clone, Copy)]
-pub(crate) struct NodeCode {
-    /// Its memory at first, with room for its state.
-    pub new: fn() -> Boxed,
-    pub forget: fn(&mut dyn Any),
-    /// Whether it is a compiled tree, which has no `start` or `stop`, and hears events.
-    pub is_tree: bool,
-    /// Whether it stores nothing, and has no hook but its tick.
-    pub is_bare: bool,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[doc(hidden)]
 pub struct Registry {
     pub(crate) manifest: Manifest,
     pub(crate) knowledge: Knowledge,
+    pub(crate) declared: Declared,
+    /// A name that two types have, so that scripts could not tell them apart.
+    pub(crate) clash: Option<String>,
     ops: HashMap<Ty, Arc<Ops>>,
     /// By type and field name.
-    fields: HashMap<(String, String), (Getter, GetterMut)>,
-    /// An operator may have several.
+    pub(super) fields: HashMap<(String, String), (Getter, GetterMut)>,
+    /// In the order listed. The last of a name wins, but for an operator, which may have several types.
     pub(crate) functions: BTreeMap<String, Vec<Arc<Function>>>,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
     #[cfg(feature = "serde")]
-    pub savers: crate::snapshot::erased::Savers,
+    pub savers: super::savers::Savers,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The types that a manifest writes as text, read once.
+#[derive(Clone, Default)]
+pub(crate) struct Declared {
+    /// By node, and then by port.
+    pub ports: Vec<Vec<Ty>>,
+    /// The blackboard's keys, unless they are unknown.
+    pub keys: Option<Fields>,
+    pub globals: Option<Fields>,
+    /// By name, each listed type's position in the manifest, and its fields.
+    types: HashMap<String, (usize, Fields)>,
+}
+
+/// By name, the position and the type of each key or field.
+pub(crate) type Fields = HashMap<String, (usize, Ty)>;
+
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Knowledge {
     /// The program itself, so scripts can run.
+    #[default]
     Program,
     /// Only its manifest.
     Manifest,
@@ -52,40 +60,32 @@ pub(crate) enum Knowledge {
 
 #[doc(hidden)]
 impl Registry {
-    pub(crate) fn empty() -> Self {
-        Self {
-            manifest: Manifest::default(),
-            knowledge: Knowledge::Program,
-            ops: HashMap::new(),
-            fields: HashMap::new(),
-            functions: BTreeMap::new(),
-            nodes: Vec::new(),
-            #[cfg(feature = "serde")]
-            savers: Default::default(),
-        }
-    }
-
-    pub(crate) fn built_in() -> Self {
-        Self { manifest: Manifest::default(), ..BUILT_IN.clone() }
-    }
-
-    /// A registry that can only check scripts.
-    pub(crate) fn for_checking(manifest: Option<&Manifest>) -> Self {
-        let mut registry = Self::built_in();
-        registry.knowledge = if manifest.is_some() { Knowledge::Manifest } else { Knowledge::Nothing };
-        registry.manifest = manifest.cloned().unwrap_or_default();
-        let ty = |text: &String| {
-            Ty::from_text(text.strip_prefix('&').filter(|_| !text.starts_with("&'")).unwrap_or(text))
-                .unwrap_or(Ty::Unknown)
+    /// Reads the types in the manifest, which is now complete.
+    pub(crate) fn finish(mut self) -> Self {
+        let fields = |fields: &Vec<Field>| -> Fields {
+            let ty = |field: &Field| Ty::from_text(&field.ty).unwrap_or(Ty::Unknown);
+            fields.iter().enumerate().map(|(index, field)| (field.name.clone(), (index, ty(field)))).collect()
         };
-        for manifest::Function { name, params, returns } in &registry.manifest.functions {
-            let borrows_first =
-                params.iter().flatten().next().is_some_and(|first| first.starts_with('&') && !first.starts_with("&'"));
-            let params = params.as_ref().map(|params| params.iter().map(ty).collect());
-            let function = Function { params, borrows_first, returns: ty(returns), body: None };
-            registry.functions.entry(name.clone()).or_default().push(Arc::new(function));
+        let Manifest { types, keys, globals, nodes, .. } = &self.manifest;
+        self.declared = Declared {
+            ports: Vec::new(),
+            keys: keys.as_ref().map(fields),
+            globals: globals.as_ref().map(fields),
+            types: types.iter().enumerate().map(|(index, ty)| (ty.name.clone(), (index, fields(&ty.fields)))).collect(),
+        };
+        let ports = nodes.iter().map(|node| node.ports.iter().map(|port| self.known(&port.ty).unwrap_or(Ty::Unknown)));
+        self.declared.ports = ports.map(Iterator::collect).collect();
+        self
+    }
+
+    /// Registers a type that has no parts that scripts look into by shape, under the last name in its `path`.
+    pub fn plain<T: Any + Clone + Send + Sync>(&mut self, path: &str, traits: Traits) -> Ty {
+        let name = path.rsplit(':').next().unwrap_or(path).trim().trim_start_matches("r#");
+        let ty = Prim::named(name).map_or_else(|| Ty::named(name), Ty::Prim);
+        if self.ops.get(&ty).is_some_and(|ops| ops.id != TypeId::of::<T>()) || name == "String" {
+            self.clash = Some(name.into());
         }
-        registry
+        self.add(ty, |_| Ops::of::<T>(Shape::Plain(traits)))
     }
 
     pub(crate) fn add(&mut self, ty: Ty, ops: impl FnOnce(&Self) -> Ops) -> Ty {
@@ -113,6 +113,11 @@ impl Registry {
         self.ops(ty).unwrap_or(&NONE).clone()
     }
 
+    /// The fields of `owner` that scripts can use.
+    pub(crate) fn fields_of(&self, owner: &str) -> Option<&Fields> {
+        self.declared.types.get(owner).map(|(_, fields)| fields)
+    }
+
     pub(crate) fn field_code(&self, owner: &str, name: &str) -> (Getter, GetterMut) {
         self.fields.get(&(owner.into(), name.into())).copied().unwrap_or((|_| None, |_| None))
     }
@@ -120,11 +125,16 @@ impl Registry {
     /// Whether `ty` implements the standard trait called `name`.
     pub(crate) fn implements(&self, ty: &Ty, name: &str) -> bool {
         match ty {
+            Ty::Str | Ty::String | Ty::List(ListKind::Vec | ListKind::Bounded(_) | ListKind::Slice, _)
+                if name == "Copy" =>
+            {
+                false
+            }
             Ty::Option(inner) | Ty::List(_, inner) => name != "Display" && self.implements(inner, name),
             Ty::Map(..) => false,
-            Ty::Named(own) => match (self.manifest.ty(own), self.ops.get(ty).map(|ops| &ops.shape)) {
-                (Some(listed), _) => listed.traits.iter().any(|has| has == name),
-                (None, Some(Shape::Plain(traits))) => trait_names(traits).iter().any(|has| has == name),
+            Ty::Named(own) => match (self.declared.types.get(&**own), self.ops.get(ty).map(|ops| &ops.shape)) {
+                (Some(&(index, _)), _) => self.manifest.types[index].traits.iter().any(|has| has == name),
+                (None, Some(Shape::Plain(traits))) => traits.names().any(|has| has == name),
                 (None, _) => true,
             },
             _ => true,
@@ -132,83 +142,16 @@ impl Registry {
     }
 
     pub(crate) fn knows_type(&self, name: &str) -> bool {
-        self.manifest.ty(name).is_some() || self.ops.contains_key(&Ty::named(name))
+        self.declared.types.contains_key(name) || self.ops.contains_key(&Ty::named(name))
     }
 
-    fn add_function(&mut self, name: &str, function: Function) {
-        let name: String = name.split_whitespace().collect();
-        let lent =
-            |(index, ty): (usize, &Ty)| format!("{}{ty}", if index == 0 && function.borrows_first { "&" } else { "" });
-        let params = function.params.as_ref().map(|params| params.iter().enumerate().map(lent).collect());
-        push_new(
-            &mut self.manifest.functions,
-            manifest::Function { name: name.clone(), params, returns: function.returns.to_string() },
-        );
-        self.functions.entry(name).or_default().push(Arc::new(function));
+    /// The type that a manifest writes as `text`, if all of it is built in or listed.
+    pub(crate) fn known(&self, text: &str) -> Option<Ty> {
+        Ty::from_text(text).filter(|ty| ty.names().iter().all(|name| self.knows_type(name)))
     }
 
-    pub fn function<D, Signature>(&mut self, name: &str, function: impl IntoFunction<D, Signature>) {
-        let function = function.into_function(self);
-        self.add_function(name, function);
-    }
-
-    pub fn constant<D, T: Data<D>>(&mut self, name: &str, value: T) {
-        let constant = Function::constant::<D, T>(value, self);
-        self.add_function(name, constant);
-    }
-
-    /// Lists `T`, whose [`Data`] impl gives it its name. Its variants and fields are added after it.
-    pub fn list_type<D, T: Data<D>>(&mut self, traits: Traits) {
-        let name = register_forms::<D, T>(self).to_string();
-        // A dictionary may list again a type of one that it includes.
-        let earlier =
-            self.manifest.types.iter().position(|ty| ty.name == name).map(|at| self.manifest.types.remove(at));
-        self.manifest.types.push(earlier.unwrap_or_else(|| manifest::Type {
-            name,
-            traits: trait_names(&traits),
-            ..manifest::Type::default()
-        }));
-    }
-
-    pub fn variant<D, T: Data<D>>(&mut self, name: &str, value: T) {
-        let owner = <T as Data<D>>::register(self);
-        self.constant::<D, T>(&format!("{owner}::{name}"), value);
-        self.manifest.types.last_mut().into_iter().for_each(|owner| push_new(&mut owner.variants, name.into()));
-    }
-
-    /// `_typed` only gives the types.
-    pub fn field<D, T: Data<D>, F: Data<D>>(
-        &mut self,
-        name: &str,
-        _typed: fn(&T) -> &F,
-        get: Getter,
-        get_mut: GetterMut,
-    ) {
-        let (owner, ty) = (<T as Data<D>>::register(self).to_string(), <F as Data<D>>::register(self).to_string());
-        self.fields.insert((owner, name.into()), (get, get_mut));
-        let field = manifest::Field { name: name.into(), ty };
-        self.manifest.types.last_mut().into_iter().for_each(|owner| push_new(&mut owner.fields, field.clone()));
-    }
-
-    /// Lists one of the context's traits.
-    pub fn ability(&mut self, name: &str) {
-        self.manifest.abilities.push(name.into());
-    }
-}
-
-fn trait_names(traits: &Traits) -> Vec<String> {
-    let all = [
-        ("Clone", true),
-        ("Debug", traits.debug.is_some()),
-        ("Display", traits.display.is_some()),
-        ("PartialEq", traits.equal.is_some()),
-        ("PartialOrd", traits.compare.is_some()),
-    ];
-    all.into_iter().filter(|(_, has)| *has).map(|(name, _)| name.into()).collect()
-}
-
-fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
+    /// The function or constant at `path`. A listed one hides a built-in one, so that a release can add more of those.
+    pub(crate) fn function_at(&self, path: &str) -> Option<&Arc<Function>> {
+        self.functions.get(path)?.last()
     }
 }

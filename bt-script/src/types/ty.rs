@@ -41,7 +41,7 @@ impl Ty {
     pub(crate) const BOOL: Self = Self::Prim(Prim::Bool);
     pub(crate) const USIZE: Self = Self::Prim(Prim::Usize);
 
-    pub fn named(name: &str) -> Self {
+    pub(crate) fn named(name: &str) -> Self {
         Self::Named(name.into())
     }
 

@@ -1,105 +1,14 @@
-//! A checked script, with its subtrees expanded. Agents share it.
+//! The nodes that the interpreter runs.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use bt_core::__private::outline::node_info;
-use bt_core::inspect::{NodeInfo, Role};
 use bt_core::{Level, Status};
 use bt_lang::ir::{Format, Guard, Pace};
-use bt_lang::source::Sources;
 use bt_lang::token::Span;
 
-use crate::expr::code::{Code, Root};
-use crate::run::shortcut::Shortcuts;
-use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
-use crate::types::registry::NodeCode;
-
-pub(crate) struct Program {
-    pub name: String,
-    /// The script as one text, with its includes.
-    pub text: String,
-    pub sources: Sources,
-    pub root: Node,
-    pub layout: Layout,
-    pub shortcuts: Shortcuts,
-    /// Set once a reload has replaced it. Agents look at it on every tick.
-    pub superseded: AtomicBool,
-}
-
-/// What one agent stores, and the outline.
-#[derive(Default)]
-pub(crate) struct Layout {
-    /// By node id.
-    pub outline: Vec<Entry>,
-    pub words: usize,
-    /// For each use of a listed node, which it is.
-    pub stores: Vec<(usize, NodeCode)>,
-    /// The type of each of the agent's own cells.
-    pub cells: Vec<Arc<Ops>>,
-    pub lets: Vec<LetKey>,
-    /// The main tree's detached nodes.
-    pub detached: Vec<Route>,
-}
-
-/// The children to follow from a tree's root to one of its nodes.
-pub(crate) type Route = Box<[usize]>;
-
-pub(crate) struct Entry {
-    pub shape: [u32; 3],
-    pub role: Role,
-    pub name: String,
-    pub args: String,
-    /// File number, line and column.
-    pub place: [u32; 3],
-    /// The node's first word.
-    pub at: usize,
-}
-
-pub(crate) struct LetKey {
-    /// The trees that lead to it, and its name. With its type, it is how a reload finds it again.
-    pub path: String,
-    pub cell: usize,
-    pub first_value: Code,
-}
-
-impl Program {
-    /// The tree `Fail`.
-    pub fn failing() -> Self {
-        let root = Node {
-            op: Op::Const(Status::Failure),
-            children: Box::default(),
-            at: 0,
-            cost: 1,
-            id: 0,
-            guard: Guard::Yes,
-            span: Span::default(),
-        };
-        let entry = Entry {
-            shape: [0; 3],
-            role: Role::Condition,
-            name: "Fail".into(),
-            args: String::new(),
-            place: [0; 3],
-            at: 0,
-        };
-        let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
-        Self {
-            name: String::new(),
-            text: "Fail\n".into(),
-            sources: Sources::default(),
-            root,
-            layout,
-            shortcuts: Shortcuts::default(),
-            superseded: AtomicBool::new(false),
-        }
-    }
-
-    pub fn info(&self, id: u32) -> NodeInfo<'_> {
-        let Entry { shape, role, name, args, place: [file, line, column], .. } = &self.layout.outline[id as usize];
-        node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
-    }
-}
+use super::user::{Staging, UserNode};
+use crate::expr::code::Code;
+use crate::types::ops::Ops;
 
 /// A node. Its first word is 0 while it is not running, and otherwise a cursor from 1. Those that
 /// need it have a second word, for a count, a deadline or their memory.
@@ -331,61 +240,14 @@ pub(crate) enum Piece {
     Value(Code, Format),
 }
 
-/// Arguments that go through the agent's own cells.
-#[derive(Clone, Default)]
-pub(crate) struct Staging {
-    /// Before each call: the cell, and its value.
-    pub inputs: Vec<(usize, Code)>,
-    /// After each call: the key, and the cell.
-    pub outputs: Vec<(Code, Code)>,
-}
+/// The children to follow from a tree's root to one of its nodes.
+pub(crate) type Route = Box<[usize]>;
 
 pub(crate) struct TreeUse {
     pub staging: Staging,
-    /// Its own `let` keys, in [`Layout::lets`].
+    /// Its own `let` keys, in [`Layout::lets`](super::Layout::lets).
     pub lets: std::ops::Range<usize>,
     /// Whether it is only conditions.
     pub pure: bool,
     pub detached: Vec<Route>,
-}
-
-pub(crate) const QUICK_PORTS: usize = 8;
-
-/// One use of a listed node.
-#[derive(Clone)]
-pub struct UserNode {
-    /// Which node of the dictionary it is.
-    pub(crate) index: usize,
-    /// Where the agent keeps its state and memory. A node that is only a tick has none.
-    pub(crate) store: Option<usize>,
-    /// Whether it has `start`, `halt` and `stop`.
-    pub(crate) has_hooks: bool,
-    pub(crate) is_condition: bool,
-    pub(crate) is_tree: bool,
-    pub(crate) staging: Staging,
-    /// By port. `None` leaves it to its default.
-    pub(crate) args: Vec<Option<Arg>>,
-    /// For the first ports, the blackboard's key if the argument is all of one, and otherwise `u16::MAX`.
-    pub(crate) whole_keys: [u16; QUICK_PORTS],
-    /// Whether all that it borrows is among those, and is written.
-    pub(crate) writes_whole_keys: bool,
-    /// The keys that ports borrow, and whether each is written.
-    pub(crate) loans: Vec<(Root, bool)>,
-}
-
-#[derive(Clone)]
-pub struct Arg {
-    pub(crate) source: Source,
-    /// From the source to the value.
-    pub(crate) path: Vec<(Getter, GetterMut)>,
-    pub ops: Arc<Ops>,
-    /// For a key that is borrowed, its position in [`UserNode::loans`].
-    pub loan: usize,
-}
-
-#[derive(Clone)]
-pub(crate) enum Source {
-    Constant(Arc<Boxed>),
-    Board(usize),
-    Cell(usize),
 }

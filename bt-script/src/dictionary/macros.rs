@@ -1,19 +1,4 @@
-//! What a program lets its scripts use.
-
-use std::any::Any;
-use std::fmt;
-use std::marker::PhantomData;
-
-use bt_core::__private::keys::{KeyTypes, Keys, VisitType};
-use bt_core::__private::leaf::{self, Call, Leaf};
-use bt_core::{Blackboard, Level, Step, Timestamp};
-use bt_lang::manifest::{self, Field, Kind, Mode};
-
-use crate::expr::eval::Board;
-use crate::run::bind::{Binder, Ports, Store};
-use crate::types::data::Data;
-use crate::types::ops::Boxed;
-use crate::types::registry::{NodeCode, Registry};
+//! `dictionary!`.
 
 /// Declares a type that lists what scripts may use. They can reach nothing else.
 ///
@@ -89,7 +74,7 @@ macro_rules! dictionary {
                 type Owned = ();
 
                 fn register(registry: &mut __script::Registry) -> __script::Ty {
-                    registry.plain::<Self>(__script::Ty::named(::core::stringify!($ty)), $crate::__traits_of!($ty))
+                    registry.plain::<Self>(::core::stringify!($ty), $crate::__traits_of!($ty))
                 }
             })*)?
 
@@ -189,6 +174,19 @@ macro_rules! __function {
     };
 }
 
+/// Lists what a dictionary's types and nodes can save.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __list_savers {
+    ($registry:ident, [$($ty:ty),*], [$($node:ty),*]) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::{Has, Unsaved as _};
+        $($registry.savers.add_type(Has::<$ty>::SAVED_TYPE);)*
+        $($registry.savers.add_node(Has::<$crate::__static_form!($node)>::SAVED_NODE);)*
+    }};
+}
+
 #[cfg(not(feature = "serde"))]
 #[doc(hidden)]
 #[macro_export]
@@ -223,140 +221,4 @@ macro_rules! __ability {
     ($other:ident, $cx:ty) => {
         ::core::compile_error!("`context` lists `Clock`, `RandomBits`, `Logger` and `Globals<Shared>`");
     };
-}
-
-/// A type that [`dictionary!`] declared, where there is an example.
-pub trait Dictionary: Contents {}
-
-#[doc(hidden)]
-pub trait Contents: 'static {
-    const NODES: usize;
-
-    fn list(registry: &mut Registry);
-
-    fn list_context(registry: &mut Registry);
-}
-
-/// A dictionary whose nodes all run in the context `C`. A script that would reach a default is refused at load.
-#[allow(unused_variables)]
-#[doc(hidden)]
-pub trait Dispatch<C>: Dictionary {
-    fn call<B: Keys>(index: usize, call: Call<'_, '_>, binder: Binder<'_, B>, cx: &mut C) -> Option<Step>;
-
-    fn now(cx: &C) -> Timestamp {
-        Timestamp::ZERO
-    }
-
-    fn random_bits(cx: &mut C) -> u32 {
-        0
-    }
-
-    fn log(cx: &mut C, level: Level, message: fmt::Arguments<'_>) {}
-
-    fn globals(cx: &mut C) -> Option<&mut dyn Board> {
-        None
-    }
-}
-
-/// A dictionary whose nodes' state and memory are all `Clone`.
-#[doc(hidden)]
-pub trait Duplicates {
-    fn duplicate(store: &dyn Any) -> Option<Boxed>;
-}
-
-/// A blackboard whose keys' types the dictionary `D` all knows.
-#[doc(hidden)]
-pub trait Scripted<D>: Blackboard + 'static {
-    fn list_keys(registry: &mut Registry) -> Vec<Field>;
-}
-
-pub struct KeyLister<D> {
-    registry: Registry,
-    types: Vec<String>,
-    dictionary: PhantomData<D>,
-}
-
-impl<D, T: Data<D>> VisitType<T> for KeyLister<D> {
-    fn visit_type(&mut self) {
-        self.types.push(T::register(&mut self.registry).to_string());
-    }
-}
-
-impl<D, B: Blackboard + KeyTypes<KeyLister<D>> + 'static> Scripted<D> for B {
-    fn list_keys(registry: &mut Registry) -> Vec<Field> {
-        let mut lister = KeyLister {
-            registry: std::mem::replace(registry, Registry::empty()),
-            types: Vec::new(),
-            dictionary: PhantomData,
-        };
-        B::key_types(&mut lister);
-        *registry = lister.registry;
-        B::NAMES.iter().zip(lister.types).map(|(name, ty)| Field { name: name.to_string(), ty }).collect()
-    }
-}
-
-#[doc(hidden)]
-impl Registry {
-    pub(crate) fn of<B: Scripted<D>, D: Dictionary>() -> Self {
-        let mut registry = Self::built_in();
-        D::list(&mut registry);
-        D::list_context(&mut registry);
-        registry.manifest.keys = Some(B::list_keys(&mut registry));
-        registry
-    }
-
-    pub fn globals<D, G: Scripted<D>>(&mut self) {
-        self.manifest.globals = Some(G::list_keys(self));
-    }
-
-    /// Lists a node under the last part of the path that it was listed by, and under all of it.
-    pub fn node<D, L: Leaf<PortList: Ports<D, L>, State: Send + Sync, Memory: Send + Sync> + 'static>(
-        &mut self,
-        listed_as: &str,
-    ) {
-        let mut types = Vec::new();
-        L::PortList::register(self, &mut types);
-        self.manifest.nodes.push(describe(L::INFO, listed_as, types.iter().map(ToString::to_string)));
-        self.nodes.push(NodeCode {
-            new: || Box::new(Store::<L> { state: None, memory: L::MEMORY }),
-            forget: |store| store.downcast_mut::<Store<L>>().into_iter().for_each(|store| store.memory = L::MEMORY),
-            is_tree: L::IS_TREE,
-            is_bare: L::IS_BARE,
-        });
-    }
-}
-
-fn describe(info: &leaf::Info, listed_as: &str, types: impl Iterator<Item = String>) -> manifest::Node {
-    let path = listed_as.split_whitespace().collect::<String>().replace("r#", "").replace("::<", "<");
-    let start = path[..path.find('<').unwrap_or(path.len())].rfind(':').map_or(0, |colon| colon + 1);
-    let strings = |names: &[&str]| names.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let port = |(port, ty): (&leaf::PortInfo, String)| manifest::Port {
-        id: port.name.into(),
-        name: port.name.into(),
-        aliases: strings(port.aliases),
-        mode: match port.mode {
-            leaf::Mode::Copied => Mode::Copied,
-            leaf::Mode::Lent => Mode::Lent,
-            leaf::Mode::Written => Mode::Written,
-        },
-        ty,
-        default: port.default.map(Into::into),
-        doc: port.doc.into(),
-    };
-    manifest::Node {
-        id: path[start..].into(),
-        name: path[start..].into(),
-        aliases: strings(info.aliases)
-            .into_iter()
-            .chain((start > 0 && !path.starts_with('$')).then(|| path.clone()))
-            .collect(),
-        kind: match info.kind {
-            _ if info.pure => Kind::Condition,
-            leaf::Kind::Decorator => Kind::Decorator,
-            leaf::Kind::Composite => Kind::Composite,
-            _ => Kind::Action,
-        },
-        doc: info.doc.into(),
-        ports: info.ports.iter().zip(types).map(port).collect(),
-    }
 }

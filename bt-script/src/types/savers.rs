@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
+use std::time::Duration;
 
 use bt_core::__private::leaf::Leaf;
 use bt_core::__private::snapshot::{Done, Persist, Sink, Source, Stop};
@@ -9,9 +10,9 @@ use bt_core::Timestamp;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
 use serde::{Deserializer, Serialize};
 
-use crate::run::bind::Store;
-use crate::types::data::Has;
-use crate::types::ops::put;
+use super::ops::put;
+use super::store::Store;
+use super::traits::Has;
 
 /// A [`Sink`] that can be a trait object.
 pub trait AnySink {
@@ -36,7 +37,7 @@ impl<S: Sink> AnySink for S {
     }
 }
 
-pub struct Writer<'a>(pub(super) &'a mut dyn AnySink);
+pub struct Writer<'a>(pub(crate) &'a mut dyn AnySink);
 
 impl Sink for Writer<'_> {
     fn now(&self) -> Timestamp {
@@ -87,7 +88,7 @@ impl<S: Source> AnySource for S {
     }
 }
 
-pub struct Reader<'a>(pub(super) &'a mut dyn AnySource);
+pub struct Reader<'a>(pub(crate) &'a mut dyn AnySource);
 
 impl Source for Reader<'_> {
     fn now(&self) -> Timestamp {
@@ -110,8 +111,8 @@ impl Source for Reader<'_> {
 /// Saves and loads one thing behind `dyn Any`.
 #[derive(Clone, Copy)]
 pub struct Saver {
-    pub(super) save: fn(&dyn Any, &mut Writer<'_>) -> Done,
-    pub(super) load: fn(&mut dyn Any, &mut Reader<'_>) -> Done,
+    pub(crate) save: fn(&dyn Any, &mut Writer<'_>) -> Done,
+    pub(crate) load: fn(&mut dyn Any, &mut Reader<'_>) -> Done,
 }
 
 /// What can be saved, among a dictionary's types and nodes.
@@ -119,9 +120,9 @@ pub struct Saver {
 #[derive(Clone, Default)]
 pub struct Savers {
     /// For cells, by the type of their value.
-    pub(super) values: HashMap<TypeId, Saver>,
+    pub(crate) values: HashMap<TypeId, Saver>,
     /// For each node's memory and state.
-    pub(super) nodes: Vec<Option<[Saver; 2]>>,
+    pub(crate) nodes: Vec<Option<[Saver; 2]>>,
 }
 
 #[doc(hidden)]
@@ -143,11 +144,18 @@ impl Savers {
     }
 
     /// Adds `T`, and the forms of it that any script may declare a key of.
-    pub(crate) fn add_forms<T: Any + Serialize + DeserializeOwned>(&mut self) {
+    fn add_forms<T: Any + Serialize + DeserializeOwned>(&mut self) {
         self.add::<T>();
         self.add::<Option<T>>();
         self.add::<Vec<T>>();
         self.add::<Option<Vec<T>>>();
+    }
+
+    pub(crate) fn add_built_in(&mut self) {
+        macro_rules! add {
+            ($($ty:ty),*) => { $(self.add_forms::<$ty>();)* };
+        }
+        add!(bool, char, f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, String, Duration, Timestamp);
     }
 }
 

@@ -1,0 +1,100 @@
+//! A dictionary as a page for whoever writes scripts.
+
+use bt_lang::catalogue;
+use bt_lang::manifest::{self as data, Field, Kind};
+
+const SYNTAX: &str = "# Writing a behaviour tree
+
+A file has `let name: Type = value;` keys, `global name: Type;` keys, and then one root node. Each node gives success (S),
+failure (F) or running (R). Write `Name(value, port: value, => key)[Child, Child]`, or `Name< Child >` for one child. `=>` marks a
+key that the node writes. Values are Rust expressions over keys, and durations have units: `500ms`, `1.5s`, `2min`.
+";
+
+pub(super) fn reference(manifest: &data::Manifest) -> String {
+    let data::Manifest { nodes, types, functions, keys, globals, abilities } = manifest;
+    let mut page = String::from(SYNTAX);
+    let mut section = |title: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            page += &format!("\n## {title}\n\n{}\n", lines.join("\n"));
+        }
+    };
+    let fields =
+        |fields: &Option<Vec<Field>>| fields.iter().flatten().map(|key| format!("- {}", code(&field(key)))).collect();
+    section("Keys", fields(keys));
+    section("Global keys", fields(globals));
+    for (title, kind) in [
+        ("Actions", Kind::Action),
+        ("Conditions", Kind::Condition),
+        ("Decorators", Kind::Decorator),
+        ("Composites", Kind::Composite),
+    ] {
+        section(title, nodes.iter().filter(|node| node.kind == kind).map(node_line).collect());
+    }
+    section("Types", types.iter().map(type_line).collect());
+    section("Functions and constants", functions.iter().map(function_line).collect());
+    let usable = |row: &&catalogue::Row| {
+        !row.name.contains("::") && row.needs().all(|ability| abilities.iter().any(|has| has == ability))
+    };
+    let first_sentence = |text: &'static str| text.split_inclusive(". ").next().unwrap_or(text).trim_end();
+    section(
+        "Built-in nodes",
+        catalogue::rows()
+            .filter(usable)
+            .map(|row| format!("- `{}`: {}", row.usage(), first_sentence(row.rule.summary)))
+            .collect(),
+    );
+    page
+}
+
+/// A code span that nothing in `text` can end.
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace('`', "'").replace(char::is_control, " "))
+}
+
+/// A doc comment's first paragraph on one line, with no markup but its code spans.
+fn summary(doc: &str) -> String {
+    let line = doc.split("\n\n").next().unwrap_or_default().replace(char::is_control, " ");
+    let parts: Vec<&str> = line.split('`').collect();
+    let escape = |text: &str| {
+        text.chars().flat_map(|c| "\\<>[]*&".contains(c).then_some('\\').into_iter().chain([c])).collect::<String>()
+    };
+    let is_code = |index: usize| {
+        index % 2 == 1 && index + 1 < parts.len() && !parts[index].is_empty() && !parts[index + 1].is_empty()
+    };
+    parts.iter().enumerate().map(|(index, part)| if is_code(index) { code(part) } else { escape(part) }).collect()
+}
+
+fn field(field: &Field) -> String {
+    format!("{}: {}", field.name, field.ty)
+}
+
+fn node_line(node: &data::Node) -> String {
+    let port_docs = node
+        .ports
+        .iter()
+        .filter(|port| !port.doc.is_empty())
+        .map(|port| format!("{}: {}", code(&port.name), summary(&port.doc)));
+    let docs: Vec<String> =
+        Some(summary(&node.doc)).into_iter().filter(|doc| !doc.is_empty()).chain(port_docs).collect();
+    format!(
+        "- {}{}{}",
+        code(&data::usage(&node.name, &node.ports)),
+        if docs.is_empty() { "" } else { ": " },
+        docs.join(" ")
+    )
+}
+
+fn type_line(ty: &data::Type) -> String {
+    let members: Vec<String> = ty
+        .variants
+        .iter()
+        .map(|variant| code(&format!("{}::{variant}", ty.name)))
+        .chain(ty.fields.iter().map(|member| code(&format!(".{}", field(member)))))
+        .collect();
+    format!("- {}{}{}", code(&ty.name), if members.is_empty() { "" } else { ": " }, members.join(", "))
+}
+
+fn function_line(function: &data::Function) -> String {
+    let signature = function.params.as_ref().map_or(":".into(), |params| format!("({}) ->", params.join(", ")));
+    format!("- {}", code(&format!("{}{signature} {}", function.name, function.returns)))
+}

@@ -1,0 +1,168 @@
+//! A dictionary as a file.
+
+mod markdown;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use bt_lang::catalogue;
+use bt_lang::manifest::{self as data, VERSION};
+use serde::{Deserialize, Serialize};
+
+use crate::dictionary::{Dictionary, Scripted};
+use crate::error::Error;
+use crate::files;
+use crate::types::function::referent;
+use crate::types::registry::Registry;
+
+/// A dictionary and a blackboard as data, with which scripts can be checked away from the program.
+///
+/// In its JSON, change a node's or a port's `name` to rename it, and give the result to [`Loader::manifest`](crate::Loader::manifest).
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// use bt_script::{Loader, Manifest};
+///
+/// /// Walks on.
+/// #[action]
+/// fn walk(speed: f32) {}
+///
+/// bt_script::dictionary! { Guards { nodes: [walk] } }
+///
+/// let json = Manifest::of::<(), Guards>().to_json().replace(r#""name": "walk""#, r#""name": "走""#);
+/// let manifest = Manifest::parse("guards.json", &json)?;
+/// assert!(manifest.to_markdown().contains("- `走(speed: f32)`: Walks on."));
+///
+/// let loader = Loader::new().manifest(manifest);
+/// assert!(loader.check_text("a.bt", "走(2)").is_ok());
+/// assert!(loader.check_text("a.bt", "走(true)").is_err());
+/// # Ok::<(), bt_script::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Manifest(data::Manifest);
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    bt_dictionary: u32,
+    #[serde(flatten)]
+    contents: T,
+}
+
+#[doc(hidden)]
+pub fn wrap(manifest: data::Manifest) -> Manifest {
+    Manifest(manifest)
+}
+
+#[doc(hidden)]
+pub fn unwrap(manifest: &Manifest) -> &data::Manifest {
+    &manifest.0
+}
+
+impl Manifest {
+    /// The manifest of the dictionary `D`, with the keys of the blackboard `B`.
+    #[must_use]
+    pub fn of<B: Scripted<D>, D: Dictionary>() -> Self {
+        Self(Registry::of::<B, D>().manifest)
+    }
+
+    /// Reads a file that [`to_json`](Self::to_json) wrote.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not such a file, or comes from a later release.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::parse(&path.as_ref().to_string_lossy(), &files::read(path.as_ref())?)
+    }
+
+    /// As [`load`](Self::load), from text. `name` is for messages.
+    ///
+    /// # Errors
+    /// If it is not such a text, or comes from a later release.
+    pub fn parse(name: &str, json: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Header {
+            bt_dictionary: Option<u32>,
+        }
+        let json = bt_lang::source::normalize(json);
+        let refuse = |cause: String| Error::at(name, (0, 0), cause);
+        let malformed = |error: serde_json::Error| {
+            let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+            Error::at(
+                name,
+                (error.line() as u32, error.column() as u32),
+                format!("this is not a valid dictionary: {cause}"),
+            )
+        };
+        match serde_json::from_str::<Header>(&json).map_err(malformed)?.bt_dictionary {
+            Some(1..=VERSION) => {}
+            Some(version) => {
+                return Err(refuse(format!(
+                    "this dictionary has version {version}, and this release reads version {VERSION}"
+                )));
+            }
+            None => return Err(refuse("this is not a dictionary: it has no `bt_dictionary` field".into())),
+        }
+        let manifest: data::Manifest = serde_json::from_str(&json).map_err(malformed)?;
+        check_names(&manifest).map_err(refuse)?;
+        check_types(&manifest).map_err(refuse)?;
+        Ok(Self(manifest))
+    }
+
+    /// The manifest as versioned JSON.
+    #[must_use]
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&Stored { bt_dictionary: VERSION, contents: &self.0 }).unwrap_or_default() + "\n"
+    }
+
+    /// A compact reference to all that a script may write, fit for a modder or a language model's prompt.
+    #[must_use]
+    pub fn to_markdown(&self) -> String {
+        markdown::reference(&self.0)
+    }
+}
+
+/// A new name must not be one that a script would take for another node.
+fn check_names(manifest: &data::Manifest) -> Result<(), String> {
+    let mut owners: HashMap<&str, Vec<&str>> = HashMap::new();
+    for node in &manifest.nodes {
+        node.names().for_each(|name| owners.entry(name).or_default().push(&node.id));
+    }
+    owners.values_mut().for_each(Vec::dedup);
+    let is_taken = |name: &str| catalogue::find(name).is_some() || owners[name].len() > 1;
+    match manifest.nodes.iter().find(|node| node.name != node.id && is_taken(&node.name)) {
+        Some(node) => Err(format!("`{}` cannot be renamed `{}`: another node has that name", node.id, node.name)),
+        None => Ok(()),
+    }
+}
+
+/// A type that is not known would pass every check in silence.
+fn check_types(manifest: &data::Manifest) -> Result<(), String> {
+    let known = Registry::for_checking(Some(manifest));
+    let ports = manifest.nodes.iter().flat_map(|node| &node.ports).map(|port| (&port.name, &port.ty));
+    let fields =
+        manifest.keys.iter().chain(&manifest.globals).chain(manifest.types.iter().map(|ty| &ty.fields)).flatten();
+    let signatures = manifest.functions.iter().flat_map(|function| {
+        function.params.iter().flatten().chain([&function.returns]).map(|ty| (&function.name, ty))
+    });
+    let mut all = ports.chain(fields.map(|field| (&field.name, &field.ty))).chain(signatures);
+    match all.find(|(_, ty)| known.known(referent(ty).unwrap_or(ty)).is_none()) {
+        Some((name, ty)) => {
+            Err(format!("`{name}` has the type `{ty}`, which is neither built in nor listed under `types`"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Gives the nodes and ports of `own` the names that `edited` has for them.
+pub(crate) fn rename(own: &mut data::Manifest, edited: &data::Manifest) {
+    for node in &mut own.nodes {
+        let Some(edited) = edited.nodes.iter().find(|edited| edited.id == node.id) else { continue };
+        node.name.clone_from(&edited.name);
+        node.aliases.extend_from_slice(&edited.aliases);
+        for port in &mut node.ports {
+            if let Some(edited) = edited.ports.iter().find(|edited| edited.id == port.id) {
+                port.name.clone_from(&edited.name);
+                port.aliases.extend_from_slice(&edited.aliases);
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A checked script, with its subtrees expanded. Agents share it.
+
+mod node;
+mod shortcuts;
+mod user;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use bt_core::__private::outline::node_info;
+use bt_core::Status;
+use bt_core::inspect::{NodeInfo, Role};
+use bt_lang::ir::Guard;
+use bt_lang::source::Sources;
+use bt_lang::token::Span;
+
+pub(crate) use node::*;
+pub(crate) use shortcuts::{NO_LEAF, Shortcuts};
+pub(crate) use user::*;
+
+use crate::expr::code::Code;
+use crate::types::ops::Ops;
+use crate::types::store::NodeCode;
+
+pub(crate) struct Program {
+    pub name: String,
+    /// The script as one text, with its includes.
+    pub text: String,
+    pub sources: Sources,
+    pub root: Node,
+    pub layout: Layout,
+    pub shortcuts: Shortcuts,
+    /// Set once a reload has replaced it. Agents look at it on every tick.
+    pub superseded: AtomicBool,
+}
+
+/// What one agent stores, and the outline.
+#[derive(Default)]
+pub(crate) struct Layout {
+    /// By node id.
+    pub outline: Vec<Entry>,
+    pub words: usize,
+    /// For each use of a listed node, which it is.
+    pub stores: Vec<(usize, NodeCode)>,
+    /// The type of each of the agent's own cells.
+    pub cells: Vec<Arc<Ops>>,
+    pub lets: Vec<LetKey>,
+    /// The main tree's detached nodes.
+    pub detached: Vec<Route>,
+}
+
+pub(crate) struct Entry {
+    pub shape: [u32; 3],
+    pub role: Role,
+    pub name: String,
+    pub args: String,
+    /// File number, line and column.
+    pub place: [u32; 3],
+    /// The node's first word.
+    pub at: usize,
+}
+
+pub(crate) struct LetKey {
+    /// The trees that lead to it, and its name. With its type, it is how a reload finds it again.
+    pub path: String,
+    pub cell: usize,
+    pub first_value: Code,
+}
+
+impl Program {
+    /// The tree `Fail`.
+    pub fn failing() -> Self {
+        let root = Node {
+            op: Op::Const(Status::Failure),
+            children: Box::default(),
+            at: 0,
+            cost: 1,
+            id: 0,
+            guard: Guard::Yes,
+            span: Span::default(),
+        };
+        let entry = Entry {
+            shape: [0; 3],
+            role: Role::Condition,
+            name: "Fail".into(),
+            args: String::new(),
+            place: [0; 3],
+            at: 0,
+        };
+        let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
+        Self {
+            name: String::new(),
+            text: "Fail\n".into(),
+            sources: Sources::default(),
+            root,
+            layout,
+            shortcuts: Shortcuts::default(),
+            superseded: AtomicBool::new(false),
+        }
+    }
+
+    pub fn info(&self, id: u32) -> NodeInfo<'_> {
+        let Entry { shape, role, name, args, place: [file, line, column], .. } = &self.layout.outline[id as usize];
+        node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
+    }
+}
