@@ -169,6 +169,7 @@ onPage("version-1", "a recording that starts in mid-run shows what was running",
   assert.deepEqual([await tick(page), await withStatus(page, "running")], [40, [0, 1, 3, 4, 5]]);
   await page.keyboard.press("End");
   assert.match(await page.textContent("#events"), /assertion failed: lost it/);
+  assert.deepEqual(await changedKeys(page), [["target", "–", "Some(7)"]]);
 });
 
 onPage("empty", "a recording with no ticks opens", async (page) => {

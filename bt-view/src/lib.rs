@@ -30,7 +30,7 @@ mod record;
 mod trace;
 mod why;
 
-pub use draw::{Format, UnknownFormat, draw};
+pub use draw::{Format, draw};
 pub use record::{Recorder, Recording, RecordingError};
 #[cfg(feature = "tracing")]
 pub use trace::Tracing;

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 /// A node's index in [`Outline::nodes`], which is its id.
 pub(crate) type Id = usize;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Outline {
     pub name: String,
     pub nodes: Vec<Node>,
 }
 
 /// The fields that are not skipped are part of the recording format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub depth: u32,
     pub role: Kind,
@@ -32,7 +32,7 @@ pub(crate) struct Node {
 }
 
 /// [`Role`], as a recording spells it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     Composite,
@@ -130,6 +130,13 @@ impl Outline {
     pub fn find(&self, node: &NodeInfo<'_>) -> Option<Id> {
         let id = node.id as Id;
         (id < self.nodes.len() && self.info(id) == *node).then_some(id)
+    }
+
+    /// Whether `tree` has these nodes and no others.
+    pub fn describes(&self, tree: &dyn Inspect) -> bool {
+        let (mut count, mut same) = (0, self.name == tree.tree_name());
+        tree.nodes(&mut |node| (count, same) = (count + 1, same && self.find(node).is_some()));
+        same && count == self.nodes.len()
     }
 
     /// The node that ticks this one: its parent, or the parent of its arm.

@@ -163,6 +163,40 @@ fn each_field_reads_as_its_own_debug_form() {
 }
 
 #[test]
+fn the_fields_of_a_field_are_keys_while_they_exist() {
+    #[derive(Debug)]
+    #[allow(dead_code)]
+    enum Plan {
+        Idle,
+        Eat { food: Vec<u8>, then: Box<Plan> },
+    }
+
+    #[derive(Debug)]
+    struct Board {
+        plan: Plan,
+    }
+
+    let eat = |then| Plan::Eat { food: vec![1, 2], then: Box::new(then) };
+    let mut board = Board { plan: eat(eat(eat(Plan::Idle))) };
+    let expected = [
+        ("plan", "Eat"),
+        ("plan.food", "[1, 2]"),
+        ("plan.then", "Eat"),
+        ("plan.then.food", "[1, 2]"),
+        ("plan.then.then", "Eat { food: [1, 2], then: Idle }"),
+    ];
+    assert_eq!(keys_of(&board), expected.map(|(name, value)| (name.into(), value.into())));
+
+    let tree = bt! { Succeed };
+    let mut recorder = Recorder::new(&tree, 9);
+    recorder.key("weather.wind", &1).keys(&board);
+    board.plan = eat(Plan::Idle);
+    recorder.end_tick(&tree).keys(&board).end_tick(&tree).keys(&board);
+    let ticks = &saved(&recorder)["ticks"];
+    assert_eq!((&ticks[0]["keys"], &ticks[1]["keys"]), (&json!([[4, null], [5, null], [3, "Idle"]]), &Value::Null));
+}
+
+#[test]
 fn other_debug_forms_are_kept() {
     struct Private;
 
@@ -257,8 +291,9 @@ fn whatever_opens_can_be_shown() {
 
 #[test]
 fn names_and_values_stay_text_in_the_page() {
-    let mut recorder = Recorder::new(&support::Sketch::of_markup(), 1);
-    support::MARKUP.iter().for_each(|text| _ = recorder.end_tick().key(text, &format_args!("{text}")));
+    let tree = support::Sketch::of_markup();
+    let mut recorder = Recorder::new(&tree, 1);
+    support::MARKUP.iter().for_each(|text| _ = recorder.end_tick(&tree).key(text, &format_args!("{text}")));
     let html = recorder.recording().to_html();
     support::assert_plain(&html);
     assert_eq!(["</script>", "<img", "<!--", "\"firstTick\""].map(|part| html.matches(part).count()), [2, 0, 0, 1]);

@@ -75,3 +75,22 @@ fn two_trees_are_never_mixed() {
     new.observed(&mut why).tick(&mut keys, &mut cx);
     assert!(why.failure().is_none());
 }
+
+#[test]
+fn a_reload_is_noticed_before_the_changed_node_runs() {
+    let text = |last| format!("Sequence[Finally[Wait(9s), Succeed], {last}]");
+    let script = Script::<Keys, Nodes>::parse("tree.bt", &text("Check(laps > 1)")).unwrap();
+    let (mut tree, mut keys, mut cx) = (script.instance(), Keys::default(), TestContext::new(1));
+    let mut recorder = Recorder::new(&tree, 100);
+    recorder.tick(&mut tree, &mut keys, &mut cx);
+    for (tick, new) in (1..).zip([text("Check(laps > 2)"), format!("Invert< Invert< {} > >", text("Fail"))]) {
+        script.replace("tree.bt", &new).unwrap();
+        recorder.tick(&mut tree, &mut keys, &mut cx);
+
+        let mut fresh = script.instance();
+        let mut expected = Recorder::new(&fresh, 100);
+        expected.tick(&mut fresh, &mut keys, &mut cx);
+        let expected = expected.recording().to_json().replace("\"tick\":0", &format!("\"tick\":{tick}"));
+        assert_eq!(recorder.recording().to_json(), expected);
+    }
+}

@@ -103,6 +103,15 @@ blames! {
     no_score: { Best[Score(f32::NAN)< Succeed >] } => 0 "Best has no score that is a number";
     the_best_child: { Best[Score(1.0)< Succeed >, Score(2.0)< Fail >] } => 4 "Fail failed";
     an_assertion: { Assert("needs a target")< NotNull(target) > } => 1 "NotNull failed";
+    a_watchdogs_test_and_not_its_fallback: { behavior3::Watchdog[Check(calm), Wait(9s), Fail] } => 1 "Check failed";
+    a_watchdogs_body: { behavior3::Watchdog[Succeed, Delay(1s)< Fail >, Succeed] } => 3 "Fail failed";
+    a_watchdogs_slow_test: { behavior3::Watchdog[Wait(9s), Succeed, Succeed] }
+        => 0 "behavior3::Watchdog has a test that was still running after its one tick";
+    a_timer: { Invert< behavior3::Delay(1s)< Fail > > } => 1 "behavior3::Delay set its timer";
+    a_timer_with_a_none: { behavior3::Delay(1s, let prey: u8 = target?)< Succeed > } => 0 "behavior3::Delay got `None`";
+    a_listener: { Invert< behavior3::Listen("hit")< Fail > > } => 1 "behavior3::Listen began to listen";
+    a_listener_with_a_none: { behavior3::Listen("hit", let prey: u8 = target?)< Succeed > } => 0 "behavior3::Listen got `None`";
+    not_a_detached_child: { Sequence[behavior3::Delay(1s)< Fail >, Wait(2s), NotNull(target)] } => 4 "NotNull failed";
     a_decorator_that_refuses: { Veto(true)< Succeed > } => 0 "Veto failed without running a child";
     a_decorator_that_overrules: { Veto(false)< Succeed > } => 0 "Veto chose to fail";
     a_decorator_that_cuts_in: { Veto(!calm)< Wait(9s) > } => 0 "Veto halted its child and failed";
@@ -165,4 +174,14 @@ fn a_fault_is_the_reason_and_stays_text() {
     support::assert_plain(&text);
     assert_eq!(text.lines().count(), 3);
     assert!(text.contains(r"had a fault: division by zero\u{7}, at "), "{text}");
+}
+
+#[test]
+fn every_node_that_it_knows_by_name_is_built_in() {
+    let quoted = include_str!("../src/why/verdict.rs").split('"').skip(1).step_by(2);
+    let names: Vec<_> = quoted.filter(|text| !text.contains(' ') && text.contains(char::is_uppercase)).collect();
+    assert!(names.contains(&"Timeout"));
+    for name in names {
+        assert_eq!(bt_lang::catalogue::find(name).map(|row| row.name), Some(name));
+    }
 }

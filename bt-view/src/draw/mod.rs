@@ -7,9 +7,6 @@ mod palette;
 pub(crate) mod svg;
 pub(crate) mod text;
 
-use std::fmt;
-use std::str::FromStr;
-
 use bt_core::inspect::Inspect;
 
 use crate::outline::{self, Outline};
@@ -28,6 +25,7 @@ use crate::outline::{self, Outline};
 /// 2 ▶ └─ Wait(1s)
 /// ");
 /// ```
+#[must_use]
 pub fn draw(tree: &dyn Inspect, format: Format) -> String {
     let (outline, running) = (Outline::of(tree), outline::running(tree));
     match format {
@@ -41,7 +39,8 @@ pub fn draw(tree: &dyn Inspect, format: Format) -> String {
 /// What [`draw`] can write.
 ///
 /// ```
-/// assert_eq!("mermaid".parse(), Ok(bt_view::Format::Mermaid));
+/// let chart = bt_view::draw(&bt_core::bt! { Invert< Fail > }, bt_view::Format::Mermaid);
+/// assert!(chart.starts_with("flowchart"));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -55,34 +54,3 @@ pub enum Format {
     /// A line for each node, with its id, for a terminal.
     Text,
 }
-
-impl FromStr for Format {
-    type Err = UnknownFormat;
-
-    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
-        match name.to_ascii_lowercase().as_str() {
-            "svg" => Ok(Self::Svg),
-            "dot" => Ok(Self::Dot),
-            "mermaid" => Ok(Self::Mermaid),
-            "text" => Ok(Self::Text),
-            _ => Err(UnknownFormat(name.into())),
-        }
-    }
-}
-
-/// A name that is no [`Format`]'s.
-///
-/// ```
-/// let error = "png".parse::<bt_view::Format>().unwrap_err();
-/// assert_eq!(error.to_string(), r#""png" is not a format; the formats are svg, dot, mermaid and text"#);
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownFormat(String);
-
-impl fmt::Display for UnknownFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} is not a format; the formats are svg, dot, mermaid and text", self.0)
-    }
-}
-
-impl std::error::Error for UnknownFormat {}

@@ -23,7 +23,15 @@ const SCRIPTS: [&str; 6] = [
     include_str!("main.js"),
 ];
 
-pub(crate) fn html(recording: &Recording) -> String {
+impl Recording {
+    /// One page that replays it in a browser, and needs no other file and no network.
+    #[must_use]
+    pub fn to_html(&self) -> String {
+        html(self)
+    }
+}
+
+fn html(recording: &Recording) -> String {
     let outline = &*recording.outline;
     let layout = Layout::of(outline);
     let fill = |slot: &str| match slot {
@@ -58,7 +66,7 @@ struct Data {
     events: Vec<Vec<usize>>,
     notes: Vec<Note>,
     /// For each tick, the keys that changed.
-    changes: Vec<Vec<(usize, String)>>,
+    changes: Vec<Vec<(usize, Option<String>)>>,
     micros: Vec<Option<u64>>,
 }
 
@@ -83,8 +91,8 @@ fn data(recording: &Recording, layout: &Layout) -> String {
         "running": start.running,
     });
     let (events, notes) = events(recording);
-    let changes =
-        ticks.iter().map(|tick| tick.keys.iter().map(|(key, value)| (*key, visible(value))).collect()).collect();
+    let change = |(key, value): &(usize, Option<String>)| (*key, value.as_deref().map(visible));
+    let changes = ticks.iter().map(|tick| tick.keys.iter().map(change).collect()).collect();
     let data = Data { outline, events, notes, changes, micros: ticks.iter().map(|tick| tick.micros).collect() };
     serde_json::to_string(&data).expect("the page's data holds only strings, numbers and lists")
 }

@@ -36,6 +36,7 @@ struct File<'a> {
 
 impl Recording {
     /// The recording as a file's text, which later releases will also read.
+    #[must_use]
     pub fn to_json(&self) -> String {
         let file = File {
             format: FORMAT.into(),

@@ -1,7 +1,7 @@
 //! Keeping what a tree did, tick by tick.
 
-mod fields;
 mod file;
+mod keys;
 mod recorder;
 mod tick;
 
@@ -32,7 +32,7 @@ use crate::why::{Failure, Why};
 /// assert!(recording.to_html().starts_with("<!doctype html>"));
 /// # Ok::<(), bt_view::RecordingError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recording {
     pub(crate) outline: Arc<Outline>,
     pub(crate) start: Start,
@@ -41,6 +41,7 @@ pub struct Recording {
 
 impl Recording {
     /// The numbers of the ticks that it holds. The first that its recorder saw was 0.
+    #[must_use]
     pub fn ticks(&self) -> std::ops::Range<u64> {
         self.start.tick..self.start.tick + self.ticks.len() as u64
     }
@@ -53,14 +54,10 @@ impl Recording {
     }
 
     /// Why the tree failed, if the last of its runs to end did.
+    #[must_use]
     pub fn failure(&self) -> Option<Failure> {
         let mut why = Why::over(self.outline.clone());
         self.replay(&mut why);
         why.failure()
-    }
-
-    /// One page that replays it in a browser, and needs no other file and no network.
-    pub fn to_html(&self) -> String {
-        crate::page::html(self)
     }
 }

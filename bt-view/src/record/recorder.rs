@@ -1,20 +1,20 @@
 //! The observer that fills a recording.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
-use std::fmt::{self, Debug, Write};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Report};
 use bt_core::{Status, Timestamp, Tree};
 
+use super::Recording;
+use super::keys::{self, shorten};
 use super::tick::{Event, Key, Start, Tick};
-use super::{Recording, fields};
 use crate::outline::{self, Id, Kind, Outline};
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_EVENTS_IN_A_TICK: usize = 200_000;
 const MAX_KEYS: usize = 1_000;
-const MAX_TEXT_BYTES: usize = 1_000;
 
 /// Keeps a tree's latest ticks, with its keys after each.
 ///
@@ -34,6 +34,8 @@ const MAX_TEXT_BYTES: usize = 1_000;
 /// It is also an observer. What it hears between ticks, as from `tree.observed(&mut recorder).halt(..)`,
 /// counts as part of the next one.
 ///
+/// A recording is of one tree. When a tick ends with another, as after a reload, the earlier ticks are dropped.
+///
 /// # Limits
 /// It drops the oldest ticks beyond its capacity or 64 MiB. It keeps the first 1,000 keys that it
 /// sees, and 1,000 bytes of each value. A tick of over 200,000 events counts as several.
@@ -45,20 +47,19 @@ pub struct Recorder {
     ticks: VecDeque<Tick>,
     /// Of all the ticks but the latest, which can still gain keys.
     bytes: usize,
-    /// The events of the tick that has not ended.
+    /// The events of the tick that has not ended. After a reload, some are of nodes that the outline lacks.
     pending: Vec<Event>,
     /// The nodes that it has heard start and not end.
     running: BTreeSet<Id>,
-    /// Whether it has heard of a node that is not in the outline.
-    outdated: bool,
     /// Each key's index, and its latest value.
-    latest: HashMap<String, (usize, String)>,
+    latest: HashMap<String, (usize, Option<String>)>,
 }
 
 impl Recorder {
     /// A recorder for `tree` that keeps `capacity` ticks, or one if that is 0.
     ///
     /// The tree may be running.
+    #[must_use]
     pub fn new(tree: &dyn Inspect, capacity: usize) -> Self {
         let (outline, running) = (Outline::of(tree), outline::running(tree));
         let running: BTreeSet<_> =
@@ -68,7 +69,6 @@ impl Recorder {
             capacity: capacity.max(1),
             start: Start { running: running.clone(), ..Start::default() },
             running,
-            outdated: false,
             ticks: VecDeque::new(),
             bytes: 0,
             pending: Vec::new(),
@@ -77,8 +77,6 @@ impl Recorder {
     }
 
     /// Ticks `tree`, and records what it did and then each field of `blackboard`.
-    ///
-    /// A recording is of one tree. If this is another, as after a reload, it starts afresh from here.
     pub fn tick<B: Debug, C>(
         &mut self,
         tree: &mut (impl Tree<B, C> + Inspect),
@@ -86,41 +84,38 @@ impl Recorder {
         cx: &mut C,
     ) -> Status {
         let status = tree.observed(self).tick(blackboard, cx);
-        if self.outdated {
-            let tick = self.start.tick + self.ticks.len() as u64;
-            *self = Self::new(tree, self.capacity);
-            self.start.tick = tick;
-        }
-        self.end_tick().keys(blackboard);
+        self.end_tick(tree).keys(blackboard);
         status
     }
 
-    /// Ends a tick that it heard as an observer. [`tick`](Self::tick) does this itself.
+    /// Ends a tick of `tree` that it heard as an observer. [`tick`](Self::tick) does this itself.
     ///
     /// ```
     /// # use bt_core::prelude::*;
     /// let mut tree = bt! { Succeed };
     /// let mut recorder = bt_view::Recorder::new(&tree, 100);
     /// tree.observed(&mut recorder).tick(&mut (), &mut ());
-    /// recorder.end_tick().key("distance", &2.5).time(Timestamp::from_millis(16));
+    /// recorder.end_tick(&tree).key("distance", &2.5).time(Timestamp::from_millis(16));
     /// assert_eq!(recorder.recording().ticks(), 0..1);
     /// ```
-    pub fn end_tick(&mut self) -> &mut Self {
-        self.bytes += self.ticks.back().map_or(0, Tick::bytes);
-        while self.ticks.len() >= self.capacity || self.bytes > MAX_BYTES {
-            let Some(oldest) = self.ticks.pop_front() else { break };
-            self.bytes -= oldest.bytes();
-            self.start.absorb(oldest);
+    pub fn end_tick(&mut self, tree: &dyn Inspect) -> &mut Self {
+        if !self.outline.describes(tree) {
+            self.start_afresh(tree);
         }
-        self.ticks.push_back(Tick { events: self.pending.drain(..).collect(), ..Tick::default() });
+        self.keep_pending();
         self
     }
 
     /// Notes each field of a struct as a key, as of the latest tick. Any other value is one key, `blackboard`.
+    ///
+    /// The fields of a field are keys too, such as `needs.hunger`.
     pub fn keys(&mut self, keys: &dyn Debug) -> &mut Self {
         let pretty = format!("{keys:#?}");
-        match fields::split(&pretty) {
-            Some(fields) => fields.into_iter().for_each(|(name, value)| self.set(name, shorten(&value))),
+        match keys::of_struct(&pretty) {
+            Some(fields) => {
+                self.clear_vanished(&fields);
+                fields.into_iter().for_each(|(name, value)| self.set(&name, Some(value)));
+            }
             None if pretty == "()" => {}
             None => _ = self.key("blackboard", keys),
         }
@@ -129,7 +124,7 @@ impl Recorder {
 
     /// Notes one value, such as a part of the context, as of the latest tick. It stands until noted again.
     pub fn key(&mut self, name: &str, value: &dyn Debug) -> &mut Self {
-        self.set(name, shorten(&format_args!("{value:?}")));
+        self.set(name, Some(shorten(&format_args!("{value:?}"))));
         self
     }
 
@@ -142,20 +137,57 @@ impl Recorder {
     }
 
     /// A copy of what it holds. Events since the latest tick make one more.
+    #[must_use]
     pub fn recording(&self) -> Recording {
-        let unfinished = (!self.pending.is_empty()).then(|| Tick { events: self.pending.clone(), ..Tick::default() });
+        let unfinished = (!self.pending.is_empty()).then(|| self.pending_tick());
         let ticks = self.ticks.iter().cloned().chain(unfinished).collect();
         Recording { outline: self.outline.clone(), start: self.start.clone(), ticks }
     }
 
-    fn set(&mut self, name: &str, value: String) {
+    /// Keeps only the numbering of the ticks, and what `tree` has done since its root started.
+    fn start_afresh(&mut self, tree: &dyn Inspect) {
+        let mut old = std::mem::replace(self, Self::new(tree, self.capacity));
+        self.start.tick = old.start.tick + old.ticks.len() as u64;
+        if let Some(first) = old.pending.iter().rposition(|event| *event == Event::Enter(0)) {
+            self.start.running.clear();
+            self.pending = old.pending.split_off(first);
+        }
+    }
+
+    fn pending_tick(&self) -> Tick {
+        let events = self.pending.iter().filter(|event| event.node() < self.outline.nodes.len());
+        Tick { events: events.cloned().collect(), ..Tick::default() }
+    }
+
+    fn keep_pending(&mut self) {
+        self.bytes += self.ticks.back().map_or(0, Tick::bytes);
+        while self.ticks.len() >= self.capacity || self.bytes > MAX_BYTES {
+            let Some(oldest) = self.ticks.pop_front() else { break };
+            self.bytes -= oldest.bytes();
+            self.start.absorb(oldest);
+        }
+        self.ticks.push_back(self.pending_tick());
+        self.pending.clear();
+    }
+
+    /// An enum takes its fields with it when it changes its variant.
+    fn clear_vanished(&mut self, fields: &[(String, String)]) {
+        let present: HashSet<&str> = fields.iter().map(|(name, _)| name.as_str()).collect();
+        let has_vanished = |name: &&String| {
+            name.split_once('.').is_some_and(|(outer, _)| present.contains(outer) && !present.contains(name.as_str()))
+        };
+        let vanished: Vec<String> = self.start.keys.iter().map(|key| &key.name).filter(has_vanished).cloned().collect();
+        vanished.iter().for_each(|name| self.set(name, None));
+    }
+
+    fn set(&mut self, name: &str, value: Option<String>) {
         let key = match self.latest.get_mut(name) {
             Some((_, latest)) if *latest == value => return,
             Some((key, latest)) => {
                 latest.clone_from(&value);
                 *key
             }
-            None if self.start.keys.len() == MAX_KEYS => return,
+            None if value.is_none() || self.start.keys.len() == MAX_KEYS => return,
             None => {
                 let key = self.start.keys.len();
                 self.start.keys.push(Key { name: shorten(&name), value: None });
@@ -168,23 +200,20 @@ impl Recorder {
                 tick.keys.retain(|(changed, _)| *changed != key);
                 tick.keys.push((key, value));
             }
-            None => self.start.keys[key].value = Some(value),
+            None => self.start.keys[key].value = value,
         }
     }
 
     fn hear(&mut self, node: &NodeInfo<'_>, event: impl FnOnce(Id) -> Event) {
         if self.pending.len() >= MAX_EVENTS_IN_A_TICK {
-            self.end_tick();
+            self.keep_pending();
         }
-        let Some(event) = self.outline.find(node).map(event) else {
-            self.outdated = true;
-            return;
-        };
+        let event = event(node.id as Id);
         // A node that starts twice was halted without this observer. Its old run must not seem to go on.
         if let Event::Enter(id) = event
             && self.running.contains(&id)
         {
-            let stale = self.running.range(id..=id + self.outline.nodes[id].descendants as Id);
+            let stale = self.running.range(id..=id + node.descendants as Id);
             for halt in stale.rev().copied().map(Event::Halt).collect::<Vec<_>>() {
                 halt.apply(&mut self.running);
                 self.pending.push(halt);
@@ -222,23 +251,4 @@ impl Debug for Recorder {
         let (tree, ticks) = (&self.outline.name, &self.ticks.len());
         f.debug_struct("Recorder").field("tree", tree).field("ticks", ticks).finish_non_exhaustive()
     }
-}
-
-/// The start of `value`. Formatting stops there, however large the value is.
-fn shorten(value: &dyn fmt::Display) -> String {
-    struct Capped(String);
-
-    impl Write for Capped {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            let fits = (0..=text.len().min(MAX_TEXT_BYTES - self.0.len())).rfind(|&at| text.is_char_boundary(at));
-            self.0.push_str(&text[..fits.unwrap_or(0)]);
-            if fits == Some(text.len()) { Ok(()) } else { Err(fmt::Error) }
-        }
-    }
-
-    let mut text = Capped(String::new());
-    if write!(text, "{value}").is_err() {
-        text.0.push('…');
-    }
-    text.0
 }

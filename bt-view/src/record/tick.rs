@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::outline::{Id, Outline};
 
 /// How things stood before the first tick that is kept.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Start {
     pub tick: u64,
     /// The nodes that were running, but for arms.
@@ -18,23 +18,23 @@ pub(crate) struct Start {
     pub keys: Vec<Key>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Key {
     pub name: String,
     pub value: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tick {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub micros: Option<u64>,
     pub events: Vec<Event>,
-    /// The keys that changed: each one's index in [`Start::keys`], and its new value.
+    /// The keys that changed: each one's index in [`Start::keys`], and its new value, if it still has one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub keys: Vec<(usize, String)>,
+    pub keys: Vec<(usize, Option<String>)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     Enter(Id),
@@ -91,7 +91,7 @@ impl Tick {
             Event::Assertion(_, text) | Event::Fault(_, text) => size_of::<Event>() + text.len(),
             _ => size_of::<Event>(),
         });
-        let keys = self.keys.iter().map(|key| size_of_val(key) + key.1.len());
+        let keys = self.keys.iter().map(|key| size_of_val(key) + key.1.as_ref().map_or(0, String::len));
         size_of::<Self>() + events.chain(keys).sum::<usize>()
     }
 }
@@ -102,7 +102,7 @@ impl Start {
         self.tick += 1;
         tick.events.iter().for_each(|event| event.apply(&mut self.running));
         for (key, value) in tick.keys {
-            self.keys[key].value = Some(value);
+            self.keys[key].value = value;
         }
     }
 }

@@ -32,11 +32,13 @@ pub struct Failure {
 
 impl Failure {
     /// The node that decided it: a leaf, or a node that overruled its children, such as a `Timeout`.
+    #[must_use]
     pub fn node(&self) -> NodeInfo<'_> {
         self.outline.info(self.verdict.decider().node)
     }
 
-    /// What that node did, in words for people, such as `failed` or `ran out of time`.
+    /// What that node did, in words for people, such as `failed` or `ran out of time`. The wording may change.
+    #[must_use]
     pub fn reason(&self) -> &str {
         &self.verdict.decider().reason
     }

@@ -40,6 +40,7 @@ pub struct Why {
 
 impl Why {
     /// An observer for `tree`. Make another if the tree is reloaded: one that hears of other nodes explains nothing.
+    #[must_use]
     pub fn new(tree: &dyn Inspect) -> Self {
         Self::over(Arc::new(Outline::of(tree)))
     }
@@ -50,11 +51,13 @@ impl Why {
     }
 
     /// Why the tree failed, if the last of its runs to end did.
+    #[must_use]
     pub fn failure(&self) -> Option<Failure> {
         self.failure_of(0)
     }
 
     /// The same for the node with this id, such as a branch that a `Selector` passed over.
+    #[must_use]
     pub fn failure_of(&self, id: u32) -> Option<Failure> {
         let verdict =
             self.verdicts.get(id as Id)?.clone().filter(|verdict| verdict.end == End::Failure && !self.outdated)?;

@@ -85,6 +85,7 @@ impl Run {
             arm.is_some_and(|arm| arm.role == Kind::Arm && arm.children.last() != Some(&child.node))
         };
         let last = children.iter().rfind(|child| child.end != End::Halted);
+        let first = children.iter().find(|child| child.node == node.children[0]);
         match (node.name.as_str(), last) {
             ("Switch" | "ReactiveSwitch", _) if last.is_none_or(|last| is_test(last)) => {
                 let tests = ended(End::Failure);
@@ -99,6 +100,12 @@ impl Run {
                 own("always succeeds", children.clone())
             }
             ("Filter", _) if failed => own("kept no element", children.clone()),
+            ("behavior3::Watchdog", _) if first.is_some_and(|test| test.end == End::Halted) => {
+                own("has a test that was still running after its one tick", children.clone())
+            }
+            ("behavior3::Watchdog", _) if first.is_some_and(|test| test.end == End::Failure) => {
+                handed_on("gave up its body", first.into_iter().cloned().collect())
+            }
             ("Finally", Some(_)) => handed_on(plain, children[..1].to_vec()),
             ("Retry", Some(last)) if failed => handed_on("ran out of attempts", vec![last.clone()]),
             ("RepeatUntilSuccess" | "RepeatUntilFailure", Some(last)) if failed => {
@@ -122,7 +129,9 @@ fn unaided(name: &str, failed: bool, halted_a_child: bool) -> &'static str {
         ("Timeout", true) => "ran out of time",
         ("Cooldown", true) => "is cooling down",
         ("Once" | "behavior3::Once", true) => "has already run",
-        ("With", true) => "got `None`",
+        ("With" | "behavior3::Delay" | "behavior3::Listen", true) => "got `None`",
+        ("behavior3::Delay", false) => "set its timer",
+        ("behavior3::Listen", false) => "began to listen",
         ("Retry", true) => "has no attempts",
         ("RandomChoice", true) => "has no positive weight",
         ("Best", true) => "has no score that is a number",
