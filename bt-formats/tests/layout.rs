@@ -55,6 +55,16 @@ fn arguments_with_comments_keep_their_lines() {
 }
 
 #[test]
+fn a_tree_that_is_one_include_takes_one_line() {
+    let line = r#"bt! { pub tree Boss for Keys { include "boss.bt" } }"#;
+    assert_eq!(stable(layout::rust, line), line);
+    assert_eq!(stable(layout::script, "tree A {\ninclude \"a\";\n}"), "tree A { include \"a\" }\n");
+    let commented = "tree A {\n    include \"a\"; // why\n}\n";
+    assert_eq!(stable(layout::script, commented), commented);
+    assert_eq!(stable(layout::script, &format!("tree A {{ include {:?} }}", "a".repeat(90))).lines().count(), 3);
+}
+
+#[test]
 fn comments_anywhere_survive() {
     let tokens = lex::lex(SAMPLE, 1, &mut Errors::default()).unwrap().tokens;
     let mut random = fastrand::Rng::with_seed(3);
@@ -87,6 +97,8 @@ fn only_blocks_change_in_rust() {
     let d = "bt!{ A[ B ] }";
     #[rustfmt::skip]
     bt!{ A[ B ] }
+    #[rustfmt::skip]
+    bt_core::bt!{ A[ B ] }
     macro_rules! m { ($x:tt) => { bt!{ A[ $x ] } } }
 }"#;
     let wanted = text

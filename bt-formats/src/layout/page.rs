@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use bt_lang::lex::Lexed;
+use bt_lang::print::{INDENT, WIDTH};
 use bt_lang::token::{Kind, Span, Token};
 
-use super::{INDENT, WIDTH, last_indent, width};
+use super::lines::{last_indent, width};
 
 pub(super) struct Page<'a> {
     source: &'a str,

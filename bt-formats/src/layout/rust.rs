@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use bt_lang::print::{INDENT, WIDTH};
 use bt_lang::token::{self, Kind, Span, Token};
 use bt_lang::{Error, Errors, lex};
 
-use super::{INDENT, WIDTH, body, last_indent, last_line, width};
+use super::lines::{last_indent, last_line, width};
+use super::script::body;
 
 /// Formats each `bt!` block of a Rust file, and changes no byte outside them. `None` after a mistake in one.
 ///
@@ -17,7 +19,8 @@ pub fn rust(text: &str, file: u32, errors: &mut Errors) -> Option<String> {
     let tokens = lex::lex(text, file, errors)?.tokens;
     let crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     let (mut formatted, mut done, mut sound) = (String::new(), 0, true);
-    for inside in blocks(&tokens) {
+    for inside in blocks(&tokens).into_iter().filter(|inside| !is_skipped(&tokens[..inside.start])) {
+        let inside = tokens[inside.start - 1].span.range().end..tokens[inside.end].span.range().start;
         formatted.push_str(&text[done..inside.start]);
         match block(&text[inside.clone()], file, &formatted) {
             Ok(block) if crlf => formatted.push_str(&block.replace("\r\n", "\n").replace('\n', "\r\n")),
@@ -35,9 +38,8 @@ pub fn rust(text: &str, file: u32, errors: &mut Errors) -> Option<String> {
     sound.then(|| formatted + &text[done..])
 }
 
-/// What stands between the brackets of each block.
-fn blocks(tokens: &[Token]) -> Vec<Range<usize>> {
-    const SKIP: [&str; 7] = ["#", "[", "rustfmt", ":", ":", "skip", "]"];
+/// The indices of the tokens between the brackets of each `bt!` block, unless it holds a macro's `$` variables.
+pub fn blocks(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut blocks = Vec::new();
     let mut at = 0;
     while let Some([name, bang, open]) = tokens.get(at..at + 3) {
@@ -46,13 +48,20 @@ fn blocks(tokens: &[Token]) -> Vec<Range<usize>> {
             continue;
         }
         let end = token::skip(tokens, at + 2);
-        let skipped = tokens[..at].iter().rev().map(|token| &token.text).take(SKIP.len()).eq(SKIP.iter().rev());
-        if !skipped && !tokens[at..end].iter().any(|token| token.is("$")) {
-            blocks.push(open.span.range().end..tokens[end - 1].span.range().start);
+        if !tokens[at..end].iter().any(|token| token.is("$")) {
+            blocks.push(at + 3..end - 1);
         }
         at = end;
     }
     blocks
+}
+
+/// Whether the block whose opening bracket ends `before` directly follows `#[rustfmt::skip]`.
+fn is_skipped(before: &[Token]) -> bool {
+    const SKIP: [&str; 7] = ["#", "[", "rustfmt", ":", ":", "skip", "]"];
+    let is_in_path = |token: &&Token| token.is_plain_name() || token.is("crate") || token.is(":");
+    let before_path = before.iter().rev().skip(["!", "{"].len()).skip_while(is_in_path);
+    before_path.map(|token| &token.text).take(SKIP.len()).eq(SKIP.iter().rev())
 }
 
 /// The inside of a block whose opening bracket ends `before`. A block on one line stays there if it fits.

@@ -7,6 +7,7 @@ use bt_lang::lex::Lexed;
 use bt_lang::print;
 use bt_lang::token::{self, Kind};
 
+use super::lines::{last_line, width};
 use super::page::Page;
 
 pub(super) fn lay_out(source: &str, lexed: &Lexed, tree: &Body, margin: &str) -> String {
@@ -37,12 +38,33 @@ fn items(page: &mut Page<'_>, items: &[Item]) {
         };
         page.separate();
         page.start(range.start);
-        let header = Box::new(Tree { body: Body::default(), ..(**tree).clone() });
-        let header = print::item(&Item { docs: item.docs.clone(), kind: ItemKind::Tree(header), extent: item.extent });
-        page.piece(range.start..header_end(page, &range), header.strip_suffix(" {\n}\n").unwrap_or(&header), " {");
-        page.block(range.end, |page| body(page, &tree.body));
-        page.line("}");
+        named_tree(page, item, tree);
         page.separate();
+    }
+}
+
+fn named_tree(page: &mut Page<'_>, item: &Item, tree: &Tree) {
+    let whole = item.extent.0.range();
+    let range = whole.start..header_end(page, &whole);
+    let empty = Box::new(Tree { body: Body::default(), ..tree.clone() });
+    let printed = print::item(&Item { docs: item.docs.clone(), kind: ItemKind::Tree(empty), extent: item.extent });
+    let header = printed.strip_suffix(" {\n}\n").unwrap_or(&printed);
+    let fits = |braces: &String| width(last_line(header)) + width(braces) <= page.room() && !page.has_comment(&whole);
+    if let Some(braces) = lone_include(&tree.body).filter(fits) {
+        return page.piece(range, header, &braces);
+    }
+    page.piece(range, header, " {");
+    page.block(whole.end, |page| body(page, &tree.body));
+    page.line("}");
+}
+
+/// The braces of a tree that is all in another file, which stand on the line of its name.
+fn lone_include(body: &Body) -> Option<String> {
+    match (body.items.as_slice(), &body.root) {
+        ([item @ Item { kind: ItemKind::Include(_), docs, .. }], None) if docs.is_empty() => {
+            Some(format!(" {{ {} }}", print::item(item).trim_end().trim_end_matches(';')))
+        }
+        _ => None,
     }
 }
 
