@@ -8,7 +8,7 @@ use bt_script::__private::{unwrap_manifest, wrap_manifest};
 use bt_script::Manifest;
 
 use crate::failure::Failure;
-use crate::input;
+use crate::{input, names};
 
 pub struct Dictionary {
     pub manifest: Manifest,
@@ -21,14 +21,14 @@ impl Dictionary {
         let json = input::text(path)?;
         if bt_formats::behavior3::setting::is_setting(&json) {
             return Ok(Self {
-                manifest: bt_script::behavior3::read_setting(&input::name(path), &json)?,
+                manifest: bt_script::behavior3::read_setting(&names::name(path), &json)?,
                 is_typed: true,
             });
         }
         match TypeDictionary::parse(&json) {
             Some(Ok(foreign)) => Ok(Self { manifest: wrap_manifest(foreign.manifest()), is_typed: false }),
             Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),
-            None => Ok(Self { manifest: Manifest::parse(&input::name(path), &json)?, is_typed: true }),
+            None => Ok(Self { manifest: Manifest::parse(&names::name(path), &json)?, is_typed: true }),
         }
     }
 

@@ -8,6 +8,8 @@ use bt_lang::Errors;
 use bt_lang::source::Sources;
 use bt_script::__private::report;
 
+use crate::names::{name, tamed};
+
 pub enum Failure {
     /// Mistakes in a tree or a dictionary.
     Mistakes(bt_script::Error),
@@ -19,7 +21,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn file(path: &Path, cause: impl Display) -> Self {
-        Self::File { name: crate::input::name(path), cause: cause.to_string() }
+        Self::File { name: name(path), cause: cause.to_string() }
     }
 
     /// Fails if there are `errors`.
@@ -38,12 +40,16 @@ impl Failure {
     pub fn show(&self) {
         let text = match self {
             Self::Mistakes(error) => error.colored() + "\n",
-            Self::File { name, cause } => crate::output::tamed(&format!("error: {name}: {cause}")),
+            Self::File { name, cause } => tamed(&format!("error: {name}: {cause}")),
             Self::Shown => return,
         };
-        // With standard error gone, the exit status is all that is left to say it.
-        let _ = writeln!(anstream::stderr(), "{text}");
+        tell(&text);
     }
+}
+
+/// Writes a line to standard error. With that gone, the exit status is all that is left to say anything.
+pub fn tell(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
 }
 
 impl From<bt_script::Error> for Failure {

@@ -4,28 +4,20 @@ mod commands;
 mod dictionary;
 mod failure;
 mod input;
+mod names;
 mod output;
+mod picture;
+mod reader;
+mod rust;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::Command;
-
-/// Checks, formats and converts behaviour trees. A file's format is told by its content.
-#[derive(Parser)]
-#[command(
-    name = "bt",
-    version,
-    after_help = "Exit status: 0 if all is well, 1 for a fault in a file, 2 for wrong use."
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
+use commands::Cli;
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    match Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             failure.show();

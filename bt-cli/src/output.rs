@@ -1,10 +1,30 @@
-//! Standard output, and files that are replaced.
+//! Standard output, and files that are written.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
+use crate::names::is_standard;
+
+/// The option of every subcommand that prints one text.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Writes `text`, which was made from the file `source`.
+    pub fn write(&self, text: &str, source: &Path) -> Result<(), Failure> {
+        let Some(path) = self.output.as_deref().filter(|path| !is_standard(path)) else { return print(text) };
+        if path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|source| source == path)) {
+            return Err(Failure::file(path, "it is the file that was read; name another `--output`"));
+        }
+        save(path, text).map_err(|cause| Failure::file(path, cause))
+    }
+}
 
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
@@ -15,9 +35,9 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     }
 }
 
-/// `text` without the control characters that a terminal would obey.
-pub fn tamed(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+/// Creates or replaces a file.
+pub fn save(path: &Path, text: &str) -> io::Result<()> {
+    if path.is_file() { replace(path, text.as_bytes()) } else { fs::write(path, text) }
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one. A link stays a link.

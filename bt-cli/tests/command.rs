@@ -90,10 +90,50 @@ fn wrong_use_is_status_2() {
 fn check_reports_every_file() {
     let folder =
         Folder::with(&[("good.bt", "Sequence[Any(1), Thing]"), ("a.bt", "\nWait(3)"), ("b.txt", "Int n x A()")]);
-    assert_eq!(folder.run("check good.bt").succeeds(), "");
+    assert_eq!(folder.pipe("check -", "alias Go = Wait; tree T { Go(1s) } Subtree< T >").succeeds(), "");
     folder.run("check a.bt gone.bt good.bt b.txt").fails_with(&["a.bt:2:6", "no unit", "gone.bt: ", "b.txt:1:7"]);
     folder.pipe("check -", "Invert[A, B]").fails_with(&["<stdin>:1:1"]);
     folder.run("check main.rs").fails_with(&["cargo check"]);
+}
+
+#[test]
+fn check_says_what_it_could_not_check() {
+    let run = Folder::with(&[]).pipe("check -", "Sequnce[Attack(1), Attack(2), Succeed, #[disabled] Off]");
+    let wanted = "nor are these nodes: `Sequnce` (did you mean `Sequence`?), `Attack`\n";
+    assert!(
+        run.code == 0 && run.err.starts_with("note: without `--dictionary`") && run.err.ends_with(wanted),
+        "{run:?}"
+    );
+    let many: String = (0..20).map(|number| format!("Leaf{number}, ")).collect();
+    assert!(Folder::with(&[]).pipe("check -", &format!("Race[{many}]")).err.ends_with(", and 12 more\n"));
+}
+
+#[test]
+fn check_searches_folders() {
+    let folder = Folder::with(&[("ai/a.bt", "Succeed"), ("ai/deep/b.bt", "Wait"), ("src/main.rs", "")]);
+    folder.run("check ai").fails_with(&["b.bt:1:1"]);
+    folder.run("check src").fails_with(&["src: it holds no .bt file"]);
+    fs::write(folder.path("ai/deep/b.bt"), "Wait(1s)").unwrap();
+    folder.run("check .").succeeds();
+}
+
+#[test]
+fn our_other_files_are_named_for_what_they_are() {
+    let folder = Folder::with(&[("game.json", DICTIONARY), ("day.json", r#"{"format": "bt-recording"}"#)]);
+    folder.run("check game.json").fails_with(&["game.json: this is a dictionary"]);
+    folder.run("draw day.json").fails_with(&["day.json: this is a recording; `bt view`"]);
+}
+
+#[test]
+fn output_goes_to_a_file_but_never_over_the_input() {
+    let folder = Folder::with(&[("a.bt", UNTIDY), ("game.json", DICTIONARY), ("bad.bt", "Wait")]);
+    for args in ["convert --to bt a.bt", "draw a.bt", "dictionary game.json"] {
+        assert_eq!(folder.run(&format!("{args} -o out")).succeeds(), "");
+        assert_eq!(folder.text("out"), folder.run(&format!("{args} -o -")).succeeds());
+    }
+    folder.run("draw a.bt -o ./a.bt").fails_with(&["it is the file that was read"]);
+    folder.run("draw bad.bt -o a.bt").fails_with(&["bad.bt:1:1"]);
+    assert_eq!(folder.text("a.bt"), UNTIDY);
 }
 
 #[test]

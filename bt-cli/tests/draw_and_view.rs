@@ -62,8 +62,8 @@ fn a_file_is_drawn_as_its_compiled_tree() {
         tree Prowl for () { Invert< Fail > }
     }
     let folder = folder(&[("Hunter.bt", &Hunter::new().source().to_string())]);
-    for format in ["svg", "dot", "mermaid", "text"] {
-        let expected = draw(&Hunter::new(), format.parse::<Format>().unwrap());
+    for format in [Format::Svg, Format::Dot, Format::Mermaid, Format::Text] {
+        let (expected, format) = (draw(&Hunter::new(), format), format!("{format:?}").to_lowercase());
         assert_eq!(bt(&folder, &format!("draw --to {format} Hunter.bt")).unwrap(), expected);
     }
 }
@@ -74,6 +74,26 @@ fn a_dictionary_tells_conditions_from_actions() {
     let folder = folder(&[("stdin", "Sees"), ("nodes.json", dictionary)]);
     assert!(bt(&folder, "draw --to mermaid -").unwrap().contains(":::action"));
     assert!(bt(&folder, "draw --to mermaid -d nodes.json -").unwrap().contains(":::condition"));
+}
+
+#[test]
+fn the_blocks_of_a_rust_file_are_drawn() {
+    let rust = r#"
+#[derive(Clone, Condition)] pub struct Sees;
+#[action] fn bite() {}
+#[condition] fn is_fed() -> bool { true }
+bt! { tree Wolf for Keys { Selector[Sees, is_fed, bite(|x| x + 1), Subtree< Nap >] } }
+fn main() { let bare = bt! { let n: u8 = 0; Fail }; bt_core::bt! { tree Nap for Keys { include "nap.bt" } } }"#;
+    let folder = folder(&[("Cargo.toml", ""), ("nap.bt", "tree Nap { Wait(1s) }"), ("none.rs", "fn f() {}")]);
+    fs::create_dir(folder.path().join("src")).unwrap();
+    fs::write(folder.path().join("src/main.rs"), rust).unwrap();
+    let chart = bt(&folder, "draw --to mermaid src/main.rs").unwrap();
+    let roles: Vec<_> = chart.lines().filter_map(|line| Some(line.split_once(":::")?.1)).collect();
+    assert_eq!(roles, ["composite", "condition", "condition", "action", "subtree", "action"]);
+    assert_eq!(bt(&folder, "draw --tree Nap src/main.rs").unwrap(), "0   Wait(1s)\n");
+    assert!(bt(&folder, "draw none.rs").unwrap_err().contains("it has no `bt!` block"));
+    fs::write(folder.path().join("none.rs"), "fn f() {}\nbt! { Wait(3) }").unwrap();
+    assert!(bt(&folder, "draw none.rs").unwrap_err().contains("none.rs:2:12"));
 }
 
 #[test]
@@ -123,7 +143,7 @@ fn view_says_what_is_wrong_and_loses_nothing() {
         ("view run.json -o run.json", "run.json: it exists and is not a page"),
         ("view run.json -o no/page.html", "no/page.html: "),
         ("view cut.json", "cut.json: the recording is damaged: it is cut off at line 1"),
-        ("view tree.bt", "tree.bt: this is not a recording"),
+        ("view tree.bt", "tree.bt: this is not a recording, which is JSON; `bt draw`"),
         ("view absent.json", "absent.json: "),
     ] {
         let error = bt(&folder, args).unwrap_err();

@@ -1,51 +1,115 @@
 //! `bt check`.
 
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
+use bt_lang::ast::{Body, ItemKind, Node};
+use bt_lang::{catalogue, did_you_mean};
 use serde_json::{Value, json};
 
-use crate::failure::Failure;
-use crate::{input, output};
+use crate::failure::{self, Failure};
+use crate::reader::Options;
+use crate::{input, names, output};
 
 /// The version of the JSON report. Fields may be added without changing it.
 const REPORT_VERSION: u32 = 1;
+const MAX_NAMES_IN_A_NOTE: usize = 8;
 
-/// Report every mistake in tree files
+/// Report the mistakes in tree files
 #[derive(clap::Args)]
 pub struct Args {
-    /// The files; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// Files, or folders to search for .bt files; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Print the mistakes as JSON on standard output
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: input::Options,
+    options: Options,
 }
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let results: Vec<_> = match self.options.reader() {
-            Ok(reader) => self.files.iter().map(|file| reader.tree(file).map(drop)).collect(),
-            Err(failure) => vec![Err(failure)],
+        let mut unchecked = BTreeSet::new();
+        let failures: Vec<Failure> = match self.options.reader() {
+            Ok(reader) => {
+                let mut check = |file: Result<PathBuf, Failure>| {
+                    let tree = reader.tree(&file?)?;
+                    unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&tree.body), |_| Vec::new()));
+                    Ok(())
+                };
+                self.paths.iter().flat_map(|path| files(path)).filter_map(|file| check(file).err()).collect()
+            }
+            Err(failure) => vec![failure],
         };
-        if !self.json {
-            return Failure::show_each(results.into_iter());
+        if self.json {
+            let diagnostics: Vec<Value> = failures.iter().flat_map(diagnostics).collect();
+            output::print(format!("{:#}\n", json!({ "version": REPORT_VERSION, "diagnostics": diagnostics })))?;
+        } else {
+            failures.iter().for_each(Failure::show);
+            note(&unchecked).inspect(|note| failure::tell(&names::tamed(note)));
         }
-        let diagnostics: Vec<Value> = results.into_iter().filter_map(Result::err).flat_map(diagnostics).collect();
-        output::print(format!("{:#}\n", json!({ "version": REPORT_VERSION, "diagnostics": diagnostics })))?;
-        if diagnostics.is_empty() { Ok(()) } else { Err(Failure::Shown) }
+        if failures.is_empty() { Ok(()) } else { Err(Failure::Shown) }
     }
 }
 
-fn diagnostics(failure: Failure) -> Vec<Value> {
-    let diagnostic = |file: &str, (line, column): (u32, u32), message: &str, help: Option<&str>| json!({ "file": file, "line": line, "column": column, "message": message, "help": help });
+/// Passing a folder in which nothing was checked would mislead.
+fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+    let found = input::files(path, &["bt"]);
+    if found.is_empty() { vec![Err(Failure::file(path, "it holds no .bt file"))] } else { found }
+}
+
+/// The names of the nodes that are neither built in nor declared in `body`.
+fn program_nodes(body: &Body) -> Vec<String> {
+    let (mut used, mut declared) = (Vec::new(), HashSet::new());
+    let (mut bodies, mut nodes) = (vec![body], Vec::<&Node>::new());
+    while let Some(body) = bodies.pop() {
+        nodes.extend(&body.root);
+        for item in &body.items {
+            match &item.kind {
+                ItemKind::Tree(tree) => {
+                    declared.insert(&tree.name.text);
+                    bodies.push(&tree.body);
+                }
+                ItemKind::Alias(name, path) => {
+                    declared.insert(&name.text);
+                    used.push(path.text());
+                }
+                _ => {}
+            }
+        }
+    }
+    while let Some(node) = nodes.pop() {
+        used.push(node.path.text());
+        nodes.extend(node.enabled_children());
+    }
+    used.retain(|name| !declared.contains(name) && catalogue::find(name).is_none());
+    used
+}
+
+/// Names the nodes that passed unseen, and first those that may be a built-in node misspelt.
+fn note(unchecked: &BTreeSet<String>) -> Option<String> {
+    let describe = |name: &String| match did_you_mean(name, catalogue::names()) {
+        Some(hint) => (false, format!("`{name}` ({hint})")),
+        None => (true, format!("`{name}`")),
+    };
+    let sorted: BTreeSet<_> = unchecked.iter().map(describe).collect();
+    let mut names: Vec<String> = sorted.into_iter().take(MAX_NAMES_IN_A_NOTE).map(|(_, text)| text).collect();
+    names.extend((unchecked.len() > names.len()).then(|| format!("and {} more", unchecked.len() - names.len())));
+    let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
+    Some(format!("note: without `--dictionary`, keys are not checked, nor are these nodes: {names}"))
+}
+
+fn diagnostics(failure: &Failure) -> Vec<Value> {
+    fn diagnostic(file: &str, (line, column): (u32, u32), message: &str, help: Option<&str>) -> Value {
+        json!({ "file": file, "line": line, "column": column, "message": message, "help": help })
+    }
     match failure {
         Failure::Mistakes(error) => {
             let found = error.diagnostics().iter();
             found.map(|it| diagnostic(&it.file, (it.line, it.column), &it.message, it.help.as_deref())).collect()
         }
-        Failure::File { name, cause } => vec![diagnostic(&name, (0, 0), &cause, None)],
+        Failure::File { name, cause } => vec![diagnostic(name, (0, 0), cause, None)],
         Failure::Shown => Vec::new(),
     }
 }

@@ -1,10 +1,9 @@
 //! `bt completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::failure::Failure;
-use crate::{Cli, output};
+use crate::output;
 
 /// Print a script that completes this command in a shell
 #[derive(clap::Args)]
@@ -14,10 +13,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(self, mut command: clap::Command) -> Result<(), Failure> {
         // Writing straight to a closed pipe would panic.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "bt", &mut script);
+        clap_complete::generate(self.shell, &mut command, "bt", &mut script);
         output::print(script)
     }
 }

@@ -6,8 +6,9 @@ use bt_formats::{aki, behavior3};
 use bt_lang::{Errors, lower, print};
 
 use crate::failure::Failure;
-use crate::input::{self, Tree};
-use crate::output;
+use crate::names;
+use crate::output::Destination;
+use crate::reader::{Options, Tree};
 
 /// Print a tree in another format
 #[derive(clap::Args)]
@@ -18,7 +19,9 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT")]
     to: Target,
     #[command(flatten)]
-    options: input::Options,
+    options: Options,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,7 +42,7 @@ impl Args {
         let text = match self.to {
             Target::Bt => print::body(&body),
             Target::Behavior3 => {
-                let stem = self.file.file_stem().filter(|_| !input::is_stdin(&self.file));
+                let stem = self.file.file_stem().filter(|_| !names::is_standard(&self.file));
                 let name = stem.map_or("tree".into(), |stem| stem.to_string_lossy());
                 behavior3::write(&body, &name, reader.manifest(), &mut errors)
             }
@@ -49,6 +52,6 @@ impl Args {
             }
         };
         Failure::if_any(errors, &sources)?;
-        output::print(text)
+        self.destination.write(&text, &self.file)
     }
 }

@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use crate::dictionary::Dictionary;
 use crate::failure::Failure;
-use crate::output;
+use crate::output::Destination;
 
 /// Print a dictionary as a Markdown reference, or as the setting file of behavior3's editor
 #[derive(clap::Args)]
 pub struct Args {
     /// The program's dictionary, an AkiBTDSL TypeDictionary or a behavior3 setting file; `-` is standard input
-    #[arg(value_name = "JSON")]
     file: PathBuf,
     /// The format to print
     #[arg(long, value_name = "FORMAT", default_value = "markdown")]
     to: Target,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -28,9 +29,10 @@ enum Target {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let manifest = Dictionary::load(&self.file)?.manifest;
-        output::print(match self.to {
+        let text = match self.to {
             Target::Markdown => manifest.to_markdown(),
             Target::Behavior3 => bt_script::behavior3::write_setting(&manifest),
-        })
+        };
+        self.destination.write(&text, &self.file)
     }
 }

@@ -8,10 +8,24 @@ mod draw;
 mod fmt;
 mod view;
 
+use clap::{CommandFactory, Parser};
+
 use crate::failure::Failure;
 
+/// Checks, formats, converts and draws behaviour trees. A file's format is told by its content.
+#[derive(Parser)]
+#[command(
+    name = "bt",
+    version,
+    after_help = "Exit status: 0 if all is well, 1 for a fault in a file, 2 for wrong use."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
     Convert(convert::Args),
@@ -21,16 +35,16 @@ pub enum Command {
     Completions(completions::Args),
 }
 
-impl Command {
+impl Cli {
     pub fn run(self) -> Result<(), Failure> {
-        match self {
-            Self::Check(args) => args.run(),
-            Self::Fmt(args) => args.run(),
-            Self::Convert(args) => args.run(),
-            Self::Draw(args) => args.run(),
-            Self::View(args) => args.run(),
-            Self::Dictionary(args) => args.run(),
-            Self::Completions(args) => args.run(),
+        match self.command {
+            Command::Check(args) => args.run(),
+            Command::Fmt(args) => args.run(),
+            Command::Convert(args) => args.run(),
+            Command::Draw(args) => args.run(),
+            Command::View(args) => args.run(),
+            Command::Dictionary(args) => args.run(),
+            Command::Completions(args) => args.run(Self::command()),
         }
     }
 }

@@ -1,0 +1,22 @@
+//! What a path stands for, and how it is shown.
+
+use std::path::Path;
+
+/// `-` is standard input, or standard output.
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rs")
+}
+
+/// What messages call the file.
+pub fn name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".into() } else { path.to_string_lossy().into() }
+}
+
+/// `text` without the control characters that a terminal would obey.
+pub fn tamed(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

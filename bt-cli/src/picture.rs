@@ -1,0 +1,143 @@
+//! A tree that is only looked at, and so needs none of the program's nodes.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::Path;
+
+use bt_core::__private::outline::node_info;
+use bt_core::inspect::{Inspect, NodeInfo, Role};
+use bt_lang::ast::Body;
+use bt_lang::ir::{self, Node, Op};
+use bt_lang::manifest::{Kind, Manifest};
+use bt_lang::{Errors, lower, print, quoted_list};
+
+use crate::failure::Failure;
+use crate::reader::Tree;
+
+/// A few trees that each use the next twice would make more nodes than memory holds.
+const MAX_NODES: usize = 100_000;
+const MAX_DEPTH: u32 = 128;
+
+/// All the trees of a file.
+pub struct Trees<'a> {
+    body: &'a Body,
+    /// The declared trees' names, in the file's order.
+    names: Vec<String>,
+    roots: HashMap<String, Node>,
+    /// The tree that a loader would run, and its name.
+    main: (String, Node),
+}
+
+impl<'a> Trees<'a> {
+    pub fn lower(Tree { body, sources }: &'a Tree, file: &Path) -> Result<Self, Failure> {
+        let (mut rest, mut errors) = (body.clone(), Errors::default());
+        let mut roots = Vec::new();
+        for (_, tree) in lower::take_trees(&mut rest, &mut errors) {
+            roots.push((tree.name.as_str().to_owned(), lower::tree(&tree.body, Some(&tree), &mut errors).root));
+        }
+        // To the loader, the main tree's name could be that of a node of the program's. Here it is a cycle.
+        let mut lent: Vec<_> = roots.iter_mut().map(|(name, root)| (name.as_str(), root)).collect();
+        lower::containment_errors(&mut lent).into_iter().for_each(|error| errors.push(error));
+        let named = main_tree(body).and_then(|main| roots.iter().find(|(name, _)| name == main)).cloned();
+        let main = named.unwrap_or_else(|| {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            (name.into(), lower::tree(&rest, None, &mut errors).root)
+        });
+        Failure::if_any(errors, sources)?;
+        let names = roots.iter().map(|(name, _)| name.clone()).collect();
+        Ok(Self { body, names, roots: roots.into_iter().collect(), main })
+    }
+
+    /// The tree called `wanted`, or else the main one, with its subtrees in place.
+    pub fn picture(&'a self, wanted: Option<&'a str>, known: &'a Known<'a>) -> Result<Picture<'a>, String> {
+        let (name, root) = match wanted {
+            Some(name) => (name, self.roots.get(name).ok_or_else(|| self.no_such_tree(name))?),
+            None => (self.main.0.as_str(), &self.main.1),
+        };
+        let mut picture = Picture { name, trees: self, known, nodes: Vec::new() };
+        picture.add(root, 0).map(|()| picture)
+    }
+
+    fn no_such_tree(&self, name: &str) -> String {
+        match quoted_list(self.names.iter().map(String::as_str)) {
+            names if names.is_empty() => format!("it has no tree `{name}`, and no named tree at all"),
+            names => format!("it has no tree `{name}`, only {names}"),
+        }
+    }
+}
+
+/// The tree that a loader would run, if the file has no root node. A file of helpers gives its first.
+fn main_tree(body: &Body) -> Option<&str> {
+    let main = body.trees().find(|tree| tree.ports.is_empty()).or_else(|| body.trees().next());
+    main.filter(|_| body.root.is_none()).map(|tree| tree.name.as_str())
+}
+
+/// What is known of the program's nodes.
+pub struct Known<'a> {
+    pub manifest: Option<&'a Manifest>,
+    /// The conditions that the file itself declares.
+    pub conditions: Vec<String>,
+}
+
+impl Known<'_> {
+    fn kind(&self, name: &str) -> Option<Kind> {
+        let listed = self.manifest.and_then(|manifest| manifest.node(name)).map(|node| node.kind);
+        listed.or_else(|| self.conditions.iter().any(|condition| condition == name).then_some(Kind::Condition))
+    }
+}
+
+pub struct Picture<'a> {
+    name: &'a str,
+    trees: &'a Trees<'a>,
+    known: &'a Known<'a>,
+    nodes: Vec<NodeInfo<'a>>,
+}
+
+impl<'a> Picture<'a> {
+    fn add(&mut self, node: &'a Node, depth: u32) -> Result<(), String> {
+        let id = self.nodes.len();
+        if id == MAX_NODES || depth > MAX_DEPTH {
+            return Err(format!("with its subtrees, it passes the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels"));
+        }
+        let subtree = match &node.op {
+            Op::Subtree(path) | Op::User { path, .. } => self.trees.roots.get(&path.plain_text()),
+            _ => None,
+        };
+        let role = if subtree.is_some() { Role::Subtree } else { self.role(node) };
+        self.nodes.push(node_info([id as u32, 0, depth], role, &node.name, &node.args, ("", 0, 0)));
+        node.children.iter().chain(subtree).try_for_each(|child| self.add(child, depth + 1))?;
+        self.nodes[id].descendants = (self.nodes.len() - id - 1) as u32;
+        Ok(())
+    }
+
+    /// Without a dictionary, a node of the user's is told by its children and by where it stands.
+    fn role(&self, node: &Node) -> Role {
+        match (node.role, self.known.kind(node.name.trim_start_matches("r#")), node.children.len()) {
+            _ if node.is_arm() => Role::Arm,
+            _ if matches!(node.op, Op::Subtree(_)) => Role::Subtree,
+            (Some(ir::Role::Composite), ..) | (None, Some(Kind::Composite), _) | (None, _, 2..) => Role::Composite,
+            (Some(ir::Role::Decorator), ..) | (None, _, 1) => Role::Decorator,
+            (Some(ir::Role::Condition), ..) | (None, Some(Kind::Condition), _) => Role::Condition,
+            _ if node.must_be_condition => Role::Condition,
+            _ => Role::Action,
+        }
+    }
+}
+
+impl Inspect for Picture<'_> {
+    fn tree_name(&self) -> &str {
+        self.name
+    }
+
+    fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
+        self.nodes.iter().for_each(visit);
+    }
+
+    fn is_running(&self, _: &NodeInfo<'_>) -> bool {
+        false
+    }
+
+    fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&print::body(self.trees.body))
+    }
+}

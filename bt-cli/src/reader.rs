@@ -1,0 +1,99 @@
+//! Tree files of any format, read and checked.
+
+use std::path::{Path, PathBuf};
+
+use bt_formats::{Format, aki};
+use bt_lang::ast::Body;
+use bt_lang::manifest::Manifest;
+use bt_lang::source::Sources;
+use bt_lang::{Errors, lower};
+use bt_script::__private::{read_body, read_inside};
+use bt_script::Loader;
+
+use crate::dictionary::Dictionary;
+use crate::failure::Failure;
+use crate::input;
+use crate::names::{is_rust, is_standard, name};
+
+/// The options of every subcommand that reads trees.
+#[derive(clap::Args)]
+pub struct Options {
+    /// The program's dictionary, an AkiBTDSL TypeDictionary or a behavior3 setting file. Without one, unknown nodes pass
+    #[arg(short, long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+    /// The folder that included files must lie in [default: the file's own]
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn reader(self) -> Result<Reader, Failure> {
+        Ok(Reader { dictionary: self.dictionary.as_deref().map(Dictionary::load).transpose()?, root: self.root })
+    }
+}
+
+pub struct Reader {
+    dictionary: Option<Dictionary>,
+    root: Option<PathBuf>,
+}
+
+/// A tree without mistakes, with its includes in place.
+pub struct Tree {
+    pub body: Body,
+    pub sources: Sources,
+}
+
+impl Reader {
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.dictionary.as_ref().map(Dictionary::data)
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Reads a tree of any format, and checks it as far as the dictionary allows.
+    pub fn tree(&self, path: &Path) -> Result<Tree, Failure> {
+        if is_rust(path) {
+            return Err(Failure::file(path, "this is Rust; `cargo check` checks its `bt!` blocks"));
+        }
+        let text = input::text(path)?;
+        let names_only = self.dictionary.as_ref().filter(|dictionary| !dictionary.is_typed);
+        // The loader goes first, since it keeps includes in their folder. AkiBTDSL has none.
+        if names_only.is_none() || bt_formats::detect(&text) != Format::Aki {
+            let explain = |error| other_kind(&text).map_or(Failure::Mistakes(error), |kind| Failure::file(path, kind));
+            self.check_types(path, &text).map_err(explain)?;
+        }
+        let (mut sources, mut errors) = (Sources::default(), Errors::default());
+        let base = self.root.as_deref().filter(|_| is_standard(path)).unwrap_or(Path::new(""));
+        // behavior3's reader looks for a subtree in several folders, and must find the file that was checked.
+        let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(path).with_file_name(""));
+        let mut read = |included: &Path| read_inside(&root, &base.join(included));
+        let body = read_body(Path::new(&name(path)), &text, self.manifest(), &mut read, &mut sources, &mut errors);
+        if let Some(dictionary) = names_only {
+            let mut main = body.clone();
+            lower::inline_main_tree(&mut main, None);
+            aki::check_names(&lower::tree(&main, None, &mut errors), dictionary.data(), &mut errors);
+        }
+        Failure::if_any(errors, &sources)?;
+        Ok(Tree { body, sources })
+    }
+
+    fn check_types(&self, path: &Path, text: &str) -> Result<(), bt_script::Error> {
+        let typed = self.dictionary.iter().filter(|dictionary| dictionary.is_typed);
+        let loader = typed.fold(Loader::new(), |loader, dictionary| loader.manifest(dictionary.manifest.clone()));
+        let loader = self.root.iter().fold(loader, Loader::root);
+        // A pipe cannot be read a second time.
+        if path.is_file() && !is_standard(path) { loader.check(path) } else { loader.check_text(&name(path), text) }
+    }
+}
+
+/// What `text` is, if it is one of our files but no tree.
+fn other_kind(text: &str) -> Option<&'static str> {
+    let json: serde_json::Value = text.parse().ok()?;
+    if json["format"] == "bt-recording" {
+        Some("this is a recording; `bt view` shows it")
+    } else {
+        json.get("bt_dictionary").map(|_| "this is a dictionary; name it after `--dictionary`, or to `bt dictionary`")
+    }
+}
