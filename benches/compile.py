@@ -21,8 +21,8 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 CRATE = ROOT / "target" / "compile-times"
 LIMITS = {
     name: int(value)
-    for file in ("bt-lang/src/limits.rs", "bt-macros/src/tree/shell.rs")
-    for name, value in re.findall(r"MAX_(\w+): \w+ = ([\d_]+);", (ROOT / file).read_text())
+    for file in (*ROOT.glob("bt-macros/src/**/*.rs"), ROOT / "bt-lang/src/limits.rs")
+    for name, value in re.findall(r"MAX_(\w+): \w+ = ([\d_]+);", file.read_text(encoding="utf-8"))
 }
 
 MANIFEST = """

@@ -60,7 +60,12 @@ impl Tick<World> for WalkTo<'_> {
 
 bt! {
     tree Errands for Villager in World {
-        Sequence[Wait(rest_secs), WalkTo(goal, speed, => pos), Let(-goal, => goal), Let(trips + 1, => trips)]
+        Sequence[
+            Wait(rest_secs),
+            WalkTo(goal, speed, => pos),
+            Let(-goal, => goal),
+            Let(trips + 1, => trips),
+        ]
     }
 }
 
@@ -98,7 +103,8 @@ fn trips<'a>(agents: impl Iterator<Item = &'a Agent>) -> u64 {
     agents.map(|(_, villager)| u64::from(villager.trips)).sum()
 }
 
-fn simulate<C>(name: &str, spawn: impl Fn() -> C, frame: impl Fn(&mut C, World), trips: impl Fn(&C) -> u64) {
+/// Prints what a frame costs, and gives the trips that were made.
+fn simulate<C>(name: &str, spawn: impl Fn() -> C, frame: impl Fn(&mut C, World), trips: impl Fn(&C) -> u64) -> u64 {
     let heap = Region::new(ALLOCATOR);
     let (mut crowd, mut world) = (spawn(), World { now: Timestamp::ZERO });
     let mut five_seconds = || {
@@ -113,6 +119,7 @@ fn simulate<C>(name: &str, spawn: impl Fn() -> C, frame: impl Fn(&mut C, World),
     let millis = (five_seconds() / FRAMES).as_secs_f64() * 1e3;
     let megabytes = heap.change().bytes_allocated.saturating_sub(heap.change().bytes_deallocated) as f64 / 1e6;
     println!("{name:24} {millis:7.2} ms a frame {megabytes:7.1} MB {:10} trips", trips(&crowd));
+    trips(&crowd)
 }
 
 fn main() -> ExitCode {
@@ -128,8 +135,8 @@ fn main() -> ExitCode {
     let (spawn, count_trips) = (|| village(count).collect(), |crowd: &Vec<Agent>| trips(crowd.iter()));
     let one_thread = |crowd: &mut Vec<Agent>, world| crowd.iter_mut().for_each(|agent| tick(agent, world));
     let all_threads = |crowd: &mut Vec<Agent>, world| crowd.par_iter_mut().for_each(|agent| tick(agent, world));
-    simulate("every agent, one thread", spawn, one_thread, count_trips);
-    simulate("every agent, rayon", spawn, all_threads, count_trips);
+    let expected = simulate("every agent, one thread", spawn, one_thread, count_trips);
+    assert_eq!(simulate("every agent, rayon", spawn, all_threads, count_trips), expected);
 
     let spawn = || scheduled_village(count);
     let count_trips = |crowd: &Scheduler<Agent>| trips(crowd.iter().map(|(_, agent)| agent));
@@ -141,7 +148,7 @@ fn main() -> ExitCode {
             batch.run(turn(world));
         });
     };
-    simulate("those due, one thread", spawn, one_thread, count_trips);
-    simulate("those due, rayon", spawn, all_threads, count_trips);
+    assert_eq!(simulate("those due, one thread", spawn, one_thread, count_trips), expected);
+    assert_eq!(simulate("those due, rayon", spawn, all_threads, count_trips), expected);
     ExitCode::SUCCESS
 }

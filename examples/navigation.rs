@@ -10,19 +10,23 @@ use bt_core::prelude::*;
 bt! {
     tree Navigate for () in Robot {
         // Each `Fresh` bounds a memory: the round robin's lasts for one goal, the rate's for one attempt.
-        Fresh< Recovery(retries: 6)[
-            Fresh< Pipeline[
-                Rate(1s)< Recovery(retries: 1)[Call("Plan"), Call("ClearGlobal")] >,
-                Recovery(retries: 1)[Call("Follow"), Call("ClearLocal")],
-            ] >,
-            Sequence[
-                Call("WouldHelp"),
-                ReactiveSelector[
-                    Call("NewGoal"),
-                    RoundRobin[Call("ClearBoth"), Call("Spin"), Call("Wait"), Call("BackUp")],
+        Fresh<
+            Recovery(retries: 6)[
+                Fresh<
+                    Pipeline[
+                        Rate(1s)< Recovery(retries: 1)[Call("Plan"), Call("ClearGlobal")] >,
+                        Recovery(retries: 1)[Call("Follow"), Call("ClearLocal")],
+                    ]
+                >,
+                Sequence[
+                    Call("WouldHelp"),
+                    ReactiveSelector[
+                        Call("NewGoal"),
+                        RoundRobin[Call("ClearBoth"), Call("Spin"), Call("Wait"), Call("BackUp")],
+                    ],
                 ],
-            ],
-        ] >
+            ]
+        >
     }
 }
 

@@ -9,17 +9,21 @@ bt! {
     tree FlameNova for Caster in Arena {
         let targets: Vec<RoleId> = Vec::new();
         let target: RoleId = RoleId(0);
-        Cooldown(8s)< Sequence[
-            FindEnemy(me, count: 1, w: 3, h: 2, => targets),
-            // A stun breaks the cast, which then does not start the cooldown.
-            ReactiveSequence[Check(!stunned), Wait(1.5s)],
-            ForEach(targets, => target)< damage(target, 30) >,
-        ] >
+
+        Cooldown(8s)<
+            Sequence[
+                FindEnemy(me, count: 1, w: 3, h: 2, => targets),
+                // A stun breaks the cast, which then does not start the cooldown.
+                ReactiveSequence[Check(!stunned), Wait(1.5s)],
+                ForEach(targets, => target)< damage(target, 30) >,
+            ]
+        >
     }
 
     /// For ten seconds, returns half of each hit to whoever dealt it.
     tree Thorns for Caster in Arena {
         let hit: Hit = Hit { by: RoleId(0), amount: 0 };
+
         ForceSuccess< Timeout(10s)< Listen::<Hit>(=> hit)< damage(hit.by, hit.amount / 2) > > >
     }
 }

@@ -20,13 +20,26 @@ bt! {
 
     tree Duties for Senses in Game {
         global needs_builder: bool;
+
         ReactiveSwitch[
-            Case[Sequence[Check(needs_builder), IsNull(enemy)], Sequence[Do("become builder"), Let(false, => needs_builder)]],
-            Case[Sequence[NotNull(enemy), Check(hp > 20)], Selector[Cooldown(6s)< Do("grenade") >, Subtree< Fight >]],
-            Case[Check(hp <= 20), Sequence[Timeout(20s)< Do("retreat", ticks: 2) >, Do("heal"), Let(100, => hp)]],
+            Case[
+                Sequence[Check(needs_builder), IsNull(enemy)],
+                Sequence[Do("become builder"), Let(false, => needs_builder)],
+            ],
+            Case[
+                Sequence[NotNull(enemy), Check(hp > 20)],
+                Selector[Cooldown(6s)< Do("grenade") >, Subtree< Fight >],
+            ],
+            Case[
+                Check(hp <= 20),
+                Sequence[Timeout(20s)< Do("retreat", ticks: 2) >, Do("heal"), Let(100, => hp)],
+            ],
             Case[Check(!damaged.is_empty()), Subtree< Repair >],
             Case[Check(ammo == 0), Sequence[Do("reload", ticks: 2), Let(30, => ammo)]],
-            Case[Check(credits >= 100), Once< Sequence[Retry(3)< Do("buy armour") >, Let(credits - 100, => credits)] >],
+            Case[
+                Check(credits >= 100),
+                Once< Sequence[Retry(3)< Do("buy armour") >, Let(credits - 100, => credits)] >,
+            ],
             ResumingSequence[Do("walk to gate"), Do("walk to tower", ticks: 9)],
         ]
     }
@@ -60,6 +73,7 @@ bt! {
 
     tree Repair for Senses in Game {
         let building: &'static str = "";
+
         Sequence[
             Do("draw tool"),
             Finally[ForEach(damaged, => building)< Do(building, ticks: 2) >, Do("stow tool")],

@@ -22,10 +22,18 @@ pub const CONTENDERS: &[Contender] = &[
 bt! {
     pub tree SoldierAi for Soldier in World {
         ReactiveSwitch[
-            Case[grenade_near(phase), Sequence[bark(1, => record), walk(cover, => pos), Play(12, => record)]],
+            Case[
+                grenade_near(phase),
+                Sequence[bark(1, => record), walk(cover, => pos), Play(12, => record)],
+            ],
             Case[
                 Sequence[below(hp, 30), Invert< below(medkits, 1) >],
-                Sequence[bark(2, => record), Timeout(1s)< walk(cover, => pos) >, Play(30, => record), heal(=> hp, => medkits)],
+                Sequence[
+                    bark(2, => record),
+                    Timeout(1s)< walk(cover, => pos) >,
+                    Play(30, => record),
+                    heal(=> hp, => medkits),
+                ],
             ],
             Case[
                 sees_enemy(phase),
@@ -36,17 +44,40 @@ bt! {
                         Parallel[walk(cover, => pos), Play(25, => record)],
                         reload(=> ammo),
                     ],
-                    Cooldown(8s)< Sequence[within(pos, enemy, 12), bark(4, => record), Play(15, => record), trade_blows(=> hp, => record)] >,
-                    ReactiveSequence[within(pos, enemy, 3), Repeat(2)< Sequence[Play(8, => record), trade_blows(=> hp, => record)] >],
+                    Cooldown(8s)<
+                        Sequence[
+                            within(pos, enemy, 12),
+                            bark(4, => record),
+                            Play(15, => record),
+                            trade_blows(=> hp, => record),
+                        ]
+                    >,
+                    ReactiveSequence[
+                        within(pos, enemy, 3),
+                        Repeat(2)< Sequence[Play(8, => record), trade_blows(=> hp, => record)] >,
+                    ],
                     Sequence[Invert< within(pos, enemy, 10) >, walk(enemy - 8.0, => pos)],
-                    Sequence[Play(6, => record), Repeat(3)< Sequence[fire(=> ammo, => record), Wait(100ms)] >],
+                    Sequence[
+                        Play(6, => record),
+                        Repeat(3)< Sequence[fire(=> ammo, => record), Wait(100ms)] >,
+                    ],
                 ],
             ],
             Case[
                 hears_noise(phase),
-                Sequence[ForceSuccess< Cooldown(3s)< bark(5, => record) > >, Timeout(500ms)< walk(enemy, => pos) >, Play(20, => record)],
+                Sequence[
+                    ForceSuccess< Cooldown(3s)< bark(5, => record) > >,
+                    Timeout(500ms)< walk(enemy, => pos) >,
+                    Play(20, => record),
+                ],
             ],
-            Sequence[walk(post, => pos), Wait(500ms), walk(cover, => pos), Play(20, => record), resupply(=> medkits)],
+            Sequence[
+                walk(post, => pos),
+                Wait(500ms),
+                walk(cover, => pos),
+                Play(20, => record),
+                resupply(=> medkits),
+            ],
         ]
     }
 }

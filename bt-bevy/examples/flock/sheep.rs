@@ -82,7 +82,11 @@ fn flee(speed: f32, cx: &mut Cx<'_>) -> Status {
 bt! {
     pub tree Graze for Sheep in Cx<'_> {
         Selector[
-            Sequence[ReactiveSequence[is_safe, WalkToGrass(speed)], Let(meals + 1, => meals), Wait(grazing)],
+            Sequence[
+                ReactiveSequence[is_safe, WalkToGrass(speed)],
+                Let(meals + 1, => meals),
+                Wait(grazing),
+            ],
             Sequence[flee(speed * 3.0), Let(escapes + 1, => escapes)],
         ]
     }
