@@ -258,3 +258,16 @@ fn a_function_that_is_running_needs_every_tick() {
     tree.tick(&mut (), &mut ());
     assert_eq!(tree.next_tick(&mut (), &mut ()), Wake::Now);
 }
+
+#[test]
+fn wake_all_rouses_sleepers_of_every_kind() {
+    let mut crowd = Scheduler::new();
+    let wakes = [Wake::Now, Wake::At(Timestamp::from_secs(3)), Wake::At(Timestamp::from_secs(900)), Wake::OnEvent];
+    (0..400).for_each(|index| _ = crowd.add(wakes[index % 4]));
+    crowd.run(Timestamp::ZERO, |_, wake| *wake);
+    crowd.iter_mut().for_each(|(_, wake)| *wake = Wake::OnEvent);
+    assert_eq!(crowd.run(Timestamp::ZERO, |_, wake| *wake), 100);
+    crowd.wake_all();
+    assert_eq!(crowd.run(Timestamp::ZERO, |_, wake| *wake), 400);
+    assert_eq!(crowd.next_tick(), Wake::OnEvent);
+}

@@ -64,7 +64,8 @@ pub enum Level {
 /// defaults to that crate, and `()` is a logger too.
 ///
 /// ```
-/// # use bt_core::{Level, prelude::*};
+/// use bt_core::{Level, prelude::*};
+///
 /// struct Console(String);
 ///
 /// impl Logger for Console {

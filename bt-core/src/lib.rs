@@ -39,6 +39,9 @@ mod event;
 pub mod inspect;
 mod leaf;
 mod macros;
+mod node_info;
+mod observer;
+mod query;
 #[cfg(feature = "scheduler")]
 pub mod scheduler;
 #[cfg(feature = "serde")]

@@ -6,7 +6,8 @@ use crate::time::Timestamp;
 ///
 /// ```
 /// # use bt_core::Status;
-/// assert_eq!(Status::from(2 > 1), Status::Success);
+/// let status = Status::from(2 > 1);
+/// assert!(status.is_success() && !status.is_failure() && !status.is_running());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -19,6 +20,29 @@ pub enum Status {
     Running,
 }
 
+impl Status {
+    /// Whether it is `Success`.
+    #[inline]
+    #[must_use]
+    pub const fn is_success(self) -> bool {
+        matches!(self, Self::Success)
+    }
+
+    /// Whether it is `Failure`.
+    #[inline]
+    #[must_use]
+    pub const fn is_failure(self) -> bool {
+        matches!(self, Self::Failure)
+    }
+
+    /// Whether it is `Running`.
+    #[inline]
+    #[must_use]
+    pub const fn is_running(self) -> bool {
+        matches!(self, Self::Running)
+    }
+}
+
 impl From<bool> for Status {
     #[inline(always)]
     fn from(success: bool) -> Self {
@@ -27,7 +51,7 @@ impl From<bool> for Status {
 }
 
 /// What a composite wants done next. See [`Compose`](crate::Compose) for an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Step {
     /// Tick this child, then call `after` with its result.

@@ -1,5 +1,6 @@
 //! Points in time.
 
+use core::cell::Cell;
 use core::ops::{Add, AddAssign, Sub};
 use core::time::Duration;
 
@@ -126,29 +127,39 @@ impl Sub for Timestamp {
     }
 }
 
-/// Extends a 32-bit counter that wraps to 64 bits. Feed it at least once for each wrap.
+/// Extends a 32-bit counter that wraps to 64 bits. It must see a reading at least once for each wrap.
 ///
 /// ```
-/// # use bt_core::{Timestamp, WrappingCounter};
-/// let mut millis = WrappingCounter::new();
-/// let before = Timestamp::from_millis(millis.extend(u32::MAX));
-/// let after = Timestamp::from_millis(millis.extend(9));
-/// assert_eq!((after - before).as_millis(), 10);
+/// use bt_core::{WrappingCounter, prelude::*};
+///
+/// struct Board { millis: u32, counter: WrappingCounter }
+///
+/// impl Clock for Board {
+///     fn now(&self) -> Timestamp { Timestamp::from_millis(self.counter.extend(self.millis)) }
+/// }
+///
+/// let mut board = Board { millis: u32::MAX, counter: WrappingCounter::new() };
+/// let before = board.now();
+/// board.millis = 9;
+/// assert_eq!((board.now() - before).as_millis(), 10);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(target_pointer_width = "32", repr(Rust, packed(4)))]
-pub struct WrappingCounter(u64);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WrappingCounter {
+    latest: Cell<u32>,
+    wraps: Cell<u32>,
+}
 
 impl WrappingCounter {
     /// A counter that has seen no reading.
     pub const fn new() -> Self {
-        Self(0)
+        Self { latest: Cell::new(0), wraps: Cell::new(0) }
     }
 
     /// Takes the hardware's latest reading, and gives the count with its wraps.
     #[inline]
-    pub const fn extend(&mut self, reading: u32) -> u64 {
-        self.0 = self.0.wrapping_add(reading.wrapping_sub(self.0 as u32) as u64);
-        self.0
+    pub fn extend(&self, reading: u32) -> u64 {
+        let has_wrapped = reading < self.latest.replace(reading);
+        self.wraps.set(self.wraps.get().wrapping_add(has_wrapped.into()));
+        u64::from(self.wraps.get()) << 32 | u64::from(reading)
     }
 }

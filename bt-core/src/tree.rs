@@ -3,9 +3,9 @@
 use core::any::Any;
 use core::cell::Cell;
 
-use crate::__private::command::{Command, Query};
 use crate::event::NamedEvent;
-use crate::inspect::Observer;
+use crate::observer::Observer;
+use crate::query::{Command, Query};
 use crate::status::{Status, Wake};
 
 /// One agent's tree, compiled or loaded, over the blackboard `B` and the context `C`.
@@ -39,7 +39,9 @@ pub trait Tree<B, C> {
     fn reset(&mut self, blackboard: &mut B, cx: &mut C);
 
     /// Gives `event` to each running `Listen` and `WaitFor` of its type, from left to right, and
-    /// says whether there was any. Nothing is queued.
+    /// says whether there was any. Nothing is queued, so tick between two events for nodes that run in turn.
+    ///
+    /// Pass a boxed event as `&*boxed`: `&boxed` is an event of the type `Box<dyn Any>`, which nothing hears.
     fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
         false
     }

@@ -243,7 +243,7 @@ pub enum Op {
     /// Gives the child one tick, and succeeds.
     Poke,
     /// Runs a one-tick child for each event.
-    Listen { event: Expr, key: Option<Operand> },
+    Listen(Event),
     /// A one-tick test, a body, and a one-tick fallback.
     Watchdog,
     /// Runs the child later.
@@ -252,8 +252,8 @@ pub enum Op {
     Const(Outcome),
     /// Succeeds when due. With `strict`, only after the deadline has passed.
     Wait { duration: Operand, jitter: Option<Operand>, strict: bool },
-    /// Succeeds after an event of a type, or, if `event` is a string literal, of that name.
-    WaitFor { event: Expr, key: Option<Operand> },
+    /// Succeeds after an event.
+    WaitFor(Event),
     /// Reads or writes keys, and ends at once.
     Data(Data),
     /// Another tree on the same blackboard.
@@ -272,6 +272,17 @@ impl Op {
             _ => &[],
         }
     }
+}
+
+/// The events that a node hears.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// Their type, or, if it is a string literal, their name.
+    pub ty: Expr,
+    /// What they must equal.
+    pub is: Option<Operand>,
+    /// Where each is written.
+    pub key: Option<Operand>,
 }
 
 /// Every loop.

@@ -49,6 +49,19 @@ fn wait_for_keeps_the_latest_and_forgets_at_a_halt() {
 }
 
 #[test]
+fn with_is_only_an_equal_event_is_heard() {
+    let mut tree = over! { Keys; Parallel[WaitFor::<Hit>(is: Hit(damage + 2), => last), WaitFor::<u8>(is: 7)] };
+    let (mut keys, mut world) = (Keys::default(), World::default());
+    world.play(&mut tree, &mut keys, "0");
+    let heard = [1, 2, 3].map(|damage| tree.send(&Hit(damage), &mut keys, &mut world));
+    assert_eq!((heard, keys.last), ([false, true, false], Some(Hit(2))));
+    assert!(!tree.send(&8_u8, &mut keys, &mut world));
+    assert_eq!(world.play(&mut tree, &mut keys, "0"), "=R");
+    assert!(tree.send(&7_u8, &mut keys, &mut world));
+    assert_eq!(world.play(&mut tree, &mut keys, "0"), "=S");
+}
+
+#[test]
 fn events_reach_subtrees_trees_with_ports_and_users_nodes() {
     #[derive(Decorator)]
     struct Plain;

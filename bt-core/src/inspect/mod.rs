@@ -2,17 +2,18 @@
 
 #[cfg(feature = "defmt")]
 mod defmt_log;
-mod node;
-mod observer;
+mod observed;
 mod text;
 
 use core::fmt;
 
 #[cfg(feature = "defmt")]
 pub use defmt_log::DefmtLog;
-pub use node::{NodeInfo, Role};
-pub use observer::{Observed, Observer, Report};
+pub use observed::Observed;
 pub(crate) use text::write_debug;
+
+pub use crate::node_info::{NodeInfo, Role};
+pub use crate::observer::{Observer, Report};
 
 /// What every tree, compiled or loaded, can say of itself. A program that asks nothing links none of it.
 ///

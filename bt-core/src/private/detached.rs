@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use super::command::Query;
+use crate::query::Query;
 use crate::{NamedEvent, Status, Timestamp, Wake};
 
 pub const FULL: &str = "every slot of this `Delay` has a pending timer";

@@ -1,8 +1,8 @@
 //! The one protocol of everything that a tree can name: derived nodes, functions and other trees.
 
-use super::command::Query;
 use super::outline::{Frame, Outline};
 use super::probe::Probe;
+use crate::query::Query;
 use crate::status::{Status, Step};
 
 /// Names a type with its lifetimes elided: `<fn(&'static ()) -> Leaf as Returns>::Type`.

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod command;
+pub mod compiled;
 pub mod data;
 pub mod detached;
 pub mod keys;
@@ -13,13 +14,10 @@ pub mod outline;
 pub mod ports;
 pub mod probe;
 pub mod random;
+#[cfg(feature = "serde")]
+pub mod snapshot;
 
 pub use bt_macros::compile;
-
-#[cfg(feature = "serde")]
-pub mod snapshot {
-    pub use crate::snapshot::stream::*;
-}
 
 /// `Debug` for any tree.
 pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {

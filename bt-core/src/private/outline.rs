@@ -1,9 +1,6 @@
 //! The static description of a compiled tree.
 
-use core::fmt;
-
-use super::leaf::{Kind, Leaf};
-use crate::inspect::{Inspect, NodeInfo, Role};
+use crate::node_info::{NodeInfo, Role};
 
 pub struct Outline {
     pub name: &'static str,
@@ -17,8 +14,8 @@ pub struct Outline {
 /// A node, numbered within its own tree.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    node: NodeInfo<'static>,
-    inner: Option<&'static Outline>,
+    pub(super) node: NodeInfo<'static>,
+    pub(super) inner: Option<&'static Outline>,
 }
 
 /// File, line and column.
@@ -34,16 +31,6 @@ pub const fn node_info<'a>(
     NodeInfo { id, descendants, depth, role, name, args, file, line, column }
 }
 
-pub const fn role_of(kind: Kind) -> Role {
-    match kind {
-        Kind::Action => Role::Action,
-        Kind::Condition => Role::Condition,
-        Kind::Decorator => Role::Decorator,
-        Kind::Composite => Role::Composite,
-        Kind::Tree | Kind::PortTree | Kind::BoardTree => Role::Subtree,
-    }
-}
-
 impl Entry {
     /// `shape` is the descendants in this tree alone, and the depth.
     pub const fn new(
@@ -54,10 +41,6 @@ impl Entry {
         place: Place<'static>,
     ) -> Self {
         Self { node: node_info([0, shape[0], shape[1]], role, name, args, place), inner: None }
-    }
-
-    pub const fn user<L: Leaf>(name: &'static str, args: &'static str, shape: [u32; 2], place: Place<'static>) -> Self {
-        Self { inner: L::OUTLINE, ..Self::new(role_of(L::INFO.kind), name, args, shape, place) }
     }
 }
 
@@ -93,8 +76,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn root<T: Compiled>() -> Self {
-        Self { outline: T::OWN_OUTLINE, first_id: 0, depth: 0 }
+    pub(super) fn outermost(outline: &'static Outline) -> Self {
+        Self { outline, first_id: 0, depth: 0 }
     }
 
     pub fn node(self, id: u32) -> NodeInfo<'static> {
@@ -113,7 +96,7 @@ impl Frame {
         Self { outline, first_id: node.id + 1, depth: node.depth + 1 }
     }
 
-    fn visit(self, visit: &mut dyn FnMut(&NodeInfo<'_>, Option<&'static Outline>)) {
+    pub(super) fn visit(self, visit: &mut dyn FnMut(&NodeInfo<'_>, Option<&'static Outline>)) {
         for (id, entry) in (0..).zip(self.outline.entries) {
             visit(&self.node(id), entry.inner);
             if entry.inner.is_some() {
@@ -121,52 +104,4 @@ impl Frame {
             }
         }
     }
-}
-
-/// A tree that `bt!` made.
-pub trait Compiled: Leaf {
-    const OWN_OUTLINE: &'static Outline;
-
-    fn run_state(&self) -> &Self::State;
-}
-
-impl<T: Compiled> Inspect for T {
-    fn tree_name(&self) -> &str {
-        T::OWN_OUTLINE.name
-    }
-
-    fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
-        Frame::root::<T>().visit(&mut |node, _| visit(node));
-    }
-
-    fn is_running(&self, node: &NodeInfo<'_>) -> bool {
-        let mut running = false;
-        T::waiting(self.run_state(), Frame::root::<T>(), &mut |id| running |= node.contains(id));
-        running
-    }
-
-    fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let root = Frame::root::<T>();
-        let mut result = Ok(());
-        root.visit(&mut |node, inner| {
-            let Some(inner) = inner else { return };
-            let mut written = false;
-            root.visit(&mut |other, its| {
-                written |=
-                    other.id < node.id && its.is_some_and(|its| (its.header, its.body) == (inner.header, inner.body));
-            });
-            if !written {
-                result = result.and_then(|()| write_tree(inner, f));
-            }
-        });
-        result.and_then(|()| f.write_str(root.outline.body))
-    }
-}
-
-fn write_tree(tree: &Outline, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    writeln!(f, "{} {{", tree.header)?;
-    for line in tree.body.lines() {
-        writeln!(f, "{}{line}", if line.is_empty() { "" } else { "    " })?;
-    }
-    f.write_str("}\n\n")
 }

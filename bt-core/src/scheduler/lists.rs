@@ -147,6 +147,10 @@ impl<A> Lists<A> {
         self.chunks.iter_mut().filter(in_list).map(|chunk| &mut chunk.entries[..])
     }
 
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Entry<A>> {
+        self.chunks.iter_mut().flat_map(|chunk| &mut chunk.entries)
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Entry<A>> {
         self.chunks.iter().flat_map(|chunk| &chunk.entries)
     }

@@ -106,6 +106,14 @@ impl<A> Scheduler<A> {
         self.get_mut(id)
     }
 
+    /// Makes every agent due, as after a script has been reloaded.
+    pub fn wake_all(&mut self) {
+        for list in (0..wheel::LISTS).filter(|&list| list != AWAKE) {
+            self.lists.sift(list, |_| true, |_| AWAKE);
+        }
+        self.lists.all_mut().for_each(|entry| entry.due = NOW);
+    }
+
     /// Lends an agent.
     pub fn get(&self, id: AgentId) -> Option<&A> {
         self.lists.get(id).map(|entry| &entry.agent)
@@ -119,6 +127,11 @@ impl<A> Scheduler<A> {
     /// Every agent, due or not, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &A)> {
         self.lists.all().map(|entry| (entry.id, &entry.agent))
+    }
+
+    /// The same, to change them. They sleep on.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut A)> {
+        self.lists.all_mut().map(|entry| (entry.id, &mut entry.agent))
     }
 
     /// When the first agent is due.

@@ -8,7 +8,7 @@ use serde::{Deserializer, Serialize, Serializer};
 
 use super::RestoreError;
 use super::checksum::Checksum;
-use super::stream::{Done, Sink, Source, Stop, Whole};
+use crate::__private::snapshot::{Done, Sink, Source, Stop, Whole};
 use crate::Timestamp;
 
 pub(super) const VERSION: u32 = 1;

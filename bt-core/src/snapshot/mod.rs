@@ -5,13 +5,13 @@
 
 mod checksum;
 mod envelope;
-pub(crate) mod stream;
 
 use core::fmt;
 
 use serde::de::DeserializeSeed;
 use serde::{Deserializer, Serialize};
 
+use crate::__private::snapshot::Whole;
 use crate::Timestamp;
 use envelope::{Restoring, Saving};
 
@@ -37,7 +37,7 @@ use envelope::{Restoring, Saving};
 /// assert_eq!(later.next_tick(&mut (), &mut cx), Wake::At(Timestamp::from_secs(106)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Snapshot: stream::Whole {
+pub trait Snapshot: Whole {
     /// The tree's state at the time `now`, for any serde format. It allocates nothing.
     fn snapshot(&self, now: Timestamp) -> impl Serialize {
         Saving { tree: self, now }
@@ -59,7 +59,7 @@ pub trait Snapshot: stream::Whole {
     }
 }
 
-impl<T: stream::Whole> Snapshot for T {}
+impl<T: Whole> Snapshot for T {}
 
 /// Why a snapshot was refused. `E` is the serde format's error.
 ///

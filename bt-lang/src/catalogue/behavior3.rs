@@ -4,7 +4,7 @@ use super::leaves::instant;
 use super::row::ParamKind::{Bindings, Choice, Duration, Integer, Text, Value, Written};
 use super::row::{Bound, COMPOSITE, Children, DECORATOR, LEAF, NOTHING_MORE, Row, optional, required, rule};
 use crate::Error;
-use crate::ir::{Data, Detached, Guard, Op, Trigger};
+use crate::ir::{Data, Detached, Event, Guard, Op, Trigger};
 
 const DEFAULT_SLOTS: i128 = 4;
 const MAX_SLOTS: i128 = 255;
@@ -103,7 +103,7 @@ pub(super) const ROWS: &[Row] = &[
         ),
         example: "behavior3::WaitForEvent(\"go\")",
         example_results: "RR",
-        lower: |node| Ok(Op::WaitFor { event: node.get("event").expr, key: None }),
+        lower: |node| Ok(Op::WaitFor(Event { ty: node.get("event").expr, is: None, key: None })),
         ..LEAF
     },
     Row {

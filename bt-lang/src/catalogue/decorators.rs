@@ -1,6 +1,8 @@
 //! Decorators that run their child at most once for each run of their own, and `Listen`.
 
-use super::row::{Bound, DECORATOR, NOTHING_MORE, PASSES, ParamKind, Row, optional, required, rule};
+use super::row::{
+    Bound, DECORATOR, EVENT_PARAMS, NOTHING_MORE, PASSES, ParamKind, Row, event, optional, required, rule,
+};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Guard, Op};
@@ -136,17 +138,18 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Listen",
         event: true,
-        params: &[optional("key", ParamKind::Written)],
+        params: EVENT_PARAMS,
         guard: Guard::Yes,
         rule: rule(
             "Always gives R. While it runs, `tree.send(&event, ..)` writes the event to the key and runs its \
-             one-tick child there and then. Nothing is queued. Under a `Timeout`, it is a buff.",
+             one-tick child there and then. With `is: value` it hears only events that equal that value. Nothing is \
+             queued. Under a `Timeout`, it is a buff.",
             ["ignored", "ignored", "halt the child"],
             "It stops listening.",
         ),
         example: "Timeout(2s)< Listen::<u32>(=> enemy)< Fire > >",
         example_results: "RRF",
-        lower: |node| Ok(Op::Listen { event: node.event.clone(), key: node.maybe("key") }),
+        lower: |node| Ok(Op::Listen(event(node))),
         ..DECORATOR
     },
 ];

@@ -2,7 +2,7 @@
 
 use super::decorators::DEADLINE_DROPPED;
 use super::row::ParamKind::{Choice, Duration, Message, Value, Written};
-use super::row::{Bound, CONDITION, Children, LEAF, Row, Rule, optional, required, rule};
+use super::row::{Bound, CONDITION, Children, EVENT_PARAMS, LEAF, Row, Rule, event, optional, required, rule};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Data, Guard, Op};
@@ -45,15 +45,16 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "WaitFor",
         event: true,
-        params: &[optional("key", Written)],
+        params: EVENT_PARAMS,
         rule: rule(
-            "Waits for an event. Each one that is sent while it runs is written to the key.",
+            "Waits for an event of a type, or with `is: value` for one that equals that value. Each one that is sent \
+             while it runs is written to the key.",
             ["on the first tick after the event", "never", "until then"],
             "An event that it heard is forgotten.",
         ),
         example: "WaitFor::<u32>(=> target)",
         example_results: "RR",
-        lower: |node| Ok(Op::WaitFor { event: node.event.clone(), key: node.maybe("key") }),
+        lower: |node| Ok(Op::WaitFor(event(node))),
         ..LEAF
     },
     Row {

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::expr::Expr;
-use crate::ir::{Binding, Guard, Op, Operand, Piece, Role};
+use crate::ir::{Binding, Event, Guard, Op, Operand, Piece, Role};
 use crate::token::Span;
 
 /// One built-in node.
@@ -63,6 +63,8 @@ pub struct Param {
     pub kind: ParamKind,
     /// Whether it must be given.
     pub required: bool,
+    /// Whether only `name: value` gives it.
+    pub needs_name: bool,
 }
 
 /// What a parameter takes.
@@ -91,11 +93,19 @@ pub enum ParamKind {
 }
 
 pub(super) const fn required(name: &'static str, kind: ParamKind) -> Param {
-    Param { name, kind, required: true }
+    Param { name, kind, required: true, needs_name: false }
 }
 
 pub(super) const fn optional(name: &'static str, kind: ParamKind) -> Param {
-    Param { name, kind, required: false }
+    Param { name, kind, required: false, needs_name: false }
+}
+
+/// The parameters of a node that hears events. Without its name, `is` could be taken for a key that lacks its `=>`.
+pub(super) const EVENT_PARAMS: &[Param] =
+    &[Param { needs_name: true, ..optional("is", ParamKind::Value) }, optional("key", ParamKind::Written)];
+
+pub(super) fn event(node: &Bound) -> Event {
+    Event { ty: node.event.clone(), is: node.maybe("is"), key: node.maybe("key") }
 }
 
 pub(super) const NOTHING_MORE: &str = "Nothing more.";
@@ -145,6 +155,7 @@ impl Row {
             (ParamKind::Bindings, _) => "(let name: Type = value)?".into(),
             (ParamKind::Flag(default), _) => format!("{}: {default}", param.name),
             (ParamKind::Choice(words), _) => format!("{}: {}", param.name, words.join("|")),
+            (_, mark) if param.needs_name => format!("{}: value{mark}", param.name),
             (_, mark) => format!("{}{mark}", param.name),
         };
         let event = if self.event { "::<Event>" } else { "" };

@@ -141,7 +141,7 @@ fn positional(bound: &Bound, arg: &Arg) -> Result<usize, Error> {
             .enumerate()
             .filter(|&(index, param)| bound.values[index].is_none() || param.kind == ParamKind::Bindings)
     };
-    let suited = free().find(|(_, param)| check_flow(row, param, arg).is_ok());
+    let suited = free().find(|(_, param)| !param.needs_name && check_flow(row, param, arg).is_ok());
     let near_miss = || free().find(|(_, param)| param.required || param.kind == ParamKind::Written);
     suited.or_else(near_miss).map(|(index, _)| index).ok_or_else(|| {
         let message = match row.params {

@@ -62,9 +62,7 @@ fn check_node(node: &mut Node, errors: &mut Errors) {
         Op::Finally => {
             node.children.iter().skip(1).for_each(|cleanup| check_one_tick(cleanup, "the cleanup of `Finally`", errors))
         }
-        Op::Listen { .. } => {
-            node.children.iter().for_each(|child| check_one_tick(child, "the child of `Listen`", errors))
-        }
+        Op::Listen(_) => node.children.iter().for_each(|child| check_one_tick(child, "the child of `Listen`", errors)),
         _ => {}
     }
     let jumps = matches!(
@@ -138,7 +136,7 @@ pub fn is_pure(op: &Op) -> bool {
 
 fn check_one_tick(node: &Node, place: &str, errors: &mut Errors) {
     let (why, help) = match &node.op {
-        Op::Wait { .. } | Op::WaitFor { .. } | Op::Delay(_) | Op::Listen { .. } | Op::Cooldown { wait: true, .. } => {
+        Op::Wait { .. } | Op::WaitFor(_) | Op::Delay(_) | Op::Listen(_) | Op::Cooldown { wait: true, .. } => {
             ("waits", "set a key here, and do the waiting in another branch")
         }
         Op::Loop(Loop { pace: Pace::EachTick | Pace::AfterResume, .. }) => {

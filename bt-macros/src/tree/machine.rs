@@ -39,7 +39,7 @@ pub(super) struct Machine<'a> {
     pub savers: TokenStream,
     pub places: HashMap<NodeId, u32>,
     /// What the tree does for the `behavior3::Delay` and `Listen` nodes generated so far.
-    pub services: super::regions::Services,
+    pub services: Services,
     /// The helper items made so far, by name, so that each is made once.
     pub made: HashSet<String>,
 }
@@ -51,6 +51,15 @@ pub(super) struct LeafType {
     pub shared: TokenStream,
     /// Where that type was first named. Errors about it all point there, so rustc shows one.
     pub first_use: proc_macro2::Span,
+}
+
+/// What a tree does for its detached nodes, in source order.
+#[derive(Default)]
+pub(super) struct Services {
+    /// Statements that fire the timers that are due.
+    pub timers: Vec<(u32, TokenStream)>,
+    /// Statements that answer `__query`.
+    pub answers: Vec<(u32, TokenStream)>,
 }
 
 /// The parameters that every generated function has.

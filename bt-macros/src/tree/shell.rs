@@ -108,7 +108,7 @@ impl Machine<'_> {
                 const MEMORY: Self::Memory = #first_memory;
                 const IS_TREE: ::core::primitive::bool = true;
                 const OUTLINE: ::core::option::Option<&'static __bt::outline::Outline> =
-                    ::core::option::Option::Some(<Self as __bt::outline::Compiled>::OWN_OUTLINE);
+                    ::core::option::Option::Some(<Self as __bt::compiled::Compiled>::OWN_OUTLINE);
                 type State = #state;
                 type Waits = ();
                 type Memory = __Memory #args;
@@ -123,7 +123,7 @@ impl Machine<'_> {
                 }
             }
 
-            impl #params __bt::outline::Compiled for #ty #where_clause {
+            impl #params __bt::compiled::Compiled for #ty #where_clause {
                 const OWN_OUTLINE: &'static __bt::outline::Outline = #outline;
 
                 #[inline]

@@ -122,7 +122,7 @@ impl Checker<'_> {
         Ok(self.registry.code(step, vec![left, right], Ty::BOOL, span))
     }
 
-    pub(super) fn require_comparable(&self, left: &Ty, right: &Code, ordered: bool) -> Result<(), Error> {
+    pub fn require_comparable(&self, left: &Ty, right: &Code, ordered: bool) -> Result<(), Error> {
         let alike = |left: &Ty, right: &Ty| left.fits(right) || (left.is_text() && right.is_text());
         if !alike(left, &right.ty)
             && !left.element().zip(right.ty.element()).is_some_and(|(left, right)| alike(left, right))

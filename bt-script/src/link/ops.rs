@@ -1,7 +1,6 @@
 //! Built-in nodes that have children or wait.
 
 use bt_core::Status;
-use bt_lang::expr::Expr;
 use bt_lang::ir::{self, Operand, Outcome};
 
 use super::Linker;
@@ -63,7 +62,7 @@ impl Linker<'_> {
             ir::Op::Poke => Op::Poke,
             ir::Op::Watchdog => Op::Watchdog,
             ir::Op::Detached(detached) => Op::Detached(self.detached(node, detached, frame).into()),
-            ir::Op::Listen { event, key } => Op::Listen(self.event(event, key.as_ref(), frame)),
+            ir::Op::Listen(event) => Op::Listen(self.event(event, frame)),
             ir::Op::Const(outcome) => Op::Const(status(*outcome)),
             ir::Op::Wait { duration, jitter, strict } => {
                 jitter.iter().for_each(|_| self.require_ability("jitter", node.span, "RandomBits"));
@@ -73,7 +72,7 @@ impl Linker<'_> {
                     strict: *strict,
                 }
             }
-            ir::Op::WaitFor { event, key } => Op::WaitFor(self.event(event, key.as_ref(), frame)),
+            ir::Op::WaitFor(event) => Op::WaitFor(self.event(event, frame)),
             ir::Op::Data(data) => Op::Data(self.data(node, data, frame).into()),
             ir::Op::Broken | ir::Op::User { .. } | ir::Op::Subtree(_) => Op::Const(Status::Failure),
         }
@@ -136,10 +135,16 @@ impl Linker<'_> {
         bindings.iter().enumerate().map(bind).collect()
     }
 
-    fn event(&mut self, event: &Expr, key: Option<&Operand>, frame: &Frame) -> Box<Event> {
+    fn event(&mut self, ir::Event { ty: event, is, key }: &ir::Event, frame: &Frame) -> Box<Event> {
         let name = event.text();
         let ty = if name.is_some() { Ty::Unknown } else { self.ty(event) };
-        let key = key.map(|key| self.out(key, &ty, frame));
-        Box::new(Event { name, ops: self.registry.ops_or_none(&ty), key })
+        let is = is.as_ref().map(|is| {
+            self.code(frame, |check| {
+                let is = check.operand(is, Some(&ty));
+                check.require_comparable(&ty, &is, false).map_or_else(|error| check.refuse(error), |()| is)
+            })
+        });
+        let key = key.as_ref().map(|key| self.out(key, &ty, frame));
+        Box::new(Event { name, ops: self.registry.ops_or_none(&ty), is, key })
     }
 }

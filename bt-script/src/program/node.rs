@@ -180,6 +180,8 @@ pub(crate) struct Event {
     /// If it goes by name, and not by type.
     pub name: Option<String>,
     pub ops: Arc<Ops>,
+    /// What the event must equal.
+    pub is: Option<Code>,
     pub key: Option<Code>,
 }
 

@@ -1,5 +1,7 @@
 //! Visits to the running nodes: `send` and `next_tick`.
 
+use std::cmp::Ordering;
+
 use bt_core::__private::command::Query;
 use bt_core::__private::leaf::Call;
 use bt_core::{Timestamp, Wake};
@@ -61,11 +63,17 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn hears(&mut self, Event { name, ops, key }: &Event, query: &mut Query<'_>) -> Done<bool> {
+    fn hears(&mut self, Event { name, ops, is, key }: &Event, query: &mut Query<'_>) -> Done<bool> {
         if let Some(name) = name {
             return Ok(query.hear_named(name, |target| target.is_none()).is_some());
         }
-        let Some(event) = query.hear_if(|event| (event.type_id() == ops.id).then_some(event)) else { return Ok(false) };
+        let Some(event) = query.event().filter(|&event| event.type_id() == ops.id) else { return Ok(false) };
+        if let Some(is) = is
+            && self.env().read(is, |wanted| Ok(ops.compare(event, &is.ops, wanted, false)))? != Some(Ordering::Equal)
+        {
+            return Ok(false);
+        }
+        query.mark_heard();
         if let Some(key) = key {
             let mut env = self.env();
             (ops.with_cell)(&mut |cell| env.copy(ops, event, cell, key.span).and_then(|()| env.store(key, ops, cell)))?;

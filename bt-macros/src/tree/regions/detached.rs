@@ -6,16 +6,7 @@ use quote::quote;
 
 use super::Code;
 use super::flat::{Exits, Flat};
-use crate::tree::machine::{Machine, running};
-
-/// What a tree does for its detached nodes, in source order.
-#[derive(Default)]
-pub(in crate::tree) struct Services {
-    /// Statements that fire the timers that are due.
-    timers: Vec<(u32, TokenStream)>,
-    /// Statements that answer `__query`.
-    answers: Vec<(u32, TokenStream)>,
-}
+use crate::tree::machine::{Machine, Services, running};
 
 fn in_order(mut statements: Vec<(u32, TokenStream)>) -> TokenStream {
     statements.sort_by_key(|(node, _)| *node);

@@ -159,9 +159,9 @@ impl Flat<'_, '_> {
             Op::Assert { message, panic } => return self.assert(node, message, *panic, own),
             Op::Detached(detached) => self.detached(node, detached, own),
             Op::Poke => self.poke(node, own),
-            Op::Listen { event, key } => self.listen(node, event, key.as_ref(), own),
+            Op::Listen(event) => self.listen(node, event, own),
             Op::Wait { duration, jitter, strict } => self.wait(node, duration, jitter.as_ref(), *strict, own),
-            Op::WaitFor { event, key } => self.wait_for(node, event, key.as_ref(), own),
+            Op::WaitFor(event) => self.wait_for(node, event, own),
             // A node with a mistake, or an arm of one. Its children are still checked.
             _ => self.chain(&node.children, Outcome::Success, own),
         }

@@ -1,7 +1,6 @@
 //! The places where a flat region ends: leaves, waits, and regions nested in it.
 
-use bt_lang::expr::Expr;
-use bt_lang::ir::{Node, Operand, Outcome};
+use bt_lang::ir::{Event, Node, Operand, Outcome};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -88,20 +87,20 @@ impl Flat<'_, '_> {
         self.declare(variant, Arms { resume, ask, ..Arms::default() }, own.halted);
     }
 
-    pub(super) fn wait_for(&mut self, node: &Node, event: &Expr, key: Option<&Operand>, own: Exits) {
+    pub(super) fn wait_for(&mut self, node: &Node, event: &Event, own: Exits) {
         let variant = self.variant(node, Some(Field::new("heard", Holds::Copied(quote!(::core::primitive::bool)))));
         let (store, leave, done, running) =
             (self.store(&variant), self.leave(), self.tick.jump(own.success), running());
-        let hears = self.machine.hears(node, event, key);
+        let hears = self.machine.hears(node, event);
         self.tick.add(quote!(let __heard = false; #store return #running;));
         let resume = quote!(if !*__heard { return #running } #leave #done);
         let ask = quote!(*__heard |= #hears; if *__heard { __query.needs(__core::Wake::Now) });
         self.declare(variant, Arms { resume, ask, ..Arms::default() }, own.halted);
     }
 
-    pub(super) fn listen(&mut self, node: &Node, event: &Expr, key: Option<&Operand>, own: Exits) {
+    pub(super) fn listen(&mut self, node: &Node, event: &Event, own: Exits) {
         let (variant, running) = (self.variant(node, None), running());
-        let (hears, answer) = (self.machine.hears(node, event, key), self.machine.one_tick(&node.children[0], true));
+        let (hears, answer) = (self.machine.hears(node, event), self.machine.one_tick(&node.children[0], true));
         let store = self.store(&variant);
         self.tick.add(quote!(#store return #running;));
         let arms = Arms { resume: quote!(return #running), ask: quote!(if #hears #answer), ..Arms::default() };

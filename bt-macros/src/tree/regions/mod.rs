@@ -25,7 +25,6 @@ use quote::{format_ident, quote};
 
 use super::machine::Machine;
 use crate::ports;
-pub(super) use detached::Services;
 
 /// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
 const COMPACT: bool = cfg!(feature = "compact");

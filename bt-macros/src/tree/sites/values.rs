@@ -1,7 +1,6 @@
 //! The arguments of built-in nodes that have children or wait.
 
-use bt_lang::expr::Expr;
-use bt_lang::ir::{Binding, Node, Operand};
+use bt_lang::ir::{Binding, Event, Node, Operand};
 use bt_lang::literal::Literal;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -97,20 +96,32 @@ impl Machine<'_> {
     }
 
     /// An expression: whether `__query` sends an `event`, which is then written to `key`.
-    pub fn hears(&mut self, node: &Node, event: &Expr, key: Option<&Operand>) -> TokenStream {
+    pub fn hears(&mut self, node: &Node, Event { ty: event, is, key }: &Event) -> TokenStream {
         if let Some(name) = event.text() {
             return self.hears_named(node, &name, None, &[]);
         }
         let (event, span) = (self.input.rust(event), self.input.at(event.span()));
         let query = [("__query", quote!(&mut __bt::command::Query<'_>))];
         self.site(node, "hear", &query, &quote!(::core::primitive::bool), |access| {
-            let write = key.map(|key| {
+            let wanted = is.as_ref().map_or(quote!(true), |is| {
+                if access.is_open([is]) {
+                    access.needs_named_board(is.expr.span(), "it cannot compare an event with them");
+                }
+                let (event, value) = (proc_macro2::Ident::new("__event", span), access.shared(is));
+                quote_spanned!(access.span(is)=> *#event == *#value)
+            });
+            let write = key.as_ref().map(|key| {
                 let open = access.is_open([key]);
-                let value = Typed { code: quote_spanned!(span=> <#event as ::core::clone::Clone>::clone(__event)), ty: Some(event.clone()), span };
+                let value = Typed {
+                    code: quote_spanned!(span=> <#event as ::core::clone::Clone>::clone(__event)),
+                    ty: Some(event.clone()),
+                    span,
+                };
                 let store = access.store(&value, key, open);
                 quote!(#store;)
             });
-            quote_spanned!(span=> if let ::core::option::Option::Some(__event) = __query.hear::<#event>() { #write true } else { false })
+            let heard = quote_spanned!(span=> __query.hear::<#event>(|__event| #wanted));
+            quote_spanned!(span=> if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
         })
     }
 

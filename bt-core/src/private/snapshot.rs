@@ -1,13 +1,12 @@
 //! The values of a snapshot, one after another. Both back ends write the same ones, in the order
 //! that `docs/snapshots.md` gives.
-#![allow(missing_docs, missing_debug_implementations)]
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
-use crate::__private::leaf::{Held, Leaf, Waits};
-use crate::__private::number::deadline;
-use crate::__private::outline::Compiled;
+use super::compiled::Compiled;
+use super::leaf::{Held, Leaf, Waits};
+use super::number::deadline;
 use crate::Timestamp;
 use crate::inspect::Inspect;
 
@@ -130,6 +129,11 @@ pub fn load_held<Lazy, L: Persist<Lazy>>(source: &mut impl Source) -> Done<Held<
 }
 
 /// A whole tree, of either back end.
+#[diagnostic::on_unimplemented(
+    message = "the tree `{Self}` cannot be saved",
+    note = "its `let` and `With` keys, and its nodes' state and memory, must all be `Serialize` and `Deserialize`",
+    note = "to learn which type is not, write the call as `Snapshot::snapshot(&tree, now)`"
+)]
 pub trait Whole: Inspect + Sized {
     type Loaded;
 

@@ -1,0 +1,77 @@
+//! What a compiled tree can say of itself, from its outline and its state.
+
+use core::fmt;
+
+use super::leaf::{Kind, Leaf};
+use super::outline::{Entry, Frame, Outline, Place};
+use crate::inspect::{Inspect, NodeInfo, Role};
+
+pub const fn role_of(kind: Kind) -> Role {
+    match kind {
+        Kind::Action => Role::Action,
+        Kind::Condition => Role::Condition,
+        Kind::Decorator => Role::Decorator,
+        Kind::Composite => Role::Composite,
+        Kind::Tree | Kind::PortTree | Kind::BoardTree => Role::Subtree,
+    }
+}
+
+impl Entry {
+    pub const fn user<L: Leaf>(name: &'static str, args: &'static str, shape: [u32; 2], place: Place<'static>) -> Self {
+        Self { inner: L::OUTLINE, ..Self::new(role_of(L::INFO.kind), name, args, shape, place) }
+    }
+}
+
+impl Frame {
+    pub fn root<T: Compiled>() -> Self {
+        Self::outermost(T::OWN_OUTLINE)
+    }
+}
+
+/// A tree that `bt!` made.
+pub trait Compiled: Leaf {
+    const OWN_OUTLINE: &'static Outline;
+
+    fn run_state(&self) -> &Self::State;
+}
+
+impl<T: Compiled> Inspect for T {
+    fn tree_name(&self) -> &str {
+        T::OWN_OUTLINE.name
+    }
+
+    fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
+        Frame::root::<T>().visit(&mut |node, _| visit(node));
+    }
+
+    fn is_running(&self, node: &NodeInfo<'_>) -> bool {
+        let mut running = false;
+        T::waiting(self.run_state(), Frame::root::<T>(), &mut |id| running |= node.contains(id));
+        running
+    }
+
+    fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let root = Frame::root::<T>();
+        let mut result = Ok(());
+        root.visit(&mut |node, inner| {
+            let Some(inner) = inner else { return };
+            let mut written = false;
+            root.visit(&mut |other, its| {
+                written |=
+                    other.id < node.id && its.is_some_and(|its| (its.header, its.body) == (inner.header, inner.body));
+            });
+            if !written {
+                result = result.and_then(|()| write_tree(inner, f));
+            }
+        });
+        result.and_then(|()| f.write_str(T::OWN_OUTLINE.body))
+    }
+}
+
+fn write_tree(tree: &Outline, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    writeln!(f, "{} {{", tree.header)?;
+    for line in tree.body.lines() {
+        writeln!(f, "{}{line}", if line.is_empty() { "" } else { "    " })?;
+    }
+    f.write_str("}\n\n")
+}
