@@ -6,5 +6,6 @@ pub mod aki;
 pub mod behavior3;
 mod detect;
 pub mod layout;
+mod rust;
 
 pub use detect::{Format, detect};

@@ -327,6 +327,7 @@ fn formats_are_told_by_content() {
         "Repeater(child:A())",
         "序列 (子节点:[走()])",
         "///\nA note\n///\nA(x:1)",
+        "///\n[draft]\n///\nA(x:1)",
         "Float d 1\nSequence(children:[",
         "Sequence（children：[A(x:1)",
     ] {
@@ -339,10 +340,13 @@ fn formats_are_told_by_content() {
         "Spawn(children: [1, 2], at: Some(a::b))",
         "Random(min: 1, max: 2, => n)",
         "/*\nFloat d 1\n*/ Sequence[Log(\"child: A(x: 1)\")]",
+        "/* /* old */ [A, B] */ A",
         "Sequence[A(x: Vec3::new()) B]",
         "/// One\n/// Two\nSequence[A,",
     ] {
         assert_eq!(detect(bt), Format::Bt, "{bt}");
     }
-    assert_eq!(detect("\u{feff} {\"root\": {}}"), Format::Behavior3);
+    for start in ["\u{feff} ", "// A guard.\n", "/* One */ /* Two */", "/// A guard.\n\n// Two\n"] {
+        assert_eq!(detect(&format!("{start}{{\"root\": {{}}}}")), Format::Behavior3, "{start}");
+    }
 }

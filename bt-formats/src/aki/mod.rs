@@ -15,7 +15,6 @@
 
 mod check;
 mod leaves;
-mod names;
 mod notes;
 mod read;
 mod schema;

@@ -71,6 +71,12 @@ impl Word<'_> {
         self.full_width().unwrap_or_else(|| Error::new(self.span, message))
     }
 
+    /// The error for a word that cannot be the name of `what`.
+    pub fn unfit(&self, what: &str) -> Error {
+        let error = self.refuse(format!("`{}` cannot be the name of {what}", self.shown()));
+        if error.help.is_some() { error } else { error.help("use letters, digits and `_`") }
+    }
+
     fn full_width(&self) -> Option<Error> {
         let (at, found) = self.text.char_indices().find(|&(_, c)| !self.quoted && lex::ascii_twin(c).is_some())?;
         let start = self.span.range().start + at;

@@ -12,12 +12,12 @@ pub(super) struct BuiltIn {
     pub output: &'static [&'static str],
     /// Names and types. An argument that has an input's label may be given by either.
     pub args: &'static [(&'static str, &'static str)],
-    /// Whether it is an older name, or of the Lua runtime. A program's node of that name comes first.
-    pub is_extra: bool,
+    /// An argument that only the Lua runtime has.
+    pub older_arg: Option<&'static str>,
 }
 
 const fn parent(name: &'static str, row: &'static str, children: Option<usize>) -> BuiltIn {
-    BuiltIn { name, row, children, input: &[], output: &[], args: &[], is_extra: false }
+    BuiltIn { name, row, children, input: &[], output: &[], args: &[], older_arg: None }
 }
 
 const fn decorator(name: &'static str, row: &'static str) -> BuiltIn {
@@ -71,6 +71,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
         input: &["target?"],
         output: &["target?", "arguments..."],
         args: &[("event", "string")],
+        older_arg: Some("builtin"),
         ..decorator("Listen", "behavior3::Listen")
     },
     BuiltIn { input: &["list"], output: &["item", "index?"], ..decorator("ForEach", "ForEach") },
@@ -113,17 +114,59 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
         ..leaf("Math", "behavior3::Math")
     },
     BuiltIn { output: &["key"], ..leaf("Now", "Now") },
-    BuiltIn { input: &["extra?"], args: &[("message", "string"), ("level", "string?")], ..leaf("Log", "Log") },
-    BuiltIn { is_extra: true, ..decorator("AlwaysFail", "ForceFailure") },
-    BuiltIn { is_extra: true, output: &["key"], ..leaf("Clear", "Let") },
     BuiltIn {
-        is_extra: true,
+        input: &["extra?"],
+        args: &[("message", "string"), ("level", "string?")],
+        older_arg: Some("str"),
+        ..leaf("Log", "Log")
+    },
+];
+
+/// The nodes that only the Lua runtime has. They are read, and never written.
+const LUA_NODES: &[BuiltIn] = &[
+    BuiltIn { input: &["count?"], args: &[("count", "int?")], ..parent("Loop", "behavior3::Repeat", None) },
+    BuiltIn { args: &[("tick", "int")], ..leaf("WaitForCount", "Repeat") },
+    BuiltIn { output: &["key"], ..leaf("Clear", "Let") },
+    BuiltIn {
         input: &["value?"],
         args: &[("value", "expr?"), ("gt", "int?"), ("ge", "int?"), ("eq", "int?"), ("lt", "int?"), ("le", "int?")],
         ..leaf("Cmp", "Check")
     },
 ];
 
+/// The Lua runtime's spellings, and those of behavior3-ts's README.
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("AlwaysFail", "AlwaysFailure"),
+    ("Concate", "Concat"),
+    ("Foreach", "ForEach"),
+    ("Inverter", "Invert"),
+    ("ListenTree", "Listen"),
+    ("Not", "Invert"),
+];
+
 pub(super) fn find(name: &str) -> Option<&'static BuiltIn> {
-    BUILT_INS.iter().find(|built_in| built_in.name == name)
+    let name = OTHER_NAMES.iter().find(|(other, _)| *other == name).map_or(name, |(_, main)| main);
+    BUILT_INS.iter().chain(LUA_NODES).find(|built_in| built_in.name == name)
+}
+
+/// Whether `name` means a built-in node even where the program has one of that name.
+pub(super) fn is_reserved(name: &str) -> bool {
+    BUILT_INS.iter().any(|built_in| built_in.name == name)
+}
+
+/// The editor's name for a program's node.
+pub(super) fn editor_name(name: &str) -> String {
+    format!("{}{name}", if is_reserved(name) { "r#" } else { "" })
+}
+
+/// The event of a tree's own that the Lua runtime, or its sample in the editor, calls `name`.
+pub(super) fn lua_event(name: &str) -> &str {
+    match name {
+        "interrupted" => "treeInterrupted",
+        "beforeRun" | "beforeRunTree" => "treeBeforeTicked",
+        "afterRun" | "afterRunTree" => "treeAfterTicked",
+        "afterRunSuccess" | "afterRunTreeSuccess" => "treeTickedSuccess",
+        "afterRunFailure" | "afterRunTreeFailure" => "treeTickedFailure",
+        same => same,
+    }
 }

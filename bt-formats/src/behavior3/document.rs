@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use bt_lang::Error;
-use bt_lang::limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
-use bt_lang::source::Sources;
+use bt_lang::limits::{MAX_DEPTH, MAX_NODES};
 use bt_lang::token::Span;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::NOTES_VERSION;
+use super::head::Head;
 use super::json::{Fields, Json, field};
+use super::own::{NOTES_VERSION, Notes};
 
 pub(super) struct Document {
     pub desc: String,
@@ -22,31 +22,6 @@ pub(super) struct Document {
     /// By the stable id of a subtree's node.
     pub overrides: BTreeMap<String, Patch>,
     pub notes: Notes,
-}
-
-/// What the editor cannot show of a tree of ours. It keeps this under `custom.bt`.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Notes {
-    pub version: u64,
-    /// The declarations, as tree text.
-    pub items: String,
-    /// The declared tree whose root the editor shows, if the text had no root of its own.
-    pub tree: Option<String>,
-    /// The keys that the text took from its blackboard.
-    pub keys: Vec<String>,
-    /// How nodes were written, by their [`Head::signature`]. A node that is edited no longer matches.
-    pub spellings: BTreeMap<String, String>,
-}
-
-/// What decides a node's meaning, but for its children.
-#[derive(Clone, Default)]
-pub(super) struct Head {
-    pub name: String,
-    pub args: BTreeMap<String, Value>,
-    /// An empty name is not connected.
-    pub input: Vec<String>,
-    pub output: Vec<String>,
 }
 
 /// One of the editor's nodes.
@@ -88,24 +63,6 @@ struct Declarations {
 struct Declaration {
     name: String,
     desc: Option<String>,
-}
-
-impl Head {
-    /// The same text for nodes that differ only as the editor's saving makes them.
-    pub fn signature(&self) -> String {
-        let connected = |names: &[String]| {
-            names[..names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)].to_vec()
-        };
-        json!([self.name, self.args, connected(&self.input), connected(&self.output)]).to_string()
-    }
-
-    pub fn input(&self, index: usize) -> Option<&str> {
-        self.input.get(index).map(String::as_str).filter(|name| !name.is_empty())
-    }
-
-    pub fn output(&self, index: usize) -> Option<&str> {
-        self.output.get(index).map(String::as_str).filter(|name| !name.is_empty())
-    }
 }
 
 impl Patch {
@@ -223,30 +180,8 @@ pub(super) fn check_size(span: Span, depth: usize, nodes: usize) -> Result<(), E
     }
 }
 
-/// Starts the message of an error inside an editor's node with that node's id and name, by which the editor finds it.
-pub fn name_node(mut error: Error, sources: &Sources) -> Error {
-    if let Some(label) = label(error.span, sources).filter(|label| !error.message.starts_with(label)) {
-        error.message = format!("{label}: {}", error.message);
-    }
-    error
-}
-
-/// `node 7 (Attack)`, for the innermost node around `span`.
-pub(super) fn label(span: Span, sources: &Sources) -> Option<String> {
-    let holds = |json: &Json<'_>| json.span().range().contains(&span.range().start);
-    let whole = Json::parse(&sources.file(span.file)?.text, span.file).ok()?;
-    let (mut next, mut node, mut scanned) = (Some(*whole.fields("").ok()?.get("root")?).filter(holds), None, 0);
-    while let Some(json) = next {
-        // Each level is scanned anew, so in a file that is both deep and large an error gives only its line.
-        scanned += json.span().range().len();
-        let fields = json.fields("").ok().filter(|_| scanned <= 2 * MAX_BYTES)?;
-        next = fields.get("children").and_then(|children| children.elements("").ok()?.into_iter().find(holds));
-        node = Some(fields);
-    }
-    let node = node?;
-    let shown = |name| {
-        let value = field::<Value>(&node, name).ok().flatten().unwrap_or_else(|| "?".into());
-        value.as_str().map_or_else(|| value.to_string(), Into::into).chars().take(60).collect::<String>()
-    };
-    Some(format!("node {} ({})", shown("id"), shown("name")))
+/// A description as the lines of a doc comment.
+pub(super) fn docs(desc: &str) -> Vec<String> {
+    let line = |line: &str| if line.is_empty() { String::new() } else { format!(" {line}") };
+    desc.replace("\r\n", "\n").replace(['\r', '\0'], "\n").lines().map(line).collect()
 }

@@ -24,7 +24,13 @@ impl<'a> Json<'a> {
             let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let at = (line + error.column().saturating_sub(1)).min(text.len());
             let at = (0..=at).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
-            Error::new(Span::new(file, at..at), format!("this is not valid JSON: {}", cause(&error)))
+            let refuse = |cause: &str| Error::new(Span::new(file, at..at), format!("this is not valid JSON: {cause}"));
+            match ["//", "/*"].iter().any(|mark| text[at..].starts_with(mark)) {
+                true => {
+                    refuse("JSON has no comments").help("the editor cannot open it either; move the text to a `desc`")
+                }
+                false => refuse(&cause(&error)),
+            }
         })?;
         Ok(Self { raw: raw.get(), whole: text, file })
     }
@@ -54,6 +60,18 @@ impl<'a> Json<'a> {
 /// The field `name` as a `T`, if it is there.
 pub(super) fn field<'a, T: Deserialize<'a>>(fields: &Fields<'a>, name: &str) -> Result<Option<T>, Error> {
     fields.get(name).map(|value| value.get(&format!("another kind of `{name}`"))).transpose()
+}
+
+/// `text` from its first token on. JSON has no comments, but a file that has been given some is to be refused as JSON.
+pub(crate) fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let after = |open: &str, close: &str| Some(text.strip_prefix(open)?.split_once(close)?.1);
+        match after("//", "\n").or_else(|| after("/*", "*/")) {
+            Some(rest) => text = rest,
+            None => return text,
+        }
+    }
 }
 
 fn cause(error: &serde_json::Error) -> String {

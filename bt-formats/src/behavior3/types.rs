@@ -2,6 +2,8 @@
 
 use bt_lang::manifest::{Manifest, Mode, Port};
 
+pub(super) use crate::rust::is_integer;
+
 /// The JSON-like type of a variable that nothing gives a type.
 pub(super) const VALUE: &str = "Value";
 
@@ -10,10 +12,6 @@ pub(super) const UNKNOWN: &str = "_";
 
 pub(super) fn is_float(ty: &str) -> bool {
     matches!(ty, "f32" | "f64")
-}
-
-pub(super) fn is_integer(ty: &str) -> bool {
-    matches!(ty, "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" | "isize")
 }
 
 pub(super) fn is_number(ty: &str) -> bool {

@@ -19,7 +19,7 @@ crate::dictionary! {
             Value::from_number = |number: f64| Value::from(number),
             Value::from_text = |text: String| Value::from(text.as_str()),
             Value::from_list = |items: &[Value]| bounded(items.iter().cloned().collect()),
-            Value::json = |text: String| json(&text),
+            Value::from_json = |text: String| json(&text),
             Value::is_null,
             Value::is_truthy,
             Value::is_list = |value: &Value| value.as_list().is_some(),

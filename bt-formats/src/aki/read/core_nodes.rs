@@ -1,24 +1,15 @@
 //! AkiBT's core nodes. Each becomes ours where it is ours, and an `aki::` node where it is not.
 
+use bt_lang::Error;
 use bt_lang::ast::{Arg, Extent, Flow, Name, Node, Path};
 use bt_lang::expr::Expr;
 use bt_lang::token::Span;
-use bt_lang::{Error, did_you_mean, quoted_list};
 
 use super::Reader;
-use super::nodes::{Properties, set_flag};
-use super::values::{self, tokens};
-use crate::aki::names;
+use super::properties::Properties;
+use super::values::{self, set_flag, tokens};
 use crate::aki::schema::{ABORT, RESET, core_properties};
 use crate::aki::syntax::Value;
-
-pub(super) fn check_properties(core: &str, properties: &Properties<'_>) -> Result<(), Error> {
-    let known = core_properties(core).unwrap_or_default();
-    let Some(stray) = properties.0.iter().find(|property| !known.contains(&property.id)) else { return Ok(()) };
-    let help = did_you_mean(stray.id, known.iter().copied());
-    let error = Error::new(stray.key.span, format!("`{core}` has no property `{}`", stray.key.shown()));
-    Err(error.help(help.unwrap_or_else(|| format!("it has {}", quoted_list(known.iter().copied())))))
-}
 
 fn positional(value: Expr) -> Arg {
     Arg { port: None, flow: Flow::In, value }
@@ -106,7 +97,7 @@ impl Reader<'_> {
 fn subtree(value: Option<&Value<'_>>) -> Result<Option<Node>, Error> {
     match value {
         Some(Value::Word(word)) if !values::is_null(word) => {
-            let path = names::node(word.text, word)
+            let path = values::node_path(word.text, word)
                 .map_err(|error| error.help("an asset cannot be loaded here: give the name of a listed tree"))?;
             Ok(Some(Node { path, extent: Extent(word.span), ..Node::default() }))
         }

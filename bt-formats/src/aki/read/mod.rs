@@ -2,6 +2,7 @@
 
 mod core_nodes;
 mod nodes;
+mod properties;
 mod values;
 mod variables;
 
@@ -15,6 +16,7 @@ use bt_lang::token::Span;
 use super::notes::{self, Directions};
 use super::schema::Schema;
 use super::syntax::{self, Statement};
+use crate::rust::broken;
 
 /// Reads the text of file number `file`. Spans point into that text.
 ///
@@ -75,9 +77,4 @@ impl Reader<'_> {
         let lines = comment.lines().map(str::trim).filter(|line| !line.is_empty() && !self.directions.read(line));
         lines.map(|line| format!(" {line}")).filter(|doc| !notes::is_note(doc)).collect()
     }
-}
-
-/// Stands for a node whose mistake has been reported.
-fn broken(span: Span) -> Node {
-    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
 }

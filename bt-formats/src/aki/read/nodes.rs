@@ -4,58 +4,14 @@ use bt_lang::Error;
 use bt_lang::ast::{Arg, Extent, Flow, Name, Node, Path};
 use bt_lang::limits::MAX_DEPTH;
 use bt_lang::manifest::{self, Kind, Mode};
-use bt_lang::token::Span;
 
-use super::values::{self, tokens};
-use super::{Reader, broken};
+use super::Reader;
+use super::properties::{Properties, Property};
+use super::values::{self, set_flag, tokens};
+use crate::aki::notes;
 use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE};
 use crate::aki::syntax::{self, Value, Word};
-use crate::aki::{names, notes};
-
-/// A property, under its name in the program.
-pub(super) struct Property<'a> {
-    pub id: &'a str,
-    pub key: &'a Word<'a>,
-    pub value: &'a Value<'a>,
-    port: Option<&'a manifest::Port>,
-}
-
-pub(super) struct Properties<'a>(pub Vec<Property<'a>>);
-
-impl<'a> Properties<'a> {
-    fn new(node: &'a syntax::Node<'a>, known: [Option<&'a manifest::Node>; 2]) -> Result<Self, Error> {
-        let mut properties: Vec<Property<'_>> = Vec::new();
-        for (key, value) in &node.properties {
-            let port = known.into_iter().flatten().find_map(|known| schema::port(known, key.text));
-            let id = port.map_or(key.text, |port| &port.id);
-            if properties.iter().any(|earlier| earlier.id == id) {
-                return Err(
-                    Error::new(key.span, format!("`{}` is given twice", key.shown())).help("remove one of them")
-                );
-            }
-            properties.push(Property { id, key, value, port });
-        }
-        Ok(Self(properties))
-    }
-
-    pub fn take(&mut self, id: &str) -> Option<&'a Value<'a>> {
-        self.0.iter().position(|property| property.id == id).map(|index| self.0.remove(index).value)
-    }
-
-    /// Takes a property that decides which node this is, and so cannot come from a variable.
-    pub fn flag(&mut self, id: &str) -> Result<Option<bool>, Error> {
-        match self.take(id) {
-            Some(Value::Word(word)) => values::flag(word).map(Some),
-            Some(other) => Err(Error::new(other.span(), format!("`{id}` is written `true` or `false`"))),
-            None => Ok(None),
-        }
-    }
-}
-
-/// `name: true`.
-pub(super) fn set_flag(name: &str, span: Span) -> Result<Arg, Error> {
-    Ok(Arg { port: Some(Name::new(name, span)), flow: Flow::In, value: tokens("true", span)? })
-}
+use crate::rust::{self, broken};
 
 /// C# may read and write one variable through two ports. Rust lends the reader a copy.
 fn copy_what_is_overwritten(args: &mut [Arg], node: &manifest::Node) -> Result<(), Error> {
@@ -89,7 +45,7 @@ impl Reader<'_> {
         let (known, core) = (self.schema.node(name.text), self.schema.core(name.text));
         let mut properties = Properties::new(written, [known, known.and_then(|known| self.schema.structure(known))])?;
         if let Some(core) = core {
-            super::core_nodes::check_properties(core, &properties)?;
+            properties.check_core(core)?;
         }
         let listed = self.children(properties.take(CHILDREN), depth)?;
         let child = self.child(properties.take(CHILD), depth)?;
@@ -138,7 +94,7 @@ impl Reader<'_> {
         children: Vec<Node>,
         in_a_list: bool,
     ) -> Result<Node, Error> {
-        let path = names::node(known.map_or(name.text, |known| &known.id), name)?;
+        let path = values::node_path(known.map_or(name.text, |known| &known.id), name)?;
         let may_be_condition = !in_a_list && known.is_none_or(|known| known.kind == Kind::Condition);
         let evaluate = if may_be_condition { properties.flag(EVALUATE)? } else { None };
         let mut node = Node { path, ..Node::default() };
@@ -167,7 +123,7 @@ impl Reader<'_> {
     /// Nothing for a constant in a written port: AkiBT then writes where no other node can see.
     fn argument(&self, node: &Word<'_>, property: &Property<'_>) -> Result<Option<Arg>, Error> {
         let Property { id, key, value, port } = *property;
-        let name = Name::new(names::identifier(id).ok_or_else(|| names::unfit(key, "a property"))?, key.span);
+        let name = Name::new(rust::identifier(id).ok_or_else(|| key.unfit("a property"))?, key.span);
         let typed = port.filter(|port| port.ty != schema::UNKNOWN_TYPE);
         let flow = match (value, typed) {
             (Value::Variable(_), Some(port)) if port.mode == Mode::Written => Flow::Out,

@@ -1,19 +1,33 @@
 //! Values, which become Rust expressions of their port's type.
 
+use bt_lang::ast::{Arg, Flow, Name, Path};
 use bt_lang::expr::Expr;
 use bt_lang::literal::duration_text;
 use bt_lang::token::Span;
 use bt_lang::{Error, did_you_mean, quoted_list};
 
 use super::Reader;
-use crate::aki::names;
 use crate::aki::syntax::{Value, Word};
+use crate::rust::{self, is_integer};
 
 /// Some thirty years. Up to here, seconds as a float are exact to the microsecond.
 const MAX_SECONDS: f64 = 1e9;
 
 pub(super) fn tokens(text: &str, span: Span) -> Result<Expr, Error> {
     Expr::from_text(text, span).ok_or_else(|| Error::new(span, "this cannot be written as a Rust value"))
+}
+
+/// `name: true`.
+pub(super) fn set_flag(name: &str, span: Span) -> Result<Arg, Error> {
+    Ok(Arg { port: Some(Name::new(name, span)), flow: Flow::In, value: tokens("true", span)? })
+}
+
+/// The path of the program's node `class`, which the script calls `at`.
+pub(super) fn node_path(class: &str, at: &Word<'_>) -> Result<Path, Error> {
+    rust::node_path(class).map(|path| Path::new(&path, at.span)).ok_or_else(|| match class == at.text {
+        true => at.unfit("a node"),
+        false => Error::new(at.span, format!("the dictionary's class for this node, {class:?}, is not a name")),
+    })
 }
 
 impl Reader<'_> {
@@ -65,10 +79,6 @@ fn last_segment(ty: &str) -> &str {
     ty.rsplit("::").next().unwrap_or(ty)
 }
 
-fn is_integer(ty: &str) -> bool {
-    ty.strip_prefix(['i', 'u']).is_some_and(|size| ["8", "16", "32", "64", "128", "size"].contains(&size))
-}
-
 fn is_scalar(ty: &str) -> bool {
     is_integer(ty) || ["f32", "f64", "bool", "str", "String", "Duration"].contains(&ty)
 }
@@ -115,7 +125,7 @@ fn seconds(word: &Word<'_>) -> Result<String, Error> {
 fn variant(word: &Word<'_>, ty: &str, variants: &[String]) -> Result<String, Error> {
     let by_number = word.text.parse().ok().and_then(|index: usize| variants.get(index));
     let found = by_number.or_else(|| variants.iter().find(|variant| *variant == word.text));
-    if let Some(name) = found.and_then(|variant| names::identifier(variant)) {
+    if let Some(name) = found.and_then(|variant| rust::identifier(variant)) {
         return Ok(format!("{ty}::{name}"));
     }
     let names = || variants.iter().map(String::as_str);
@@ -155,7 +165,7 @@ fn vector(parts: &[Word<'_>], ty: &str, span: Span) -> Result<String, Error> {
 
 /// A word of unknown type. One that may be an enum's member stays a name, so that it is written back unquoted.
 fn by_looks(word: &Word<'_>) -> String {
-    let member = || names::identifier(word.text).filter(|name| name.is_ascii() && name.starts_with(char::is_uppercase));
+    let member = || rust::identifier(word.text).filter(|name| name.is_ascii() && name.starts_with(char::is_uppercase));
     let unquoted = (integer(word, "").map(|number| number.to_string()).ok())
         .or_else(|| float(word, "f64").ok())
         .or_else(|| flag(word).ok().map(|flag| flag.to_string()))

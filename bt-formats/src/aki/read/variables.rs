@@ -10,8 +10,9 @@ use heck::ToSnakeCase;
 
 use super::Reader;
 use super::values::tokens;
+use crate::aki::notes;
 use crate::aki::syntax::{Declaration, Statement, Value, Word};
-use crate::aki::{names, notes};
+use crate::rust;
 
 impl<'a> Reader<'a> {
     /// Gives each variable a key. Names that can stand do; the others must not take theirs.
@@ -36,7 +37,7 @@ impl<'a> Reader<'a> {
     pub(super) fn key(&self, name: &Word<'_>) -> Result<Expr, Error> {
         let board = self.schema.manifest.and_then(|manifest| manifest.keys.as_deref());
         let key = self.keys.get(name.text).cloned().or_else(|| listed_key(name.text, board));
-        tokens(&key.ok_or_else(|| names::unfit(name, "a variable"))?, name.span)
+        tokens(&key.ok_or_else(|| name.unfit("a variable"))?, name.span)
     }
 
     pub(super) fn variable(&mut self, docs: Vec<String>, declaration: &Declaration<'_>) -> Option<Item> {
@@ -47,7 +48,7 @@ impl<'a> Reader<'a> {
     fn declare(&self, mut docs: Vec<String>, declaration: &Declaration<'_>) -> Result<Item, Error> {
         let Declaration { ty, global, name, class, value } = declaration;
         let key = self.keys.get(name.text).filter(|_| fits_a_note(name.text));
-        let key = Name::new(key.ok_or_else(|| names::unfit(name, "a variable"))?, name.span);
+        let key = Name::new(key.ok_or_else(|| name.unfit("a variable"))?, name.span);
         if key.as_str() != name.text {
             docs.push(format!("{}{}", notes::NAME, name.text));
         }
@@ -74,7 +75,7 @@ fn fits_a_note(text: &str) -> bool {
 fn listed_key(name: &str, listed: Option<&[Field]>) -> Option<String> {
     let has = |name: &str| listed.is_some_and(|fields| fields.iter().any(|field| field.name == name));
     let snake = name.to_snake_case();
-    names::key(if !has(name) && has(&snake) { &snake } else { name })
+    rust::key(if !has(name) && has(&snake) { &snake } else { name })
 }
 
 /// The class in `Namespace.Class, Assembly, Version=..`, or in the short form `Assembly, Namespace.Class`.
@@ -82,7 +83,7 @@ fn class_name(class: &Word<'_>) -> Result<String, Error> {
     let parts: Vec<&str> = class.text.split(',').collect();
     let qualified = parts[usize::from(parts.len() == 2)];
     let name = qualified.rsplit(['.', '+']).next().map(str::trim).filter(|name| !name.starts_with(char::is_lowercase));
-    name.and_then(names::identifier).filter(|_| fits_a_note(class.text.trim())).ok_or_else(|| {
+    name.and_then(rust::identifier).filter(|_| fits_a_note(class.text.trim())).ok_or_else(|| {
         Error::new(class.span, "this does not name a class").help("write `\"Assembly, Namespace.Class\"`")
     })
 }

@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
         })?;
         let class = ty.strip_prefix("Option<").and_then(|class| class.strip_suffix('>'));
         let is_class =
-            |class: &&str| !class.starts_with(char::is_lowercase) && super::names::identifier(class).is_some();
+            |class: &&str| !class.starts_with(char::is_lowercase) && crate::rust::identifier(class).is_some();
         let (aki_type, value) = match (class.filter(is_class), VARIABLE_TYPES.iter().find(|(_, rust)| *rust == ty)) {
             (Some(class), _) => ("Object", values::object(class, notes::find(&item.docs, notes::CLASS), value)?),
             (None, Some(&(aki_type, _))) => (aki_type, self.constant(value, &ty)?),

@@ -1,12 +1,12 @@
 //! behavior3's composites and decorators.
 
 use bt_lang::ast::Node;
-use serde_json::Value as Json;
 
 use super::term::{Term, duration};
 use super::{Translator, Worded};
-use crate::behavior3::built_ins::{BuiltIn, DELAY_SLOTS};
-use crate::behavior3::document::{Element, Head};
+use crate::behavior3::built_ins::{BuiltIn, DELAY_SLOTS, lua_event};
+use crate::behavior3::document::Element;
+use crate::behavior3::head::Head;
 use crate::behavior3::types::{UNKNOWN, VALUE, element, is_float, is_integer, unwrapped};
 
 /// The keys that `behavior3::Listen` can write an event's arguments to.
@@ -16,12 +16,18 @@ impl Translator<'_> {
     pub(super) fn control(&mut self, built_in: &BuiltIn, element: &Element, mut children: Vec<Node>) -> Worded {
         let (head, row) = (&element.head, built_in.row);
         if children.iter().all(|child| child.disabled) {
-            let result =
-                self.single(if matches!(built_in.name, "Sequence" | "Parallel") { "Succeed" } else { "Fail" })?;
+            let result = self.single(if matches!(built_in.name, "Sequence" | "Parallel" | "Loop") {
+                "Succeed"
+            } else {
+                "Fail"
+            })?;
             if children.is_empty() {
                 return Ok(result);
             }
             children.push(result);
+        }
+        if built_in.name == "Loop" {
+            children = vec![self.forgiving(children)?];
         }
         let args = match built_in.name {
             "ForEach" | "Filter" => return self.each(head, built_in.name == "Filter", children),
@@ -32,6 +38,12 @@ impl Translator<'_> {
             _ => built_in.args.first().map(|(count, _)| self.count(head, count)).transpose()?.unwrap_or_default(),
         };
         self.parent(&format!("{row}({args})"), children)
+    }
+
+    /// Runs each of `children` in turn, whatever it gives.
+    fn forgiving(&self, children: Vec<Node>) -> Worded {
+        let forgiven = |child: Node| if child.disabled { Ok(child) } else { self.parent("ForceSuccess", vec![child]) };
+        self.sequence(children.into_iter().map(forgiven).collect::<Worded<_>>()?)
     }
 
     pub(super) fn variable(&mut self, name: &str) -> Worded<Term> {
@@ -75,7 +87,12 @@ impl Translator<'_> {
 
     /// The later runtime writes the target and then each argument. The earlier wrote the arguments and then the target.
     fn listen(&mut self, head: &Head, versioned: bool) -> Worded<String> {
-        let mut args = vec![format!("{:?}", head.text("event")?)];
+        let event = match (head.text("event"), head.text("builtin")) {
+            (Ok(event), Ok(own)) if event.is_empty() => lua_event(&own).into(),
+            (Err(_), Ok(own)) => lua_event(&own).into(),
+            (event, _) => event?,
+        };
+        let mut args = vec![format!("{event:?}")];
         if let Some(name) = head.input(0) {
             let target = self.variable(name)?;
             let (ty, unwrap) = (unwrapped(&target.ty), if unwrapped(&target.ty) == target.ty { "" } else { "?" });
@@ -96,22 +113,5 @@ impl Translator<'_> {
             args.push(format!("{port} => {}", self.variable(name)?.text));
         }
         Ok(args.join(", "))
-    }
-}
-
-impl Head {
-    /// An argument that is required.
-    pub(super) fn text(&self, arg: &str) -> Worded<String> {
-        match self.args.get(arg) {
-            Some(Json::String(text)) => Ok(text.clone()),
-            Some(other) => Ok(other.to_string()),
-            None => Err(format!("it needs the argument `{arg}`")),
-        }
-    }
-
-    pub(super) fn number(&self, arg: &str) -> Worded<Option<f64>> {
-        let number =
-            |json: &Json| json.as_f64().ok_or_else(|| format!("its argument `{arg}` is a number, and {json} is not"));
-        self.args.get(arg).map(number).transpose()
     }
 }

@@ -7,7 +7,7 @@ use super::expression::{index, operate};
 use super::term::{Term, constant, duration};
 use super::{Translator, Worded};
 use crate::behavior3::built_ins::{BuiltIn, LEVELS};
-use crate::behavior3::document::Head;
+use crate::behavior3::head::Head;
 use crate::behavior3::types::{self, UNKNOWN, VALUE, is_float, optional, unwrapped};
 
 /// What `Random` takes for a bound that is left out.
@@ -26,6 +26,11 @@ impl Translator<'_> {
                     "Wait({time}{})",
                     jitter.map(|jitter| format!(", jitter: {jitter}")).unwrap_or_default()
                 ))
+            }
+            "WaitForCount" => {
+                // The entry tick always waits, and is not counted.
+                let ticks = head.number("tick")?.ok_or("it needs the argument `tick`")?.ceil().max(1.0) + 1.0;
+                self.parent(&format!("{row}({})", ticks as u32), vec![self.single("Succeed")?])
             }
             "WaitForEvent" => self.single(&format!("{row}({:?})", head.text("event")?)),
             "Check" => self.expression(&head.text("value")?).and_then(|test| self.check(&test.truth())),

@@ -1,9 +1,9 @@
 //! behavior3's expressions, with the meaning that C gives their operators.
 
 use super::term::Term;
-use super::variables::identifier;
 use super::{Translator, Worded};
 use crate::behavior3::types::{self, UNKNOWN, VALUE, is_number, is_text, unwrapped};
+use crate::rust::identifier;
 
 /// The binary operators, loosest first.
 const LEVELS: &[&[&str]] = &[

@@ -7,12 +7,12 @@ use bt_lang::manifest::{Mode, Port};
 use serde_json::Value as Json;
 
 use super::data::bind_present;
-use super::term::{Term, constant};
-use super::variables::identifier;
+use super::term::{Term, constant, list};
 use super::{Translator, Worded};
-use crate::behavior3::document::Head;
+use crate::behavior3::head::Head;
+use crate::behavior3::own::{TYPE_ARG, VERBATIM_ARG};
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, is_number, optional, unwrapped};
-use crate::behavior3::{TYPE_ARG, VERBATIM_ARG};
+use crate::rust::{identifier, node_path};
 
 /// A node's arguments, and what must happen around it.
 #[derive(Default)]
@@ -66,12 +66,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn listed(&mut self, head: &Head, children: Vec<Node>) -> Worded {
-        let node = super::listed(head, self.manifest);
+        let node = head.listed(self.manifest);
         let path = |name: &str| {
             let (name, generics) = name.split_at(name.find('<').unwrap_or(name.len()));
-            let path = name.replace('.', "::").split("::").map(identifier).collect::<Option<Vec<_>>>()?.join("::");
-            let raw = if catalogue::find(&path).is_some() { "r#" } else { "" };
-            Some(format!("{raw}{path}{}{generics}", if generics.is_empty() { "" } else { "::" }))
+            Some(format!("{}{}{generics}", node_path(name)?, if generics.is_empty() { "" } else { "::" }))
         };
         let name = path(head.name.trim_start_matches("r#"))
             .or_else(|| path(&node?.id))
@@ -156,16 +154,26 @@ impl Translator<'_> {
                     bind_present(key, &format!("_input{}", call.bindings.len()), &mut call.bindings).convert(ty)?.text
                 }
             },
-            // The editor's type `expr` is text for a port that takes none.
-            (None, Some(Json::String(text))) if is_number(unwrapped(ty)) || unwrapped(ty) == "bool" => {
-                self.expression(text)?.convert(ty)?.text
-            }
-            (None, Some(json)) => constant(json, ty, self.manifest)?,
+            (None, Some(json)) => self.argument(json, ty)?,
             (None, None) if pads && port.default.is_none() && (optional(ty).is_some() || ty == VALUE) => {
                 Term::null().convert(ty)?.text
             }
             (None, None) => return Ok(None),
         }))
+    }
+
+    /// The editor's type `expr` is text, for a port or an element that takes none.
+    fn argument(&mut self, json: &Json, ty: &str) -> Worded<String> {
+        let is_computed = |ty: &str| is_number(unwrapped(ty)) || ["bool", "Duration"].contains(&unwrapped(ty));
+        match (json, element(unwrapped(ty))) {
+            (Json::String(text), _) if is_computed(ty) => Ok(self.expression(text)?.convert(ty)?.text),
+            (Json::Array(items), Some(element)) if is_computed(element) => {
+                let items: Worded<Vec<_>> = items.iter().map(|item| self.argument(item, element)).collect();
+                let list = list(&items?, unwrapped(ty));
+                Ok(if optional(ty).is_some() { format!("Some({list})") } else { list })
+            }
+            _ => constant(json, ty, self.manifest),
+        }
     }
 
     fn written(&mut self, port: &Port, names: &[String], pads: bool, call: &mut Call) -> Worded<Option<String>> {

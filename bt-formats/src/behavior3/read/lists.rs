@@ -6,7 +6,7 @@ use super::data::bind_present;
 use super::expression::operate;
 use super::term::Term;
 use super::{Translator, Worded};
-use crate::behavior3::document::Head;
+use crate::behavior3::head::Head;
 use crate::behavior3::types::{UNKNOWN, VALUE, element, is_integer, optional, unwrapped};
 
 /// The type of a typed list's elements.

@@ -22,12 +22,15 @@ use bt_lang::source::Sources;
 use bt_lang::token::Span;
 use bt_lang::{Error, Errors, did_you_mean, parse, quoted_list};
 
-use super::OWN_PREFIX;
-use super::built_ins::{self, BuiltIn};
-use super::document::{Document, Element, Head, name_node};
+use super::built_ins::BuiltIn;
+use super::document::{Document, Element, docs};
+use super::head::Head;
+use super::label::name_node;
+use super::own::OWN_PREFIX;
 use super::workspace::Workspace;
+use crate::rust::broken;
+use term::Worded;
 use variables::Variables;
-pub(super) use variables::identifier;
 
 /// Reads file number `file` of `sources`, and adds its subtrees' files, which `read` gives.
 ///
@@ -102,19 +105,6 @@ struct Translator<'a> {
     span: Span,
 }
 
-/// A translation, or the cause of its failure.
-type Worded<T = Node> = Result<T, String>;
-
-/// The built-in node that `head` names, unless it is the program's.
-fn built_in(head: &Head, manifest: Option<&Manifest>) -> Option<&'static BuiltIn> {
-    built_ins::find(&head.name).filter(|built_in| !built_in.is_extra || listed(head, manifest).is_none())
-}
-
-/// The program's node that `head` names.
-fn listed<'m>(head: &Head, manifest: Option<&'m Manifest>) -> Option<&'m bt_lang::manifest::Node> {
-    manifest?.node(head.name.trim_start_matches("r#"))
-}
-
 impl Translator<'_> {
     fn node(&mut self, element: &Element, disabled: bool) -> Node {
         let disabled = disabled || element.disabled;
@@ -154,7 +144,7 @@ impl Translator<'_> {
         if let Some(name) = head.name.strip_prefix(OWN_PREFIX) {
             return self.own(name, head, children);
         }
-        let Some(built_in) = built_in(head, self.manifest) else { return self.listed(head, children) };
+        let Some(built_in) = head.built_in(self.manifest) else { return self.listed(head, children) };
         check_shape(built_in, head, children.iter().filter(|child| !child.disabled).count())?;
         if built_in.children != Some(0) {
             return self.control(built_in, element, children);
@@ -212,7 +202,7 @@ fn check_shape(built_in: &BuiltIn, head: &Head, children: usize) -> Worded<()> {
         return Err(format!("it takes {wanted} {noun}, but has {children}"));
     }
     let names = built_in.args.iter().map(|(name, _)| *name);
-    let is_known = |arg: &str| names.clone().any(|name| name == arg) || (built_in.name, arg) == ("Log", "str");
+    let is_known = |arg: &str| names.clone().chain(built_in.older_arg).any(|name| name == arg);
     if let Some(arg) = head.args.keys().find(|arg| !is_known(arg)) {
         let takes = if built_in.args.is_empty() { "none".into() } else { quoted_list(names.clone()) };
         let help = did_you_mean(arg, names).unwrap_or_else(|| format!("it takes {takes}"));
@@ -235,14 +225,4 @@ fn check_shape(built_in: &BuiltIn, head: &Head, children: usize) -> Worded<()> {
 
 fn place(expr: &mut Expr, span: Span) {
     expr.0.iter_mut().for_each(|token| token.span = span);
-}
-
-fn docs(desc: &str) -> Vec<String> {
-    let line = |line: &str| if line.is_empty() { String::new() } else { format!(" {line}") };
-    desc.replace("\r\n", "\n").replace(['\r', '\0'], "\n").lines().map(line).collect()
-}
-
-/// Stands for a node whose mistake has been reported.
-fn broken(span: Span) -> Node {
-    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
 }

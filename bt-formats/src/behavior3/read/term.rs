@@ -1,10 +1,14 @@
 //! Typed pieces of tree text, and the conversions between them.
 
+use bt_lang::ast::Node;
+use bt_lang::literal::duration_text;
 use bt_lang::manifest::Manifest;
 use serde_json::Value as Json;
 
-use super::Worded;
 use crate::behavior3::types::{UNKNOWN, VALUE, element, is_float, is_integer, is_number, is_text, optional};
+
+/// A translation, or the cause of its failure.
+pub(super) type Worded<T = Node> = Result<T, String>;
 
 /// The type of `null`, which fits a `Value` and any `Option`.
 const NULL: &str = "null";
@@ -50,7 +54,7 @@ impl Term {
             Json::Bool(flag) => Self::atom(flag.to_string(), "bool"),
             Json::Number(number) => Self::float(number.as_f64().unwrap_or_default()),
             Json::String(text) => Self::text(text),
-            _ => Self::atom(format!("Value::json({:?}.to_string())", json.to_string()), VALUE),
+            _ => Self::atom(format!("Value::from_json({:?}.to_string())", json.to_string()), VALUE),
         }
     }
 
@@ -168,11 +172,12 @@ impl Term {
 
 /// Seconds as a duration literal.
 pub(super) fn duration(seconds: f64) -> String {
-    match (seconds * 1e6).round().min(1e18) as u64 {
-        micros if micros % 1_000_000 == 0 => format!("{}s", micros / 1_000_000),
-        micros if micros % 1_000 == 0 => format!("{}ms", micros / 1_000),
-        micros => format!("{micros}us"),
-    }
+    duration_text((seconds * 1e6).round().min(1e18) as u64)
+}
+
+/// `items` as a list of type `ty`.
+pub(super) fn list(items: &[String], ty: &str) -> String {
+    format!("{}[{}]", if ty.starts_with('[') || ty == UNKNOWN { "" } else { "vec!" }, items.join(", "))
 }
 
 /// A JSON constant as a `ty`.
@@ -182,15 +187,14 @@ pub(super) fn constant(json: &Json, ty: &str, manifest: Option<&Manifest>) -> Wo
         let name = name.ok_or_else(|| format!("{json} is none of the variants of `{ty}`: {}", variants.join(", ")))?;
         Ok(format!("{ty}::{name}"))
     };
-    let list = |items: &[Json], element: &str| {
+    let constants = |items: &[Json], element: &str| {
         let items: Worded<Vec<_>> = items.iter().map(|item| constant(item, element, manifest)).collect();
-        let start = if ty.starts_with('[') || ty == UNKNOWN { "" } else { "vec!" };
-        items.map(|items| format!("{start}[{}]", items.join(", ")))
+        items.map(|items| list(&items, ty))
     };
     match (json, optional(ty), element(ty)) {
         (_, Some(inner), _) if !json.is_null() => Ok(format!("Some({})", constant(json, inner, manifest)?)),
-        (Json::Array(items), _, Some(element)) => list(items, element),
-        (Json::Array(items), ..) if ty == UNKNOWN => list(items, UNKNOWN),
+        (Json::Array(items), _, Some(element)) => constants(items, element),
+        (Json::Array(items), ..) if ty == UNKNOWN => constants(items, UNKNOWN),
         (Json::Number(number), ..) if ty == "Duration" => Ok(duration(number.as_f64().unwrap_or_default())),
         (Json::Number(number), ..) if ty == UNKNOWN || (is_integer(ty) && !number.is_f64()) => Ok(number.to_string()),
         (Json::Number(number), ..) if is_integer(ty) && number.as_f64().is_some_and(|number| number.fract() != 0.0) => {

@@ -9,14 +9,14 @@ use bt_lang::ast::{Extent, Item, ItemKind, Key, Name};
 use bt_lang::expr::Expr;
 use bt_lang::manifest::{Manifest, Mode, Port};
 use bt_lang::source::Sources;
-use bt_lang::token::{Kind, Span, is_keyword};
+use bt_lang::token::Span;
 use bt_lang::{Error, Errors, spacing};
-use heck::ToSnakeCase;
 
-use super::term::Term;
-use super::{Worded, built_in, docs};
-use crate::behavior3::document::{Element, label};
+use super::term::{Term, Worded};
+use crate::behavior3::document::{Element, docs};
+use crate::behavior3::label::label;
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, first_value, optional, unwrapped};
+use crate::rust::{self, identifier};
 
 pub(super) struct Variables<'a> {
     manifest: Option<&'a Manifest>,
@@ -59,20 +59,11 @@ enum Link<'a> {
     Field(&'a str),
 }
 
-/// `text` as a Rust name, with `r#` if it is a keyword.
-pub(in crate::behavior3) fn identifier(text: &str) -> Option<String> {
-    let name = if is_keyword(text) { format!("r#{text}") } else { text.into() };
-    let tokens = Expr::from_text(&name, Span::default())?;
-    tokens.lone().is_some_and(|token| token.kind == Kind::Ident && token.name() == text).then_some(name)
-}
-
 /// The key for a variable: its own name if that can be one, or else that in snake case.
 fn key_of(variable: &str) -> Worded<String> {
-    let as_key = |text: &str| identifier(text).filter(|_| !text.starts_with(char::is_uppercase) && text != "cx");
     let plain = variable.replace('$', "_");
     let is_name = !plain.is_empty() && plain.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let key = as_key(&plain).or_else(|| as_key(&plain.to_snake_case())).or_else(|| as_key(&format!("_{plain}")));
-    key.filter(|_| is_name).ok_or_else(|| format!("`{variable}` cannot be the name of a variable"))
+    rust::key(&plain).filter(|_| is_name).ok_or_else(|| format!("`{variable}` cannot be the name of a variable"))
 }
 
 fn enabled(root: &Element) -> impl Iterator<Item = &Element> {
@@ -116,8 +107,8 @@ impl<'a> Variables<'a> {
         let manifest = self.manifest;
         // Writers come first, as they need their exact type and a reader takes several.
         for written in [true, false] {
-            for element in enabled(root).filter(|element| built_in(&element.head, manifest).is_none()) {
-                let Some(node) = super::listed(&element.head, self.manifest) else { continue };
+            for element in enabled(root).filter(|element| element.head.built_in(manifest).is_none()) {
+                let Some(node) = element.head.listed(manifest) else { continue };
                 let names = if written { &element.head.output } else { &element.head.input };
                 let uses = |port| std::iter::repeat_n(port, if types::is_variadic(port) { names.len() } else { 1 });
                 let ports = types::positional(&node.ports, written).flat_map(uses);
@@ -163,7 +154,7 @@ impl<'a> Variables<'a> {
     fn follow_links(&mut self, root: &Element) {
         let mut links: HashMap<String, Vec<(Link<'_>, String, Span)>> = HashMap::new();
         for Element { head, span, .. } in enabled(root) {
-            let Some(node) = built_in(head, self.manifest) else { continue };
+            let Some(node) = head.built_in(self.manifest) else { continue };
             let mut link = |from: Option<&str>, how, to: Option<&str>| {
                 if let (Some(Ok(from)), Some(Ok(to))) = (from.map(key_of), to.map(key_of)) {
                     links.entry(from).or_default().push((how, to, *span));
