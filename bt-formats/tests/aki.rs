@@ -126,6 +126,7 @@ fn game() -> Manifest {
     let seek = vec![
         port("top_speed", Mode::Copied, "f32"),
         port("ally", Mode::Copied, "Option<Unit>"),
+        port("cry", Mode::Lent, "Option<String>"),
         port("give_up", Mode::Copied, "Duration"),
         Port { name: "目标".into(), ..port("foe", Mode::Written, "Option<Unit>") },
     ];
@@ -137,10 +138,10 @@ fn game() -> Manifest {
 #[test]
 fn a_dictionary_gives_names_types_and_directions() {
     reads_as(
-        "$Float$ topSpeed 2 Random(child: 寻找(topSpeed=>topSpeed, ally:null, giveUp:0.5, 目标=>prey))",
+        "$Float$ topSpeed 2 Random(child: 寻找(topSpeed=>topSpeed, ally:null, cry:ha, giveUp:0.5, 目标=>prey))",
         Some(&game()),
         "/// AkiBT name: topSpeed\nglobal top_speed: f32 = 2.0;
-        aki::Conditional[r#Random, Seek(top_speed: top_speed, ally: None, give_up: 500ms, foe => prey)]",
+        aki::Conditional[r#Random, Seek(top_speed: top_speed, ally: None, cry: Some(String::from(\"ha\")), give_up: 500ms, foe => prey)]",
     );
     let text = aki::write(&parsed("alias Hunt = Seek; Hunt(2, => prey)"), Some(&game()), &mut Errors::default());
     assert_eq!(text, "寻找(topSpeed:2,目标=>prey)\n");

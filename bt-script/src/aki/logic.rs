@@ -5,7 +5,7 @@ use bt_core::prelude::*;
 use super::operations::{Comparison, Equality, Logic, ReturnStatus};
 
 /// Gives the same status on every tick.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct FixedReturn {
     /// The status.
     #[bt(default)]
@@ -23,7 +23,7 @@ impl<C> Tick<C> for FixedReturn {
 }
 
 /// Compares two floats exactly.
-#[derive(Condition)]
+#[derive(Condition, Debug)]
 pub struct FloatComparison {
     /// The left side.
     #[bt(default)]
@@ -43,7 +43,7 @@ impl<C> Check<C> for FloatComparison {
 }
 
 /// Compares two integers.
-#[derive(Condition)]
+#[derive(Condition, Debug)]
 pub struct IntComparison {
     /// The left side.
     #[bt(default)]
@@ -63,7 +63,7 @@ impl<C> Check<C> for IntComparison {
 }
 
 /// Compares two booleans.
-#[derive(Condition)]
+#[derive(Condition, Debug)]
 pub struct BoolComparison {
     /// The left side.
     #[bt(default)]
@@ -83,7 +83,7 @@ impl<C> Check<C> for BoolComparison {
 }
 
 /// Combines two booleans.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct BoolOperator<'a> {
     /// The left side.
     #[bt(default)]
@@ -110,7 +110,7 @@ impl<C> Tick<C> for BoolOperator<'_> {
 }
 
 /// Negates a boolean in place.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct BoolFlip<'a> {
     /// The boolean.
     #[bt(default)]
@@ -125,7 +125,7 @@ impl<C> Tick<C> for BoolFlip<'_> {
 }
 
 /// Assigns a boolean.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetBool<'a> {
     /// The value.
     #[bt(default)]

@@ -1,6 +1,6 @@
-//! AkiBT's engine-free leaves: logic, arithmetic, assignment, strings and vectors.
+//! AkiBT's engine-free leaves, its TypeDictionary, and trees written as AkiBTDSL.
 //!
-//! They are ordinary leaves, so `bt!` can use them too. Every port may be left out. [`Leaves`] lists them all for
+//! The leaves are ordinary leaves, so `bt!` can use them too. Every port may be left out. [`Leaves`] lists them all for
 //! scripts, which may be AkiBTDSL or `bt!` text.
 //!
 //! ```
@@ -21,26 +21,68 @@
 //! assert_eq!(keys.score, 1);
 //! # Ok::<(), bt_script::Error>(())
 //! ```
+//!
+//! # Every leaf
+//!
+//! ```
+//! # use bt_core::{prelude::*, testing::TestContext};
+//! use bt_script::aki::glam::{IVec2, Vec3};
+//! use bt_script::aki::*;
+//!
+//! #[derive(Blackboard, Default)]
+//! struct Keys { b: bool, n: i32, x: f32, v: Vec3, s: String, t: String, words: Vec<String> }
+//!
+//! bt! {
+//!     tree Tour for Keys {
+//!         Sequence[
+//!             SetBool(false, => b), BoolFlip(=> b), BoolOperator(b, false, Logic::Or, => b),
+//!             BoolComparison(b, true, Equality::EqualTo),
+//!
+//!             SetInt(-7, => n), IntAbs(=> n), IntOperator(n, 4, Arithmetic::Modulo, => n),
+//!             IntRandom(IVec2::new(1, 2), Placement::Relatively, => n),
+//!             IntComparison(n, 4, Comparison::EqualTo),
+//!
+//!             SetFloat(2.5, => x), Float2Int(x, => n), Int2Float(n, => x), FloatOperator(x, 3.0, Arithmetic::Max, => x),
+//!             FloatComparison(x, 3.0, Comparison::EqualTo),
+//!
+//!             Vector3Random(=> v), SetVector3(Vec3::X, => v), SetXYZ(3.0, 0.0, 4.0, Axes::XZ, => v),
+//!             Normalize(v, => v), Multiply(v, 10.0, => v), Lerp(Vec3::ZERO, v, 0.5, => v),
+//!             Vector3Operator(v, Vec3::X, VectorOperation::Subtract, => v),
+//!             Vector3Distance(v, Vec3::ZERO, => x), Vector3GetSqrMagnitude(v, => x),
+//!
+//!             StringRandom(words, => t), SetString("{0}, ", => t), FormatString(t, words, => s), BuildString(words, => s),
+//!             ReplaceString(s, "i", "o", => t),
+//!
+//!             FixedReturn(ReturnStatus::Running),
+//!         ]
+//!     }
+//! }
+//!
+//! let mut keys = Keys { words: vec!["hi".into()], ..Keys::default() };
+//! assert_eq!(Tour::new().tick(&mut keys, &mut TestContext::new(1)), Status::Running);
+//! assert_eq!((keys.x, keys.t.as_str()), (20.0, "ho, ho"));
+//! ```
 
+mod files;
 mod logic;
 mod numbers;
 mod operations;
 mod strings;
 mod vectors;
 
-use bt_core::Status;
-use bt_formats::aki::TypeDictionary;
 use glam::{IVec2, IVec3, Vec2, Vec3};
 
+pub use files::{read_type_dictionary, write_tree};
 /// The version of glam whose vectors these leaves take.
 pub use glam;
-pub use logic::*;
-pub use numbers::*;
-pub use operations::*;
-pub use strings::*;
-pub use vectors::*;
-
-use crate::{Error, Manifest};
+pub use logic::{BoolComparison, BoolFlip, BoolOperator, FixedReturn, FloatComparison, IntComparison, SetBool};
+pub use numbers::{Float2Int, FloatOperator, Int2Float, IntAbs, IntOperator, IntRandom, SetFloat, SetInt};
+pub use operations::{Arithmetic, Axes, Comparison, Equality, Logic, Placement, ReturnStatus, VectorOperation};
+pub use strings::{BuildString, FormatString, ReplaceString, SetString, StringRandom};
+pub use vectors::{
+    Lerp, Multiply, Normalize, SetVector3, SetXYZ, Vector3Distance, Vector3GetSqrMagnitude, Vector3Operator,
+    Vector3Random,
+};
 
 crate::dictionary! {
     /// Every leaf of [this module](self), with its enums and vectors. The context needs `RandomBits`.
@@ -67,40 +109,18 @@ crate::dictionary! {
     }
 }
 
-/// The names in an AkiBTDSL TypeDictionary of either version, for [`Loader::manifest`](crate::Loader::manifest) to
-/// load scripts with. `name` stands for its file in messages.
-///
-/// ```
-/// use bt_script::{Loader, aki};
-///
-/// let json = r#"{"NodeInfos": {"取反": {"className": "BoolFlip", "properties": [{"label": "值", "name": "boolToFlip"}]}}}"#;
-/// let loader = Loader::new().manifest(aki::type_dictionary("unity.json", json)?);
-/// loader.parse::<(), aki::Leaves>("door.aki", "Bool 开 false  取反(值=>开)")?;
-/// # Ok::<(), bt_script::Error>(())
-/// ```
-///
-/// # Errors
-/// If `json` is not such a dictionary.
-pub fn type_dictionary(name: &str, json: &str) -> Result<Manifest, Error> {
-    let other = || Err("it has neither `internalDictionary` nor `NodeInfos`".into());
-    match TypeDictionary::parse(json).unwrap_or_else(other) {
-        Ok(dictionary) => Ok(crate::manifest::wrap(dictionary.manifest())),
-        Err(cause) => Err(Error::at(name, (0, 0), format!("this is not a valid TypeDictionary: {cause}"))),
-    }
-}
-
-/// Writes `result` and succeeds, or fails if there is none.
-fn store<T>(result: Option<T>, key: &mut T) -> Status {
-    result.map(|result| *key = result).is_some().into()
-}
-
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/aki.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/migrating.md")]
+struct MigrationGuide;
+
 #[cfg(test)]
 mod tests {
-    use super::{Leaves, Manifest};
+    use super::Leaves;
+    use crate::Manifest;
 
     /// The converter has a table of these leaves, for when it is given no dictionary.
     #[test]

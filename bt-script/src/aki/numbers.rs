@@ -4,11 +4,10 @@ use bt_core::__private::random::below;
 use bt_core::prelude::*;
 use glam::IVec2;
 
-use super::operations::{Arithmetic, Placement};
-use super::store;
+use super::operations::{Arithmetic, Placement, store};
 
 /// Combines two floats.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct FloatOperator<'a> {
     /// The left side.
     #[bt(default)]
@@ -41,7 +40,7 @@ impl<C> Tick<C> for FloatOperator<'_> {
 }
 
 /// Combines two integers. Fails on division by zero.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct IntOperator<'a> {
     /// The left side.
     #[bt(default)]
@@ -74,7 +73,7 @@ impl<C> Tick<C> for IntOperator<'_> {
 }
 
 /// Makes an integer positive in place. Fails on the smallest, which has no opposite.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct IntAbs<'a> {
     /// The integer.
     #[bt(default)]
@@ -88,7 +87,7 @@ impl<C> Tick<C> for IntAbs<'_> {
 }
 
 /// Drops a float's fraction.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Float2Int<'a> {
     /// The float.
     #[bt(default)]
@@ -106,7 +105,7 @@ impl<C> Tick<C> for Float2Int<'_> {
 }
 
 /// Turns an integer into a float.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Int2Float<'a> {
     /// The integer.
     #[bt(default)]
@@ -124,7 +123,7 @@ impl<C> Tick<C> for Int2Float<'_> {
 }
 
 /// Draws an integer.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct IntRandom<'a> {
     /// From the first number towards the second, which is left out unless they are equal.
     #[bt(default = IVec2::new(-5, 5))]
@@ -148,7 +147,7 @@ impl<C: RandomBits> Tick<C> for IntRandom<'_> {
 }
 
 /// Assigns an integer.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetInt<'a> {
     /// The value.
     #[bt(default)]
@@ -166,7 +165,7 @@ impl<C> Tick<C> for SetInt<'_> {
 }
 
 /// Assigns a float.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetFloat<'a> {
     /// The value.
     #[bt(default)]

@@ -1,9 +1,11 @@
-//! The enums that the leaves take. Scripts may give a variant by its number, so the order is AkiBT's.
+//! What the leaves share. Scripts may give an enum's variant by its number, so the order is AkiBT's.
 
+use bt_core::Status;
 use glam::BVec3;
 
 /// What [`FixedReturn`](super::FixedReturn) gives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ReturnStatus {
     /// It succeeds.
     #[default]
@@ -15,7 +17,8 @@ pub enum ReturnStatus {
 }
 
 /// A test of two numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Comparison {
     /// `<`
     #[default]
@@ -46,7 +49,8 @@ impl Comparison {
 }
 
 /// A test of two booleans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Equality {
     /// `==`
     #[default]
@@ -56,7 +60,8 @@ pub enum Equality {
 }
 
 /// An operation on two numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Arithmetic {
     /// `+`
     #[default]
@@ -76,7 +81,8 @@ pub enum Arithmetic {
 }
 
 /// An operation on two booleans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Logic {
     /// `&&`
     #[default]
@@ -86,7 +92,8 @@ pub enum Logic {
 }
 
 /// Where a random draw is measured from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Placement {
     /// From zero.
     #[default]
@@ -105,7 +112,8 @@ impl Placement {
 }
 
 /// An operation on two vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum VectorOperation {
     /// `+`
     #[default]
@@ -117,7 +125,8 @@ pub enum VectorOperation {
 }
 
 /// Some of a vector's components.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Axes {
     /// x alone.
     X,
@@ -145,4 +154,9 @@ impl Axes {
             matches!(self, Z | XZ | YZ | XYZ),
         )
     }
+}
+
+/// Writes `result` and succeeds, or fails if there is none.
+pub(super) fn store<T>(result: Option<T>, key: &mut T) -> Status {
+    result.map(|result| *key = result).is_some().into()
 }

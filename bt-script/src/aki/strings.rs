@@ -3,11 +3,11 @@
 use bt_core::__private::random::index;
 use bt_core::prelude::*;
 
-use super::store;
+use super::operations::store;
 use crate::limits::MAX_VALUE_BYTES;
 
 /// Assigns text.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetString<'a> {
     /// The text.
     #[bt(default, alias = "value")]
@@ -25,7 +25,7 @@ impl<C> Tick<C> for SetString<'_> {
 }
 
 /// Appends texts to the result, which it does not clear first.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct BuildString<'a> {
     /// The texts.
     #[bt(default)]
@@ -46,7 +46,7 @@ impl<C> Tick<C> for BuildString<'_> {
 }
 
 /// Fills in a .NET format string. Fails on a malformed one.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct FormatString<'a> {
     /// Text with `{0}`, `{1,-8}` and so on, and `{{` or `}}` for a brace.
     #[bt(default)]
@@ -66,7 +66,7 @@ impl<C> Tick<C> for FormatString<'_> {
 }
 
 /// Replaces every occurrence of one text with another. Fails if the first is empty.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct ReplaceString<'a> {
     /// The text to search.
     #[bt(default)]
@@ -92,7 +92,7 @@ impl<C> Tick<C> for ReplaceString<'_> {
 }
 
 /// Picks one of some texts. Fails if there are none.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct StringRandom<'a> {
     /// The texts.
     #[bt(default)]

@@ -9,7 +9,7 @@ use super::operations::{Axes, Placement, VectorOperation};
 const SHORTEST: f32 = 1e-5;
 
 /// Combines two vectors.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Vector3Operator<'a> {
     /// The left side.
     #[bt(default)]
@@ -38,7 +38,7 @@ impl<C> Tick<C> for Vector3Operator<'_> {
 }
 
 /// Draws a point in a box.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Vector3Random<'a> {
     /// The bounds of x.
     #[bt(default = Vec2::new(-5.0, 5.0))]
@@ -67,7 +67,7 @@ impl<C: RandomBits> Tick<C> for Vector3Random<'_> {
 }
 
 /// Gives the square of a vector's length.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Vector3GetSqrMagnitude<'a> {
     /// The vector.
     #[bt(default)]
@@ -85,7 +85,7 @@ impl<C> Tick<C> for Vector3GetSqrMagnitude<'_> {
 }
 
 /// Gives the distance between two points.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Vector3Distance<'a> {
     /// One point.
     #[bt(default)]
@@ -106,7 +106,7 @@ impl<C> Tick<C> for Vector3Distance<'_> {
 }
 
 /// Gives a point between two others.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Lerp<'a> {
     /// The point at 0.
     #[bt(default)]
@@ -130,7 +130,7 @@ impl<C> Tick<C> for Lerp<'_> {
 }
 
 /// Scales a vector.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Multiply<'a> {
     /// The vector.
     #[bt(default)]
@@ -151,7 +151,7 @@ impl<C> Tick<C> for Multiply<'_> {
 }
 
 /// Gives a vector's direction, or zero if it has none.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct Normalize<'a> {
     /// The vector.
     #[bt(default)]
@@ -170,7 +170,7 @@ impl<C> Tick<C> for Normalize<'_> {
 }
 
 /// Assigns a vector.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetVector3<'a> {
     /// The vector.
     #[bt(default)]
@@ -188,7 +188,7 @@ impl<C> Tick<C> for SetVector3<'_> {
 }
 
 /// Assigns some of a vector's components.
-#[derive(Action)]
+#[derive(Action, Debug)]
 pub struct SetXYZ<'a> {
     /// The new x.
     #[bt(default)]

@@ -17,7 +17,7 @@ crate::dictionary! {
         functions: [
             Value::from_bool = |flag: bool| Value::from(flag),
             Value::from_number = |number: f64| Value::from(number),
-            Value::from_text = |text: String| Value::from(text.as_str()),
+            Value::from_text = |text: String| Value::from(text),
             Value::from_list = |items: &[Value]| bounded(items.iter().cloned().collect()),
             Value::from_json = |text: String| json(&text),
             Value::is_null,

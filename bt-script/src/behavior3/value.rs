@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 /// A JSON-like value: null, a flag, a number, text, a list or an object. Null also stands for an absent variable.
 ///
-/// A clone is cheap, and changing one leaves the others as they were. Equality compares contents.
+/// A clone is cheap, and changing one leaves the others as they were. Equality compares contents. With the `serde`
+/// feature it is saved as a flat list of its parts, for snapshots, and not as the JSON that it looks like.
 ///
 /// ```
 /// use bt_script::behavior3::Value;
@@ -129,6 +130,12 @@ fn text_parts(text: &str) -> u32 {
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self { parts: text_parts(text), ..Self::plain(Contents::Text(text.into())) }
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        text.as_str().into()
     }
 }
 

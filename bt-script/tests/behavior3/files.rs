@@ -102,6 +102,9 @@ fn mistakes_name_the_node_and_the_cause() {
     }
     assert_eq!(refusal("{\"name\": 1}"), "this is not a behavior3 tree: it has no `root`");
     assert!(refusal("{\"root\": {\"name\": \"Läufer\",}}").starts_with("this is not valid JSON"));
+    for commented in ["// A guard.\n{\"root\": {}}", "{\"root\": /* soon */ {}}"] {
+        assert_eq!(refusal(commented), "this is not valid JSON: JSON has no comments");
+    }
     assert!(refusal(r#"{"root": {"name": "Log"}, "custom": {"bt": "{\"version\": 2}"}}"#).contains("has version 2"));
 }
 

@@ -3,8 +3,10 @@
 mod compiled;
 mod conversion;
 mod corpus;
+mod definitions;
 mod expressions;
 mod files;
 mod game;
+mod lua;
 mod nodes;
 mod setting;

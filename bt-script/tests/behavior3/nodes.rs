@@ -207,6 +207,19 @@ fn empty_composites_and_disabled_nodes_follow_behavior3() {
 }
 
 #[test]
+fn assert_reports_a_failure_and_fails() {
+    let assert = |message: &str, child| node("Assert", json!({"message": message}), "", &[leaf(child, "boss")]);
+    let log = run(&[assert("no boss yet", "IsNull"), assert("a boss", "NotNull")]);
+    assert!(!log.contains("no boss yet") && log.ends_with("a boss, Failure at 0"), "{log}");
+}
+
+#[test]
+fn the_readmes_spellings_are_read() {
+    let each = node("Foreach", json!({}), "twice > item", &[show("item")]);
+    assert_eq!(run(&[set("a", json!([1])), leaf("Concate", "a a > twice"), each]), "item 1, item 1, Success at 0");
+}
+
+#[test]
 fn delay_swaps_in_its_cached_variables() {
     let late = parent("Sequence", &[show("item"), show("other"), set("item", json!("changed"))]);
     let delay = node("Delay", json!({"delay": 1, "cacheVars": ["item"]}), "", &[late]);
@@ -268,4 +281,14 @@ fn a_snapshot_holds_values() {
     restored.restore(&mut serde_json::Deserializer::from_str(&json), Timestamp::ZERO).unwrap();
     restored.tick(&mut keys(), &mut world);
     assert_eq!(world.log, [r#"a {"b": [1, null, "c", {}], "d": true}"#, "far inf"]);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_stored_value_keeps_its_form() {
+    let stored = r#"[{"Object":["a"]},{"List":4},"Null",{"Bool":true},{"Number":4607182418800017408},{"Text":"b"}]"#;
+    let value: Value = serde_json::from_str(stored).unwrap();
+    assert_eq!(value.to_string(), r#"{"a": [null, true, 1, "b"]}"#);
+    assert_eq!(serde_json::to_string(&value).unwrap(), stored);
+    assert!(serde_json::from_str::<Value>(r#"[{"List":2},"Null"]"#).is_err());
 }

@@ -131,6 +131,12 @@ impl Reader<'_> {
             (_, Some(port)) if port.mode == Mode::Written => return Ok(None),
             _ => Flow::In,
         };
-        Ok(Some(Arg { port: Some(name), flow, value: self.value(value, typed.map_or("", |port| &port.ty))? }))
+        let mut given = self.value(value, typed.map_or("", |port| &port.ty))?;
+        // A `T` feeds an `Option<T>` only by value.
+        let lends_an_option = typed.is_some_and(|port| port.mode == Mode::Lent && port.ty.starts_with("Option<"));
+        if lends_an_option && !matches!(value, Value::Variable(_)) && given.to_string() != "None" {
+            given = tokens(&format!("Some({given})"), given.span())?;
+        }
+        Ok(Some(Arg { port: Some(name), flow, value: given }))
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
     fn conditional(&mut self, node: &'a Node, evaluate: bool) -> Result<Shape<'a>, Error> {
         let is_condition = |test: &Node| {
             let path = self.resolve(test);
-            let known = self.schema.node(&path.plain_text());
+            let known = self.known(path);
             let own = catalogue::find(&path.text()).is_none() && test.children.is_empty();
             own && known.is_none_or(|known| known.kind == Kind::Condition)
         };

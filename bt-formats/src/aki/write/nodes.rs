@@ -45,6 +45,12 @@ impl<'a> Writer<'a> {
         self.aliases.get(node.path.text().as_str()).copied().unwrap_or(&node.path)
     }
 
+    /// A compiled tree may name a listed node by any path that reaches it.
+    pub(super) fn known(&self, path: &Path) -> Option<&'a manifest::Node> {
+        let by_last_name = || self.schema.manifest?.node(path.segments.last()?.as_str());
+        self.schema.node(&path.plain_text()).or_else(by_last_name)
+    }
+
     fn shape(&mut self, node: &'a Node) -> Result<Shape<'a>, Error> {
         match catalogue::find(&self.resolve(node).text()) {
             Some(row) if !node.disabled => self.core_shape(row, node),
@@ -57,11 +63,11 @@ impl<'a> Writer<'a> {
         if node.disabled {
             return Err(inexpressible(span, "a `#[disabled]` node").help("remove the node or the attribute"));
         }
-        let is_module = |name: &str| ["", "crate", "self", "super"].contains(&name);
+        let known = self.known(path);
+        let is_module = |name: &str| known.is_none() && ["", "crate", "self", "super"].contains(&name);
         if path.generics.is_some() || node.path.generics.is_some() || is_module(&path.segments[0].text) {
             return Err(inexpressible(span, format_args!("the name `{}`", print::path(&node.path))));
         }
-        let known = self.schema.node(&path.plain_text());
         let name = known.map_or_else(|| path.plain_text(), |known| known.name.clone()).replace("::", ".");
         if self.schema.core(&name).is_some() {
             let error = inexpressible(span, format_args!("a node of your own called `{name}`"));

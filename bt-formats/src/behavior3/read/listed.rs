@@ -149,6 +149,7 @@ impl Translator<'_> {
         }
         Ok(Some(match (names.first().filter(|name| !name.is_empty()), arg) {
             (Some(name), _) => match self.variable(name)? {
+                key if optional(ty).is_some() && port.mode == Mode::Lent => key.exactly(ty)?.text,
                 key if optional(ty).is_some() || ty == VALUE => key.convert(ty)?.text,
                 key => {
                     bind_present(key, &format!("_input{}", call.bindings.len()), &mut call.bindings).convert(ty)?.text
@@ -166,7 +167,7 @@ impl Translator<'_> {
     fn argument(&mut self, json: &Json, ty: &str) -> Worded<String> {
         let is_computed = |ty: &str| is_number(unwrapped(ty)) || ["bool", "Duration"].contains(&unwrapped(ty));
         match (json, element(unwrapped(ty))) {
-            (Json::String(text), _) if is_computed(ty) => Ok(self.expression(text)?.convert(ty)?.text),
+            (Json::String(text), _) if is_computed(ty) => Ok(self.expression(text)?.exactly(ty)?.text),
             (Json::Array(items), Some(element)) if is_computed(element) => {
                 let items: Worded<Vec<_>> = items.iter().map(|item| self.argument(item, element)).collect();
                 let list = list(&items?, unwrapped(ty));

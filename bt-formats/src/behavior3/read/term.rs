@@ -165,6 +165,13 @@ impl Term {
         }
     }
 
+    /// As [`convert`](Self::convert), for a place where a `T` does not feed an `Option<T>` by itself.
+    pub fn exactly(self, ty: &str) -> Worded<Self> {
+        let term = self.convert(ty)?;
+        let is_bare = optional(ty).is_some() && optional(&term.ty).is_none() && !term.is_null() && term.ty != UNKNOWN;
+        Ok(if is_bare { Self::atom(format!("Some({})", term.text), ty) } else { term })
+    }
+
     pub fn mismatch(&self, wanted: &str) -> String {
         format!("expected {wanted}, but `{}` is `{}`", self.text, self.ty)
     }

@@ -1,59 +1,11 @@
-//! AkiBTDSL scripts and AkiBT's leaves, through the loader.
-
-use std::time::Duration;
+//! AkiBT's engine-free leaves.
 
 use bt_core::prelude::*;
 use bt_core::testing::TestContext;
-use bt_script::{Loader, Script, aki, dictionary};
+use bt_script::Script;
 use glam::Vec3;
 
-#[derive(Blackboard, Clone, Debug, Default, PartialEq)]
-struct Keys {
-    n: i32,
-    x: f32,
-    b: bool,
-    s: String,
-    v: Vec3,
-}
-
-#[derive(Clone)]
-struct Door;
-
-#[condition]
-fn is_known(door_way: &Option<Door>) -> bool {
-    door_way.is_some()
-}
-
-dictionary! {
-    Game {
-        includes: [aki::Leaves],
-        nodes: [is_known],
-        types: [Vec3, Door],
-        functions: [Door::from_guid = |guid: String| guid.starts_with('d').then_some(Door)],
-        context: [Clock, RandomBits, Logger],
-    }
-}
-
-fn start() -> Keys {
-    Keys { n: -7, x: 2.5, b: true, s: "ab".into(), v: Vec3::new(3.0, 0.0, 4.0) }
-}
-
-#[track_caller]
-fn tick(script: &str) -> (Status, Keys) {
-    let script = Script::<Keys, Game>::parse("test.aki", &format!("Int unused 0 {script}")).unwrap();
-    let mut keys = start();
-    (script.instance().tick(&mut keys, &mut TestContext::new(1)), keys)
-}
-
-#[track_caller]
-fn gives(script: &str, wanted: Keys) {
-    assert_eq!(tick(script), (Status::Success, wanted), "{script}");
-}
-
-#[track_caller]
-fn fails(script: &str) {
-    assert_eq!(tick(script), (Status::Failure, start()), "{script}");
-}
+use crate::{Game, Keys, fails, gives, start, tick};
 
 #[test]
 fn comparisons_by_number() {
@@ -168,78 +120,4 @@ fn vectors() {
     gives("SetVector3(vector3:(1,2,3),storeResult=>v)", vector(1.0, 2.0, 3.0));
     gives("SetXYZ(vector3=>v,xValue:7,yValue:8,zValue:9)", vector(7.0, 8.0, 9.0));
     gives("SetXYZ(vector3=>v,filter:YZ,xValue:7,yValue:8,zValue:9)", vector(3.0, 8.0, 9.0));
-}
-
-#[test]
-fn objects_and_globals() {
-    gives("Object door \"Game, Game.Door\" d0000000000000000000000000000000 is_known(doorWay=>door)", start());
-    fails("Object door \"Game, Game.Door\" Null is_known(doorWay=>door)");
-    fails("is_known(doorWay:null)");
-    gives("$Int$ Level 3 SetInt(intValue=>Level,storeResult=>n)", Keys { n: 3, ..start() });
-}
-
-#[test]
-fn a_sequence_starts_over_when_a_guard_changes() {
-    let text = "Sequence(children:[BoolComparison(bool1=>b,bool2:true), TimeWait(waitTime=>x), DebugLog(logText=>s)])";
-    let mut agent = Script::<Keys, Game>::parse("a.aki", text).unwrap().instance();
-    let (mut keys, mut cx) = (start(), TestContext::new(1));
-    let mut after = |millis, b| {
-        cx.advance(Duration::from_millis(millis));
-        keys.b = b;
-        agent.tick(&mut keys, &mut cx)
-    };
-    let results = [after(0, true), after(1, false), after(0, true), after(2500, true), after(1, true)];
-    assert_eq!(results, [Status::Running, Status::Failure, Status::Running, Status::Running, Status::Success]);
-}
-
-#[test]
-fn a_type_dictionary_names_the_programs_nodes() {
-    let json = r#"{"internalDictionary": {
-        "序列": {"className": "Sequence", "properties": [{"label": "子节点", "name": "children"}]},
-        "取反": {"className": "BoolFlip", "properties": [{"label": "值", "name": "boolToFlip"}]},
-        "认得": {"className": "is_known", "properties": [{"label": "门", "name": "doorWay"}, {"label": "则", "name": "child"}]}}}"#;
-    let loader = Loader::new().manifest(aki::type_dictionary("unity.json", json).unwrap());
-    let text =
-        "Object 前门 \"Game, Door\" d0000000000000000000000000000000\n序列 (子节点:[认得(门=>前门, 则:取反(值=>b))])";
-    let mut keys = start();
-    loader.parse::<Keys, Game>("a.aki", text).unwrap().instance().tick(&mut keys, &mut TestContext::new(1));
-    assert!(!keys.b);
-    assert!(loader.parse::<Keys, Game>("a.bt", "序列[Succeed]").is_err());
-    assert!(aki::type_dictionary("ours.json", "{}").unwrap_err().to_string().contains("ours.json"));
-}
-
-#[test]
-fn mistakes_point_into_the_script() {
-    let text = "Float gap 1\nSequence(children:[\n  SetInt(intValue=>gap,storeResult=>m),\n  Nromalize()])";
-    let error = Script::<Keys, Game>::parse("a.aki", text).unwrap_err();
-    let places: Vec<_> = error.diagnostics().iter().map(|found| (found.line, found.column)).collect();
-    assert_eq!(places, [(3, 20), (3, 37), (4, 3)], "{error}");
-    assert!(error.to_string().contains("did you mean `Normalize`?"));
-}
-
-#[test]
-fn a_converted_script_compiles_and_does_the_same() {
-    use aki::*;
-    use glam::IVec2;
-
-    bt! { tree Converted for Keys { include "tests/aki_converted.bt" } }
-
-    let text = "Vector3 step (1,0,0)
-        Parallel(children:[
-            Sequence(children:[Vector3Random(storeResult=>step), TimeWait(waitTime:1)]),
-            IntComparison(int1=>n, operation:0, child:Vector3Operator(firstVector3=>v, secondVector3=>step, storeResult=>v)),
-            IntRandom(range:(0,3), operation:1, randomInt=>n),
-            BuildString(values:[c], storeResult=>s),
-            ReplaceString(target=>s, replaceFrom:cc, replaceTo:d, storeResult=>s)])";
-    let script = Script::<Keys, Game>::parse("a.aki", text).unwrap();
-    assert_eq!(script.to_string(), include_str!("aki_converted.bt"));
-
-    let (mut loaded, mut compiled) = (script.instance(), Converted::new());
-    let [mut one, mut other] = [(); 2].map(|()| (start(), TestContext::new(1)));
-    for _ in 0..20 {
-        assert_eq!(loaded.tick(&mut one.0, &mut one.1), compiled.tick(&mut other.0, &mut other.1));
-        assert_eq!(one, other);
-        [&mut one, &mut other].into_iter().for_each(|(_, cx)| cx.advance(Duration::from_millis(400)));
-    }
-    assert_eq!(one.0.s, "abdddddddddd");
 }

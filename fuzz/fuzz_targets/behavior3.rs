@@ -1,0 +1,91 @@
+//! No editor's file panics the loader or the interpreter, and what loads converts to text and back as the same tree.
+
+#![no_main]
+
+use std::time::Duration;
+
+use bt_core::prelude::*;
+use bt_core::testing::TestContext;
+use bt_formats::behavior3;
+use bt_lang::source::{self, Sources};
+use bt_lang::{Errors, parse};
+use bt_script::behavior3::{Value, Values};
+use bt_script::{Loader, Script, dictionary};
+use libfuzzer_sys::arbitrary::{Result, Unstructured};
+use serde_json::{Value as Json, json};
+
+#[derive(Blackboard)]
+struct Keys {
+    hp: f32,
+    target: Option<u32>,
+    seen: Vec<u8>,
+    name: String,
+}
+
+#[action]
+fn find(radius: f32, among: &[u8], found: &mut Option<u32>) {
+    *found = among.first().map(|&id| id.into()).filter(|_| radius > 1.0);
+}
+
+dictionary! { Game { includes: [Values], nodes: [find], types: [Value], context: [Clock, RandomBits, Logger] } }
+
+/// Each node's name, children, inputs and outputs, and then its arguments.
+const SHAPES: &str = "Sequence 300, Selector 200, Parallel 200, Race 200, IfElse 300, Watchdog 300, Once 100, Not 100, \
+    Repeat 110 count, Loop 210 count, RepeatUntilSuccess 110 maxLoop, Timeout 110 time, Delay 110 delay, \
+    Listen 112 event, Assert 100 message, ForEach 112, Filter 112, Wait 010 time random, WaitForCount 000 tick, \
+    Check 000 value, Cmp 010 value gt, IsNull 010, NotNull 010, Includes 020, Let 011 value, Clear 001, \
+    Calculate 001 value, GetField 021 field, SetField 030 field value, Index 021 index, RandomIndex 012, Push 020, \
+    Concat 021, Random 021 min max, Math 021 op, Now 001, Log 010 message, find 021 radius";
+
+const VARIABLES: [&str; 10] = ["a", "b", "", "hp", "target", "seen", "name", "Big", "type", "$x"];
+
+/// Changed bytes are seldom valid JSON, so the same bytes also choose the parts of a file that is.
+fn node(choices: &mut Unstructured<'_>, depth: usize) -> Result<Json> {
+    let mut shape = choices.choose(&Vec::from_iter(SHAPES.split(", ")))?.split(' ');
+    let name = shape.next();
+    let counts = Vec::from_iter(shape.next().unwrap_or_default().bytes().map(|digit| digit - b'0'));
+    let mut variables = |count| (0..count).map(|_| choices.choose(&VARIABLES).copied()).collect::<Result<Vec<_>>>();
+    let mut built = json!({"name": name, "input": variables(counts[1])?, "output": variables(counts[2])?});
+    for arg in shape {
+        let values =
+            json!([2, 0.5, -1, 1e300, "max", "a", "hp > 1 ? a[0] : seen.length", [1, 2], {"a": 1}, true, null]);
+        built["args"][arg] = match values.get(choices.int_in_range(0..=12)?) {
+            Some(value) => value.clone(),
+            None => choices.arbitrary::<&str>()?.into(),
+        };
+    }
+    let child = |_| if depth < 4 { node(choices, depth + 1) } else { Ok(json!({"name": "JustSuccess"})) };
+    built["children"] = (0..counts[0]).map(child).collect::<Result<_>>()?;
+    Ok(built)
+}
+
+fn check(file: &str) {
+    if let Err(error) = Loader::new().check_text("fuzz.json", file) {
+        assert!(!error.to_string().is_empty());
+    }
+    let Ok(script) = Script::<Keys, Game>::parse("fuzz.json", file) else { return };
+    let text = script.to_string();
+    assert_eq!(Script::<Keys, Game>::parse("fuzz.bt", &text).expect(&text).to_string(), text);
+
+    let mut errors = Errors::default();
+    let tree = parse::text(&text, 1, &mut errors);
+    let mut sources = Sources::default();
+    let again = sources.add("again.json", behavior3::write(&tree, "fuzz", None, &mut errors));
+    let again = behavior3::read(again, None, &mut |_| Err("absent".into()), &mut sources, &mut errors);
+    assert!(again == tree && errors.is_empty(), "{text}\n{errors:?}");
+
+    let mut keys = Keys { hp: 2.5, target: None, seen: vec![1, 2], name: "a".into() };
+    let (mut agent, mut cx) = (script.instance(), TestContext::new(1));
+    for _ in 0..4 {
+        agent.tick(&mut keys, &mut cx);
+        cx.advance(Duration::from_secs(1));
+    }
+    agent.reset(&mut keys, &mut cx);
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match source::decode(bytes) {
+        Ok(text) if text.starts_with('{') => check(&text),
+        _ => node(&mut Unstructured::new(bytes), 0).iter().for_each(|root| check(&json!({"root": root}).to_string())),
+    }
+});
