@@ -22,6 +22,7 @@ bt! {
     /// A small refund is paid at once. A large one needs a manager's consent within a day.
     tree Refund for Claim in Desk {
         let verdict: Verdict = Verdict { approved: false };
+
         Selector[
             Sequence[
                 Selector[

@@ -51,8 +51,13 @@ fn a_running_tree_is_decompiled_and_saved_in_either_language() {
 #[test]
 fn a_compiled_tree_is_decompiled_as_far_as_aki_can_say_it() {
     bt! {
-        tree Guarded for Keys { aki::Conditional[aki::BoolComparison(b, true), aki::SetInt(4, => n)] }
-        tree Hasty for Keys { Timeout(1s)< aki::SetInt(n + 1, => n) > }
+        tree Guarded for Keys {
+            aki::Conditional[aki::BoolComparison(b, true), aki::SetInt(4, => n)]
+        }
+
+        tree Hasty for Keys {
+            Timeout(1s)< aki::SetInt(n + 1, => n) >
+        }
     }
     let manifest = Manifest::of::<Keys, Game>();
     let text = aki::write_tree(&Guarded::new(), &manifest).unwrap();
