@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use bt_lang::ast::Name;
+use bt_lang::ast::{Key, Name};
 use bt_lang::expr::Expr;
 use bt_lang::literal::Literal as Value;
+use bt_lang::manifest::Mode;
 use bt_lang::source::Sources;
 use bt_lang::token::{Kind, Span as Place, Token};
 use bt_lang::{Error, spacing};
@@ -13,6 +14,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenS
 use quote::{ToTokens, quote_spanned};
 
 use crate::host::blame;
+use crate::rust;
 
 /// A place that is none of the user's tokens.
 pub(crate) const NOWHERE: Place = Place { file: Place::MACRO, start: u32::MAX, end: u32::MAX };
@@ -38,6 +40,16 @@ pub(crate) fn type_text(ty: &TokenStream) -> String {
 /// An expression as text, spaced as rustfmt would.
 pub(crate) fn expression_text(expression: &TokenStream) -> String {
     spacing::expression(&Input::default().read(expression.clone()))
+}
+
+/// How a port of type `declared` is passed, and its type without the `&` or `&mut`.
+pub(crate) fn passing(declared: &TokenStream) -> (Mode, TokenStream) {
+    let mut input = Input::default();
+    let ty = Expr(input.read(rust::flatten(declared.clone()).into_iter().collect()));
+    match (Key { name: Name::default(), ty, value: None }).passing() {
+        (Mode::Copied, _) => (Mode::Copied, declared.clone()),
+        (mode, referent) => (mode, input.rust(&referent)),
+    }
 }
 
 impl Input {
@@ -126,12 +138,22 @@ impl Input {
     ///
     /// rustc cannot point into such a file, but it names the macro that an error comes from.
     pub fn traced(&self, place: Place, code: TokenStream) -> TokenStream {
-        let Some(found) = self.sources.place(place) else { return code };
+        let Some(name) = self.line_macro(place) else { return code };
+        quote_spanned!(name.span()=> macro_rules! #name { () => { #code } } #name! {})
+    }
+
+    /// The name of a macro that stands for the line of `place`, if that is in an included file.
+    pub fn line_macro(&self, place: Place) -> Option<Ident> {
+        let found = self.sources.place(place)?;
         let file = found.file.rsplit(['/', '\\']).next().unwrap_or_default();
         let file = file.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
-        let (name, span) = (format!("line_{}_of_{file}", found.line), self.span(place));
-        let name = Ident::new(&name, span);
-        quote_spanned!(span=> macro_rules! #name { () => { #code } } #name! {})
+        Some(Ident::new(&format!("line_{}_of_{file}", found.line), self.span(place)))
+    }
+
+    /// Whether rustc can underline a name and suggest another. It cannot in an included file, or in a string.
+    pub fn can_underline(&self, name: &Token) -> bool {
+        name.span.file == Place::MACRO
+            && matches!(self.originals.get(name.span.start as usize), Some(TokenTree::Ident(_)))
     }
 
     /// The file, line and column of `place`.
@@ -257,7 +279,7 @@ fn brackets(group: &Group) -> Option<(&'static str, &'static str)> {
 }
 
 fn doc_comment(attribute: &Group) -> Option<String> {
-    match crate::rust::flatten(attribute.stream()).as_slice() {
+    match rust::flatten(attribute.stream()).as_slice() {
         [TokenTree::Ident(doc), _, TokenTree::Literal(text)] if doc == "doc" => match Value::parse(&text.to_string()) {
             Ok(Value::Text(text)) => Some(text),
             _ => None,

@@ -5,6 +5,7 @@ mod host;
 mod input;
 mod ports;
 mod reference;
+mod relay;
 mod rust;
 #[cfg(test)]
 mod soup;
@@ -25,6 +26,13 @@ pub fn compile(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn built_in_nodes(_: TokenStream) -> TokenStream {
     reference::expand().into()
+}
+
+/// The items in `#[relayed(..)]`, as the output of a derive.
+#[doc(hidden)]
+#[proc_macro_derive(Relay, attributes(relayed))]
+pub fn relay(input: TokenStream) -> TokenStream {
+    relay::expand(input.into()).into()
 }
 
 #[allow(missing_docs)]

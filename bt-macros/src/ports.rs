@@ -1,20 +1,14 @@
 //! Ports, as derived nodes, functions and trees all declare them.
 
+use bt_lang::manifest::Mode;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Generics, parse_quote};
 
 use crate::host::blame;
-use crate::input::{expression_text, type_text};
+use crate::input::{expression_text, passing, type_text};
 use crate::rust;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mode {
-    Copied,
-    Lent,
-    Written,
-}
 
 pub(crate) struct Port {
     pub name: Ident,
@@ -29,11 +23,7 @@ pub(crate) struct Port {
 
 impl Port {
     pub fn new(name: Ident, declared: TokenStream) -> syn::Result<Self> {
-        let (mode, ty) = match rust::split_borrow(&declared) {
-            Some((true, target)) => (Mode::Written, target),
-            Some((false, target)) => (Mode::Lent, target),
-            None => (Mode::Copied, declared.clone()),
-        };
+        let (mode, ty) = passing(&declared);
         if rust::has_lifetime(&ty) {
             let message = "a port can hold a borrow only as `&'a T` or `&'a mut T`\nhelp: borrow the whole key, as in `&'a Option<T>`";
             return Err(syn::Error::new_spanned(declared, message));
@@ -43,6 +33,11 @@ impl Port {
 
     pub fn copied(name: Ident, ty: TokenStream) -> Self {
         Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: String::new() }
+    }
+
+    /// Its name and its aliases.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.aliases.iter().cloned().chain([rust::plain(&self.name)])
     }
 
     fn mode(&self) -> TokenStream {

@@ -3,6 +3,7 @@
 use bt_lang::literal::Literal as Value;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::{GenericParam, Lifetime, parse_quote};
 
 use crate::host::blame;
 
@@ -42,22 +43,8 @@ pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
     tokens.into_iter().flat_map(expand).collect()
 }
 
-fn is_punct(token: &TokenTree, character: char) -> bool {
+pub(crate) fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
-}
-
-/// A reference type that is not `&'static T`: whether it is `mut`, and its target.
-pub(crate) fn split_borrow(ty: &TokenStream) -> Option<(bool, TokenStream)> {
-    let tokens = flatten(ty.clone());
-    let (lifetime, rest) = match tokens.as_slice() {
-        [and, quote, name, rest @ ..] if is_punct(and, '&') && is_punct(quote, '\'') => (name.to_string(), rest),
-        [and, rest @ ..] if is_punct(and, '&') => (String::new(), rest),
-        _ => return None,
-    };
-    match rest {
-        [TokenTree::Ident(word), target @ ..] if word == "mut" => Some((true, target.iter().cloned().collect())),
-        _ => (lifetime != "static").then(|| (false, rest.iter().cloned().collect())),
-    }
 }
 
 /// `tokens` with each lifetime, named without its quote, replaced by what `rename` gives.
@@ -72,6 +59,61 @@ pub(crate) fn map_lifetimes(tokens: TokenStream, rename: &mut dyn FnMut(&Ident) 
         }
     };
     tokens.into_iter().map(&mut map).collect()
+}
+
+/// `ty` with what `fresh` gives for each `'_`, and after each `&` that has no lifetime.
+///
+/// Those of a `fn(..)` or a `Fn(..)` are its own, and stay as they are.
+pub(crate) fn fill_lifetimes(ty: TokenStream, fresh: &mut dyn FnMut() -> Lifetime) -> TokenStream {
+    let (tokens, mut filled) = (flatten(ty), TokenStream::new());
+    let mut rest = tokens.as_slice();
+    let is_call = |name: &Ident| ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|word| name == word);
+    loop {
+        let length = match rest {
+            [] => return filled,
+            [quote, TokenTree::Ident(name), ..] if is_punct(quote, '\'') && name == "_" => {
+                fresh().to_tokens(&mut filled);
+                2
+            }
+            [and, next, ..] if is_punct(and, '&') && !is_punct(next, '\'') => {
+                filled.extend([quote_spanned!(and.span()=> &), fresh().into_token_stream()]);
+                1
+            }
+            [TokenTree::Ident(name), TokenTree::Group(_), after @ ..] if is_call(name) => {
+                let returns = matches!(after, [minus, _, ..] if is_punct(minus, '-'));
+                let length = if returns { 4 + first_type(&after[2..]) } else { 2 };
+                filled.extend(rest[..length].iter().cloned());
+                length
+            }
+            [TokenTree::Group(group), ..] => {
+                filled.extend([regroup(group, fill_lifetimes(group.stream(), fresh))]);
+                1
+            }
+            [other, ..] => {
+                filled.extend([other.clone()]);
+                1
+            }
+        };
+        rest = &rest[length..];
+    }
+}
+
+/// How many of `tokens` make the type that they start with.
+pub(crate) fn first_type(tokens: &[TokenTree]) -> usize {
+    let mut angles = 0;
+    let ends = |(index, token): (usize, &TokenTree)| {
+        let is_arrow = index > 0 && is_punct(&tokens[index - 1], '-');
+        angles += i32::from(is_punct(token, '<')) - i32::from(is_punct(token, '>') && !is_arrow);
+        angles < 0 || (angles == 0 && (is_punct(token, ',') || is_punct(token, ';')))
+    };
+    tokens.iter().enumerate().position(ends).unwrap_or(tokens.len())
+}
+
+/// Declares one more lifetime in `params`.
+pub(crate) fn new_lifetime(params: &mut Vec<GenericParam>) -> Lifetime {
+    let lifetime = Lifetime::new(&format!("'__l{}", params.len()), Span::call_site());
+    params.push(parse_quote!(#lifetime));
+    lifetime
 }
 
 /// Whether a type names any lifetime but `'static`.
@@ -93,7 +135,7 @@ pub(crate) fn mentions(tokens: &TokenStream, name: &Ident) -> bool {
     })
 }
 
-/// `tokens`, all placed at `span` for error messages. Names still resolve as they did.
+/// Generated `tokens`, all placed at `span` for error messages. For a user's type, see [`placed`].
 pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     let place = |mut token: TokenTree| {
         if let TokenTree::Group(group) = &token {
@@ -106,7 +148,12 @@ pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     tokens.into_iter().map(place).collect()
 }
 
-fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
+/// A user's type, placed at `span` for errors in its bounds. An error in the type itself stays where it is written.
+pub(crate) fn placed(ty: &TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(span=> __bt::check::Placed<#ty>)
+}
+
+pub(crate) fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
     let mut group = Group::new(like.delimiter(), stream);
     group.set_span(like.span());
     group.into()
@@ -135,6 +182,12 @@ pub(crate) fn integer_both_ways(value: i128, span: Span) -> TokenStream {
     int.set_span(span);
     float.set_span(span);
     quote_spanned!(span=> #sign #int, #sign #float)
+}
+
+/// A lone integer literal, as a value of whatever type rustc infers for it.
+pub(crate) fn any_number(value: i128, span: Span) -> TokenStream {
+    let both = integer_both_ways(value, span);
+    quote_spanned!(span=> <_ as __bt::number::FromInteger>::literal(#both))
 }
 
 /// A constant of type `ty`, with the literals that trees allow: durations, and integers for floats.

@@ -98,3 +98,23 @@ fn filter_replaces_what_was_kept_and_fails_when_full() {
     assert_eq!(keys.other, [2, 4]);
     assert_eq!(play(over! { Keys; Filter(list, => item, => small)< Succeed > }, &mut keys, "0"), "=F");
 }
+
+#[test]
+fn a_list_may_be_wrapped_in_a_type_that_dereferences_to_it() {
+    #[derive(Blackboard, Default)]
+    struct Wrapped {
+        #[allow(clippy::box_collection)]
+        all: Box<Vec<f32>>,
+        #[allow(clippy::box_collection)]
+        large: Box<Vec<f32>>,
+        item: f32,
+    }
+    bt! {
+        tree Sift for Wrapped {
+            Sequence[Push(1, => all), Push(3.5, => all), Filter(all, => item, => large)< Check(item > 2.0) >]
+        }
+    }
+    let (mut tree, mut keys) = (Sift::new(), Wrapped::default());
+    while tree.tick(&mut keys, &mut ()) == Status::Running {}
+    assert_eq!((&keys.all[..], &keys.large[..]), (&[1.0, 3.5][..], &[3.5][..]));
+}

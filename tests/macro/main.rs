@@ -2,6 +2,7 @@
 
 mod bare;
 mod blackboard;
+mod contexts;
 mod contract;
 mod control;
 mod data;

@@ -4,7 +4,7 @@ use game::*;
 
 bt! {
     tree Brain for Attacker in World {
-        include "tests/ui/shared/absent.bt"
+        include "/absent.bt"
     }
 }
 

@@ -6,7 +6,7 @@ struct Flee;
 
 bt! {
     tree Brain for Attacker in World {
-        Sequence[Flee, Attack]
+        Sequence[Flee, Attack, Flee]
     }
 }
 

@@ -3,6 +3,8 @@
 //! Each check is a const argument of a type that the node's code depends on. When it fails, rustc
 //! gives up on that type in silence, so one mistake gives one message.
 
+pub use bt_macros::Relay;
+
 use super::leaf::{Info, Kind, Mode, PortInfo};
 use super::message::{Message, resembles, same};
 
@@ -16,6 +18,9 @@ impl<Checks, T> Pass<T> for Checks {
 }
 
 pub type Checked<Checks, T> = <Checks as Pass<T>>::Type;
+
+/// `T` by a path of our own, whose span says where rustc is to report a bound that `T` fails.
+pub type Placed<T> = T;
 
 /// One argument: its port's name or `""`, whether it has `=>`, and its text.
 pub type Arg = (&'static str, bool, &'static str);
@@ -82,6 +87,7 @@ pub const fn port(info: &Info, args: &[Arg], index: usize, place: &str) -> usize
                 "`, without `=>`",
             ])
         }
+        Mistake::Unknown if info.ports.is_empty() => message.add(&["takes no arguments"]),
         Mistake::Unknown => {
             let message = message.add(&["has no port `", name, "`"]);
             let mut ports = info.ports;
@@ -127,15 +133,7 @@ pub const fn node(info: &Info, args: &[Arg], position: Position, must_be_conditi
             "help: derive `Condition` for it, or move it into the case's body",
         ]),
         _ => match missing(info.ports, args) {
-            // Only a function has such a name, and its borrowed parameter may be meant as the context.
-            Some(port) if name.as_bytes()[0].is_ascii_lowercase() && !matches!(port.mode, Mode::Copied) => {
-                usage(message.add(&["needs its port `", port.name, "`"]), info).add(&[
-                    "\nhelp: if `",
-                    port.name,
-                    "` is the context, call that parameter `cx`",
-                ])
-            }
-            Some(port) => usage(message.add(&["needs its port `", port.name, "`"]), info),
+            Some(port) => hint(usage(message.add(&["needs its port `", port.name, "`"]), info), info, port),
             None => return 0,
         },
     }
@@ -271,16 +269,33 @@ const fn missing<'a>(ports: &'a [PortInfo], args: &[Arg]) -> Option<&'a PortInfo
     None
 }
 
+/// What else the author of a node may have meant `port` to be.
+const fn hint(message: Message, info: &Info, port: &PortInfo) -> Message {
+    let is_function = info.name.as_bytes()[0].is_ascii_lowercase();
+    match (info.kind, port.mode) {
+        (Kind::Action | Kind::Condition, Mode::Lent | Mode::Written) if is_function => message.add(&[
+            "\nhelp: if `",
+            port.name,
+            "` is the context, call that parameter `cx`; a node takes the blackboard's keys one by one",
+        ]),
+        (Kind::Action | Kind::Decorator | Kind::Composite, Mode::Copied) if !is_function => {
+            message.add(&["\nhelp: if the node keeps `", port.name, "` for itself, mark that field `#[bt(state)]`"])
+        }
+        _ => message,
+    }
+}
+
 const fn usage(message: Message, info: &Info) -> Message {
-    let mut message = message.add(&["\nhelp: it is written `", info.name, "("]);
+    let mut message = message.add(&["\nhelp: ", if info.ports.len() == 1 { "its port is " } else { "its ports are " }]);
     let mut ports = info.ports;
     while let [port, rest @ ..] = ports {
-        message = message.add(&[port.name, if is_written(port) { " => " } else { ": " }, port.ty]);
+        message = message.add(&["`", port.name, ": ", if is_written(port) { "&mut " } else { "" }, port.ty]);
         if let Some(default) = port.default {
             message = message.add(&[" = ", default]);
         }
-        message = message.add(&[if rest.is_empty() { "" } else { ", " }]);
+        let written = if is_written(port) { "` (given as `=> key`)" } else { "`" };
+        message = message.add(&[written, if rest.is_empty() { "" } else { ", " }]);
         ports = rest;
     }
-    message.add(&[")`"])
+    message
 }

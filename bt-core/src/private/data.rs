@@ -3,8 +3,6 @@
 //! Generated code calls `push`, `clear` and `get` on lists and maps by name, so this crate needs
 //! neither `alloc` nor `heapless` to work with theirs.
 
-use super::number::FromInteger;
-
 /// A key that can be set to a `V`.
 #[diagnostic::on_unimplemented(
     message = "this node writes `{V}`, but the key holds `{Self}`",
@@ -50,16 +48,16 @@ pub fn stored_element<T: Clone>(_list: &[T], key: &impl Store<T>) -> Option<T> {
     key.stored().cloned()
 }
 
-/// An integer literal, with the type of `_like`.
+/// `value`, which rustc then knows to have the type of `_key`.
 #[inline(always)]
-pub fn literal_like<T: FromInteger>(_like: &T, int: T::Int, float: T::Float) -> T {
-    T::literal(int, float)
+pub fn like<T>(_key: &T, value: T) -> T {
+    value
 }
 
-/// An integer literal, with the type of the elements of `_list`.
+/// `value`, which rustc then knows to have the type of the elements of `_list`.
 #[inline(always)]
-pub fn literal_in<T: FromInteger>(_list: &[T], int: T::Int, float: T::Float) -> T {
-    T::literal(int, float)
+pub fn like_element<T>(_list: &[T], value: T) -> T {
+    value
 }
 
 #[diagnostic::on_unimplemented(
@@ -161,6 +159,42 @@ impl<T> List for [T] {
         self
     }
 }
+
+/// A list that a node adds to. rustc says nothing of the methods of `Checked` if it is no list.
+#[diagnostic::on_unimplemented(
+    message = "this node adds to a list, but the key holds `{Self}`",
+    label = "not a list that can grow",
+    note = "the key is a `Vec`, a list like it such as `heapless::Vec`, or an `Option` of one"
+)]
+pub trait Grows<Choice> {
+    type Checked;
+
+    fn checked(&mut self) -> &mut Self::Checked;
+}
+
+/// Every list that can grow dereferences to a slice, or to another list.
+#[diagnostic::do_not_recommend]
+impl<L: core::ops::DerefMut> Grows<()> for L {
+    type Checked = L;
+
+    #[inline(always)]
+    fn checked(&mut self) -> &mut L {
+        self
+    }
+}
+
+/// With only one impl, rustc would assume it, and go on to look for the methods.
+#[diagnostic::do_not_recommend]
+impl<L: Never> Grows<core::convert::Infallible> for L {
+    type Checked = L;
+
+    fn checked(&mut self) -> &mut L {
+        self
+    }
+}
+
+/// No type has it.
+pub trait Never {}
 
 /// What a list's `push` returns.
 pub trait Pushed {

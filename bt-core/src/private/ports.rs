@@ -1,16 +1,16 @@
-//! Which values may feed which ports. The messages here are the ones that users read.
+//! Which values may feed which ports.
 
 use core::borrow::Borrow;
-use core::marker::PhantomData;
 
 use super::leaf::Leaf;
 
 /// A port's position among a node's ports.
 pub struct At<const INDEX: usize>;
 
-pub struct Copied<T>(PhantomData<T>);
-pub struct Lent<T: ?Sized>(PhantomData<T>);
-pub struct Written<T: ?Sized>(PhantomData<T>);
+// rustc shows a port's kind in errors, so the kinds are types that need no path.
+pub type Copied<T> = (T,);
+pub type Lent<T> = &'static T;
+pub type Written<T> = &'static mut T;
 
 pub trait PortKind {
     type Value: ?Sized;
@@ -57,19 +57,12 @@ impl<K: PortKind> SameKind<K> for () {
 pub type KindOf<L, Position> = <L as Port<Position>>::Kind;
 pub type ValueOf<L, Position> = <KindOf<L, Position> as PortKind>::Value;
 
-/// `T` is the port's type again, for the message.
-#[diagnostic::on_unimplemented(
-    message = "this port takes `{T}`, but is given `{Self}`",
-    label = "`{Self}` does not fit a port of type `{T}`",
-    note = "change the key's type or the port's, or convert the value in a named tree",
-    note = "an `Option` is unwrapped around the node, by `With(let value: {T} = key?)< .. >`"
-)]
+/// `T` is the port's type again, for the message of the trait that stands in for this one in each tree.
 pub trait Feed<K: PortKind, T: ?Sized> {
     fn feed(&self) -> K::Arg<'_>;
 }
 
 // `Clone`, because the derive has already said so if a port is not `Copy`.
-#[diagnostic::do_not_recommend]
 impl<T: Clone> Feed<Copied<T>, T> for T {
     #[inline(always)]
     fn feed(&self) -> T {
@@ -77,7 +70,6 @@ impl<T: Clone> Feed<Copied<T>, T> for T {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Clone> Feed<Copied<Option<T>>, Option<T>> for T {
     #[inline(always)]
     fn feed(&self) -> Option<T> {
@@ -85,7 +77,6 @@ impl<T: Clone> Feed<Copied<Option<T>>, Option<T>> for T {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>, T> for K {
     #[inline(always)]
     fn feed(&self) -> &T {
@@ -93,16 +84,10 @@ impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>, T> for K {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "this port writes `{T}`, but the key holds `{Self}`",
-    label = "`{Self}` does not fit a port of type `&mut {T}`",
-    note = "a written key has exactly its port's type"
-)]
 pub trait Receive<K: PortKind, T: ?Sized> {
     fn receive(&mut self) -> K::Arg<'_>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: ?Sized + 'static> Receive<Written<T>, T> for T {
     #[inline(always)]
     fn receive(&mut self) -> &mut T {
@@ -111,8 +96,10 @@ impl<T: ?Sized + 'static> Receive<Written<T>, T> for T {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "a port of type `{Self}` is not `Copy`: lend it as `&'a {Self}`, or mark the field `#[bt(state)]`",
-    label = "this would be cloned on every tick"
+    message = "a port of type `{Self}` is not `Copy`",
+    label = "this would be cloned on every tick",
+    note = "borrow it: `&str` takes a `String`, `&[T]` takes a `Vec<T>`, and `&T` takes a `T`",
+    note = "a field that the node keeps for itself is marked `#[bt(state)]`"
 )]
 pub trait CopiedPort {
     const CHECKED: () = ();

@@ -1,5 +1,6 @@
 //! `#[derive(Blackboard)]`.
 
+use bt_lang::manifest::Mode;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, Field, Visibility, parse_quote};
@@ -7,7 +8,7 @@ use syn::{DeriveInput, Field, Visibility, parse_quote};
 use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
-use crate::input::type_text;
+use crate::input::{passing, type_text};
 use crate::{ports, rust};
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
@@ -42,9 +43,9 @@ impl<'a> Key<'a> {
             return None;
         }
         let declared = field.ty.to_token_stream();
-        let (writable, ty, place) = match rust::split_borrow(&declared) {
-            Some((unique, target)) => (unique, target, quote!((*self.#name))),
-            None => (true, declared, quote!(self.#name)),
+        let (writable, ty, place) = match passing(&declared) {
+            (Mode::Copied, ty) => (true, ty, quote!(self.#name)),
+            (mode, target) => (mode == Mode::Written, target, quote!((*self.#name))),
         };
         let text = type_text(&ty);
         let is_slice = matches!(syn::parse2(ty.clone()), Ok(syn::Type::Slice(_)));

@@ -1,5 +1,6 @@
 //! A node's fields: ports, state and memory.
 
+use bt_lang::manifest::Mode;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
@@ -8,7 +9,8 @@ use syn::{Data, DeriveInput, Field};
 use super::options::Options;
 use super::{Mistakes, Role};
 use crate::host::blame;
-use crate::ports::{Mode, Port};
+use crate::input::passing;
+use crate::ports::Port;
 use crate::rust;
 
 /// A field that an agent stores.
@@ -92,13 +94,21 @@ impl Fields {
             (_, Some((memory, value)), _) if value.is_empty() => {
                 refuse(memory, "memory needs a constant first value\nhelp: write `#[bt(memory = 0)]`")
             }
+            (Some((option, _)), ..) | (_, Some((option, _)), _) if !options.aliases.is_empty() => {
+                refuse(option, &format!("`alias` is for ports, and trees do not name a `{option}` field"))
+            }
             (Some((_, value)), ..) => stored(name, ty, value).map(|field| self.state.push(field)),
             (_, Some((_, value)), _) => stored(name, ty, value).map(|field| self.memory.push(field)),
             (None, None, default) => {
                 let default = default.map(|(_, value)| value.clone());
                 let port = Port { default, aliases: options.aliases, doc: options.doc, ..Port::new(name, ty.clone())? };
                 let misplaced = role == Role::Condition && port.mode == Mode::Written;
+                let taken: Vec<String> = self.ports.iter().flat_map(Port::names).collect();
+                let clash = port.names().find(|name| taken.contains(name));
+                let clash =
+                    clash.map(|name| syn::Error::new(port.name.span(), format!("two ports are called `{name}`")));
                 self.ports.push(port);
+                clash.map_or(Ok(()), Err)?;
                 if misplaced {
                     return Err(syn::Error::new_spanned(ty, "a condition writes no key\nhelp: make it an action"));
                 }
@@ -109,8 +119,10 @@ impl Fields {
 }
 
 fn stored(name: Ident, declared: TokenStream, value: &TokenStream) -> syn::Result<Stored> {
-    let (in_place, ty) =
-        rust::split_borrow(&declared).filter(|&(unique, _)| unique).unwrap_or((false, declared.clone()));
+    let (in_place, ty) = match passing(&declared) {
+        (Mode::Written, target) => (true, target),
+        _ => (false, declared.clone()),
+    };
     if rust::has_lifetime(&ty) {
         let message = "state and memory outlive the call, so they cannot hold a borrow\nhelp: store an owned value";
         return Err(syn::Error::new_spanned(declared, message));

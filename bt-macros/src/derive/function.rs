@@ -1,16 +1,17 @@
 //! `#[action]` and `#[condition]`. The function stays, and a type of the same name is its node.
 
-use proc_macro2::{Span, TokenStream};
+use bt_lang::manifest::Mode;
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{FnArg, GenericParam, Generics, ItemFn, Lifetime, Pat, PatType, parse_quote};
+use syn::{FnArg, GenericParam, Generics, ItemFn, Pat, PatType, Type, TypeParamBound, TypeTraitObject, parse_quote};
 
 use super::fields::Fields;
 use super::node::Node;
 use super::options::Options;
 use super::{Mistakes, Role};
 use crate::host::{self, blame};
-use crate::input::type_text;
+use crate::input::{passing, type_text};
 use crate::{ports, rust};
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> TokenStream {
@@ -20,9 +21,17 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         let error = syn::Error::new(Span::call_site(), message).into_compile_error();
         return quote!(#error #item);
     };
+    let attribute = format!("{role:?}").to_lowercase();
+    for stray in function.attrs.extract_if(.., |attribute| attribute.path().is_ident("bt")) {
+        mistakes.add(stray, format!("a function's options go in its own attribute\nhelp: write `#[{attribute}(..)]`"));
+    }
     let attributes = [function.attrs.clone(), vec![parse_quote!(#[bt(#options)])]].concat();
     let options = Options::read(&attributes, &["alias", "crate"], &mut mistakes);
     let mut call = Call { params: function.sig.generics.params.iter().cloned().collect(), ..Call::default() };
+    if let Some(word) = &function.sig.asyncness {
+        call.fields.broken = true;
+        mistakes.add(word, "a node cannot be `async`\nhelp: to wait, return `Status::Running` from an action");
+    }
     for input in &mut function.sig.inputs {
         match input {
             FnArg::Typed(input) => call.parameter(input, role, &mut mistakes),
@@ -34,12 +43,13 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     }
     let (name, visibility, no_generics) = (&function.sig.ident, &function.vis, Generics::default());
     let node = Node::new(name, &no_generics, role, &options, &call.fields);
-    let mut locals = ports::locals(&call.fields.ports);
-    let context = call.context.map_or(quote!(__C), |(position, ty)| {
-        locals.insert(position, format_ident!("__cx"));
+    let locals = ports::locals(&call.fields.ports);
+    let mut arguments: Vec<_> = locals.iter().map(ToTokens::to_token_stream).collect();
+    let context = call.context.map_or(quote!(__C), |Context { position, ty, argument }| {
+        arguments.insert(position, argument);
         ty
     });
-    let result = quote!(#name(#(#locals),*));
+    let result = quote!(#name(#(#arguments),*));
     let returns = blame(function.sig.output.span());
     let status = match role {
         Role::Condition => {
@@ -89,9 +99,17 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
 #[derive(Default)]
 struct Call {
     fields: Fields,
-    /// Which argument is the context, and its type.
-    context: Option<(usize, TokenStream)>,
+    context: Option<Context>,
     params: Vec<GenericParam>,
+}
+
+/// The parameter `cx`.
+struct Context {
+    position: usize,
+    /// The type of the tree's context.
+    ty: TokenStream,
+    /// What the function is given, from `__cx`.
+    argument: TokenStream,
 }
 
 impl Call {
@@ -111,24 +129,60 @@ impl Call {
     }
 
     fn set_context(&mut self, declared: &TokenStream) -> syn::Result<()> {
-        let refusal = || {
-            syn::Error::new_spanned(declared, "the context is borrowed\nhelp: write `cx: &mut World` or `cx: &World`")
-        };
-        let (_, ty) = rust::split_borrow(declared).ok_or_else(refusal)?;
-        let ty = rust::map_lifetimes(ty, &mut |name| {
-            let fresh = (name == "_").then(|| format_ident!("__cx{}", self.params.len()))?;
-            let lifetime = Lifetime { apostrophe: Span::call_site(), ident: fresh.clone() };
-            self.params.push(parse_quote!(#lifetime));
-            Some(fresh)
-        });
-        let ty = match syn::parse2::<syn::TypeImplTrait>(ty.clone()) {
-            Ok(syn::TypeImplTrait { bounds, .. }) => {
-                self.params.push(parse_quote!(__Context: #bounds));
-                quote!(__Context)
+        let (mode, ty) = passing(declared);
+        if mode == Mode::Copied {
+            let message = "the context is borrowed\nhelp: write `cx: &mut World` or `cx: &World`";
+            return Err(syn::Error::new_spanned(declared, message));
+        }
+        if self.context.is_some() {
+            return Err(syn::Error::new_spanned(declared, "a function takes the context once"));
+        }
+        let ty = rust::fill_lifetimes(ty, &mut || rust::new_lifetime(&mut self.params));
+        let mut ty = self.name_impls(ty)?;
+        let mut argument = quote!(__cx);
+        // A trait object is no context, as it is not sized. Its function runs in any context that lends one.
+        if let Some(mut object) = trait_object(&ty) {
+            if !object.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_))) {
+                object.bounds.push(TypeParamBound::Lifetime(rust::new_lifetime(&mut self.params)));
             }
-            Err(_) => ty,
-        };
-        self.context = Some((self.fields.ports.len(), ty));
+            let (lends, lend) = match mode {
+                Mode::Written => (quote!(::core::borrow::BorrowMut), quote!(borrow_mut)),
+                _ => (quote!(::core::borrow::Borrow), quote!(borrow)),
+            };
+            self.params.push(parse_quote!(__Lender: #lends<#object>));
+            (ty, argument) = (quote!(__Lender), quote!(<__Lender as #lends<#object>>::#lend(__cx)));
+        }
+        self.context = Some(Context { position: self.fields.ports.len(), ty, argument });
         Ok(())
+    }
+
+    /// `ty` with a new type parameter for each `impl Trait` in it.
+    fn name_impls(&mut self, ty: TokenStream) -> syn::Result<TokenStream> {
+        let (tokens, mut named) = (rust::flatten(ty), TokenStream::new());
+        let mut rest = tokens.as_slice();
+        while let [first, after @ ..] = rest {
+            rest = after;
+            match first {
+                TokenTree::Ident(word) if word == "impl" => {
+                    let bounds;
+                    (bounds, rest) = after.split_at(rust::first_type(after));
+                    let bounds = self.name_impls(bounds.iter().cloned().collect())?;
+                    let name = format_ident!("__Impl{}", self.params.len());
+                    self.params.push(syn::parse2(quote!(#name: #bounds))?);
+                    name.to_tokens(&mut named);
+                }
+                TokenTree::Group(group) => named.extend([rust::regroup(group, self.name_impls(group.stream())?)]),
+                other => other.to_tokens(&mut named),
+            }
+        }
+        Ok(named)
+    }
+}
+
+fn trait_object(ty: &TokenStream) -> Option<TypeTraitObject> {
+    match syn::parse2(ty.clone()).ok()? {
+        Type::TraitObject(object) => Some(object),
+        Type::Paren(inner) => trait_object(&inner.elem.to_token_stream()),
+        _ => None,
     }
 }

@@ -43,8 +43,8 @@ impl Options {
         let word = name.to_string();
         if !allowed.contains(&word.as_str()) {
             let help = did_you_mean(&word, allowed.iter().copied())
-                .unwrap_or_else(|| format!("here it takes {}", quoted_list(allowed.iter().copied())));
-            return Err(meta.error(format!("`#[bt]` has no option `{word}`\nhelp: {help}")));
+                .unwrap_or_else(|| format!("the options are {}", quoted_list(allowed.iter().copied())));
+            return Err(meta.error(format!("there is no option `{word}` here\nhelp: {help}")));
         }
         if self.get(&word).is_some() {
             return Err(meta.error(format!("`{word}` is given twice")));
@@ -53,10 +53,12 @@ impl Options {
             "alias" => self.aliases.push(meta.value()?.parse::<LitStr>()?.value()),
             "crate" => {
                 let value = meta.value()?;
-                let path: syn::Path =
-                    if value.peek(LitStr) { value.parse::<LitStr>()?.parse()? } else { value.parse()? };
-                self.settings.push((name, path.into_token_stream()));
+                if value.peek(LitStr) {
+                    return Err(value.error("`crate` takes a path, without quotes"));
+                }
+                self.settings.push((name, value.call(syn::Path::parse_mod_style)?.into_token_stream()));
             }
+            "skip" if meta.input.peek(Token![=]) => return Err(meta.error("`skip` takes no value")),
             _ if meta.input.peek(Token![=]) => {
                 self.settings.push((name, meta.value()?.parse::<Expr>()?.into_token_stream()))
             }

@@ -106,7 +106,7 @@ impl<'a> View<'a> {
             declared: written.ports.iter().map(|(_, port)| port.name.as_str()).chain(["cx"]).collect(),
         };
         let context = written.context.as_ref().map_or_else(|| quote!(()), |context| self.ty(context));
-        self.scope(&board, keys, &quote!(#[doc = "The context."] cx: &'static mut #context))
+        self.scope(&board, keys, &quote!(#[doc = "The context."] cx: &'static mut (#context)))
     }
 
     fn scope(
@@ -237,7 +237,7 @@ impl<'a> View<'a> {
     }
 
     fn ty(&self, ty: &Expr) -> TokenStream {
-        rust::map_lifetimes(self.input.rust(ty), &mut |name| (name == "_").then(|| format_ident!("static")))
+        rust::fill_lifetimes(self.input.rust(ty), &mut || syn::parse_quote!('static))
     }
 }
 

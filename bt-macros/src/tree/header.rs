@@ -1,12 +1,13 @@
 //! What a tree says of itself before its braces, as Rust.
 
+use std::collections::HashSet;
+
 use bt_lang::expr::Expr;
-use bt_lang::{Error, Errors};
-use bt_lang::{ast, ir};
-use proc_macro2::{Ident, Span, TokenStream};
+use bt_lang::{Error, Errors, ast, ir, spacing};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::punctuated::Punctuated;
-use syn::{GenericParam, Generics, Lifetime, Token, parse_quote};
+use syn::{GenericParam, Generics, Token, parse_quote};
 
 use super::unit::Unit;
 use crate::input::Input;
@@ -40,6 +41,8 @@ pub(super) struct Header<'a> {
     /// The derives that the macro implements itself.
     pub derives: Vec<syn::Path>,
     pub ports: Vec<Port>,
+    /// The keys that any `With` in the tree declares.
+    pub bound_names: HashSet<&'a str>,
     pub board: Board,
     pub board_ty: TokenStream,
     pub context_ty: TokenStream,
@@ -78,7 +81,7 @@ impl<'a> Header<'a> {
             }
         };
         let context_ty = match &written.context {
-            Some(ty) => name_lifetimes(input.rust(ty), &mut run_params),
+            Some(ty) => name_lifetimes(sized_context(ty, input, errors), &mut run_params),
             None => parameter("__C", &mut run_params),
         };
         let (attributes, derives) = attributes(&written.attributes, input);
@@ -93,6 +96,7 @@ impl<'a> Header<'a> {
             attributes,
             derives,
             ports,
+            bound_names: root.walk().flat_map(|node| node.op.bindings()).map(|key| key.name.as_str()).collect(),
             board,
             board_ty,
             context_ty,
@@ -123,14 +127,21 @@ fn parameter(name: &str, params: &mut Vec<GenericParam>) -> TokenStream {
     quote!(#name)
 }
 
-/// Names each `'_`, so that all the functions of an impl mean the same type.
+/// Names each elided lifetime, so that all the functions of an impl mean the same type.
 fn name_lifetimes(ty: TokenStream, params: &mut Vec<GenericParam>) -> TokenStream {
-    rust::map_lifetimes(ty, &mut |name| {
-        let fresh = (name == "_").then(|| format_ident!("__l{}", params.len()))?;
-        let lifetime = Lifetime { apostrophe: Span::call_site(), ident: fresh.clone() };
-        params.push(parse_quote!(#lifetime));
-        Some(fresh)
-    })
+    rust::fill_lifetimes(ty, &mut || rust::new_lifetime(params))
+}
+
+fn sized_context(written: &Expr, input: &Input, errors: &mut Errors) -> TokenStream {
+    let ty = input.rust(written);
+    if !written.0.first().is_some_and(|word| word.is("dyn")) {
+        return ty;
+    }
+    let text = spacing::ty(&written.0);
+    let borrowed = if text.contains('+') { format!("&mut ({text})") } else { format!("&mut {text}") };
+    let error = Error::new(written.span(), format!("a context is a sized type, and `{text}` is not"));
+    errors.push(error.help(format!("write `in {borrowed}` or `in Box<{text}>`")));
+    quote!(&mut (#ty))
 }
 
 fn generics(written: &ast::Tree, input: &Input) -> Result<Generics, Error> {

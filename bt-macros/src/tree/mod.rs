@@ -71,13 +71,14 @@ pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
 
 /// Splices included files in, and gives their paths.
 fn include(body: &mut Body, input: &mut Input, errors: &mut Errors) -> Vec<PathBuf> {
+    const RELATIVE: &str = "a path is relative to the file that names it, or to the crate's `Cargo.toml`";
     let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let mut files = Vec::new();
     let mut read = |path: &Path| {
         let path = std::path::absolute(root.join(path)).map_err(|error| error.to_string())?;
         let text = source::read(&path).map_err(|cause| match path.exists() {
             true => cause,
-            false => "there is no such file\nhelp: a path is relative to the file that names it, or to the crate's `Cargo.toml`".into(),
+            false => format!("there is no file `{}`\nhelp: {RELATIVE}", path.display()),
         })?;
         files.push(path);
         Ok(text)

@@ -45,9 +45,12 @@ impl Machine<'_> {
         let mut resembled = std::collections::BTreeSet::new();
         for node in self.tree.root.walk() {
             if let Op::User { path, .. } = &node.op {
-                let names = catalogue::names().filter(|name| !name.contains("::"));
-                resembled
-                    .extend(closest(&path.text(), names).and_then(|name| Some((catalogue::find(name)?.name, name))));
+                // A name in lower case is meant as a function, unless its case is all that is wrong.
+                let text = path.text();
+                let may_be_meant =
+                    |name: &&str| !text.starts_with(char::is_lowercase) || name.eq_ignore_ascii_case(&text);
+                let names = catalogue::names().filter(|name| !name.contains("::")).filter(may_be_meant);
+                resembled.extend(closest(&text, names).and_then(|name| Some((catalogue::find(name)?.name, name))));
             }
         }
         let taken = self.input.names_used.borrow();

@@ -118,8 +118,7 @@ impl Machine<'_> {
         self.require(who, place, &ability);
         // Every use has the span of the first `global`, so that rustc merges their errors.
         let span = self.input.at(self.tree.globals.first().map_or(place, |first| first.name.span));
-        let (context, cx) =
-            (crate::rust::respan(self.header.context_ty.clone(), span), proc_macro2::Ident::new("__cx", span));
+        let (context, cx) = (crate::rust::placed(&self.header.context_ty, span), proc_macro2::Ident::new("__cx", span));
         (
             quote_spanned!(span=> <#context as NeedsGlobals>::Keys),
             quote_spanned!(span=> <#context as NeedsGlobals>::globals(#cx)),

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use bt_lang::Error;
 use bt_lang::ast::Name;
 use bt_lang::ir::{KeyRef, Node, Operand};
+use bt_lang::manifest::Mode;
 use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::ports::Mode;
 use crate::rust;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
@@ -129,6 +129,13 @@ impl<'a> Access<'_, 'a> {
             self.needs_named_board(operand.expr.span(), "it takes only lone keys and constants");
             return TokenStream::new();
         }
+        let tokens = &operand.expr.0;
+        let is_receiver = |&at: &usize| tokens[at].is("self") && !tokens.get(at + 1).is_some_and(|next| next.is(":"));
+        if let Some(at) = (0..tokens.len()).find(is_receiver) {
+            let key = tokens.get(at + 2).filter(|_| tokens[at + 1].is(".")).map_or("key", |key| &key.text);
+            let help = format!("a key is written by its name alone: `{key}`");
+            self.refuse(Error::new(tokens[at].span, "a tree has no `self`").help(help));
+        }
         let mut keys = operand.keys.iter().peekable();
         with_places(self.machine.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
@@ -165,7 +172,7 @@ impl<'a> Access<'_, 'a> {
             (KeyRef::Board, Board::Named { borrows }) => {
                 self.check_key(token);
                 match (borrows, written) {
-                    (false, _) => quote_spanned!(span=> __board.#name),
+                    (false, _) => quote_spanned!(span=> (*__board).#name),
                     (true, false) => quote_spanned!(span=> (*__bt::keys::Peel(&__board.#name).peel())),
                     (true, true) => quote_spanned!(span=> (*__bt::keys::Peel(&mut __board.#name).peel())),
                 }
@@ -181,8 +188,8 @@ impl<'a> Access<'_, 'a> {
     /// rustc's own error for a missing field is the best, unless it cannot show the line or the cause.
     fn check_key(&mut self, key: &Token) {
         let (input, header, name) = (self.machine.input, self.machine.header, key.name());
-        let bound_elsewhere = self.machine.is_bound_anywhere(name);
-        if (bound_elsewhere || key.span.file != Place::MACRO) && !header.is_generic() {
+        let bound_elsewhere = header.bound_names.contains(name);
+        if (bound_elsewhere || !input.can_underline(key)) && !header.is_generic() {
             let board = rust::map_lifetimes(header.board_ty.clone(), &mut |_| Some(format_ident!("static")));
             let board_name = header.written.board.as_ref().map(|ty| bt_lang::spacing::ty(&ty.0));
             let prefix = input.prefix(key.span);

@@ -46,9 +46,10 @@ impl Access<'_, '_> {
             }
             Data::MapGet { map, key, out } => {
                 self.require_closed(node, &[map, key, out]);
-                let (map, key) = (self.shared(map), self.map_key(key));
+                let (get, map, key) =
+                    (format_ident!("get", span = self.span(map)), self.shared(map), self.map_key(key));
                 let store = self.store(&Typed { code: quote_spanned!(span=> __found), ty: None, span }, out, false);
-                quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).get(#key).cloned() { #store; true } else { false })
+                quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).#get(#key).cloned() { #store; true } else { false })
             }
             Data::MapSet { value, map, key } => self.map_set(node, value, map, key),
             Data::Index { list, index, out } => {
@@ -93,10 +94,17 @@ impl Access<'_, '_> {
     }
 
     /// `Growing(&mut list)`.
-    pub fn growing(&mut self, node: &Node, list: &Operand) -> TokenStream {
+    fn growing(&mut self, node: &Node, list: &Operand) -> TokenStream {
         self.require_closed(node, &[list]);
         let key = self.unique(list);
         quote_spanned!(self.span(list)=> __bt::data::Growing(#key))
+    }
+
+    /// A call of `method` on the list that a node writes. If the key is no list, every such call gives the same error.
+    pub fn on_list(&mut self, node: &Node, list: &Operand, method: &str, argument: &TokenStream) -> TokenStream {
+        let (span, list) = (self.span(list), self.growing(node, list));
+        let method = format_ident!("{method}", span = span);
+        quote_spanned!(span=> <_ as __bt::data::Grows<_>>::checked(#list.list()).#method(#argument))
     }
 
     fn check(&mut self, test: &Operand) -> TokenStream {
@@ -146,14 +154,14 @@ impl Access<'_, '_> {
     fn map_set(&mut self, node: &Node, value: &Operand, map: &Operand, key: &Operand) -> TokenStream {
         self.require_closed(node, &[value, map, key]);
         let span = self.span(value);
-        let (early, late) = match value.expr.integer().map(|integer| rust::integer_both_ways(integer, span)) {
-            Some(both) => (quote!(()), quote_spanned!(span=> __bt::data::literal_like(__entry, #both))),
+        let (early, late) = match value.expr.integer().map(|integer| rust::any_number(integer, span)) {
+            Some(literal) => (quote!(()), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
             None => (self.owned(value, false).code, quote_spanned!(span=> __early)),
         };
-        let (map, key) = (self.unique(map), self.map_key(key));
+        let (get, map, key) = (format_ident!("get_mut", span = self.span(map)), self.unique(map), self.map_key(key));
         quote_spanned! {span=>
             let __early = #early;
-            if let ::core::option::Option::Some(__entry) = (#map).get_mut(#key) {
+            if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
                 let __value = #late;
                 __bt::data::Store::store(__entry, __value);
                 true
@@ -165,12 +173,13 @@ impl Access<'_, '_> {
 
     fn push(&mut self, node: &Node, item: &Operand, list: &Operand) -> TokenStream {
         self.require_closed(node, &[item, list]);
-        let (span, list) = (self.span(item), self.growing(node, list));
-        let item = match item.expr.integer().map(|integer| rust::integer_both_ways(integer, span)) {
-            Some(both) => quote_spanned!(span=> __bt::data::literal_in(&#list.list()[..], #both)),
+        let span = self.span(item);
+        let item = match item.expr.integer() {
+            Some(integer) => rust::any_number(integer, span),
             None => self.owned(item, false).code,
         };
-        quote_spanned!(span=> let __item = #item; __bt::data::Pushed::fitted(#list.list().push(__item)))
+        let push = self.on_list(node, list, "push", &quote_spanned!(span=> __item));
+        quote_spanned!(span=> let __item = #item; __bt::data::Pushed::fitted(#push))
     }
 
     /// Builds the result apart, so that `out` may be one of the inputs, and is unchanged if they do not fit.
@@ -183,7 +192,7 @@ impl Access<'_, '_> {
             let mut __fits = true;
             for __part in [#first, #second] {
                 for __element in __part {
-                    __fits &= __bt::data::Pushed::fitted(__joined.push(::core::clone::Clone::clone(__element)));
+                    __fits &= __bt::data::Pushed::fitted(<_ as __bt::data::Grows<_>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
                 }
             }
             if __fits { *#out.list() = __joined; }

@@ -1,7 +1,6 @@
 //! Keys that are not plain fields: those of a blackboard of unknown type, and globals.
 
 use bt_lang::ast::Key;
-use bt_lang::ir::Node;
 use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -11,17 +10,6 @@ use crate::rust;
 use crate::tree::machine::Machine;
 
 impl Machine<'_> {
-    /// Whether a `With` anywhere in the tree declares `name`.
-    pub(super) fn is_bound_anywhere(&mut self, name: &str) -> bool {
-        if self.made.insert("bound keys".into()) {
-            let bindings = |node: &Node| node.op.bindings().to_vec();
-            self.made.extend(
-                self.tree.root.walk().flat_map(bindings).map(|binding| format!("bound {}", binding.name.as_str())),
-            );
-        }
-        self.made.contains(&format!("bound {name}"))
-    }
-
     /// A trait that a blackboard has if it has the key `name`. Its error names the key.
     fn key_trait(&mut self, name: &str, place: Place, global: bool) -> Ident {
         let own = format_ident!("Has{}Key_{name}", if global { "Global" } else { "" }, span = self.input.at(place));
@@ -31,7 +19,7 @@ impl Machine<'_> {
         let (prefix, which) = (literal_braces(&self.input.prefix(place)), if global { "global " } else { "" });
         let message = format!("{prefix}the {which}blackboard `{{Self}}` has no key `{name}`");
         let label = format!("`{{Self}}` has no key `{name}`");
-        let note = match self.is_bound_anywhere(name) {
+        let note = match self.header.bound_names.contains(name) {
             true => format!("`{name}` exists only inside the `With` that declares it"),
             false => format!(
                 "correct `{name}` in the tree, or make it a field of `{{Self}}`, which needs `#[derive(Blackboard)]`"

@@ -5,7 +5,9 @@
 
 mod abilities;
 mod access;
+mod bind;
 mod data;
+mod declare;
 mod keys;
 mod typed;
 mod user;

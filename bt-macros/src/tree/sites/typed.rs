@@ -34,7 +34,10 @@ impl Access<'_, '_> {
 
     /// `<Type as Trait>`, with that as a bound if the type is named.
     pub fn via(&mut self, ty: Option<&TokenStream>, bound: &TokenStream, span: Span) -> TokenStream {
-        let bound = rust::respan(bound.clone(), span);
+        // The trait's arguments may be the user's types, whose own errors belong where they are written.
+        let mut rest = bound.clone().into_iter().peekable();
+        let path = std::iter::from_fn(|| rest.next_if(|token| !rust::is_punct(token, '<'))).collect();
+        let bound: TokenStream = rust::respan(path, span).into_iter().chain(rest).collect();
         let Some(ty) = ty else { return quote_spanned!(span=> <_ as #bound>) };
         // Only a bound on a generic type is needed, and only that is sure to be allowed.
         if rust::mentions(&quote!(#ty #bound), &quote::format_ident!("__B")) {
@@ -126,13 +129,13 @@ impl Access<'_, '_> {
                 .constant_as(operand, &ty)
                 .map_or_else(|| self.owned(operand, open), |code| Typed { code, ty: Some(ty), span }),
             (None, Some(value), like) => {
-                let both = rust::integer_both_ways(value, span);
+                let literal = rust::any_number(value, span);
                 let code = match like {
                     Like::Key(key) => {
                         let key = self.shared(key);
-                        quote_spanned!(span=> __bt::data::literal_like(#key, #both))
+                        quote_spanned!(span=> __bt::data::like(#key, #literal))
                     }
-                    Like::Element(_) => quote_spanned!(span=> __bt::data::literal_in(__list, #both)),
+                    Like::Element(_) => quote_spanned!(span=> __bt::data::like_element(__list, #literal)),
                 };
                 Typed { code, ty: None, span }
             }

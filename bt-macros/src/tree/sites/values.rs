@@ -165,11 +165,8 @@ impl Machine<'_> {
         let (count, answer) = (quote!(::core::primitive::u32), quote!(::core::primitive::bool));
         let begin = self.site(node, "begin", &[], &count, |access| {
             let Typed { code, span, .. } = access.list(list, access.is_open([list, item]));
-            let clear = kept.map(|kept| {
-                let kept = access.growing(node, kept);
-                quote_spanned!(span=> #kept.list().clear();)
-            });
-            quote_spanned!(span=> #clear let __list = #code; __bt::number::Integer::count(__list.len()))
+            let clear = kept.map(|kept| access.on_list(node, kept, "clear", &TokenStream::new())).into_iter();
+            quote_spanned!(span=> #(#clear;)* let __list = #code; __bt::number::Integer::count(__list.len()))
         });
         let fetch = self.site(node, "fetch", &[("__index", count)], &answer, |access| {
             let index =
@@ -181,8 +178,9 @@ impl Machine<'_> {
                 if access.is_open([list, item]) {
                     access.needs_named_board(node.span, "it cannot use `Filter`");
                 }
-                let (Typed { code: list, span, .. }, item, kept) = (access.list(list, false), access.shared(item), access.growing(node, kept));
-                quote_spanned!(span=> __bt::data::stored_element(#list, #item).is_none_or(|__item| __bt::data::Pushed::fitted(#kept.list().push(__item))))
+                let (Typed { code: list, span, .. }, item) = (access.list(list, false), access.shared(item));
+                let push = access.on_list(node, kept, "push", &quote_spanned!(span=> __item));
+                quote_spanned!(span=> __bt::data::stored_element(#list, #item).is_none_or(|__item| __bt::data::Pushed::fitted(#push)))
             })
         });
         EachSites { begin, fetch, keep }

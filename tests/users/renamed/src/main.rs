@@ -54,7 +54,7 @@ struct Plain;
 impl<C> Decorate<C> for Plain {}
 
 #[derive(Composite)]
-#[bt(crate = "brains")]
+#[bt(crate = brains)]
 struct Last;
 
 impl<C> Compose<C> for Last {

@@ -1,0 +1,138 @@
+//! The types of users' nodes and subtrees, and the checks of their arguments.
+
+use std::collections::HashMap;
+
+use bt_lang::ast::Path;
+use bt_lang::ir::{Node, Op, UserArg};
+use bt_lang::token::Span as Place;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Generics;
+
+use crate::tree::machine::{LeafType, Machine};
+use crate::{relay, rust};
+
+pub(super) fn position(node: &Node) -> TokenStream {
+    match (&node.op, node.children.len()) {
+        (Op::Subtree(_), _) => quote!(__bt::check::Position::Subtree),
+        (_, 0) => quote!(__bt::check::Position::Leaf),
+        (_, children) => quote!(__bt::check::Position::Parent(#children)),
+    }
+}
+
+/// The type `At<port>` for one argument.
+pub(super) fn port_alias(node: &Node, index: usize) -> Ident {
+    format_ident!("__Port{}_{index}", node.id)
+}
+
+/// What all the nodes with one path have in common. A mistake in it gives one error, at the first of them.
+struct Named {
+    /// The type, before any check.
+    ty: TokenStream,
+    /// The tree's parameters that it mentions.
+    parameters: Generics,
+    /// A constant: its `Info`.
+    info: TokenStream,
+    /// The checked type of the first such node, and where that stands.
+    first: Option<(TokenStream, Span)>,
+}
+
+impl Machine<'_> {
+    /// Names the type of every user's node.
+    pub fn declare_leaves(&mut self) {
+        let mut paths: HashMap<_, Named> = HashMap::new();
+        for node in self.tree.root.walk() {
+            let (path, args) = match &node.op {
+                Op::User { path, args } => (path, &args[..]),
+                Op::Subtree(path) => (path, &[][..]),
+                _ => continue,
+            };
+            let text = bt_lang::print::path(path);
+            // Each `$crate` may be another crate.
+            let apart = text.contains("$crate").then_some(node.id);
+            let named = paths.entry((text, apart)).or_insert_with(|| self.name_type(node, path));
+            let is_parameter = self.header.generics.type_params().any(|param| param.ident == path.text());
+            let alias = if is_parameter { named.ty.clone() } else { self.checked_type(node, path, args, named) };
+            let (shared, first_use) = named.first.get_or_insert((alias.clone(), self.input.at(path.span()))).clone();
+            self.clone_bounds.add(quote!(for<'__x> #shared: __bt::leaf::Duplicate));
+            self.leaves.insert(node.id, LeafType { alias, shared, first_use });
+        }
+        // Like every trait that words an error, it is the tree's own, so that rustc names it without a hidden path.
+        self.items.extend(quote! {
+            use __bt::{data::PlainList as _, keys::{Unborrowed as _, Unlisted as _}};
+
+            #[diagnostic::on_unimplemented(
+                message = "`{Self}` is not a node",
+                label = "not a node",
+                note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
+            )]
+            trait IsTreeNode { const INFO: &'static __bt::leaf::Info; }
+
+            #[diagnostic::do_not_recommend]
+            impl<__T: __bt::leaf::Leaf> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
+        });
+    }
+
+    fn name_type(&mut self, node: &Node, path: &Path) -> Named {
+        let (input, span) = (self.input, self.input.at(path.span()));
+        let segments = path.segments.iter().map(|name| (!name.text.is_empty()).then(|| input.name(name)));
+        let plain = quote_spanned!(span=> #(#segments)::*);
+        if self.header.generics.type_params().any(|param| param.ident == path.text()) {
+            return Named { ty: plain, parameters: Generics::default(), info: TokenStream::new(), first: None };
+        }
+        let generics = path.generics.as_ref().map(|generics| input.rust(generics));
+        let generics = generics.map(|generics| quote_spanned!(span=> <#generics>));
+        let parameters = self.header.parameters_in(&quote!(#plain #generics));
+        let (params, args, _) = parameters.split_for_impl();
+        let raw = format_ident!("__Raw{}", node.id, span = span);
+        let mut items = quote!(type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;);
+        let info = if parameters.params.is_empty() {
+            let constant = format_ident!("__INFO{}", node.id);
+            items.extend(quote_spanned!(span=> const #constant: &__bt::leaf::Info = <#raw as IsTreeNode>::INFO;));
+            constant.into_token_stream()
+        } else {
+            plain
+        };
+        if let Some(line) = input.line_macro(path.span()) {
+            self.items.extend(self.made.insert(line.to_string()).then(|| relay::import(&line)));
+            items = relay::send(&line, &format_ident!("__Relay{}", node.id), &items);
+        }
+        self.items.extend(items);
+        Named { ty: quote!(#raw #args), parameters, info, first: None }
+    }
+
+    /// An alias that depends on const checks of the arguments. If one fails, rustc says no more of this node.
+    fn checked_type(&mut self, node: &Node, path: &Path, args: &[UserArg], named: &Named) -> TokenStream {
+        let (Named { ty, info, .. }, table) = (named, format_ident!("__ARGS{}", node.id));
+        let rows = args.iter().map(|UserArg { port, written, value }| {
+            let (port, text) = (port.as_ref().map_or("", |port| port.as_str()), value.expr.to_string());
+            // Whoever writes `&mut key` is to be told `=> key`.
+            let text = text.trim_start_matches("&mut ");
+            quote!((#port, #written, #text))
+        });
+        let ports: Vec<Ident> = (0..args.len()).map(|index| port_alias(node, index)).collect();
+        let resolved = args.iter().enumerate().map(|(index, arg)| {
+            let place = arg.port.as_ref().map_or(arg.value.expr.span(), |port| port.span);
+            self.const_check(place, &quote!(port), &quote!(#info, #table, #index))
+        });
+        let (position, must_be_condition) = (position(node), node.must_be_condition);
+        let whole = self.const_check(path.span(), &quote!(node), &quote!(#info, #table, #position, #must_be_condition));
+        let alias = format_ident!("__Node{}", node.id, span = self.input.at(path.span()));
+        let (params, type_args, _) = named.parameters.split_for_impl();
+        let items = quote! {
+            const #table: &[__bt::check::Arg] = &[#(#rows),*];
+            #(type #ports = #resolved;)*
+            type #alias #params = __bt::check::Checked<(#(#ports,)* #whole,), #ty>;
+        };
+        self.items.extend(items);
+        quote!(#alias #type_args)
+    }
+
+    /// A type that exists if the const function `check` accepts `args`. If not, its message underlines `place`.
+    fn const_check(&self, place: Place, check: &TokenStream, args: &TokenStream) -> TokenStream {
+        let (hygiene, (first, last), prefix) = (self.input.hygiene(), self.input.ends(place), self.input.prefix(place));
+        let function = rust::respan(quote!(__bt::check::#check), hygiene.located_at(first));
+        let args = quote_spanned!(hygiene.located_at(last)=> (#args, #prefix));
+        quote!(__bt::ports::At<{ #function #args }>)
+    }
+}
