@@ -23,3 +23,15 @@ mod crowds {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/snapshots.md")]
 mod snapshots {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/events.md")]
+mod events {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/firmware.md")]
+mod firmware {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../bt-core/README.md")]
+mod core_readme {}

@@ -61,6 +61,23 @@ same!(events, ["hit: Some(Hit { damage: 3 })", "still running after its one tick
     ]
 );
 
+same!(events_by_value, ["hp: 107,"],
+    Parallel[
+        Listen::<Hit>(=> hit)< Succeed >,
+        Sequence[
+            UntilSuccess< NotNull(hit) >,
+            With(let next: Hit = hit?, let past: Hit = hit?)< Sequence[
+                Let(11, => next.damage),
+                FirstToEnd[
+                    Listen::<Hit>(is: past)< Let(hp + 1000, => hp) >,
+                    WaitFor::<Hit>(is: past),
+                    Sequence[WaitFor::<Hit>(is: next), Let(hp + 100, => hp)],
+                ],
+            ] >,
+        ],
+    ]
+);
+
 same!(time_and_logs, ["Warn Ann has 7 {at} 1.10 Pos { x: 3.0, y: 4.0 } None [5, -1, 8] \\\"Ann\\\"", "Error assertion failed: unhurt"],
     Sequence[
         Log("{name} has {hp} {{at}} {speed:.2} {pos:?} {target:?} {numbers:?} {name:?}", level: Warn), Now(=> when),

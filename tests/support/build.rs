@@ -1,11 +1,29 @@
-//! Turns each `tests/cases/*.jsonl` into Rust, so that its trees go through the real macro.
+//! Turns the case files and the tutorial into Rust, so that their trees go through the real macro.
 
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-fn main() -> Result<(), Box<dyn Error>> {
+type Done = Result<(), Box<dyn Error>>;
+
+fn main() -> Done {
+    let out = env::var("OUT_DIR")?;
+    cases(Path::new(&out))?;
+    tutorial(Path::new(&out))
+}
+
+/// Joins the page's blocks as its reader does.
+fn tutorial(out: &Path) -> Done {
+    println!("cargo::rerun-if-changed=docs/tutorial.md");
+    let page = fs::read_to_string("docs/tutorial.md")?.replace("\r\n", "\n");
+    let blocks = |language| page.split("```").filter_map(|block| block.strip_prefix(language)).collect::<String>();
+    let tree = out.join("villager.bt");
+    fs::write(&tree, blocks("bt\n"))?;
+    Ok(fs::write(out.join("tutorial.rs"), blocks("rust\n").replace("\"villager.bt\"", &format!("{tree:?}")))?)
+}
+
+fn cases(out: &Path) -> Done {
     println!("cargo::rerun-if-changed=tests/cases");
     let mut files: Vec<_> =
         fs::read_dir("tests/cases")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
@@ -27,5 +45,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     let code = format!("{trees}\nconst COMPILED: &[(&str, NewSubject)] = &[\n{table}];\n");
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cases.rs"), code)?)
+    Ok(fs::write(out.join("cases.rs"), code)?)
 }
