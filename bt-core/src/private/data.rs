@@ -160,36 +160,38 @@ impl<T> List for [T] {
     }
 }
 
-/// A list that a node adds to. rustc says nothing of the methods of `Checked` if it is no list.
+/// `L` is a list that a node can add to. If it is not, rustc says nothing of the methods of `Checked`.
+///
+/// Were `L` the type that has this trait, rustc would advise borrowing the key.
 #[diagnostic::on_unimplemented(
-    message = "this node adds to a list, but the key holds `{Self}`",
+    message = "this node adds to a list, but the key holds `{L}`",
     label = "not a list that can grow",
     note = "the key is a `Vec`, a list like it such as `heapless::Vec`, or an `Option` of one"
 )]
-pub trait Grows<Choice> {
+pub trait Grows<L, Choice> {
     type Checked;
 
-    fn checked(&mut self) -> &mut Self::Checked;
+    fn checked(list: &mut L) -> &mut Self::Checked;
 }
 
-/// Every list that can grow dereferences to a slice, or to another list.
+/// Every such list dereferences to a slice, or to another list.
 #[diagnostic::do_not_recommend]
-impl<L: core::ops::DerefMut> Grows<()> for L {
+impl<L: core::ops::DerefMut> Grows<L, ()> for () {
     type Checked = L;
 
     #[inline(always)]
-    fn checked(&mut self) -> &mut L {
-        self
+    fn checked(list: &mut L) -> &mut L {
+        list
     }
 }
 
 /// With only one impl, rustc would assume it, and go on to look for the methods.
 #[diagnostic::do_not_recommend]
-impl<L: Never> Grows<core::convert::Infallible> for L {
+impl<L: Never> Grows<L, core::convert::Infallible> for () {
     type Checked = L;
 
-    fn checked(&mut self) -> &mut L {
-        self
+    fn checked(list: &mut L) -> &mut L {
+        list
     }
 }
 

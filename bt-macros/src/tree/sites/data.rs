@@ -104,7 +104,7 @@ impl Access<'_, '_> {
     pub fn on_list(&mut self, node: &Node, list: &Operand, method: &str, argument: &TokenStream) -> TokenStream {
         let (span, list) = (self.span(list), self.growing(node, list));
         let method = format_ident!("{method}", span = span);
-        quote_spanned!(span=> <_ as __bt::data::Grows<_>>::checked(#list.list()).#method(#argument))
+        quote_spanned!(span=> <() as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
     }
 
     fn check(&mut self, test: &Operand) -> TokenStream {
@@ -192,7 +192,7 @@ impl Access<'_, '_> {
             let mut __fits = true;
             for __part in [#first, #second] {
                 for __element in __part {
-                    __fits &= __bt::data::Pushed::fitted(<_ as __bt::data::Grows<_>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
+                    __fits &= __bt::data::Pushed::fitted(<() as __bt::data::Grows<_, _>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
                 }
             }
             if __fits { *#out.list() = __joined; }
