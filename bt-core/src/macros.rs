@@ -126,7 +126,11 @@ pub use bt_macros::Blackboard;
 /// Makes a function an action of the same name.
 ///
 /// Its parameters are ports, but for one called `cx`, which is the context. It returns a
-/// [`Status`](crate::Status), a `bool`, or nothing for success.
+/// [`Status`](crate::Status), a `bool`, or nothing for success. It may be generic over the context,
+/// as in `cx: &mut impl Clock`.
+///
+/// A port takes `#[bt(default)]` and `#[bt(alias)]`, as a field of an [`Action`] does. The options of
+/// that struct are written `#[action(alias = "说", crate = that_name)]`.
 ///
 /// ```
 /// # use bt_core::prelude::*;

@@ -1,6 +1,7 @@
 //! The macros of the bt behaviour-tree library. `bt-core` re-exports them, with their documentation.
 
 mod derive;
+mod generics;
 mod host;
 mod input;
 mod ports;

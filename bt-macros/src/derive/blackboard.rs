@@ -9,7 +9,7 @@ use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
 use crate::input::{passing, type_text};
-use crate::{ports, rust};
+use crate::{generics, rust};
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let input: DeriveInput = match syn::parse2(input) {
@@ -58,7 +58,7 @@ impl<'a> Key<'a> {
 fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let (name, generics) = (&input.ident, &input.generics);
     let (params, args, where_clause) = generics.split_for_impl();
-    let borrowed = ports::borrowing(generics);
+    let borrowed = generics::borrowing(generics);
     let (slot_params, slot_args, _) = borrowed.split_for_impl();
     let (names, types) = (keys.iter().map(|key| key.name), keys.iter().map(|key| &key.ty));
     let loans = keys.iter().map(|Key { name, place, writable, .. }| match writable {
@@ -70,10 +70,10 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         let access = if *writable { quote!(Unique) } else { quote!(Shared) };
         // A public struct may have a field of a private type, which an associated type cannot name directly.
         let (named, (params, where_clause)) = if matches!(input.vis, Visibility::Inherited) {
-            (ty.clone(), ports::extended(generics, &[], &[]))
+            (ty.clone(), generics::extended(generics, &[], &[]))
         } else {
             let same = quote!(::core::marker::PhantomData<#ty>: __bt::keys::Same<#ty, Type = __Key>);
-            (quote!(__Key), ports::extended(generics, &[parse_quote!(__Key: ?::core::marker::Sized)], &[same]))
+            (quote!(__Key), generics::extended(generics, &[parse_quote!(__Key: ?::core::marker::Sized)], &[same]))
         };
         let take = quote!(::core::mem::take(&mut __slots.#key));
         let take = if matches!(input.vis, Visibility::Inherited) { take } else { quote!(<::core::marker::PhantomData<#ty> as __bt::keys::Same<#ty>>::relend(#take)) };
@@ -119,7 +119,7 @@ fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let (names, type_names) = (keys.iter().map(|key| rust::plain(key.name)), keys.iter().map(|key| type_text(&key.ty)));
     let visits: Vec<_> = keys.iter().map(|Key { ty, .. }| quote!(__bt::keys::VisitType<#ty>)).collect();
     let (visit_params, when_visitable) =
-        ports::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
+        generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
     let (any, option) = (quote!(dyn ::core::any::Any), quote!(::core::option::Option));
     let index = quote!(::core::primitive::usize);
     quote! {

@@ -7,6 +7,7 @@ use syn::{DeriveInput, GenericParam, Generics, parse_quote};
 use super::fields::{Fields, Stored};
 use super::options::Options;
 use super::{Mistakes, Role};
+use crate::generics;
 use crate::host::{self, blame};
 use crate::ports::{self, Info};
 use crate::rust;
@@ -78,7 +79,7 @@ impl<'a> Node<'a> {
     pub fn impls(&self, run: &TokenStream, has_hooks: bool) -> TokenStream {
         let Fields { ports, state, memory, .. } = self.fields;
         let (params, args, where_clause) = self.generics.split_for_impl();
-        let (ty, info, phantom) = (self.ty(&quote!('static)), self.info(), ports::phantom(&self.generics));
+        let (ty, info, phantom) = (self.ty(&quote!('static)), self.info(), generics::phantom(&self.generics));
         let (port_items, port_impls) = ports::expand(ports, &ty, &self.generics);
         let is_bare = !has_hooks && state.is_empty() && memory.is_empty();
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
@@ -93,7 +94,7 @@ impl<'a> Node<'a> {
         // The `for` makes rustc skip the impl, rather than reject it, when a field is not `Clone`.
         let clonable: Vec<_> =
             state.iter().chain(memory).map(|Stored { ty, .. }| quote!(for<'__x> #ty: ::core::clone::Clone)).collect();
-        let (_, when_clonable) = ports::extended(&self.generics, &[], &clonable);
+        let (_, when_clonable) = generics::extended(&self.generics, &[], &clonable);
         let marker = quote!(__marker: ::core::marker::PhantomData);
         let persist = cfg!(feature = "serde").then(|| super::snapshot::persist(&ty, &self.generics, self.fields));
         let named = host::is_editor().then(|| ports::named(ports, self.name, &ty, &self.generics));
@@ -139,7 +140,7 @@ impl<'a> Node<'a> {
     ) -> TokenStream {
         let any_context = rust::mentions(context, &format_ident!("__C")).then(|| parse_quote!(__C));
         let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
-        let (params, where_clause) = ports::extended(&self.generics, &params, predicates);
+        let (params, where_clause) = generics::extended(&self.generics, &params, predicates);
         let ty = self.ty(&quote!('static));
         let call = ports::call(if self.fields.broken { &[] } else { &self.fields.ports }, context, body);
         // With the derive's own span, rustc would advise implementing `Run` by hand.

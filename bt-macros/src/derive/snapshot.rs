@@ -5,12 +5,12 @@ use quote::quote;
 use syn::Generics;
 
 use super::fields::{Fields, Stored};
-use crate::{ports, rust};
+use crate::{generics, rust};
 
 pub(super) fn persist(node: &TokenStream, generics: &Generics, Fields { state, memory, .. }: &Fields) -> TokenStream {
     let all = || state.iter().chain(memory);
-    let saved: Vec<_> = all().map(|Stored { ty, .. }| ports::saved(ty)).collect();
-    let (params, where_clause) = ports::extended(generics, &[syn::parse_quote!(__Lazy)], &saved);
+    let saved: Vec<_> = all().map(|Stored { ty, .. }| generics::saved(ty)).collect();
+    let (params, where_clause) = generics::extended(generics, &[syn::parse_quote!(__Lazy)], &saved);
     let labels = all().map(|field| rust::plain(&field.name));
     let [state, memory] = [state, memory].map(|fields| fields.iter().map(|field| &field.name).collect::<Vec<_>>());
     let (ok, marker) = (quote!(::core::result::Result::Ok), quote!(__marker: ::core::marker::PhantomData));

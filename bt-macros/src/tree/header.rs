@@ -10,6 +10,7 @@ use syn::punctuated::Punctuated;
 use syn::{GenericParam, Generics, Token, parse_quote};
 
 use super::unit::Unit;
+use crate::generics;
 use crate::input::Input;
 use crate::ports::Port;
 use crate::rust;
@@ -75,7 +76,7 @@ impl<'a> Header<'a> {
             None if ports.is_empty() => (Board::Any, parameter("__B", &mut run_params)),
             None => {
                 run_params.push(parse_quote!('__a));
-                let borrowed = crate::ports::borrowing(&generics);
+                let borrowed = generics::borrowing(&generics);
                 let args = borrowed.split_for_impl().1;
                 (Board::Ports, quote!(__PortKeys #args))
             }

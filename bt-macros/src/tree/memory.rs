@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::machine::Machine;
-use crate::{ports, rust};
+use crate::{generics, rust};
 
 /// One field of `__Memory`.
 struct Field {
@@ -94,7 +94,7 @@ impl Machine<'_> {
             let marker = self.header.is_generic().then(|| quote!(__marker: #marker));
             quote!({ #(#names: #parts,)* #marker })
         };
-        let declared = list(|field| &field.ty, ports::phantom(generics));
+        let declared = list(|field| &field.ty, generics::phantom(generics));
         let first = list(|field| &field.first_value, quote!(::core::marker::PhantomData));
         let cloned = list(|field| &field.cloned, quote!(::core::marker::PhantomData));
         self.items.extend(quote!(pub struct __Memory #params #where_clause #declared));

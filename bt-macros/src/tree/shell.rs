@@ -9,6 +9,7 @@ use syn::GenericParam;
 use super::header::{Board, Header};
 use super::machine::{Env, Machine};
 use super::regions::Region;
+use crate::generics;
 use crate::host::blame;
 use crate::ports::{self, Info};
 use crate::rust;
@@ -73,7 +74,7 @@ fn expand_tree(mut machine: Machine<'_>, core: &TokenStream, helpers: &TokenStre
 fn declaration(header: &Header<'_>, visibility: &TokenStream, core: &TokenStream) -> TokenStream {
     let Header { docs, attributes, name, ty, generics, .. } = header;
     let (where_clause, leaf) = (&generics.where_clause, quote!(<#ty as #core::__private::leaf::Leaf>));
-    let marker = header.is_generic().then(|| ports::phantom(generics)).map(|phantom| quote!(marker: #phantom));
+    let marker = header.is_generic().then(|| generics::phantom(generics)).map(|phantom| quote!(marker: #phantom));
     quote! {
         #(#[doc = #docs])*
         #attributes
@@ -135,7 +136,7 @@ impl Machine<'_> {
     }
 
     fn as_duplicate(&self, root: &Region, cloned_memory: &TokenStream) -> TokenStream {
-        let (params, where_clause) = ports::extended(&self.header.generics, &[], &self.clone_bounds.list);
+        let (params, where_clause) = generics::extended(&self.header.generics, &[], &self.clone_bounds.list);
         let (ty, cloners, duplicate) = (&self.header.ty, &self.cloners, root.function("duplicate"));
         quote! {
             impl #params __Shape<#ty> #where_clause { #cloners }
@@ -150,7 +151,7 @@ impl Machine<'_> {
     }
 
     fn run_generics(&self) -> (TokenStream, TokenStream) {
-        ports::extended(&self.header.generics, &self.header.run_params, &self.bounds.list)
+        generics::extended(&self.header.generics, &self.header.run_params, &self.bounds.list)
     }
 
     fn as_machine(&self, root: &Region) -> TokenStream {
@@ -202,8 +203,8 @@ impl Machine<'_> {
                 (TokenStream::new(), quote!(()), vec![quote!(for<'__x> #ty: __bt::leaf::Machine<(), #context_ty>)])
             }
             Board::Ports => {
-                let borrowed = ports::borrowing(generics);
-                let ((params, _, where_clause), phantom) = (borrowed.split_for_impl(), ports::phantom(&borrowed));
+                let borrowed = generics::borrowing(generics);
+                let ((params, _, where_clause), phantom) = (borrowed.split_for_impl(), generics::phantom(&borrowed));
                 let types = ports.iter().map(ports::Port::arg_type);
                 let declared =
                     quote!(pub struct __PortKeys #params #where_clause { #(#names: #types,)* __marker: #phantom });
@@ -211,7 +212,7 @@ impl Machine<'_> {
                 (declared, keys, self.bounds.list.clone())
             }
         };
-        let (params, where_clause) = ports::extended(generics, &context_params, &requires);
+        let (params, where_clause) = generics::extended(generics, &context_params, &requires);
         let body = quote!(<Self as __bt::leaf::Machine<_, #context_ty>>::call(__call, __state, __memory, &mut #keys, __cx, __probe));
         let call = ports::call(ports, context_ty, &body);
         quote! {
@@ -280,7 +281,8 @@ impl Machine<'_> {
             let (span, lazy) = derived.map_or((proc_macro2::Span::call_site(), quote!(for<'__x>)), |name| {
                 (blame(name.span()), TokenStream::new())
             });
-            let (_, when) = ports::extended(generics, &[], &[quote_spanned!(span=> #lazy Self: __bt::leaf::Duplicate)]);
+            let (_, when) =
+                generics::extended(generics, &[], &[quote_spanned!(span=> #lazy Self: __bt::leaf::Duplicate)]);
             quote! {
                 impl #params ::core::clone::Clone for #ty #when {
                     #[inline]

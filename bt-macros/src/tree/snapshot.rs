@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 
 use super::machine::{Machine, Predicates};
 use super::regions::Region;
-use crate::ports;
+use crate::generics;
 
 impl Machine<'_> {
     pub fn as_snapshot(&self, root: &Region) -> TokenStream {
@@ -18,7 +18,7 @@ impl Machine<'_> {
         }
         let (ty, savers, memory) = (&self.header.ty, &self.savers, &self.env.memory);
         let (params, where_clause) =
-            ports::extended(&self.header.generics, &[parse_quote!(__Lazy)], &self.saved_bounds().list);
+            generics::extended(&self.header.generics, &[parse_quote!(__Lazy)], &self.saved_bounds().list);
         let (own_params, _, own_where_clause) = self.header.generics.split_for_impl();
         let keys = self.tree.lets.iter().chain(self.tree.globals.iter().filter(|key| key.value.is_some()));
         let keys = keys.map(|key| {
@@ -74,7 +74,7 @@ impl Machine<'_> {
         let bindings = self.tree.root.walk().flat_map(|node| node.op.bindings());
         let keys = self.tree.lets.iter().chain(self.tree.globals.iter().filter(|key| key.value.is_some()));
         for ty in keys.map(|key| &key.ty).chain(bindings.map(|binding| &binding.ty)).map(|ty| self.input.rust(ty)) {
-            bounds.add(ports::saved(&ty));
+            bounds.add(generics::saved(&ty));
         }
         for leaf in self.leaves.values().map(|leaf| &leaf.shared) {
             bounds.add(quote!(#leaf: __save::Persist<__Lazy>));
@@ -114,7 +114,7 @@ impl Machine<'_> {
             let whole = [quote_spanned!(path.span()=> Self: __save::Whole)];
             let (snapshot, origin) = (quote!(__core::snapshot::Snapshot), quote!(__core::Timestamp::ZERO));
             let implemented = if name == "Serialize" {
-                let (params, where_clause) = ports::extended(generics, &[], &whole);
+                let (params, where_clause) = generics::extended(generics, &[], &whole);
                 quote! {
                     impl #params __save::serde::Serialize for #ty #where_clause {
                         fn serialize<__S: __save::serde::Serializer>(&self, to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
@@ -123,7 +123,7 @@ impl Machine<'_> {
                     }
                 }
             } else {
-                let (params, where_clause) = ports::extended(generics, &[parse_quote!('__de)], &whole);
+                let (params, where_clause) = generics::extended(generics, &[parse_quote!('__de)], &whole);
                 quote! {
                     impl #params __save::serde::Deserialize<'__de> for #ty #where_clause {
                         fn deserialize<__D: __save::serde::Deserializer<'__de>>(from: __D) -> ::core::result::Result<Self, __D::Error> {

@@ -24,7 +24,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::machine::Machine;
-use crate::ports;
+use crate::generics;
 
 /// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
 const COMPACT: bool = cfg!(feature = "compact");
@@ -212,8 +212,11 @@ impl Machine<'_> {
 
     fn declare_enum(&mut self, region: &Region, Code { rest, variants, .. }: &Code) {
         let (params, _, where_clause) = self.header.generics.split_for_impl();
-        let marker =
-            self.header.is_generic().then(|| ports::phantom(&self.header.generics)).map(|phantom| quote!((#phantom)));
+        let marker = self
+            .header
+            .is_generic()
+            .then(|| generics::phantom(&self.header.generics))
+            .map(|phantom| quote!((#phantom)));
         let variants = variants.iter().map(|Variant { name, fields, .. }| {
             let (names, types) = (fields.iter().map(|field| &field.name), fields.iter().map(Field::ty));
             quote!(#name { #(#names: #types),* })
