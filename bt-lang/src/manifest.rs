@@ -2,6 +2,7 @@
 //!
 //! It is stored as JSON. A later release may add fields, and reads a file that lacks them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 #[cfg(feature = "serde")]
@@ -31,7 +32,23 @@ pub struct Manifest {
 impl Manifest {
     /// The node that a script means by `name`.
     pub fn node(&self, name: &str) -> Option<&Node> {
-        self.nodes.iter().find(|node| node.names().any(|known| known == name))
+        self.position(name).map(|index| &self.nodes[index])
+    }
+
+    /// The position of that node. One that is listed by the bare name wins over one whose path ends in it. Then the
+    /// last wins, so that a dictionary's own nodes hide those that it includes.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.called(name).max_by_key(|(_, node)| node.path().is_none()).map(|(index, _)| index)
+    }
+
+    /// The distinct paths that end in `name`, unless a node is listed by that name alone.
+    pub fn paths_to(&self, name: &str) -> Vec<&str> {
+        let paths: Option<BTreeSet<&str>> = self.called(name).map(|(_, node)| node.path()).collect();
+        paths.into_iter().flatten().collect()
+    }
+
+    fn called<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.nodes.iter().enumerate().filter(move |(_, node)| node.names().any(|known| known == name))
     }
 
     /// The listed type called `name`.
@@ -62,6 +79,14 @@ impl Node {
     /// Every name that it answers to.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         [&self.name, &self.id].into_iter().chain(&self.aliases).map(String::as_str)
+    }
+
+    /// The path that the program lists it by, if that has a module.
+    fn path(&self) -> Option<&str> {
+        self.aliases
+            .iter()
+            .map(String::as_str)
+            .find(|alias| alias.split('<').next().is_some_and(|path| path.contains("::")))
     }
 
     /// The position of the port that a script means by `name`.

@@ -22,7 +22,14 @@ const CONTEXT: usize = 120;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Vec<Diagnostic>);
 
-/// One mistake. See [`Error`] for an example.
+/// One mistake. It displays as [`Error`] does.
+///
+/// ```
+/// let error = bt_script::Loader::new().check_text("guard.bt", "Wait(500)").unwrap_err();
+/// for mistake in error.diagnostics() {
+///     assert_eq!(format!("{}:{}: {}", mistake.file, mistake.line, mistake.message), "guard.bt:1: `Wait(500)` has no unit");
+/// }
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -42,11 +49,13 @@ pub struct Diagnostic {
 
 impl Error {
     /// The mistakes, in the order of the source.
+    #[must_use]
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }
 
     /// The same text as `Display`, with a terminal's colours.
+    #[must_use]
     pub fn colored(&self) -> String {
         self.render(&Renderer::styled())
     }
@@ -116,6 +125,12 @@ impl Diagnostic {
                 .element(snippet)
         };
         renderer.render(&[group.elements(help)])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
     }
 }
 

@@ -23,9 +23,20 @@ use crate::run::host::{Dispatch, Game, Host};
 use crate::run::{Runner, State};
 use crate::shared::Shared;
 
-/// One agent's state of a [`Script`](crate::Script), where there is an example.
+/// One agent's state of a [`Script`](crate::Script).
 ///
 /// It is a [`Tree`] for any context that the dictionary's nodes run in, and is `Clone` if their state is.
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// # bt_script::dictionary! { Guards {} }
+/// let script = bt_script::Script::<(), Guards>::parse("guard.bt", "Once< Succeed >")?;
+/// let (mut first, mut second) = (script.instance(), script.instance());
+/// assert_eq!(first.tick(&mut (), &mut ()), Status::Success);
+/// assert_eq!(first.clone().tick(&mut (), &mut ()), Status::Failure);
+/// assert_eq!(second.tick(&mut (), &mut ()), Status::Success);
+/// # Ok::<(), bt_script::Error>(())
+/// ```
 pub struct Instance<B, D> {
     agent: Agent,
     types: PhantomData<fn(B, D)>,
@@ -71,8 +82,13 @@ impl Agent {
 
     #[cold]
     fn change_over(&mut self, host: &mut dyn Host, observer: Option<&mut dyn Observer>) {
-        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(Command::Halt);
         let program = self.shared.current();
+        // The same text has the same layout, and only the places in its files have moved.
+        if program.text == self.program.text {
+            self.program = program;
+            return;
+        }
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(Command::Halt);
         let mut state = State { fault: self.state.fault.take(), ..State::new(&program) };
         let (old, new) = (&self.program.layout, &program.layout);
         let kept: HashMap<_, _> =

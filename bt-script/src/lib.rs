@@ -67,6 +67,7 @@ pub use watch::Watcher;
 pub mod __private {
     pub use bt_core as core;
 
+    pub use crate::dictionary::macros::{check_fields, check_type};
     pub use crate::dictionary::{Contents, Duplicates};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
@@ -74,7 +75,7 @@ pub mod __private {
     pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
     pub use crate::pipeline::read_body;
     #[cfg(feature = "watch")]
-    pub use crate::reloading::watched;
+    pub use crate::reloading::{Deferred, Watched, watch};
     pub use crate::run::{bind::Binder, host::Dispatch};
     pub use crate::types::data::Data;
     pub use crate::types::ops::Boxed;

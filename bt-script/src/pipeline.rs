@@ -1,7 +1,6 @@
 //! From text to a checked program.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use bt_lang::ast::Body;
 use bt_lang::include::{Includer, Reader};
@@ -11,7 +10,7 @@ use bt_lang::{Errors, lower, parse, print};
 
 use crate::error::{Error, report};
 use crate::link::link;
-use crate::program::{Program, Shortcuts};
+use crate::program::Program;
 use crate::types::registry::{Knowledge, Registry};
 
 /// Reads `text` in whichever format it has, with the files that it includes.
@@ -38,7 +37,7 @@ pub fn read_body(
 
 /// Gives `None` for a file of trees with ports, which can be checked but not run.
 ///
-/// If the text has no root, the tree called `main` is preferred to the first.
+/// If the text has no root, the tree called `main` is preferred.
 pub(crate) fn build(
     registry: &Registry,
     main: Option<&str>,
@@ -63,8 +62,5 @@ pub(crate) fn build(
         let errors = errors.map(|error| bt_formats::behavior3::name_node(error, &sources));
         return Err(report(errors.collect(), &sources));
     }
-    Ok(linked.map(|(root, layout)| {
-        let shortcuts = Shortcuts::find(&root, layout.outline.len());
-        Program { name, text, sources, root, layout, shortcuts, superseded: AtomicBool::new(false) }
-    }))
+    Ok(linked.map(|(root, layout)| Program::new(name, text, sources, root, layout)))
 }

@@ -18,7 +18,8 @@ use crate::types::registry::Registry;
 ///
 /// Clones are handles to the same script, and each agent has an [`Instance`] of it. When the script
 /// is replaced, each instance changes over at its next tick: it halts what ran, and keeps the `let`
-/// keys whose name and type stand. A replacement with a mistake changes nothing.
+/// keys whose name and type stand. One that differs only in spacing and plain comments disturbs no
+/// agent. A replacement with a mistake changes nothing.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -37,12 +38,17 @@ pub struct Script<B, D> {
     types: PhantomData<fn(B, D)>,
 }
 
-impl<B: Scripted<D>, D: Dictionary> Script<B, D> {
+// On the functions, a missing bound gets the message that names the type to list. On the `impl` it would not.
+impl<B, D> Script<B, D> {
     /// Loads a file. It may include files in its own folder and below.
     ///
     /// # Errors
     /// Every mistake in it, or why it cannot be read.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error>
+    where
+        B: Scripted<D>,
+        D: Dictionary,
+    {
         let origin = Origin { file: Some(path.as_ref().into()), ..Origin::default() };
         let script = Self::unloaded(Registry::of::<B, D>(), origin);
         script.reload().map(|_| script)
@@ -52,7 +58,11 @@ impl<B: Scripted<D>, D: Dictionary> Script<B, D> {
     ///
     /// # Errors
     /// Every mistake in it.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error>
+    where
+        B: Scripted<D>,
+        D: Dictionary,
+    {
         let script = Self::unloaded(Registry::of::<B, D>(), Origin::default());
         script.replace(name, text).map(|()| script)
     }
@@ -61,9 +71,7 @@ impl<B: Scripted<D>, D: Dictionary> Script<B, D> {
     pub(crate) fn unloaded(registry: Registry, origin: Origin) -> Self {
         Self { shared: Arc::new(Shared::new(registry, origin)), types: PhantomData }
     }
-}
 
-impl<B, D> Script<B, D> {
     /// One agent's state, not running, with its memory and `let` keys at their first values.
     #[must_use]
     pub fn instance(&self) -> Instance<B, D> {

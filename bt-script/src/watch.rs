@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use notify::{RecursiveMode, Watcher as _};
@@ -18,14 +18,35 @@ const QUIET: Duration = Duration::from_millis(50);
 /// But no longer than this many times that, in a folder where something else is always changing.
 const MAX_WAITS: usize = 20;
 
+/// A mistake is reported once it has stood this long, as the file may have been only half written.
+const SETTLE: Duration = Duration::from_millis(300);
+
 enum Signal {
     Changed,
     Stop,
 }
 
-/// Reloads a script for as long as it lives. See [`Script::watch`].
+/// Reloads a script for as long as it lives. [`Script::watch`] makes one.
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// # bt_script::dictionary! { Guards {} }
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("guard.bt");
+/// std::fs::write(&file, "Fail")?;
+///
+/// let script = bt_script::Script::<(), Guards>::load(&file)?;
+/// let mut agent = script.instance();
+/// let (reports, heard) = std::sync::mpsc::channel();
+/// let _watcher = script.watch(move |result| drop(reports.send(result)))?;
+///
+/// std::fs::write(&file, "Succeed")?;
+/// heard.recv()??;
+/// assert_eq!(agent.tick(&mut (), &mut ()), Status::Success);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
-#[must_use = "dropping a watcher stops it"]
+#[must_use = "dropping a watcher stops it, so keep it: `let _watcher = ..`"]
 pub struct Watcher {
     stop: mpsc::Sender<Signal>,
     thread: Option<thread::JoinHandle<()>>,
@@ -34,29 +55,17 @@ pub struct Watcher {
 impl<B, D> Script<B, D> {
     /// Reloads the script, on a thread of its own, whenever its file or one that it includes is saved.
     ///
-    /// `report` hears the result of each reload. After an error the old tree keeps running.
-    ///
-    /// ```
-    /// # use bt_core::prelude::*;
-    /// # bt_script::dictionary! { Guards {} }
-    /// let folder = tempfile::tempdir()?;
-    /// let file = folder.path().join("guard.bt");
-    /// std::fs::write(&file, "Fail")?;
-    ///
-    /// let script = bt_script::Script::<(), Guards>::load(&file)?;
-    /// let mut agent = script.instance();
-    /// let (reports, heard) = std::sync::mpsc::channel();
-    /// let _watcher = script.watch(move |result| drop(reports.send(result)))?;
-    ///
-    /// std::fs::write(&file, "Succeed")?;
-    /// while heard.recv()?.is_err() {}
-    /// assert_eq!(agent.tick(&mut (), &mut ()), Status::Success);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// `report` hears the result of each reload. After an error the old tree keeps running. [`Watcher`] has an example.
     ///
     /// # Errors
-    /// If the system cannot watch the files' folders.
+    /// If the script was given as text, or the system cannot watch its files' folders.
     pub fn watch(&self, report: impl FnMut(Result<(), Error>) + Send + 'static) -> io::Result<Watcher> {
+        if self.shared.origin.file.is_none() {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "a script that was given as text has no file to watch",
+            ));
+        }
         start(self.shared.clone(), Box::new(report))
     }
 }
@@ -74,19 +83,27 @@ fn start(script: Arc<Shared>, mut report: Box<dyn FnMut(Result<(), Error>) + Sen
         Folders { watcher: notify::recommended_watcher(on_event).map_err(io::Error::other)?, watched: BTreeSet::new() };
     folders.follow(&script).map_err(io::Error::other)?;
     let work = move || {
+        let mut mistake: Option<(Error, Instant)> = None;
         loop {
-            // A file may have changed before its folder was watched, so a new folder means another look.
-            loop {
-                match script.reload() {
-                    Ok(false) => {}
-                    result => report(result.map(drop)),
+            match script.reload() {
+                Ok(true) => {
+                    mistake = None;
+                    report(Ok(()));
                 }
-                if !folders.follow(&script).unwrap_or(false) {
-                    break;
+                Ok(false) => {
+                    if let Some((error, _)) = mistake.take_if(|(_, found)| found.elapsed() >= SETTLE) {
+                        report(Err(error));
+                    }
                 }
+                Err(error) => mistake = Some((error, Instant::now())),
             }
+            // A file may have changed before its folder was watched, so a new folder means another look.
+            if folders.follow(&script).unwrap_or(false) {
+                continue;
+            }
+            let first = if mistake.is_some() { signals.recv_timeout(SETTLE).ok() } else { signals.recv().ok() };
             let after_first = std::iter::from_fn(|| signals.recv_timeout(QUIET).ok()).take(MAX_WAITS);
-            if signals.recv().into_iter().chain(after_first).any(|signal| matches!(signal, Signal::Stop)) {
+            if first.into_iter().chain(after_first).any(|signal| matches!(signal, Signal::Stop)) {
                 return;
             }
         }

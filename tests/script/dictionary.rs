@@ -19,6 +19,7 @@ fn another_file_is_refused_with_the_reason() {
     assert!(
         refusal(r#"{"bt_dictionary": 1, "keys": [{"name": "hp", "type": "f23"}]}"#).contains("`hp` has the type `f23`")
     );
+    assert!(refusal(r#"{"bt_dictionary": 1, "functions": [{"name": "f", "returns": "f23"}]}"#).contains("`f23`"));
     assert!(refusal("{}").contains("not a dictionary"));
     assert!(refusal("{\"bt_dictionary\": 1,\n\"nodes\": 3}").contains("d.json:2:10"));
     assert!(
@@ -55,6 +56,7 @@ fn the_reference_shows_ports_defaults_and_docs_as_text() {
     ] {
         assert!(page.lines().any(|own| own == line), "no {line:?} in\n{page}");
     }
+    assert_eq!(page.matches("Mood::Calm").count(), 1);
 }
 
 #[test]
@@ -76,6 +78,13 @@ fn a_dictionary_includes_another_and_lists_compiled_trees() {
 fn a_function_may_borrow_text() {
     bt_script::dictionary! { Texts { functions: [words = |text: &str| text.split(' ').count()] } }
 
-    let script = Script::<(), Texts>::parse("a.bt", "Check(words(\"a b\") == 2 && words(7.to_string()) == 1)").unwrap();
+    let script =
+        Script::<(), Texts>::parse("a.bt", "Check(words(\"a b\") == 2 && words(&7.to_string()) == 1)").unwrap();
     assert_eq!(script.instance().tick(&mut (), &mut ()), Status::Success);
+}
+
+#[test]
+fn fields_that_a_later_release_adds_are_passed_over() {
+    let json = Manifest::of::<Keys, Game>().to_json().replace(r#""name":"#, r#""added": [1], "name":"#);
+    assert_eq!(Manifest::parse("d.json", &json).unwrap(), Manifest::of::<Keys, Game>());
 }

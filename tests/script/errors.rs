@@ -9,7 +9,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Wlak(1)", "the dictionary has no node `Wlak`", "did you mean `Walk`?"),
     ("Selctor[Fail]", "the dictionary has no node `Selctor`", "did you mean `Selector`?"),
     ("Walk(hp)", "expected `f32`, found `i32`", "convert it with `as f32`"),
-    ("Walk(speed * 2)", "expected `f32`, found `i32`", "write it with a decimal point, as in `2.0`"),
+    ("Walk(speed * 2)", "expected `f32`, found `i32`", "write it with a decimal point: `2.0`"),
     ("Check(target.0 > 1)", "`Option<Id>` has no field `0` that scripts can use", "unwrap it first"),
     ("Walk(sped: 1)", "`Walk` has no port `sped`", "did you mean `speed`?"),
     ("Walk", "`Walk` needs its port `speed`", "it is written `Walk(speed: f32, ticks: u8 = 2)`"),
@@ -48,6 +48,11 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("tree Unused(a: u8) { Walk(a) } Fail", "expected `f32`, found `u8`", ""),
     ("Subtree< Nowhere >", "this script has no tree `Nowhere`", "`include`"),
     ("Sequence[Fail，Fail]", "`，` is full-width or typographic punctuation", "write the ASCII `,`"),
+    ("Sequence[flag, Fail]", "the dictionary has no node `flag`", "write `Check(flag)`"),
+    ("If[Fail, Fail, Fail]", "the dictionary has no node `If`", "did you mean `IfElse`?"),
+    ("Excavate", "the dictionary has no node `Excavate`", "adds it to `nodes`"),
+    ("nearest(seen, &mut target)", "needs `=>`", "write `found => target`"),
+    ("Check(speed > 1)", "expected `f32`, found `i32`", "`1.0`"),
     ("", "this tree has no root node", ""),
 ];
 

@@ -14,7 +14,7 @@ fn each_fault_fails_its_node_and_names_its_place() {
         ("Walk(trio[3])", "2:6: the index is 3, but the length is 3"),
         ("Let(1, => numbers[9])", "2:11: the index is 9, but the length is 3"),
         ("Check(target.unwrap().0 > 0)", "2:7: this unwraps `None`"),
-        ("Check(ammo[name] > 0)", "2:7: the map has no such entry"),
+        ("Check(ammo[&name] > 0)", "2:7: the map has no such entry"),
         ("Wait(Duration::from_secs_f64(exact))", "2:6: a `Duration` cannot be negative, NaN or that long"),
         ("Assert(\"no\", panic: true)< Fail >", "2:1: assertion failed: no"),
         (

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bt_core::Status::{Running, Success};
 use bt_core::prelude::*;
@@ -23,6 +23,34 @@ fn a_change_halts_what_ran_and_keeps_the_keys_that_stand() {
     assert_eq!(agent.log.len(), 2, "nothing happens between ticks");
     assert_eq!(agent.tick(), Success);
     assert_eq!(agent.log[2..], ["halt 1", "stop", "Info 1 2 5"]);
+}
+
+#[test]
+fn an_edit_to_comments_and_spacing_disturbs_no_agent() {
+    let script = parse("Sequence[Walk(1), Check(1 / (hp - 7) > 0)]").unwrap();
+    let mut agent = Agent::new(script.instance());
+    agent.tick();
+    script.replace("test.bt", "// Walks.\nSequence[\nWalk( 1 ),\nCheck(1 / (hp - 7) > 0),\n]").unwrap();
+    agent.tick();
+    assert_eq!(agent.log, ["start trip 1", "walk 1", "walk 1", "stop", "Error test.bt:4:7: this divides by zero"]);
+}
+
+#[test]
+fn the_watcher_gives_a_half_written_file_time_to_be_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("guard.bt");
+    fs::write(&file, "Fail").unwrap();
+    let script = Script::<Keys, Game>::load(&file).unwrap();
+    fs::write(&file, "").unwrap();
+    let ((reports, heard), emptied) = (mpsc::channel(), Instant::now());
+    let _watcher = script.watch(move |result| reports.send(result).unwrap()).unwrap();
+    assert!(heard.recv_timeout(Duration::from_secs(60)).unwrap().is_err());
+    assert!(emptied.elapsed() >= Duration::from_millis(300));
+}
+
+#[test]
+fn text_cannot_be_watched() {
+    assert_eq!(parse("Fail").unwrap().watch(drop).unwrap_err().kind(), std::io::ErrorKind::InvalidInput);
 }
 
 #[test]

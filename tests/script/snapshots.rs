@@ -80,10 +80,34 @@ fn a_refusal_gives_its_reason() {
 }
 
 #[test]
-fn a_script_with_a_key_that_cannot_be_saved_says_so() {
-    let error =
-        serde_json::to_string(&agent("let at: Pos = Pos::UP; Fail").tree.snapshot(Timestamp::ZERO)).unwrap_err();
-    assert!(error.to_string().contains("not `Serialize` and `Deserialize`"), "{error}");
+fn a_script_with_a_key_that_cannot_be_saved_names_it() {
+    let refusal = |text| {
+        let mut agent = agent(text);
+        agent.tick();
+        serde_json::to_string(&agent.tree.snapshot(Timestamp::ZERO)).unwrap_err().to_string()
+    };
+    assert_eq!(
+        refusal("let at: Pos = Pos::UP; Fail"),
+        "the key `at`, of type `Pos`, is not `Serialize` and `Deserialize`"
+    );
+    assert!(
+        refusal("Invert<\nWith(let at: Pos = pos)< Wait(1s) > >")
+            .starts_with("a key of `With(let at: Pos = pos)`, on line 2,")
+    );
+}
+
+#[test]
+fn a_reloading_tree_takes_the_derives_of_a_compiled_one() {
+    bt! { #[derive(Serialize, Deserialize)] tree Compiled for Keys in World<'_, '_> { include "tests/script/trees/saved.bt" } }
+    bt_script::reloading! { Game:
+        #[derive(Clone, Serialize, Deserialize)]
+        tree Reloading for Keys in World<'_, '_> { include "tests/script/trees/saved.bt" }
+    }
+
+    let saved = serde_json::to_string(&in_mid_run(Compiled::new()).tree).unwrap();
+    assert_eq!(serde_json::to_string(&in_mid_run(Reloading::new()).tree).unwrap(), saved);
+    let restored: Reloading = serde_json::from_str(&saved).unwrap();
+    assert_eq!(serde_json::to_string(&restored.clone()).unwrap(), saved);
 }
 
 #[derive(Action)]

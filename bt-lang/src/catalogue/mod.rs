@@ -30,3 +30,17 @@ pub fn find(name: &str) -> Option<&'static Row> {
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
     rows().flat_map(|row| row.other_names.iter().copied().chain([row.name]))
 }
+
+/// The built-in node that someone who writes `name`, which is not one, may know from elsewhere.
+pub fn guess(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "If" => "IfElse",
+        "Not" => "Invert",
+        "Loop" => "Forever",
+        "Set" | "Assign" => "Let",
+        "IsNone" => "IsNull",
+        "IsSome" => "NotNull",
+        "Contains" => "Includes",
+        _ => return None,
+    })
+}

@@ -7,21 +7,46 @@ use crate::ir::{Node, Op};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors};
 
-/// Gives a body that holds only `tree` items the root of its main one: the tree called `name`, or else the first.
+/// Gives a body that holds only `tree` items the root of its main one, and says which that is.
 ///
-/// The main tree's declarations join the body's, and the other trees stay as its helpers. Gives its name.
+/// Of the trees without ports, it is the one called `name`, or else the first that no other uses. Its declarations
+/// join the body's, and the other trees stay as its helpers.
 pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
-    let position = |name: Option<&str>| {
-        body.items.iter().position(|item| match &item.kind {
-            ItemKind::Tree(tree) => tree.ports.is_empty() && name.is_none_or(|name| tree.name.as_str() == name),
-            _ => false,
-        })
+    if body.root.is_some() {
+        return None;
+    }
+    let used = names_used(body);
+    let position = |is_wanted: &dyn Fn(&str) -> bool| {
+        let is_main = |tree: &Tree| tree.ports.is_empty() && is_wanted(tree.name.as_str());
+        body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if is_main(tree)))
     };
-    let main = position(name).or_else(|| position(None)).filter(|_| body.root.is_none())?;
+    let main = position(&|own| Some(own) == name)
+        .or_else(|| position(&|own| !used.contains(own)))
+        .or_else(|| position(&|_| true))?;
     let ItemKind::Tree(tree) = body.items.remove(main).kind else { return None };
     body.items.extend(tree.body.items);
     body.root = tree.body.root;
     Some(tree.name)
+}
+
+/// The last name of each node and of each alias's target, in `body` and in the trees that it declares.
+fn names_used(body: &Body) -> HashSet<&str> {
+    let (mut bodies, mut nodes, mut paths) = (vec![body], Vec::new(), Vec::new());
+    while let Some(body) = bodies.pop() {
+        nodes.extend(&body.root);
+        for item in &body.items {
+            match &item.kind {
+                ItemKind::Tree(tree) => bodies.push(&tree.body),
+                ItemKind::Alias(_, target) => paths.push(target),
+                _ => {}
+            }
+        }
+    }
+    while let Some(node) = nodes.pop() {
+        paths.push(&node.path);
+        nodes.extend(&node.children);
+    }
+    paths.into_iter().filter_map(|path| path.segments.last()).map(Name::as_str).collect()
 }
 
 /// Takes the trees declared in `body` out of it, at any depth, each with its doc comment.

@@ -2,13 +2,13 @@
 
 /// Declares a type that lists what scripts may use. They can reach nothing else.
 ///
-/// Each section may be left out, but they stand in this order.
+/// The sections stand in any order, and each may be left out.
 ///
 /// | Section | Lists |
 /// |---|---|
-/// | `includes` | Other dictionaries, for their nodes, types, functions and constants |
+/// | `includes` | Other dictionaries, for their nodes, types, functions and constants. This one's own hide theirs |
 /// | `nodes` | Actions, conditions, decorators and composites, and compiled trees that have ports |
-/// | `types` | The types of keys, ports, events and functions, each `Clone + Send + Sync`. `Pos { x, y }` shows fields, and `Mode [Calm, Angry]` variants |
+/// | `types` | Paths to the types of keys, ports, events and functions, each `Clone + Send + Sync`. `Pos { x, y }` shows fields, and `Mode [Calm, Angry]` variants. Name a generic type with `type` first |
 /// | `functions` | Paths, or `path = closure`. `Type::name` is a method too, and `Type::add` is `+` |
 /// | `constants` | Paths |
 /// | `context` | Which of `Clock`, `RandomBits`, `Logger` and `Globals<Shared>` the context has |
@@ -50,42 +50,114 @@
 /// ```
 #[macro_export]
 macro_rules! dictionary {
-    (
-        $(#[$attribute:meta])*
-        $visibility:vis $name:ident {
-            $(includes: [$($included:ty),* $(,)?] $(,)?)?
-            $(nodes: [$($node:ty),* $(,)?] $(,)?)?
-            $(types: [$($ty:ident $({ $($field:tt),* $(,)? })? $([$($variant:ident),* $(,)?])?),* $(,)?] $(,)?)?
-            $(functions: [$($function:path $(= $closure:expr)?),* $(,)?] $(,)?)?
-            $(constants: [$($constant:path),* $(,)?] $(,)?)?
-            $(context: [$($ability:ident $(<$globals:ty>)?),* $(,)?] $(,)?)?
-        }
-    ) => {
+    ($(#[$attribute:meta])* $visibility:vis $name:ident { $($section:ident: [$($entries:tt)*] $(,)?)* }) => {
         $(#[$attribute])*
         #[derive(Debug)]
         $visibility enum $name {}
 
+        $crate::__sort_sections! { $name [] [] [] [] [] [] $($section [$($entries)*])* }
+    };
+}
+
+/// Puts each section in its place: includes, nodes, types, functions, constants and context.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __sort_sections {
+    ($name:ident [] $b:tt $c:tt $d:tt $e:tt $f:tt includes $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $list $b $c $d $e $f $($rest)* }
+    };
+    ($name:ident $a:tt [] $c:tt $d:tt $e:tt $f:tt nodes $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $a $list $c $d $e $f $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt [] $d:tt $e:tt $f:tt types $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $a $b $list $d $e $f $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt $c:tt [] $e:tt $f:tt functions $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $a $b $c $list $e $f $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt $c:tt $d:tt [] $f:tt constants $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $a $b $c $d $list $f $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt [] context $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $a $b $c $d $e $list $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt $f:tt $other:ident $list:tt $($rest:tt)*) => {
+        ::core::compile_error!(::core::concat!(
+            "`", ::core::stringify!($other), "` is given twice, or is not a section; they are ",
+            "`includes`, `nodes`, `types`, `functions`, `constants` and `context`",
+        ));
+        $crate::__sort_sections! { $name $a $b $c $d $e $f $($rest)* }
+    };
+    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt [$($ability:ident $(<$globals:ty>)?),* $(,)?]) => {
+        $crate::__sift_context! { [$name $a $b $c $d $e] [] $([$ability $(<$globals>)?])* }
+    };
+}
+
+/// Refuses what is not one of the context's traits, and leaves it out so that it causes no other error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __sift_context {
+    ($sections:tt [$($kept:tt)*] [Clock] $($rest:tt)*) => {
+        $crate::__sift_context! { $sections [$($kept)* Clock,] $($rest)* }
+    };
+    ($sections:tt [$($kept:tt)*] [RandomBits] $($rest:tt)*) => {
+        $crate::__sift_context! { $sections [$($kept)* RandomBits,] $($rest)* }
+    };
+    ($sections:tt [$($kept:tt)*] [Logger] $($rest:tt)*) => {
+        $crate::__sift_context! { $sections [$($kept)* Logger,] $($rest)* }
+    };
+    ($sections:tt [$($kept:tt)*] [Globals<$keys:ty>] $($rest:tt)*) => {
+        $crate::__sift_context! { $sections [$($kept)* Globals<$keys>,] $($rest)* }
+    };
+    ($sections:tt $kept:tt $other:tt $($rest:tt)*) => {
+        ::core::compile_error!(
+            "`context` lists the traits that the context has, among `Clock`, `RandomBits`, `Logger` and `Globals<Shared>`"
+        );
+        $crate::__sift_context! { $sections $kept $($rest)* }
+    };
+    ([$($sections:tt)*] $kept:tt) => {
+        $crate::__implement_dictionary! { $($sections)* $kept }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __implement_dictionary {
+    (
+        $name:ident
+        [$($included:ty),* $(,)?]
+        [$($node:ty),* $(,)?]
+        [$($ty:ty $({ $($field:tt),* $(,)? })? $([$($variant:ident),* $(,)?])?),* $(,)?]
+        [$($function:path $(= $closure:expr)?),* $(,)?]
+        [$($constant:path),* $(,)?]
+        [$($ability:ident $(<$globals:ty>)?,)*]
+    ) => {
         #[allow(elided_lifetimes_in_paths, unused_assignments, unused_mut, unused_variables, clippy::all, clippy::pedantic)]
         const _: () = {
             use $crate::__private::{self as __script, core::{self as __core, __private::leaf as __leaf}};
             use ::core::option::Option as __Option;
 
-            $($(impl __script::Data<$name> for $ty {
+            $(impl __script::Data<$name> for $ty {
                 type Owned = ();
 
                 fn register(registry: &mut __script::Registry) -> __script::Ty {
                     registry.plain::<Self>(::core::stringify!($ty), $crate::__traits_of!($ty))
                 }
-            })*)?
+            })*
+
+            $(
+                const _: () = __script::check_type(::core::stringify!($ty));
+                $(const _: () = __script::check_fields(&[$(::core::stringify!($field)),*]);)?
+            )*
 
             impl $crate::Dictionary for $name {}
 
             impl __script::Contents for $name {
-                const NODES: usize = 0 $($(+ <$included as __script::Contents>::NODES)*)? $($(+ { ::core::stringify!($node); 1 })*)?;
+                const NODES: usize = 0 $(+ <$included as __script::Contents>::NODES)* $(+ { ::core::stringify!($node); 1 })*;
 
                 fn list(registry: &mut __script::Registry) {
-                    $($(<$included as __script::Contents>::list(registry);)*)?
-                    $($(
+                    $(<$included as __script::Contents>::list(registry);)*
+                    $(
                         registry.list_type::<Self, $ty>($crate::__traits_of!($ty));
                         $($(registry.field::<Self, $ty, _>(
                             ::core::stringify!($field),
@@ -93,24 +165,24 @@ macro_rules! dictionary {
                             |owner| __Option::Some(&owner.downcast_ref::<$ty>()?.$field),
                             |owner| __Option::Some(&mut owner.downcast_mut::<$ty>()?.$field),
                         );)*)?
-                        $($(registry.variant::<Self, $ty>(::core::stringify!($variant), $ty::$variant);)*)?
-                    )*)?
-                    $($(registry.node::<Self, $crate::__static_form!($node)>(::core::stringify!($node));)*)?
-                    $($(registry.function::<Self, _>(::core::stringify!($function), $crate::__function!($function $(, $closure)?));)*)?
-                    $($(registry.constant::<Self, _>(::core::stringify!($constant), $constant);)*)?
-                    $crate::__list_savers!(registry, [$($($ty),*)?], [$($($node),*)?]);
+                        $($(registry.variant::<Self, $ty>(::core::stringify!($variant), <$ty>::$variant);)*)?
+                    )*
+                    $(registry.node::<Self, $crate::__static_form!($node)>(::core::stringify!($node));)*
+                    $(registry.function::<Self, _>(::core::stringify!($function), $crate::__function!($function $(, $closure)?));)*
+                    $(registry.constant::<Self, _>(::core::stringify!($constant), $constant);)*
+                    $crate::__list_savers!(registry, [$($ty),*], [$($node),*]);
                 }
 
                 fn list_context(registry: &mut __script::Registry) {
-                    $($(registry.ability(::core::stringify!($ability)); $(registry.globals::<Self, $globals>();)?)*)?
+                    $(registry.ability(::core::stringify!($ability)); $(registry.globals::<Self, $globals>();)?)*
                 }
             }
 
             impl<__C> __script::Dispatch<__C> for $name
             where
-                $($($included: __script::Dispatch<__C>,)*)?
-                $($($crate::__static_form!($node): __leaf::Run<__C>,)*)?
-                $($(__C: __core::$ability $(<Keys = $globals>)?,)*)?
+                $($included: __script::Dispatch<__C>,)*
+                $($crate::__static_form!($node): __leaf::Run<__C>,)*
+                $(__C: __core::$ability $(<Keys = $globals>)?,)*
             {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn call<__B: __core::__private::keys::Keys>(
@@ -119,35 +191,35 @@ macro_rules! dictionary {
                     binder: __script::Binder<'_, __B>,
                     cx: &mut __C,
                 ) -> __Option<__core::Step> {
-                    $($(
+                    $(
                         if index < <$included as __script::Contents>::NODES {
                             return <$included as __script::Dispatch<__C>>::call(index, call, binder, cx);
                         }
                         index -= <$included as __script::Contents>::NODES;
-                    )*)?
+                    )*
                     let mut next = 0;
-                    $($(
+                    $(
                         if index == next {
                             return binder.call::<Self, $crate::__static_form!($node), __C>(call, cx);
                         }
                         next += 1;
-                    )*)?
+                    )*
                     __Option::None
                 }
 
-                $($($crate::__ability!($ability, __C);)*)?
+                $($crate::__ability!($ability, __C);)*
             }
 
             // The `for` makes rustc skip the impl, rather than reject it, when a node's state is not `Clone`.
             impl __script::Duplicates for $name
             where
-                $($(for<'__x> $included: __script::Duplicates,)*)?
-                $($(for<'__x> $crate::__static_form!($node): __leaf::Duplicate<State: Send + Sync, Memory: Send + Sync>,)*)?
+                $(for<'__x> $included: __script::Duplicates,)*
+                $(for<'__x> $crate::__static_form!($node): __leaf::Duplicate<State: Send + Sync, Memory: Send + Sync>,)*
             {
                 fn duplicate(store: &dyn ::core::any::Any) -> __Option<__script::Boxed> {
                     __Option::None
-                        $($(.or_else(|| <$included as __script::Duplicates>::duplicate(store)))*)?
-                        $($(.or_else(|| __script::duplicate::<$crate::__static_form!($node)>(store)))*)?
+                        $(.or_else(|| <$included as __script::Duplicates>::duplicate(store)))*
+                        $(.or_else(|| __script::duplicate::<$crate::__static_form!($node)>(store)))*
                 }
             }
         };
@@ -218,7 +290,26 @@ macro_rules! __ability {
             ::core::option::Option::Some($crate::__private::core::Globals::globals(cx))
         }
     };
-    ($other:ident, $cx:ty) => {
-        ::core::compile_error!("`context` lists `Clock`, `RandomBits`, `Logger` and `Globals<Shared>`");
-    };
+}
+
+/// Scripts know a type by its last name, which a generic type or a tuple does not have.
+#[track_caller]
+pub const fn check_type(written: &str) {
+    let mut rest = written.as_bytes();
+    while let [first, others @ ..] = rest {
+        assert!(
+            !matches!(first, b'<' | b'(' | b'[' | b'&'),
+            "`types` lists plain names: an `Option`, list or map of known types needs no listing, and `type` can name any other"
+        );
+        rest = others;
+    }
+}
+
+/// Finds variants that are written as Rust declares them.
+#[track_caller]
+pub const fn check_fields(names: &[&str]) {
+    assert!(
+        !matches!(names, [first, ..] if first.as_bytes()[0].is_ascii_uppercase()),
+        "in `types`, braces list a struct's fields; an enum's variants go in brackets, as in `Mode [Calm, Angry]`"
+    );
 }

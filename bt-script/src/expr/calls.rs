@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bt_lang::token::{Span, Token};
 use bt_lang::{Error, did_you_mean};
 
-use super::check::{Checker, without_borrow};
+use super::check::Checker;
 use super::code::{Code, Step};
 use super::syntax::Syntax;
 use crate::types::function::Function;
@@ -67,6 +67,7 @@ impl Checker<'_> {
         match (segments.next(), segments.next(), syntax.parts.as_slice(), hint.map(Ty::unwrapped)) {
             (Some("Some"), None, [value], inner) => {
                 let value = self.infer(value, inner);
+                let value = self.moved(value);
                 Ok(self.some(value, span))
             }
             (Some("new"), Some("String"), [], _) => empty(Ty::String),
@@ -81,6 +82,7 @@ impl Checker<'_> {
             }
             (Some("from"), Some("String"), [text], _) => {
                 let text = self.infer(text, None);
+                let text = if text.ty.is_text() { self.moved(text) } else { self.require(text, &Ty::Str) };
                 self.stringify(text, span)
             }
             _ => {
@@ -121,8 +123,13 @@ impl Checker<'_> {
         }
         let mut receiver = receiver;
         let mut argument = |(index, (part, ty)): (usize, (&Syntax<'_>, &Ty))| {
+            if index == 0 && function.borrows_first {
+                let value = receiver.take().unwrap_or_else(|| self.borrowed(part, ty));
+                return self.lent(value, ty);
+            }
             let value = receiver.take().unwrap_or_else(|| self.infer(part, Some(ty)));
-            if index == 0 && function.borrows_first { self.lent(value, ty) } else { self.require(value, ty) }
+            let value = self.require(value, ty);
+            self.moved(value)
         };
         let parts = syntax.parts.iter().zip(params).enumerate().map(&mut argument).collect();
         Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
@@ -148,10 +155,13 @@ impl Checker<'_> {
         let has_length = ty.is_text() || matches!(ty, Ty::List(..) | Ty::Map(..));
         match (name.name(), &syntax.parts[1..], &ty) {
             (_, _, Ty::Unknown) => self.apply("", None, Some(receiver), syntax),
-            ("clone", [], _) => Ok(registry.code(Step::Clone, vec![receiver], ty, span)),
+            ("clone", [], _) if !matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) => {
+                Ok(registry.code(Step::Clone, vec![receiver], ty, span))
+            }
             ("to_string", [], _) => self.stringify(receiver, span),
             ("to_owned", [], _) if ty.is_text() => self.stringify(receiver, span),
             ("into", [], _) if ty.is_text() && hint.map(Ty::unwrapped) == Some(&Ty::String) => {
+                let receiver = self.moved(receiver);
                 self.stringify(receiver, span)
             }
             ("len", [], _) if has_length => Ok(registry.code(Step::Len, vec![receiver], Ty::USIZE, span)),
@@ -163,7 +173,8 @@ impl Checker<'_> {
                 self.comparison("==", length, zero, span)
             }
             ("contains", [item], Ty::List(_, element)) => {
-                let item = self.infer(without_borrow(item), Some(element));
+                let item = self.borrowed(item, element);
+                let item = self.require(item, element);
                 self.contains(receiver, item, span)
             }
             ("is_some", [], Ty::Option(_)) => Ok(registry.code(Step::IsSome, vec![receiver], Ty::BOOL, span)),
@@ -174,10 +185,11 @@ impl Checker<'_> {
                 span,
             )),
             ("unwrap", [], Ty::Option(inner)) => {
-                Ok(registry.code(Step::Unwrap, vec![receiver], Ty::clone(inner), span))
+                Ok(registry.code(Step::Unwrap, vec![self.moved(receiver)], Ty::clone(inner), span))
             }
             ("unwrap_or", [default], Ty::Option(inner)) => {
-                Ok(registry.code(Step::Unwrap, vec![receiver, self.exactly(default, inner)], Ty::clone(inner), span))
+                let default = self.exactly(default, inner);
+                Ok(registry.code(Step::Unwrap, vec![self.moved(receiver), self.moved(default)], Ty::clone(inner), span))
             }
             (method, ..) => {
                 let prefix = format!("{ty}::");

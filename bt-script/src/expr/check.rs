@@ -98,6 +98,7 @@ impl Checker<'_> {
     fn branches(&mut self, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
         let test = self.exactly(&syntax.parts[0], &Ty::BOOL);
         let (then, otherwise) = self.pair(&syntax.parts[1], &syntax.parts[2], hint);
+        let (then, otherwise) = (self.moved(then), self.moved(otherwise));
         let (ty, otherwise) = (then.ty.clone(), self.require(otherwise, &then.ty));
         Ok(self.registry.code(Step::If, vec![test, then, otherwise], ty, syntax.span))
     }
@@ -130,10 +131,10 @@ impl Checker<'_> {
         let (index, ty) = match &owner.ty {
             Ty::List(_, element) => (self.exactly(&syntax.parts[1], &Ty::USIZE), Ty::clone(element)),
             Ty::Map(_, key, value) => {
-                let index = self.infer(without_borrow(&syntax.parts[1]), Some(key));
+                let index = self.borrowed(&syntax.parts[1], key);
                 (self.map_key(index, key), Ty::clone(value))
             }
-            Ty::Unknown => (self.infer(&syntax.parts[1], None), Ty::Unknown),
+            Ty::Unknown => (self.borrowed(&syntax.parts[1], &Ty::Unknown), Ty::Unknown),
             other => return Err(Error::new(owner.span, format!("`{other}` cannot be indexed"))),
         };
         Ok(self.registry.code(Step::Index, vec![owner, index], ty, syntax.span))
@@ -143,10 +144,6 @@ impl Checker<'_> {
     pub fn map_key(&mut self, key: Code, ty: &Ty) -> Code {
         if key.ty == Ty::Str && *ty == Ty::String { key } else { self.require(key, ty) }
     }
-}
-
-pub(super) fn without_borrow<'s, 'a>(syntax: &'s Syntax<'a>) -> &'s Syntax<'a> {
-    if let Form::Unary("&") = syntax.form { &syntax.parts[0] } else { syntax }
 }
 
 /// Whether its type is decided by where it stands.
@@ -173,11 +170,10 @@ pub(crate) fn mismatch(found: &Code, wanted: &Ty) -> Error {
         (Ty::Option(inner), _) if **inner == *wanted => {
             Some(format!("it may be `None`; unwrap it around the node: `With(let value: {wanted} = key?)< .. >`"))
         }
-        (_, Some((found_prim, wanted)))
-            if matches!(found.step, Step::Scalar(_)) && found_prim.is_integer() && wanted.is_float() =>
-        {
-            Some("write it with a decimal point, as in `2.0`".into())
-        }
+        (_, Some((found_prim, wanted))) if found_prim.is_integer() && wanted.is_float() => match found.step {
+            Step::Scalar(literal) => Some(format!("write it with a decimal point: `{}.0`", literal.int())),
+            _ => Some(format!("convert it with `as {}`", wanted.name())),
+        },
         (_, Some(_)) => Some(format!("convert it with `as {wanted}`")),
         (Ty::Str, _) if *wanted == Ty::String => Some("add `.to_string()`".into()),
         (Ty::Prim(prim), _) if prim.is_integer() && *wanted == Ty::named("Duration") => {

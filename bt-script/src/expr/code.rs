@@ -78,6 +78,15 @@ impl Code {
         }
     }
 
+    /// Whether it is stored somewhere, and not made by the expression.
+    pub(crate) fn is_place(&self) -> bool {
+        match self.step {
+            Step::Key(_) | Step::Index => true,
+            Step::Field(..) => self.parts[0].is_place(),
+            _ => false,
+        }
+    }
+
     /// The names of the fields from the key to here, unless an index or anything else is on the way.
     pub(crate) fn field_path(&self) -> Option<Vec<&str>> {
         match &self.step {

@@ -5,6 +5,7 @@ use bt_lang::ir::Operand;
 
 use super::check::{Checker, mismatch};
 use super::code::{Code, Step};
+use super::syntax;
 use crate::types::scalar::Scalar;
 use crate::types::ty::{ListKind, Ty};
 
@@ -17,6 +18,15 @@ impl Checker<'_> {
             }
             _ => self.operand(operand, Some(wanted)),
         }
+    }
+
+    /// The default of a tree's port that is lent.
+    pub fn lent_default(&mut self, operand: &Operand, wanted: &Ty) -> Code {
+        let value = match syntax::parse(operand) {
+            Ok(syntax) => self.borrowed(&syntax, wanted),
+            Err(error) => self.refuse(error),
+        };
+        self.lent(value, wanted)
     }
 
     /// `value` as a `wanted`, which may be an `Option` of its type.

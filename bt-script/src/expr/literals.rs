@@ -83,6 +83,7 @@ impl Checker<'_> {
         let mut check =
             |(index, part)| first.take_if(|_| index == leader).unwrap_or_else(|| self.exactly(part, &element));
         let parts: Vec<Code> = syntax.parts.iter().enumerate().map(&mut check).collect();
+        let parts: Vec<Code> = parts.into_iter().map(|part| self.moved(part)).collect();
         let (element, kind) =
             (Arc::new(element), if let Form::Vec = syntax.form { ListKind::Vec } else { ListKind::Array(parts.len()) });
         let vec = self.registry.ops_or_none(&Ty::List(ListKind::Vec, element.clone()));

@@ -7,4 +7,5 @@ mod convert;
 pub(crate) mod eval;
 mod literals;
 mod operators;
+mod ownership;
 pub(crate) mod syntax;

@@ -18,7 +18,8 @@ impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
         let (part, span) = (&syntax.parts[0], syntax.span);
         match (operator, &part.form) {
-            ("&", _) => return Ok(self.infer(part, hint)),
+            ("&", _) if hint.is_some_and(Ty::is_unknown) => return Ok(self.infer(part, hint)),
+            ("&", _) => return Err(Error::new(span, "this is taken by value").help("remove the `&`")),
             ("-", Form::Literal(token)) if is_number_literal(part) => return self.literal(token, true, hint, span),
             _ => {}
         }
@@ -108,6 +109,7 @@ impl Checker<'_> {
             let types: Vec<String> = types.iter().map(|ty| format!("`{ty}`")).collect();
             Error::new(span, format!("`{operator}` does not apply to {}", types.join(" and ")))
         })?;
+        let parts = parts.into_iter().map(|part| self.moved(part)).collect();
         Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
     }
 
@@ -124,9 +126,10 @@ impl Checker<'_> {
 
     pub fn require_comparable(&self, left: &Ty, right: &Code, ordered: bool) -> Result<(), Error> {
         let alike = |left: &Ty, right: &Ty| left.fits(right) || (left.is_text() && right.is_text());
-        if !alike(left, &right.ty)
-            && !left.element().zip(right.ty.element()).is_some_and(|(left, right)| alike(left, right))
-        {
+        let have_alike_elements =
+            left.element().zip(right.ty.element()).is_some_and(|(left, right)| alike(left, right));
+        // Rust orders only values of one type.
+        if !(if ordered { left.fits(&right.ty) } else { alike(left, &right.ty) || have_alike_elements }) {
             return Err(mismatch(right, left));
         }
         let needed = if ordered { "PartialOrd" } else { "PartialEq" };

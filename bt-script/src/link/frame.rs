@@ -23,6 +23,8 @@ pub(super) struct Frame {
     globals: Vec<Code>,
     ports: Vec<Code>,
     pub bound: HashMap<(NodeId, usize), Code>,
+    /// The names of its `let` and `global` keys.
+    own_names: Vec<String>,
     /// The names that its `With` nodes declare.
     bound_names: Vec<String>,
     /// How often it has used each tree so far.
@@ -51,6 +53,11 @@ impl Frame {
         Ok(own.cloned().unwrap_or_else(|| registry.unknown(span)))
     }
 
+    pub fn has_key(&self, registry: &Registry, name: &str) -> bool {
+        self.own_names.iter().chain(&self.bound_names).any(|own| own == name)
+            || registry.declared.keys.as_ref().is_some_and(|keys| keys.contains_key(name))
+    }
+
     fn no_such_key(&self, registry: &Registry, name: &str, span: Span) -> Error {
         let keys = registry.manifest.keys.iter().flatten().map(|key| key.name.as_str());
         let help = match self.bound_names.iter().any(|bound| bound == name) {
@@ -67,7 +74,8 @@ impl Linker<'_> {
     pub(super) fn frame(&mut self, tree: &ir::Tree, path: String, ports: Vec<Code>) -> Frame {
         let bindings = tree.root.walk().flat_map(|node| node.op.bindings());
         let bound_names = bindings.map(|binding| binding.name.as_str().into()).collect();
-        let mut frame = Frame { path, ports, bound_names, ..Frame::default() };
+        let own_names = tree.lets.iter().chain(&tree.globals).map(|key| key.name.as_str().into()).collect();
+        let mut frame = Frame { path, ports, own_names, bound_names, ..Frame::default() };
         frame.lets = tree.lets.iter().map(|key| self.let_key(key, &frame.path)).collect();
         frame.globals = tree.globals.iter().map(|key| self.global_key(key, &frame.path)).collect();
         frame
@@ -88,6 +96,7 @@ impl Linker<'_> {
                             "bool",
                         ]);
                         Err(Error::new(span, format!("the dictionary has no type `{name}`"))
+                            .help("the program adds it to `types` in its `dictionary!`")
                             .maybe_help(did_you_mean(name, names)))
                     }
                     None => registry.require_storable(&ty, span).map(|()| ty),
@@ -115,8 +124,11 @@ impl Linker<'_> {
             return self.registry.unknown(value.span());
         }
         let code = self.code(&Frame::default(), |check| {
+            if lent {
+                return check.lent_default(&operand, ty);
+            }
             let value = check.argument(&operand, ty);
-            if lent { check.lent(value, ty) } else { check.require(value, ty) }
+            check.require(value, ty)
         });
         if let Some(Err(error)) = self.evaluate(&code) {
             self.errors.push(error);

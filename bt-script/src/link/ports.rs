@@ -37,7 +37,7 @@ fn find_port(node: &str, ports: &[Port], filled: &[Option<&UserArg>], arg: &User
     let port = &ports[index].name;
     match (ports[index].mode == Mode::Written, arg.written) {
         (true, false) => Err(Error::new(span, format!("`{node}` writes to its port `{port}`, which needs `=>`"))
-            .help(format!("write `{port} => {}`", arg.value.expr))),
+            .help(format!("write `{port} => {}`", arg.value.expr.to_string().trim_start_matches("&mut ")))),
         (false, true) => {
             Err(Error::new(span, format!("`{node}` only reads its port `{port}`")).help("remove the `=>`"))
         }
@@ -115,9 +115,13 @@ impl Linker<'_> {
     }
 
     fn argument(&mut self, port: &Port, ty: &Ty, arg: &UserArg, frame: &Frame) -> Code {
+        // As in a compiled tree, a `&` before a key does no harm.
+        let tokens = &arg.value.expr.0;
+        let has_borrow =
+            tokens.len() > 1 && tokens[0].is("&") && (port.mode == Mode::Lent || !arg.value.keys.is_empty());
+        let given = arg.value.slice(usize::from(has_borrow)..tokens.len());
         self.code(frame, |check| {
-            let value =
-                if port.mode == Mode::Written { check.place(&arg.value) } else { check.argument(&arg.value, ty) };
+            let value = if port.mode == Mode::Written { check.place(&given) } else { check.argument(&given, ty) };
             match port.mode {
                 Mode::Copied => check.fed(value, ty),
                 Mode::Lent => check.lent(value, ty),

@@ -7,7 +7,7 @@ use bt_lang::expr::Expr;
 use bt_lang::ir::{self, UserArg};
 use bt_lang::lower::is_pure;
 use bt_lang::manifest::{Kind, Mode, Port};
-use bt_lang::{Error, catalogue, did_you_mean, spacing};
+use bt_lang::{Error, catalogue, did_you_mean, quoted_list, spacing};
 
 use super::frame::Frame;
 use super::{Linker, OwnTree};
@@ -36,10 +36,18 @@ impl<'a> Linker<'a> {
             .unwrap_or_default();
         let last = path.segments.last().map_or("", |name| name.as_str());
         let names = [format!("{}{generics}", path.plain_text()), format!("{last}{generics}")];
-        let (trees, nodes) = (self.trees, &self.registry.manifest.nodes);
-        let listed =
-            names.iter().find_map(|name| nodes.iter().position(|node| node.names().any(|known| known == name)));
-        let linked = match (trees.get(last), listed) {
+        let manifest = &self.registry.manifest;
+        let by_path = manifest.position(&names[0]);
+        // A path that the dictionary lists is not one to the script's own tree of the same last name.
+        let own = self.trees.get(last).filter(|_| path.segments.len() == 1 || by_path.is_none());
+        let listed = by_path.or_else(|| manifest.position(&names[1]));
+        let rivals =
+            if by_path.is_some() && path.segments.len() > 1 { Vec::new() } else { manifest.paths_to(&names[1]) };
+        let linked = match (own, listed) {
+            (None, _) if rivals.len() > 1 => {
+                let error = Error::new(node.span, format!("the dictionary has several nodes called `{last}`"));
+                Err(error.help(format!("write one of {}", quoted_list(rivals))))
+            }
             (Some(tree), _) => {
                 self.tree_use(node, args, tree, frame).map(|(op, inner)| (op, Role::Subtree, Some(inner)))
             }
@@ -47,15 +55,15 @@ impl<'a> Linker<'a> {
             (None, None) if self.registry.knowledge == Knowledge::Nothing => {
                 Ok((Op::Const(Status::Failure), Role::Action, None))
             }
-            (None, None) => Err(self.no_such_node(node, &names[0])),
+            (None, None) => Err(self.no_such_node(node, &names[0], frame)),
         };
-        if trees.get(last).is_none() && listed.is_none() {
+        if own.is_none() && listed.is_none() {
             args.iter().for_each(|arg| drop(self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)))));
         }
         self.errors.keep(linked).unwrap_or((Op::Const(Status::Failure), Role::Action, None))
     }
 
-    fn no_such_node(&self, node: &ir::Node, name: &str) -> Error {
+    fn no_such_node(&self, node: &ir::Node, name: &str, frame: &Frame) -> Error {
         let mut trees: Vec<&str> = self.trees.keys().map(String::as_str).collect();
         trees.sort_unstable();
         if let ir::Op::Subtree(_) = node.op {
@@ -65,7 +73,11 @@ impl<'a> Linker<'a> {
         }
         let listed = self.registry.manifest.nodes.iter().flat_map(|node| node.names());
         let known = listed.chain(trees).chain(catalogue::names().map(|name| -> &str { name }));
-        Error::new(node.span, format!("the dictionary has no node `{name}`")).maybe_help(did_you_mean(name, known))
+        let help = (frame.has_key(self.registry, name).then(|| format!("to test the key, write `Check({name})`")))
+            .or_else(|| catalogue::guess(name).map(|ours| format!("did you mean `{ours}`?")))
+            .or_else(|| did_you_mean(name, known))
+            .unwrap_or_else(|| "the program adds it to `nodes` in its `dictionary!`".into());
+        Error::new(node.span, format!("the dictionary has no node `{name}`")).help(help)
     }
 
     fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<(Op, Role), Error> {
@@ -130,6 +142,15 @@ impl<'a> Linker<'a> {
     fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
         let (mode, ty) = key.passing();
         let (name, ty, default) = (key.name.as_str().to_owned(), self.ty(&ty), key.value.as_ref().map(Expr::to_string));
+        if mode == Mode::Copied && !ty.is_unknown() && !self.registry.implements(&ty, "Copy") {
+            let error = Error::new(key.ty.span(), format!("a port of type `{ty}` is not `Copy`"));
+            let lent = match &ty {
+                Ty::String => "str".into(),
+                Ty::List(_, element) => format!("[{element}]"),
+                other => other.to_string(),
+            };
+            self.errors.push(error.help(format!("lend it: `{name}: &{lent}`")));
+        }
         (Port { id: name.clone(), name, mode, ty: ty.to_string(), default, ..Port::default() }, ty)
     }
 
@@ -182,6 +203,7 @@ impl<'a> Linker<'a> {
         let is_foreign = !tree.written.generics.0.is_empty()
             || (tree.written.board.is_some() && self.registry.knowledge == Knowledge::Program);
         if !self.used_trees.contains(name) && !is_foreign && !self.stopped {
+            tree.written.ports.iter().for_each(|(_, key)| drop(self.port(key)));
             let ports =
                 tree.written.ports.iter().map(|(_, key)| self.port_key(key, None, &mut Staging::default())).collect();
             let mut frame = self.frame(&tree.lowered, String::new(), ports);

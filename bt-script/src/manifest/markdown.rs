@@ -31,7 +31,14 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         section(title, nodes.iter().filter(|node| node.kind == kind).map(node_line).collect());
     }
     section("Types", types.iter().map(type_line).collect());
-    section("Functions and constants", functions.iter().map(function_line).collect());
+    let is_variant = |function: &data::Function| {
+        let owner = function.name.split_once("::").and_then(|(owner, name)| Some((manifest.ty(owner)?, name)));
+        owner.is_some_and(|(owner, name)| owner.variants.iter().any(|variant| variant == name))
+    };
+    section(
+        "Functions and constants",
+        functions.iter().filter(|function| !is_variant(function)).map(function_line).collect(),
+    );
     let usable = |row: &&catalogue::Row| {
         !row.name.contains("::") && row.needs().all(|ability| abilities.iter().any(|has| has == ability))
     };

@@ -15,7 +15,8 @@ use bt_lang::source::Sources;
 use bt_lang::token::Span;
 
 pub(crate) use node::*;
-pub(crate) use shortcuts::{NO_LEAF, Shortcuts};
+pub(crate) use shortcuts::NO_LEAF;
+use shortcuts::Shortcuts;
 pub(crate) use user::*;
 
 use crate::expr::code::Code;
@@ -32,6 +33,9 @@ pub(crate) struct Program {
     pub shortcuts: Shortcuts,
     /// Set once a reload has replaced it. Agents look at it on every tick.
     pub superseded: AtomicBool,
+    /// Why its agents cannot be saved, once that has been asked.
+    #[cfg(feature = "serde")]
+    pub obstacle: std::sync::OnceLock<String>,
 }
 
 /// What one agent stores, and the outline.
@@ -67,7 +71,28 @@ pub(crate) struct LetKey {
     pub first_value: Code,
 }
 
+#[cfg(feature = "serde")]
+impl LetKey {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+}
+
 impl Program {
+    pub fn new(name: String, text: String, sources: Sources, root: Node, layout: Layout) -> Self {
+        Self {
+            shortcuts: Shortcuts::find(&root, layout.outline.len()),
+            superseded: AtomicBool::new(false),
+            #[cfg(feature = "serde")]
+            obstacle: std::sync::OnceLock::new(),
+            name,
+            text,
+            sources,
+            root,
+            layout,
+        }
+    }
+
     /// The tree `Fail`.
     pub fn failing() -> Self {
         let root = Node {
@@ -88,15 +113,7 @@ impl Program {
             at: 0,
         };
         let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
-        Self {
-            name: String::new(),
-            text: "Fail\n".into(),
-            sources: Sources::default(),
-            root,
-            layout,
-            shortcuts: Shortcuts::default(),
-            superseded: AtomicBool::new(false),
-        }
+        Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
     }
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {

@@ -34,6 +34,31 @@ impl Schema<'_> {
         self.savers.nodes.get(user.index).copied().flatten().ok_or(Stop)
     }
 
+    /// The first key or node that has no saver.
+    fn culprit(self) -> Option<String> {
+        let unsaved = |cell| self.cell(cell).is_err();
+        if let Some(key) = self.program.layout.lets.iter().find(|key| unsaved(key.cell)) {
+            return Some(format!("the key `{}`, of type `{}`,", key.name(), key.first_value.ty));
+        }
+        let mut nodes = vec![&self.program.root];
+        while let Some(node) = nodes.pop() {
+            let part = match &node.op {
+                Op::Leaf(user) | Op::Control(user) if user.store.is_some() && self.node(user).is_err() => {
+                    "the state or memory"
+                }
+                Op::With(bindings) if bindings.iter().any(|key| unsaved(key.cell)) => "a key",
+                Op::Detached(detached) if detached.bindings.iter().any(|key| unsaved(key.cell)) => "a key",
+                _ => {
+                    nodes.extend(node.children.iter().rev());
+                    continue;
+                }
+            };
+            let entry = &self.program.layout.outline[node.id as usize];
+            return Some(format!("{part} of `{}({})`, on line {},", entry.name, entry.args, entry.place[1]));
+        }
+        None
+    }
+
     /// The main tree's `let` keys, which come before those of its subtrees.
     fn own_lets(self) -> std::ops::Range<usize> {
         0..self.program.layout.lets.iter().take_while(|key| !key.path.contains('.')).count()
@@ -79,6 +104,10 @@ impl<B, D> Whole for Instance<B, D> {
     }
 
     fn obstacle(&self) -> &str {
-        "the script has a key, or a node with state or memory, whose type is not `Serialize` and `Deserialize`"
+        let (program, registry, _) = self.parts();
+        program.obstacle.get_or_init(|| {
+            let culprit = Schema { program, savers: &registry.savers }.culprit();
+            culprit.map(|culprit| format!("{culprit} is not `Serialize` and `Deserialize`")).unwrap_or_default()
+        })
     }
 }

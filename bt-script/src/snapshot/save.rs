@@ -48,7 +48,7 @@ impl Saving<'_, '_> {
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
         self.schema.program.layout.lets[lets].iter().try_for_each(|key| {
-            self.sink.name(key.path.rsplit('.').next().unwrap_or_default());
+            self.sink.name(key.name());
             self.cell(key.cell)
         })
     }

@@ -14,7 +14,12 @@ use super::traits::Traits;
 #[doc(hidden)]
 impl Registry {
     fn add_function(&mut self, name: &str, function: Function) {
-        let name = name.split_whitespace().collect::<String>().replace("r#", "");
+        let path = name.split_whitespace().collect::<String>().replace("r#", "");
+        // A type goes by its last name, so its methods do too.
+        let name = match path.rsplit("::").collect::<Vec<_>>()[..] {
+            [member, owner, ..] if owner.starts_with(char::is_uppercase) => format!("{owner}::{member}"),
+            _ => path,
+        };
         push_new(&mut self.manifest.functions, function.declaration(&name));
         self.functions.entry(name).or_default().push(Arc::new(function));
     }

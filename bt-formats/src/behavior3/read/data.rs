@@ -105,6 +105,7 @@ impl Translator<'_> {
     /// The input at `index`, or else the argument `value`, or else null, as a `ty`.
     fn value_for(&mut self, head: &Head, index: usize, ty: &str) -> Worded<String> {
         match (head.input(index), head.args.get("value")) {
+            (Some(name), _) if ty == VALUE => Ok(self.variable(name)?.convert(ty)?.owned()),
             (Some(name), _) => Ok(self.variable(name)?.convert(ty)?.text),
             (None, Some(json)) => constant(json, ty, self.manifest),
             (None, None) => {
@@ -151,7 +152,7 @@ impl Translator<'_> {
         let (owner, mut bindings) = (self.input(head, 0)?, Vec::new());
         if owner.ty == VALUE {
             let key = self.either(head, 1, "field")?.ok_or("it needs the argument `field`")?.value()?;
-            let changed = owner.dot(&format!("with({}, {})", key.text, self.value_for(head, 2, VALUE)?), VALUE);
+            let changed = owner.dot(&format!("with({}, {})", key.owned(), self.value_for(head, 2, VALUE)?), VALUE);
             let is_object = self.check(&owner.dot("has_fields()", "bool"))?;
             return self.sequence(vec![is_object, self.assign(changed, &owner)?]);
         }

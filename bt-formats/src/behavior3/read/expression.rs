@@ -105,7 +105,7 @@ impl<'p> Parser<'p, '_> {
             _ => [then.value()?, otherwise.value()?],
         };
         Ok(Term::compound(
-            format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.text, otherwise.text),
+            format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.owned(), otherwise.owned()),
             &then.ty,
         ))
     }
@@ -183,7 +183,7 @@ fn bounded(term: Term) -> Worded<Term> {
 /// `owner[key]`.
 pub(super) fn index(owner: Term, key: Term) -> Worded<Term> {
     let (key, ty) = match (types::element(&owner.ty), types::map_value(&owner.ty)) {
-        _ if owner.ty == VALUE => return Ok(owner.dot(&format!("get({})", key.value()?.text), VALUE)),
+        _ if owner.ty == VALUE => return Ok(owner.dot(&format!("get({})", key.value()?.owned()), VALUE)),
         (Some(element), _) => (key.convert("usize")?.text, element),
         (_, Some(value)) if key.ty == "str" => (key.text, value),
         (_, Some(value)) if key.ty == VALUE => (format!("&{}", key.convert("String")?.text), value),

@@ -143,7 +143,7 @@ impl Translator<'_> {
         if let Some(element) = element(ty).filter(|_| types::is_variadic(port) && arg.is_none()) {
             let mut items = Vec::new();
             for name in names.iter().filter(|name| !name.is_empty()) {
-                items.push(self.variable(name)?.convert(element)?.text);
+                items.push(self.variable(name)?.convert(element)?.owned());
             }
             return Ok(Some(format!("[{}]", items.join(", "))).filter(|_| pads || !items.is_empty()));
         }

@@ -30,7 +30,7 @@ impl Translator<'_> {
             "Push" => self.push(head, &list)?,
             "Includes" if list.ty == VALUE => {
                 let item = self.input(head, 1)?.value()?;
-                self.check(&list.dot(&format!("includes({})", item.text), "bool"))?
+                self.check(&list.dot(&format!("includes({})", item.owned()), "bool"))?
             }
             "Includes" => {
                 let list = bind_present(list, "_list", &mut bindings);
@@ -75,7 +75,7 @@ impl Translator<'_> {
     fn push(&mut self, head: &Head, list: &Term) -> Worded {
         let item = self.input(head, 1)?;
         if list.ty == VALUE {
-            let longer = list.dot(&format!("pushed({})", item.value()?.text), VALUE);
+            let longer = list.dot(&format!("pushed({})", item.value()?.owned()), VALUE);
             return self.sequence(vec![self.check(&list.dot("is_list()", "bool"))?, self.assign(longer, list)?]);
         }
         let ty = element_of(list)?;
@@ -90,7 +90,7 @@ impl Translator<'_> {
     fn concat(&mut self, head: &Head, first: Term, bindings: &mut Vec<String>) -> Worded {
         let (second, out) = (self.input(head, 1)?, self.output(head, 0)?);
         if out.ty == VALUE {
-            let joined = first.value()?.dot(&format!("concat({})", second.value()?.text), VALUE);
+            let joined = first.value()?.dot(&format!("concat({})", second.value()?.owned()), VALUE);
             return self.found(joined, &out);
         }
         let (first, second) = (bind_list(first, "_first", bindings), bind_list(second, "_second", bindings));

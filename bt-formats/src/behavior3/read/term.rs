@@ -67,6 +67,14 @@ impl Term {
         Self::atom(format!("{}.{member}", self.tight()), ty)
     }
 
+    /// Its text where Rust takes it by value, which must not move it out of a key.
+    pub fn owned(&self) -> String {
+        let is_place = self.is_atom && !self.text.ends_with([')', '"']) && !self.text.starts_with(char::is_uppercase);
+        let held = optional(&self.ty).unwrap_or(&self.ty);
+        let is_copied = is_number(held) || ["bool", UNKNOWN].contains(&held);
+        if is_place && !is_copied { format!("{}.clone()", self.text) } else { self.text.clone() }
+    }
+
     /// The value inside an `Option`. A missing variable is a fault, as it throws in behavior3.
     pub fn present(self) -> Self {
         match optional(&self.ty) {
@@ -126,7 +134,7 @@ impl Term {
             "bool" => call("from_bool", self),
             ty if is_number(ty) => call("from_number", self.cast("f64")),
             ty if is_text(ty) => call("from_text", self.dot("to_string()", "String")),
-            ty if element(ty) == Some(VALUE) => call("from_list", self),
+            ty if element(ty) == Some(VALUE) => Ok(Self::atom(format!("Value::from_list(&{})", self.tight()), VALUE)),
             ty if optional(ty).is_some() => {
                 let (absent, present) = (self.absence().text, self.present().value()?.text);
                 Ok(Self::compound(format!("if {absent} {{ Value::NULL }} else {{ {present} }}"), VALUE))
@@ -143,7 +151,7 @@ impl Term {
             (VALUE, _) => self.value(),
             (_, Some(_)) if self.is_null() => Ok(self),
             (_, Some(inner)) if self.ty == VALUE || optional(&self.ty).is_some() => {
-                let (absent, present) = (self.absence().text, self.present().convert(inner)?.text);
+                let (absent, present) = (self.absence().text, self.present().convert(inner)?.owned());
                 Ok(Self::compound(format!("if {absent} {{ None }} else {{ Some({present}) }}"), ty))
             }
             (_, Some(inner)) => self.convert(inner),
@@ -169,7 +177,7 @@ impl Term {
     pub fn exactly(self, ty: &str) -> Worded<Self> {
         let term = self.convert(ty)?;
         let is_bare = optional(ty).is_some() && optional(&term.ty).is_none() && !term.is_null() && term.ty != UNKNOWN;
-        Ok(if is_bare { Self::atom(format!("Some({})", term.text), ty) } else { term })
+        Ok(if is_bare { Self::atom(format!("Some({})", term.owned()), ty) } else { term })
     }
 
     pub fn mismatch(&self, wanted: &str) -> String {
