@@ -8,7 +8,7 @@ use bt_lang::source;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
-use crate::names::is_standard;
+use crate::names::{has_extension, is_standard};
 
 /// Enough of standard input to tell whether it passes the limit.
 pub fn stdin() -> std::io::Result<Vec<u8>> {
@@ -34,10 +34,8 @@ pub fn files(path: &Path, extensions: &[&str]) -> Vec<Result<PathBuf, Failure>> 
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "target")
     };
-    let is_wanted = |entry: &DirEntry| {
-        entry.file_type().is_file()
-            && entry.path().extension().is_some_and(|kind| extensions.iter().any(|it| kind == *it))
-    };
+    let is_wanted =
+        |entry: &DirEntry| entry.file_type().is_file() && extensions.iter().any(|it| has_extension(entry.path(), it));
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
     let wanted = entries.filter(|entry| entry.as_ref().map_or(true, is_wanted));
     wanted.map(|entry| entry.map(DirEntry::into_path).map_err(|error| Failure::file(path, error))).collect()

@@ -8,7 +8,11 @@ pub fn is_standard(path: &Path) -> bool {
 }
 
 pub fn is_rust(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "rs")
+    has_extension(path, "rs")
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// What messages call the file.

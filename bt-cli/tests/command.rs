@@ -110,10 +110,10 @@ fn check_says_what_it_could_not_check() {
 
 #[test]
 fn check_searches_folders() {
-    let folder = Folder::with(&[("ai/a.bt", "Succeed"), ("ai/deep/b.bt", "Wait"), ("src/main.rs", "")]);
-    folder.run("check ai").fails_with(&["b.bt:1:1"]);
+    let folder = Folder::with(&[("ai/a.bt", "Succeed"), ("ai/deep/B.BT", "Wait"), ("src/main.rs", "")]);
+    folder.run("check ai").fails_with(&["B.BT:1:1"]);
     folder.run("check src").fails_with(&["src: it holds no .bt file"]);
-    fs::write(folder.path("ai/deep/b.bt"), "Wait(1s)").unwrap();
+    fs::write(folder.path("ai/deep/B.BT"), "Wait(1s)").unwrap();
     folder.run("check .").succeeds();
 }
 
