@@ -1,7 +1,14 @@
 //! The component that holds a tree.
 
-use bevy_ecs::component::Component;
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use bt_core::{Status, Timestamp, Wake};
+
+use crate::draws::Draws;
 
 /// One agent's tree. A [`TreePlugin`](crate::TreePlugin) ticks it, and a tree that has ended starts over.
 ///
@@ -16,23 +23,24 @@ use bt_core::{Status, Timestamp, Wake};
 /// assert_eq!((brain.status(), brain.next_tick()), (None, Wake::Now));
 /// ```
 #[derive(Component, Clone, Debug, Default)]
+#[component(on_add = warn_if_unexpected::<T>)]
 pub struct Brain<T: Send + Sync + 'static> {
     pub(crate) tree: T,
     pub(crate) alarm: Alarm,
-    pub(crate) random: u64,
+    pub(crate) draws: Draws,
     pub(crate) status: Option<Status>,
 }
 
 impl<T: Send + Sync + 'static> Brain<T> {
     /// A brain that is due at once.
     pub const fn new(tree: T) -> Self {
-        Self { tree, alarm: Alarm::NOW, random: 0, status: None }
+        Self { tree, alarm: Alarm::NOW, draws: Draws::from_seed(0), status: None }
     }
 
     /// Seeds the tree's random nodes. Their draws depend on the seed, which is 0 by default, and on the entity.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { random: seed, ..self }
+        Self { draws: Draws::from_seed(seed), ..self }
     }
 
     /// The tree, for printing and inspection.
@@ -57,6 +65,28 @@ impl<T: Send + Sync + 'static> Brain<T> {
     /// Ends the tree's sleep, so that it gets the next tick.
     pub fn wake(&mut self) {
         self.alarm = Alarm::NOW;
+    }
+}
+
+/// Says that a plugin ticks the trees of type `T`, or that the lack of one has been logged.
+#[derive(Resource)]
+pub(crate) struct Expected<T: 'static>(PhantomData<fn(T)>);
+
+impl<T> Default for Expected<T> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+fn warn_if_unexpected<T: 'static>(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    if !world.contains_resource::<Expected<T>>() {
+        world.commands().queue(move |world: &mut World| {
+            if !world.contains_resource::<Expected<T>>() {
+                let tree = type_name::<T>();
+                log::warn!(target: "bt", "nothing ticks the `Brain` of {entity}: add a `TreePlugin` for `{tree}`");
+                world.init_resource::<Expected<T>>();
+            }
+        });
     }
 }
 

@@ -9,7 +9,7 @@
 //! #[derive(Component)]
 //! struct Position(f32);
 //!
-//! #[derive(Component, Blackboard, Clone, PartialEq)]
+//! #[derive(Component, Blackboard)]
 //! struct Keys { stride: f32 }
 //!
 //! type Cx<'a> = Context<'a, &'static mut Position>;
@@ -30,24 +30,29 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod agent;
 mod agents;
 #[cfg(feature = "script")]
 mod asset;
 mod brain;
 mod context;
+mod dispatch;
+mod draws;
 mod plugin;
 #[cfg(feature = "script")]
 mod script;
+mod species;
 
 #[cfg(feature = "script")]
 #[cfg_attr(docsrs, doc(cfg(feature = "script")))]
 pub use {
     asset::ScriptFile,
-    script::{ScriptRefused, ScriptTree},
+    script::{BrainScript, ScriptRefused},
 };
 
 pub use brain::Brain;
 pub use context::Context;
+pub use dispatch::Dispatch;
 pub use plugin::{TickTrees, TreePlugin};
 
 #[cfg(all(doctest, feature = "script"))]

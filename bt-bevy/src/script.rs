@@ -1,98 +1,77 @@
 //! Trees that come from assets, and follow their edits.
 
-use std::any::Any;
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bt_core::{NamedEvent, Status, Tree, Wake};
+use bevy_ecs::world::DeferredWorld;
 use bt_script::{Dictionary, Error, Instance, Script, Scripted};
 
-use crate::asset::{ScriptFile, ScriptLoader, Texts};
+use crate::asset::{ScriptFile, ScriptLoader, Texts, reload_completed};
 use crate::brain::Brain;
-use crate::plugin::TreePlugin;
 
-/// A tree from a `.bt` asset, over the blackboard `B` and the dictionary `D`.
+/// Gives its entity a [`Brain`] of an [`Instance<B, D>`], once a `.bt` asset has loaded and passed the check.
 ///
-/// It sleeps until its file has loaded and passed the check, for which its plugin needs
-/// [`load_scripts`](TreePlugin::load_scripts). After a good edit it halts, and starts the new tree.
+/// After a good edit the tree halts, and the new one starts. Removing this component, or inserting
+/// another over it, removes the brain.
 ///
 /// ```
 /// # use {bevy_app::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, bt_bevy::*, bt_core::prelude::*};
-/// # #[derive(Component, Blackboard, Clone, PartialEq)]
+/// # #[derive(Component, Blackboard)]
 /// # struct Keys { hp: u32 }
 /// bt_script::dictionary! { Guards { context: [Clock, Logger] } }
 ///
-/// type Guard = ScriptTree<Keys, Guards>;
-///
 /// fn spawn_guard(mut commands: Commands, assets: Res<AssetServer>) {
-///     commands.spawn((Brain::new(Guard::new(assets.load("guard.bt"))), Keys { hp: 10 }));
+///     commands.spawn((BrainScript::<Keys, Guards>::new(assets.load("guard.bt")), Keys { hp: 10 }));
 /// }
 ///
 /// App::new()
 ///     .add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()))
-///     .add_plugins(TreePlugin::<Guard, Keys, Context>::new(Update).load_scripts())
+///     .add_plugins(TreePlugin::<bt_script::Instance<Keys, Guards>, Keys, Context>::new(Update))
 ///     .add_systems(Startup, spawn_guard);
 /// ```
-pub struct ScriptTree<B, D> {
+#[derive(Component)]
+#[component(immutable, on_add = enlist::<B, D>, on_discard = remove_brain::<B, D>)]
+pub struct BrainScript<B: Scripted<D>, D: Dictionary> {
     file: Handle<ScriptFile>,
-    instance: Option<Instance<B, D>>,
+    seed: u64,
+    types: PhantomData<fn(B, D)>,
 }
 
-impl<B, D> ScriptTree<B, D> {
-    /// A tree that runs `file`, and keeps it loaded.
+impl<B: Scripted<D>, D: Dictionary> BrainScript<B, D> {
+    /// Runs `file`, and keeps it loaded.
     pub fn new(file: Handle<ScriptFile>) -> Self {
-        Self { file, instance: None }
+        Self { file, seed: 0, types: PhantomData }
     }
 
-    /// The agent's state, for inspection. It is `None` until the file has passed the check.
-    pub fn instance(&self) -> Option<&Instance<B, D>> {
-        self.instance.as_ref()
+    /// The seed for [`Brain::with_seed`].
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The file that it runs.
+    pub fn file(&self) -> &Handle<ScriptFile> {
+        &self.file
     }
 }
 
-impl<B, D> fmt::Debug for ScriptTree<B, D> {
+impl<B: Scripted<D>, D: Dictionary> Clone for BrainScript<B, D> {
+    fn clone(&self) -> Self {
+        Self { file: self.file.clone(), ..*self }
+    }
+}
+
+impl<B: Scripted<D>, D: Dictionary> fmt::Debug for BrainScript<B, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.instance {
-            Some(instance) => instance.fmt(f),
-            None => write!(f, "waiting for {:?}", self.file),
-        }
-    }
-}
-
-impl<B, C, D> Tree<B, C> for ScriptTree<B, D>
-where
-    Instance<B, D>: Tree<B, C>,
-{
-    fn tick(&mut self, blackboard: &mut B, cx: &mut C) -> Status {
-        self.instance.as_mut().map_or(Status::Running, |tree| tree.tick(blackboard, cx))
-    }
-
-    fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
-        if let Some(tree) = &mut self.instance {
-            tree.halt(blackboard, cx);
-        }
-    }
-
-    fn reset(&mut self, blackboard: &mut B, cx: &mut C) {
-        if let Some(tree) = &mut self.instance {
-            tree.reset(blackboard, cx);
-        }
-    }
-
-    fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
-        self.instance.as_mut().is_some_and(|tree| tree.send(event, blackboard, cx))
-    }
-
-    fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
-        self.instance.as_mut().is_some_and(|tree| tree.dispatch(event, blackboard, cx))
-    }
-
-    fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
-        self.instance.as_mut().map_or(Wake::OnEvent, |tree| tree.next_tick(blackboard, cx))
+        f.debug_struct("BrainScript").field("file", &self.file).field("seed", &self.seed).finish()
     }
 }
 
@@ -115,27 +94,38 @@ pub struct ScriptRefused {
     pub error: Error,
 }
 
-impl<B: Scripted<D>, D: Dictionary, C> TreePlugin<ScriptTree<B, D>, B, C> {
-    /// Loads `.bt` assets, checks them, and hands them to their agents in `PreUpdate`.
-    ///
-    /// # Panics
-    /// When the plugin is added, if Bevy's `AssetPlugin` has not been added before it.
-    #[must_use]
-    #[cfg_attr(docsrs, doc(cfg(feature = "script")))]
-    pub fn load_scripts(self) -> Self {
-        self.with(install::<B, D>)
+/// Lets the app load `.bt` files, if it has assets at all.
+pub(crate) fn install(app: &mut App) {
+    if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<ScriptFile>>() {
+        app.init_asset::<ScriptFile>()
+            .register_asset_loader(ScriptLoader)
+            .add_message::<ScriptRefused>()
+            .init_resource::<Enlisted>()
+            .add_systems(PreUpdate, (reload_completed, run_enlisted).after(AssetTrackingSystems));
     }
 }
 
-fn install<B: Scripted<D>, D: Dictionary>(app: &mut App) {
-    assert!(
-        app.world().contains_resource::<AssetServer>(),
-        "add `AssetPlugin` before a `TreePlugin` that loads scripts"
-    );
-    if !app.world().contains_resource::<Assets<ScriptFile>>() {
-        app.init_asset::<ScriptFile>().register_asset_loader(ScriptLoader).add_message::<ScriptRefused>();
+/// What runs [`hand_out`] for each type of [`BrainScript`] that has been used. A plugin cannot tell that its
+/// tree is a script, so the components enlist themselves, and there is no step for users to forget.
+#[derive(Resource, Default)]
+struct Enlisted(Vec<(TypeId, fn(&mut World) -> Result)>);
+
+fn enlist<B: Scripted<D>, D: Dictionary>(mut world: DeferredWorld<'_>, _: HookContext) {
+    let Some(mut enlisted) = world.get_resource_mut::<Enlisted>() else {
+        return log::warn!(target: "bt", "a `BrainScript` needs Bevy's `AssetPlugin` and a `TreePlugin`");
+    };
+    let id = TypeId::of::<(B, D)>();
+    if enlisted.0.iter().all(|(known, _)| *known != id) {
+        enlisted.0.push((id, |world| Ok(world.run_system_cached(hand_out::<B, D>)?)));
     }
-    app.add_systems(PreUpdate, hand_out_scripts::<B, D>.after(AssetTrackingSystems));
+}
+
+fn run_enlisted(world: &mut World) -> Result {
+    world.resource::<Enlisted>().0.clone().into_iter().try_for_each(|(_, run)| run(world))
+}
+
+fn remove_brain<B: 'static, D: 'static>(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    world.commands().entity(entity).try_remove::<Brain<Instance<B, D>>>();
 }
 
 /// The last texts of a file that were checked, and the script of the last that passed.
@@ -155,11 +145,17 @@ impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
     }
 }
 
-fn hand_out_scripts<B: Scripted<D>, D: Dictionary>(
+type Agent<B, D> = (&'static BrainScript<B, D>, &'static mut Brain<Instance<B, D>>);
+type Brainless<B, D> = Without<Brain<Instance<B, D>>>;
+
+/// Checks new and edited files, wakes the agents of the edited ones, and gives brains to those who have none.
+fn hand_out<B: Scripted<D>, D: Dictionary>(
     files: Res<Assets<ScriptFile>>,
     mut scripts: Local<HashMap<AssetId<ScriptFile>, Checked<B, D>>>,
-    mut brains: Query<&mut Brain<ScriptTree<B, D>>>,
+    mut agents: Query<Agent<B, D>, Allow<Disabled>>,
+    waiting: Query<(Entity, &BrainScript<B, D>), Brainless<B, D>>,
     mut refusals: MessageWriter<ScriptRefused>,
+    mut commands: Commands,
 ) {
     let mut passes = |file, checked: &mut Checked<B, D>| {
         let Err(error) = checked.check() else { return true };
@@ -168,32 +164,26 @@ fn hand_out_scripts<B: Scripted<D>, D: Dictionary>(
         false
     };
 
-    let mut edited = Vec::new();
     scripts.retain(|&id, checked| {
         let Some(ScriptFile(texts)) = files.get(id) else { return false };
         if !Arc::ptr_eq(texts, &checked.texts) {
             checked.texts = texts.clone();
-            edited.extend(passes(id, checked).then_some(id));
+            if passes(id, checked) {
+                agents.iter_mut().filter(|(wanted, _)| wanted.file.id() == id).for_each(|(_, mut brain)| brain.wake());
+            }
         }
         true
     });
 
-    for mut brain in &mut brains {
-        let id = brain.tree.file.id();
-        if brain.tree.instance.is_some() {
-            if edited.contains(&id) {
-                brain.wake();
-            }
-        } else if let Some(ScriptFile(texts)) = files.get(id) {
-            let checked = scripts.entry(id).or_insert_with(|| {
-                let mut checked = Checked { texts: texts.clone(), script: None };
-                passes(id, &mut checked);
-                checked
-            });
-            if let Some(script) = &checked.script {
-                brain.tree.instance = Some(script.instance());
-                brain.wake();
-            }
+    for (entity, BrainScript { file, seed, .. }) in waiting {
+        let Some(ScriptFile(texts)) = files.get(file) else { continue };
+        let checked = scripts.entry(file.id()).or_insert_with(|| {
+            let mut checked = Checked { texts: texts.clone(), script: None };
+            passes(file.id(), &mut checked);
+            checked
+        });
+        if let Some(script) = &checked.script {
+            commands.entity(entity).try_insert(Brain::new(script.instance()).with_seed(*seed));
         }
     }
 }

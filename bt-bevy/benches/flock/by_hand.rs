@@ -32,7 +32,7 @@ struct Frame {
 
 fn think(mut flock: Query<(&mut Mind, &mut Sheep, &mut Position)>, wolf: Res<Wolf>, time: Res<Time>) {
     let frame = &Frame { wolf: wolf.0, now: time.elapsed().into(), delta: time.delta_secs() };
-    // The closure is kept small, as the plugin's is, so that Bevy's loop inlines it.
+    // The closure is kept small, so that Bevy's loop inlines it.
     flock.par_iter_mut().for_each(move |(mut mind, mut sheep, mut position)| {
         let mind = mind.bypass_change_detection();
         if let Mind::Grazing(until) = *mind {

@@ -9,14 +9,16 @@ mod sheep;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use bevy_app::App;
+use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin};
 use sheep::{Position, Sheep};
 
 const SHEEP: u32 = 50_000;
 const FRAMES: u32 = 60;
 /// Enough for the flock to spread over its states.
 const WARM_UP: u32 = 120;
-const SAMPLES: usize = 41;
+/// Enough for the sheep to fall out of step, so that no frame has much less work than another.
+const STEADY: u32 = 1_200;
+const SAMPLES: u32 = 3_000;
 const CONTENDERS: [fn(u32, Duration) -> App; 2] = [sheep::flock, by_hand::flock];
 const SCENES: [(&str, Duration); 2] = [("awake", Duration::ZERO), ("mostly asleep", Duration::from_secs(6))];
 
@@ -25,9 +27,12 @@ fn main() {
     if let [flag, numbers @ ..] = &arguments[..]
         && flag == "--frames"
     {
-        let [frames, scene, contender] = [0, 1, 2].map(|index| numbers[index].parse::<usize>().expect("a number"));
+        let [frames, scene, contender, threads] =
+            [0, 1, 2, 3].map(|at| numbers[at].parse::<usize>().expect("a number"));
+        use_threads(threads);
         return run(&mut CONTENDERS[contender](SHEEP, SCENES[scene].1), frames as u32);
     }
+    use_threads(1);
     for (name, grazing) in SCENES {
         println!("{name}: the same work, checksum {:016x}", compare_work(grazing));
     }
@@ -35,12 +40,21 @@ fn main() {
         println!("\n| For each agent and frame | Tree | By hand | Ratio |\n|---|--:|--:|--:|");
         for (scene, (name, grazing)) in SCENES.into_iter().enumerate() {
             print_row(name, "ns", nanoseconds(grazing));
-            match [0, 1].map(|contender| instructions(scene, contender)) {
-                [Some(tree), Some(by_hand)] => print_row(name, "instructions", [tree, by_hand]),
-                _ => eprintln!("Counting instructions needs a working valgrind."),
+            for (threads, unit) in [(1, "instructions"), (4, "instructions on 4 threads")] {
+                match [0, 1].map(|contender| instructions(scene, contender, threads)) {
+                    [Some(tree), Some(by_hand)] => print_row(name, unit, [tree, by_hand]),
+                    _ => eprintln!("Counting instructions needs a working valgrind."),
+                }
             }
         }
     }
+}
+
+/// Sizes the compute pool, which the first app makes for the whole process.
+fn use_threads(threads: usize) {
+    let mut task_pool_options = TaskPoolOptions::default();
+    (task_pool_options.compute.min_threads, task_pool_options.compute.max_threads) = (threads, threads);
+    App::new().add_plugins(TaskPoolPlugin { task_pool_options });
 }
 
 fn print_row(scene: &str, unit: &str, [tree, by_hand]: [f64; 2]) {
@@ -70,30 +84,28 @@ fn compare_work(grazing: Duration) -> u64 {
     words.fold(0, |sum, word| sum.wrapping_mul(31).wrapping_add(word.into()))
 }
 
-/// The median sample. The contenders take turns, so that both meet the same noise.
+/// The quickest frame of each. The contenders take turns, so that both meet the same noise.
 fn nanoseconds(grazing: Duration) -> [f64; 2] {
-    let mut contenders = CONTENDERS.map(|flock| (flock(SHEEP, grazing), Vec::new()));
-    contenders.iter_mut().for_each(|(app, _)| run(app, WARM_UP));
+    let mut contenders = CONTENDERS.map(|flock| (flock(SHEEP, grazing), Duration::MAX));
+    contenders.iter_mut().for_each(|(app, _)| run(app, STEADY));
     for _ in 0..SAMPLES {
-        for (app, samples) in &mut contenders {
+        for (app, quickest) in &mut contenders {
             let start = Instant::now();
-            run(app, FRAMES);
-            samples.push(start.elapsed());
+            app.update();
+            *quickest = start.elapsed().min(*quickest);
         }
     }
-    contenders.map(|(_, mut samples)| {
-        samples.sort();
-        samples[SAMPLES / 2].as_nanos() as f64 / f64::from(FRAMES * SHEEP)
-    })
+    contenders.map(|(_, quickest)| quickest.as_nanos() as f64 / f64::from(SHEEP))
 }
 
 /// The difference between a longer and a shorter run under Callgrind, which counts every thread.
-fn instructions(scene: usize, contender: usize) -> Option<f64> {
+fn instructions(scene: usize, contender: usize, threads: usize) -> Option<f64> {
     let count = |frames: u32| {
         let output = Command::new("valgrind")
             .args(["--tool=callgrind", concat!("--callgrind-out-file=", env!("CARGO_TARGET_TMPDIR"), "/flock.out")])
             .arg(std::env::current_exe().ok()?)
-            .args(["--frames".into(), frames.to_string(), scene.to_string(), contender.to_string()])
+            .arg("--frames")
+            .args([frames as usize, scene, contender, threads].map(|number| number.to_string()))
             .output()
             .ok()
             .filter(|output| output.status.success())?;

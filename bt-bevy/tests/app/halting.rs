@@ -1,5 +1,4 @@
 use bevy_ecs::entity_disabling::Disabled;
-use bt_bevy::TreePlugin;
 
 use super::*;
 

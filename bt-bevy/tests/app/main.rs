@@ -1,5 +1,7 @@
 //! Trees in a real headless `App`. The tests are one program, as each link of Bevy is slow.
 
+mod changes;
+mod contexts;
 mod events;
 mod halting;
 #[cfg(feature = "script")]
@@ -11,7 +13,7 @@ use std::time::Duration;
 use bevy_app::{TaskPoolOptions, prelude::*};
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
-use bt_bevy::{Brain, Context};
+use bt_bevy::{Brain, Context, TreePlugin};
 use bt_core::prelude::*;
 
 /// What an agent's leaves did.
@@ -22,12 +24,14 @@ struct Diary(Vec<&'static str>);
 #[derive(Resource, Default)]
 struct Stopped(Vec<Vec<&'static str>>);
 
-#[derive(Component, Blackboard, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Blackboard, Default)]
 struct Keys {
     count: u32,
 }
 
 type Cx<'a> = Context<'a, &'static mut Diary>;
+
+bt! { tree Count for Keys { Let(count + 1, => count) } }
 
 /// Runs until it is halted.
 #[derive(Action)]

@@ -5,8 +5,9 @@ use std::time::Instant;
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::prelude::*;
-use bt_bevy::{ScriptFile, ScriptRefused, ScriptTree, TreePlugin};
-use bt_script::dictionary;
+use bevy_ecs::entity_disabling::Disabled;
+use bt_bevy::{BrainScript, ScriptFile, ScriptRefused};
+use bt_script::{Dictionary, Instance, dictionary};
 
 use super::*;
 
@@ -15,7 +16,7 @@ struct Bell;
 
 dictionary! { Guards { nodes: [Work], types: [Bell], context: [Clock, Logger] } }
 
-type Guard = ScriptTree<Keys, Guards>;
+type Guard = Instance<Keys, Guards>;
 
 #[derive(Resource, Default)]
 struct Refusals(Vec<String>);
@@ -39,7 +40,7 @@ impl Game {
         let source = source.with_watcher(move |events| give.send(events).ok().map(|()| Box::new(Watcher) as _));
         app.register_asset_source(AssetSourceId::Default, source)
             .add_plugins(AssetPlugin { watch_for_changes_override: Some(true), ..Default::default() })
-            .add_plugins(TreePlugin::<Guard, Keys, Cx>::new(Update).load_scripts().broadcast::<Bell>())
+            .add_plugins(TreePlugin::<Guard, Keys, Cx>::new(Update).broadcast::<Bell>())
             .init_resource::<Refusals>()
             .add_systems(Update, |mut new: MessageReader<ScriptRefused>, mut all: ResMut<Refusals>| {
                 all.0.extend(new.read().map(|refused| refused.error.to_string()));
@@ -53,8 +54,12 @@ impl Game {
     }
 
     fn spawn(&mut self, path: &'static str) -> Entity {
-        let tree = Guard::new(self.load(path));
-        spawn(&mut self.app, tree)
+        self.spawn_as::<Guards>(path)
+    }
+
+    fn spawn_as<D: Dictionary>(&mut self, path: &'static str) -> Entity {
+        let script = BrainScript::<Keys, D>::new(self.load(path));
+        self.app.world_mut().spawn((script, Keys::default(), Diary::default())).id()
     }
 
     fn save(&self, path: &str, text: &str) {
@@ -126,7 +131,7 @@ fn a_script_that_is_wrong_from_the_start_runs_once_it_is_mended() {
     let mut game = Game::new(&[("guard.bt", "include \"part.bt\""), ("part.bt", "Let(1, => cuont)")]);
     let [guard, _] = [(); 2].map(|()| game.spawn("guard.bt"));
     assert!(game.refusal().contains("part.bt:1:11"));
-    assert!(get::<Brain<Guard>>(&game.app, guard).tree().instance().is_none());
+    assert!(!game.app.world().entity(guard).contains::<Brain<Guard>>());
     game.save("part.bt", "Let(1, => count)");
     game.until(|app| count(app, guard) == 1);
 }
@@ -160,33 +165,61 @@ fn a_file_in_another_encoding_fails_to_load_with_the_cause() {
 }
 
 #[test]
-fn despawning_halts_a_script() {
-    let mut game = Game::new(&[("guard.bt", "Work")]);
-    let guard = game.spawn("guard.bt");
-    game.until(|app| !get::<Diary>(app, guard).0.is_empty());
-    game.app.world_mut().despawn(guard);
-    assert_eq!(stopped(&game.app), [["tick", "halt"]]);
-}
-
-#[test]
 fn each_file_is_checked_against_the_dictionary_of_its_own_agents() {
     dictionary! { Civilians {} }
-    type Civilian = ScriptTree<Keys, Civilians>;
 
     let mut game = Game::new(&[("guard.bt", "Work"), ("civilian.bt", "Let(3, => count)")]);
-    game.app.add_plugins(TreePlugin::<Civilian, Keys, Context>::new(Update).load_scripts());
-    let (guard, tree) = (game.spawn("guard.bt"), Civilian::new(game.load("civilian.bt")));
-    let civilian = spawn(&mut game.app, tree);
+    game.app.add_plugins(TreePlugin::<Instance<Keys, Civilians>, Keys, Context>::new(Update));
+    let (guard, civilian) = (game.spawn("guard.bt"), game.spawn_as::<Civilians>("civilian.bt"));
     game.until(|app| count(app, civilian) == 3 && !get::<Diary>(app, guard).0.is_empty());
     assert!(game.app.world().resource::<Refusals>().0.is_empty());
 
-    let tree = Civilian::new(game.load("guard.bt"));
-    spawn(&mut game.app, tree);
+    game.spawn_as::<Civilians>("guard.bt");
     assert!(game.refusal().contains("Work"));
 }
 
 #[test]
-#[should_panic = "add `AssetPlugin` before"]
-fn scripts_need_the_asset_plugin() {
-    app().add_plugins(TreePlugin::<Guard, Keys, Cx>::new(Update).load_scripts());
+fn losing_or_replacing_a_script_halts_it() {
+    let mut game = Game::new(&[("guard.bt", "Work"), ("other.bt", "Let(5, => count)")]);
+    let guards @ [despawned, removed, replaced] = [(); 3].map(|()| game.spawn("guard.bt"));
+    game.until(|app| guards.iter().all(|&guard| !get::<Diary>(app, guard).0.is_empty()));
+    let other = BrainScript::<Keys, Guards>::new(game.load("other.bt"));
+    game.app.world_mut().despawn(despawned);
+    game.app.world_mut().entity_mut(removed).remove::<BrainScript<Keys, Guards>>();
+    game.app.world_mut().entity_mut(replaced).insert(other);
+    game.until(|app| count(app, replaced) == 5);
+    assert_eq!(stopped(&game.app), [["tick", "halt"]; 3]);
+    assert_eq!(get::<Diary>(&game.app, removed).0, ["tick", "halt"]);
+}
+
+#[test]
+fn creating_a_missing_included_file_reloads_the_script() {
+    let mut game = Game::new(&[("guard.bt", "include \"part.bt\"")]);
+    let guard = game.spawn("guard.bt");
+    for (missing, text) in [("part.bt", "include \"deeper.txt\""), ("deeper.txt", "Let(4, => count)")] {
+        assert!(game.refusal().contains(&format!("cannot include `{missing}`")));
+        game.folder.insert_asset_text(Path::new(missing), text);
+        (game.report)(AssetSourceEvent::AddedAsset(missing.into()));
+    }
+    game.until(|app| count(app, guard) == 4);
+}
+
+#[test]
+fn a_sleeper_that_was_disabled_during_an_edit_changes_over() {
+    let mut game = Game::new(&[("guard.bt", "Sequence[Let(1, => count), WaitFor::<Bell>]")]);
+    let [guard, absent] = [(); 2].map(|()| game.spawn("guard.bt"));
+    game.until(|app| count(app, absent) == 1);
+    game.app.world_mut().entity_mut(absent).insert(Disabled);
+    game.save("guard.bt", "Let(2, => count)");
+    game.until(|app| count(app, guard) == 2);
+    game.app.world_mut().entity_mut(absent).remove::<Disabled>();
+    game.app.update();
+    assert_eq!(count(&game.app, absent), 2);
+}
+
+#[test]
+fn the_asset_plugin_may_come_last() {
+    let mut app = app();
+    app.add_plugins((TreePlugin::<Guard, Keys, Cx>::new(Update), AssetPlugin::default())).finish();
+    assert!(app.world().contains_resource::<Assets<ScriptFile>>());
 }

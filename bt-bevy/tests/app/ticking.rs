@@ -3,49 +3,8 @@ use std::sync::{Condvar, Mutex};
 use std::thread::ThreadId;
 
 use bevy_time::{Fixed, Time, Virtual};
-use bt_bevy::{TickTrees, TreePlugin};
 
 use super::*;
-
-bt! {
-    tree Count for Keys { Let(count + 1, => count) }
-}
-
-#[test]
-fn leaves_reach_components_resources_queries_and_commands() {
-    #[derive(Component)]
-    struct Position(f32);
-    #[derive(Component)]
-    struct Apple;
-    #[derive(Resource)]
-    struct Reach(f32);
-
-    type Apples = Query<'static, 'static, (Entity, &'static Position), (With<Apple>, Without<Keys>)>;
-    type Cx<'a> = Context<'a, (&'static mut Position, Option<&'static Name>), (Res<'static, Reach>, Apples)>;
-
-    #[action]
-    fn eat(cx: &mut Cx<'_>) -> bool {
-        let ((position, name), (reach, apples)) = (&mut cx.agent, cx.shared);
-        assert_eq!(name.unwrap().as_str(), "Ann");
-        let Some((apple, at)) = apples.iter().find(|(_, at)| (at.0 - position.0).abs() <= reach.0) else {
-            return false;
-        };
-        position.0 = at.0;
-        cx.commands(|mut commands| commands.entity(apple).despawn());
-        true
-    }
-
-    bt! { tree Eater for Keys in Cx<'_> { Sequence[eat, Let(count + 1, => count)] } }
-
-    let mut app = app();
-    app.insert_resource(Reach(2.0)).add_plugins(TreePlugin::<Eater, _, _>::new(Update));
-    let apples = [4.0, 2.0, 9.0].map(|at| app.world_mut().spawn((Apple, Position(at))).id());
-    let ann = app.world_mut().spawn((Brain::new(Eater::new()), Keys::default(), Position(0.0), Name::new("Ann"))).id();
-    run(&mut app, 3);
-    assert_eq!((count(&app, ann), get::<Position>(&app, ann).0), (2, 4.0));
-    assert_eq!(apples.map(|apple| app.world().get_entity(apple).is_ok()), [false, false, true]);
-    assert_eq!(get::<Brain<Eater>>(&app, ann).status(), Some(Status::Failure));
-}
 
 #[test]
 fn a_sleeper_is_skipped_until_it_is_due_or_woken() {
@@ -111,30 +70,6 @@ fn a_fixed_schedule_ticks_once_a_step_by_its_own_clock() {
 }
 
 #[test]
-fn only_what_a_tick_changed_is_marked_as_changed() {
-    #[derive(Resource, Default)]
-    struct Seen(Vec<[bool; 3]>);
-
-    type Watched<'a> = (Ref<'a, Keys>, Ref<'a, Brain<Slow>>, Ref<'a, Diary>);
-
-    fn note(agent: Single<Watched>, mut seen: ResMut<Seen>) {
-        seen.0.push([agent.0.is_changed(), agent.1.is_changed(), agent.2.is_changed()]);
-    }
-
-    // The test keeps the tree awake, and reads the blackboard on every tick.
-    bt! { tree Slow for Keys { ReactiveSequence[Check(count < 9), Delay(200ms)< Subtree< Count > >] } }
-
-    let mut app = app();
-    app.add_plugins(TreePlugin::<Slow, Keys, Cx>::new(Update));
-    app.init_resource::<Seen>().add_systems(Update, note.after(TickTrees));
-    spawn(&mut app, Slow::new());
-    run(&mut app, 5);
-    let (spawned, nothing, wrote_and_ended, restarted) =
-        ([true; 3], [false; 3], [true, true, false], [false, true, false]);
-    assert_eq!(app.world().resource::<Seen>().0, [spawned, nothing, wrote_and_ended, restarted, nothing]);
-}
-
-#[test]
 fn agents_tick_on_several_threads_at_once() {
     #[derive(Resource, Default)]
     struct Meeting(Mutex<HashSet<ThreadId>>, Condvar);
@@ -186,4 +121,34 @@ fn two_trees_share_an_entity_and_its_blackboard() {
     app.world_mut().entity_mut(agent).insert(Brain::<Tens>::default());
     run(&mut app, 2);
     assert_eq!(count(&app, agent), 22);
+}
+
+#[test]
+fn a_tree_without_a_plugin_is_logged_once() {
+    struct Recorder(Mutex<Vec<String>>);
+
+    impl log::Log for Recorder {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            self.0.lock().unwrap().push(record.args().to_string());
+        }
+
+        fn flush(&self) {}
+    }
+
+    static LOG: Recorder = Recorder(Mutex::new(Vec::new()));
+    log::set_logger(&LOG).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
+
+    bt! { tree Forgotten { Succeed } tree Remembered { Succeed } }
+
+    let mut app = app();
+    app.add_plugins(TreePlugin::<Remembered, Keys, Context>::new(Update));
+    app.world_mut().spawn_batch([(); 3].map(|()| (Brain::new(Forgotten::new()), Brain::new(Remembered::new()))));
+    app.update();
+    let lines = |text| LOG.0.lock().unwrap().iter().filter(|line| line.contains(text)).count();
+    assert_eq!([lines("::Forgotten`"), lines("Remembered")], [1, 0]);
 }

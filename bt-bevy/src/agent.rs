@@ -1,0 +1,77 @@
+//! One agent, for the length of one call of its tree.
+
+use std::cell::Cell;
+
+use bevy_ecs::prelude::*;
+use bt_core::__private::command::{Command, Query};
+use bt_core::{Status, Tree};
+
+use crate::brain::Brain;
+use crate::context::Context;
+use crate::species::Species;
+
+/// Bevy's change detection is bypassed, and then told of what did change.
+pub(crate) struct Agent<'a, K: Species> {
+    pub brain: Mut<'a, Brain<K::Tree>>,
+    pub board: Mut<'a, K::Board>,
+    pub cx: Context<'a, K::Agent, K::Shared, K::Globals>,
+}
+
+impl<K: Species> Agent<'_, K> {
+    #[inline(always)]
+    pub fn tick(&mut self) {
+        let (status, wrote) = self.obey(Command::Tick);
+        self.set_alarm();
+        self.set_status(Some(status));
+        self.mark_board(wrote);
+    }
+
+    pub fn halt(&mut self) {
+        let (_, wrote) = self.obey(Command::Halt);
+        self.brain.bypass_change_detection().wake();
+        self.set_status(None);
+        self.mark_board(wrote);
+    }
+
+    /// Gives the tree the event in `query`.
+    pub fn tell(&mut self, mut query: Query<'_>) {
+        let (_, wrote) = self.obey(Command::Ask(&mut query));
+        if let Query::Send { heard: true, .. } | Query::Named { heard: true, .. } = query {
+            self.set_alarm();
+            self.mark_board(wrote);
+        }
+    }
+
+    /// The tree's answer, and whether it wrote to the blackboard.
+    #[inline(always)]
+    fn obey(&mut self, command: Command<'_, '_>) -> (Status, bool) {
+        let (brain, wrote) = (self.brain.bypass_change_detection(), Cell::new(false));
+        let draws = self.cx.draws;
+        let status = brain.tree.__note_writes(command, self.board.bypass_change_detection(), &mut self.cx, &wrote);
+        // For a tree that draws nothing, the optimiser removes the test and the store.
+        if self.cx.draws != draws {
+            brain.draws = self.cx.draws;
+        }
+        (status, wrote.get())
+    }
+
+    #[inline(always)]
+    fn set_alarm(&mut self) {
+        let brain = self.brain.bypass_change_detection();
+        brain.alarm = brain.tree.next_tick(self.board.bypass_change_detection(), &mut self.cx).into();
+    }
+
+    #[inline(always)]
+    fn set_status(&mut self, status: Option<Status>) {
+        if self.brain.status != status {
+            self.brain.status = status;
+        }
+    }
+
+    #[inline(always)]
+    fn mark_board(&mut self, wrote: bool) {
+        if wrote {
+            self.board.set_changed();
+        }
+    }
+}
