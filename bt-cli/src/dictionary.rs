@@ -5,13 +5,13 @@ use std::path::Path;
 use bt_formats::aki::TypeDictionary;
 use bt_lang::manifest;
 use bt_script::__private::{unwrap_manifest, wrap_manifest};
-use bt_script::Manifest;
+use bt_script::DictionaryFile;
 
 use crate::failure::Failure;
 use crate::{input, names};
 
 pub struct Dictionary {
-    pub manifest: Manifest,
+    pub manifest: DictionaryFile,
     /// Whether it lists types and functions too. AkiBTDSL's has little but names.
     pub is_typed: bool,
 }
@@ -28,7 +28,7 @@ impl Dictionary {
         match TypeDictionary::parse(&json) {
             Some(Ok(foreign)) => Ok(Self { manifest: wrap_manifest(foreign.manifest()), is_typed: false }),
             Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),
-            None => Ok(Self { manifest: Manifest::parse(&names::name(path), &json)?, is_typed: true }),
+            None => Ok(Self { manifest: DictionaryFile::parse(&names::name(path), &json)?, is_typed: true }),
         }
     }
 

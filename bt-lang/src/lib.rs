@@ -1,6 +1,7 @@
 //! The tree language that `bt!` compiles and `bt-script` loads.
 //!
-//! This crate is internal: its items change without notice. Depend on `bt-core` or `bt-script`.
+//! This crate is internal: its items change without notice. Depend on `bt-core` or `bt-script`,
+//! whose public items name none of its types.
 //!
 //! Data flows one way. Text ([`source`], [`lex`]) or a macro's input becomes [`token`]s, which
 //! [`parse`] turns into an [`ast`]. [`include`](mod@include) splices files in, and [`lower`] checks

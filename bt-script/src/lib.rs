@@ -57,7 +57,7 @@ pub use error::{Diagnostic, Error};
 pub use fault::Fault;
 pub use instance::Instance;
 pub use loader::Loader;
-pub use manifest::Manifest;
+pub use manifest::DictionaryFile;
 pub use script::Script;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

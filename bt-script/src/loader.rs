@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::dictionary::{Dictionary, Scripted};
 use crate::error::Error;
 use crate::files;
-use crate::manifest::{Manifest, rename, unwrap};
+use crate::manifest::{DictionaryFile, rename, unwrap};
 use crate::pipeline::build;
 use crate::script::Script;
 use crate::shared::Origin;
@@ -31,11 +31,11 @@ use crate::types::registry::Registry;
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     root: Option<PathBuf>,
-    manifest: Option<Manifest>,
+    dictionary: Option<DictionaryFile>,
 }
 
 impl Loader {
-    /// A loader with no root folder and no manifest.
+    /// A loader with no root folder and no dictionary file.
     #[must_use]
     pub fn new() -> Self {
         Self::default()
@@ -48,10 +48,10 @@ impl Loader {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// What [`check`](Self::check) checks against, and the names that [`load`](Self::load) gives nodes and ports.
+    /// What [`check_file`](Self::check_file) checks against, and the names that [`load`](Self::load) gives nodes and ports.
     #[must_use]
-    pub fn manifest(self, manifest: Manifest) -> Self {
-        Self { manifest: Some(manifest), ..self }
+    pub fn dictionary(self, file: DictionaryFile) -> Self {
+        Self { dictionary: Some(file), ..self }
     }
 
     /// Loads a file, which can later be [reloaded](Script::reload).
@@ -98,17 +98,17 @@ impl Loader {
         script.replace_with(name, text, read).map(|()| script)
     }
 
-    /// Checks a file against the manifest. Without one, unknown nodes, keys, types and functions pass.
+    /// Checks a file against the dictionary file. Without one, unknown nodes, keys, types and functions pass.
     ///
     /// # Errors
     /// Every mistake in it, or why it cannot be read.
-    pub fn check(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn check_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let mut read = files::beside_file(self.root.as_deref(), path);
         build(&self.checking(), None, path, &files::read(path)?, &mut read).map(drop)
     }
 
-    /// As [`check`](Self::check), for text.
+    /// As [`check_file`](Self::check_file), for text.
     ///
     /// # Errors
     /// Every mistake in it.
@@ -117,12 +117,12 @@ impl Loader {
     }
 
     fn checking(&self) -> Registry {
-        Registry::for_checking(self.manifest.as_ref().map(unwrap))
+        Registry::for_checking(self.dictionary.as_ref().map(unwrap))
     }
 
     fn unloaded<B: Scripted<D>, D: Dictionary>(&self, file: Option<PathBuf>) -> Script<B, D> {
         let mut registry = Registry::of::<B, D>();
-        if let Some(edited) = self.manifest.as_ref().map(unwrap) {
+        if let Some(edited) = self.dictionary.as_ref().map(unwrap) {
             rename(&mut registry.manifest, edited);
             #[cfg(feature = "formats")]
             bt_formats::aki::adopt_names(&mut registry.manifest, edited);

@@ -5,7 +5,7 @@
 
 use bt_core::NamedEvent;
 use bt_core::prelude::*;
-use bt_script::{Manifest, Script, dictionary};
+use bt_script::{DictionaryFile, Script, dictionary};
 
 #[derive(Blackboard)]
 struct Shop {
@@ -74,7 +74,7 @@ fn day(tree: &mut dyn Tree<Shop, Town>) -> Vec<String> {
 
 fn main() -> Result<(), bt_script::Error> {
     if std::env::args().nth(1).is_some_and(|argument| argument == "dictionary") {
-        print!("{}", Manifest::of::<Shop, Nodes>().to_json());
+        print!("{}", DictionaryFile::of::<Shop, Nodes>().to_json());
         return Ok(());
     }
     let script = Script::<Shop, Nodes>::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/editor/shopkeeper.json"))?;

@@ -4,7 +4,7 @@
 
 use bt_lang::{Errors, lower};
 use bt_script::__private::unwrap_manifest;
-use bt_script::{Loader, Manifest, aki, behavior3};
+use bt_script::{Loader, DictionaryFile, aki, behavior3};
 
 const SCRIPTS: [&str; 3] = [
     "global alarm: bool; Sequence[治疗(5, Mood::Calm, => hp), Check(at.length() > at.x), Heal(amount: MAX, to => hp)]",
@@ -13,7 +13,7 @@ const SCRIPTS: [&str; 3] = [
 ];
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
-    let manifest = Manifest::parse("fuzz.json", json).or_else(|_| aki::read_type_dictionary("fuzz.json", json));
+    let manifest = DictionaryFile::parse("fuzz.json", json).or_else(|_| aki::read_type_dictionary("fuzz.json", json));
     let manifest = match manifest.or_else(|_| behavior3::read_setting("fuzz.json", json)) {
         Ok(manifest) => manifest,
         Err(error) => return assert!(!error.to_string().is_empty()),
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
     bt_formats::aki::check_names(&lower::tree(&tree, None, &mut errors), data, &mut errors);
     bt_formats::aki::write(&tree, Some(data), &mut errors);
 
-    let loader = Loader::new().manifest(manifest);
+    let loader = Loader::new().dictionary(manifest);
     for script in SCRIPTS {
         let _ = loader.check_text("fuzz.bt", script);
     }

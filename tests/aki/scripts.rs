@@ -114,7 +114,7 @@ fn a_type_dictionary_names_the_programs_nodes() {
         "序列": {"className": "Sequence", "properties": [{"label": "子节点", "name": "children"}]},
         "取反": {"className": "BoolFlip", "properties": [{"label": "值", "name": "boolToFlip"}]},
         "认得": {"className": "is_known", "properties": [{"label": "门", "name": "doorWay"}, {"label": "则", "name": "child"}]}}}"#;
-    let loader = Loader::new().manifest(aki::read_type_dictionary("unity.json", json).unwrap());
+    let loader = Loader::new().dictionary(aki::read_type_dictionary("unity.json", json).unwrap());
     let text =
         "Object 前门 \"Game, Door\" d0000000000000000000000000000000\n序列 (子节点:[认得(门=>前门, 则:取反(值=>b))])";
     let mut keys = start();

@@ -2,7 +2,7 @@
 
 use bt_core::prelude::*;
 use bt_core::testing::TestContext;
-use bt_script::{Loader, Manifest, Script, aki};
+use bt_script::{DictionaryFile, Loader, Script, aki};
 
 use crate::{Game, Keys, start};
 
@@ -37,7 +37,7 @@ fn a_running_tree_is_decompiled_and_saved_in_either_language() {
     let script = Script::<Keys, Game>::parse("a.aki", COUNTER).unwrap();
     let mut agent = script.instance();
     let first_tick = after_a_tick(&mut agent);
-    let decompiled = aki::write_tree(&agent, &Manifest::of::<Keys, Game>()).unwrap();
+    let decompiled = aki::write_tree(&agent, &DictionaryFile::of::<Keys, Game>()).unwrap();
     assert_eq!(decompiled, COUNTER);
 
     let folder = tempfile::tempdir().unwrap();
@@ -59,7 +59,7 @@ fn a_compiled_tree_is_decompiled_as_far_as_aki_can_say_it() {
             Timeout(1s)< aki::SetInt(n + 1, => n) >
         }
     }
-    let manifest = Manifest::of::<Keys, Game>();
+    let manifest = DictionaryFile::of::<Keys, Game>();
     let text = aki::write_tree(&Guarded::new(), &manifest).unwrap();
     let mut keys = start();
     Script::<Keys, Game>::parse("a.aki", &text).unwrap().instance().tick(&mut keys, &mut TestContext::new(1));
@@ -72,13 +72,13 @@ fn a_compiled_tree_is_decompiled_as_far_as_aki_can_say_it() {
 /// The author, a person or a language model, has the dictionary's file and none of the program.
 #[test]
 fn an_author_needs_only_the_dictionary() {
-    let manifest = Manifest::parse("game.json", &Manifest::of::<Keys, Game>().to_json()).unwrap();
+    let manifest = DictionaryFile::parse("game.json", &DictionaryFile::of::<Keys, Game>().to_json()).unwrap();
     let reference = manifest.to_markdown();
     for part in ["`n: i32`", "`IntAbs(value => i32", "Makes an integer positive in place."] {
         assert!(reference.contains(part), "no {part} in\n{reference}");
     }
 
-    let checker = Loader::new().manifest(manifest);
+    let checker = Loader::new().dictionary(manifest);
     let (in_aki, in_bt) = ("Invertor(child:IntAbss(value=>n))", "Invert< IntAbss(=> n) >");
     for draft in [in_aki, in_bt] {
         let error = checker.check_text("draft", draft).unwrap_err();

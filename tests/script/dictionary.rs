@@ -1,20 +1,20 @@
 //! The dictionary as a file.
 
 use bt_core::prelude::*;
-use bt_script::{Loader, Manifest, Script};
+use bt_script::{DictionaryFile, Loader, Script};
 
 use crate::game::*;
 
 #[test]
 fn a_version_1_file_opens_whole() {
-    let stored = Manifest::load("tests/stored/dictionary-v1.json").unwrap();
-    assert_eq!(stored, Manifest::of::<Keys, Game>());
-    assert_eq!(Manifest::parse("again.json", &stored.to_json()).unwrap(), stored);
+    let stored = DictionaryFile::load("tests/stored/dictionary-v1.json").unwrap();
+    assert_eq!(stored, DictionaryFile::of::<Keys, Game>());
+    assert_eq!(DictionaryFile::parse("again.json", &stored.to_json()).unwrap(), stored);
 }
 
 #[test]
 fn another_file_is_refused_with_the_reason() {
-    let refusal = |json: &str| Manifest::parse("d.json", json).unwrap_err().to_string();
+    let refusal = |json: &str| DictionaryFile::parse("d.json", json).unwrap_err().to_string();
     assert!(refusal(r#"{"bt_dictionary": 2}"#).contains("has version 2"));
     assert!(
         refusal(r#"{"bt_dictionary": 1, "keys": [{"name": "hp", "type": "f23"}]}"#).contains("`hp` has the type `f23`")
@@ -30,11 +30,11 @@ fn another_file_is_refused_with_the_reason() {
 
 #[test]
 fn renamed_nodes_and_ports_run() {
-    let json = Manifest::of::<Keys, Game>()
+    let json = DictionaryFile::of::<Keys, Game>()
         .to_json()
         .replace(r#""name": "say""#, r#""name": "说""#)
         .replace(r#""name": "text""#, r#""name": "内容""#);
-    let loader = Loader::new().manifest(Manifest::parse("d.json", &json).unwrap());
+    let loader = Loader::new().dictionary(DictionaryFile::parse("d.json", &json).unwrap());
     let mut agent = Agent::new(
         loader.parse::<Keys, Game>("a.bt", "Sequence[说(内容: \"你好\"), say(text: \"hi\")]").unwrap().instance(),
     );
@@ -44,8 +44,8 @@ fn renamed_nodes_and_ports_run() {
 
 #[test]
 fn the_reference_shows_ports_defaults_and_docs_as_text() {
-    let json = Manifest::of::<Keys, Game>().to_json().replace("Never ends its tick.", "<b>Never</b> [ends](x)");
-    let page = Manifest::parse("d.json", &json).unwrap().to_markdown();
+    let json = DictionaryFile::of::<Keys, Game>().to_json().replace("Never ends its tick.", "<b>Never</b> [ends](x)");
+    let page = DictionaryFile::parse("d.json", &json).unwrap().to_markdown();
     for line in [
         "- `Walk(speed: f32, ticks: u8 = 2)`: Walks for two ticks. `speed`: Metres a tick.",
         "- `nearest(among: [Id], found => Option<Id>)`",
@@ -85,6 +85,6 @@ fn a_function_may_borrow_text() {
 
 #[test]
 fn fields_that_a_later_release_adds_are_passed_over() {
-    let json = Manifest::of::<Keys, Game>().to_json().replace(r#""name":"#, r#""added": [1], "name":"#);
-    assert_eq!(Manifest::parse("d.json", &json).unwrap(), Manifest::of::<Keys, Game>());
+    let json = DictionaryFile::of::<Keys, Game>().to_json().replace(r#""name":"#, r#""added": [1], "name":"#);
+    assert_eq!(DictionaryFile::parse("d.json", &json).unwrap(), DictionaryFile::of::<Keys, Game>());
 }

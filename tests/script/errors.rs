@@ -1,6 +1,6 @@
 //! Mistakes are found at load, one error each.
 
-use bt_script::{Loader, Manifest, Script};
+use bt_script::{DictionaryFile, Loader, Script};
 
 use crate::game::{Game, Keys, parse};
 
@@ -53,13 +53,14 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Excavate", "the dictionary has no node `Excavate`", "adds it to `nodes`"),
     ("nearest(seen, &mut target)", "needs `=>`", "write `found => target`"),
     ("Check(speed > 1)", "expected `f32`, found `i32`", "`1.0`"),
+    ("Check(self.flag)", "`self` cannot stand here", "without `self.`"),
     ("", "this tree has no root node", ""),
 ];
 
 #[test]
 fn one_mistake_gives_one_error_with_the_program_or_with_its_manifest() {
-    let manifest = Manifest::parse("game.json", &Manifest::of::<Keys, Game>().to_json()).unwrap();
-    let offline = Loader::new().manifest(manifest);
+    let manifest = DictionaryFile::parse("game.json", &DictionaryFile::of::<Keys, Game>().to_json()).unwrap();
+    let offline = Loader::new().dictionary(manifest);
     for (text, message, help) in MISTAKES {
         let error = parse(text).expect_err(text);
         let [found] = error.diagnostics() else { panic!("{text}: {error}") };

@@ -108,8 +108,8 @@ fn a_named_tree_takes_its_own_from_a_file_of_several() {
 /// A modder's reference leaves a node out by what its rule says, and the loader refuses it by what it does.
 #[test]
 fn a_rule_names_the_traits_that_its_node_needs() {
-    let loader =
-        bt_script::Loader::new().manifest(bt_script::Manifest::parse("d.json", r#"{"bt_dictionary": 1}"#).unwrap());
+    let loader = bt_script::Loader::new()
+        .dictionary(bt_script::DictionaryFile::parse("d.json", r#"{"bt_dictionary": 1}"#).unwrap());
     for row in catalogue::rows() {
         let refusal = loader.check_text("a.bt", row.example).err().map(|error| error.to_string()).unwrap_or_default();
         let asked = ["Clock", "RandomBits", "Logger"]

@@ -1,6 +1,9 @@
 //! Every built-in node: its spelling, parameters, rule and primitive.
 //!
 //! Both back ends, the dictionary and the node reference read these rows.
+//!
+//! Stored trees must keep their meaning, so a row only grows: by an optional parameter after its others, or by a
+//! word after a choice's others. Its main spelling is part of every snapshot's fingerprint.
 
 mod behavior3;
 mod composites;
@@ -13,6 +16,9 @@ mod row;
 
 pub use reference::{EXAMPLE_SETUP, entry, reference};
 pub use row::{Bound, Children, Param, ParamKind, Row, Rule};
+
+/// The module of every node that is added after the first release. Any other new name could capture a user's node.
+pub const LATER: &str = "builtin";
 
 /// Every row, in the order of the reference.
 pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {

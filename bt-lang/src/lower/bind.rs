@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::message;
 use super::scope::Scope;
 use crate::ast::{self, Arg, Flow, Name, Path};
-use crate::catalogue::{Bound, Param, ParamKind, Row};
+use crate::catalogue::{Bound, Children, Param, ParamKind, Row};
 use crate::expr::Expr;
 use crate::ir::Binding;
 use crate::literal::Literal;
+use crate::token::Kind;
 use crate::{Error, Errors, did_you_mean, quoted_list};
 
 /// The most arguments of one node, which keeps the checks that compare them quick.
@@ -64,6 +65,10 @@ pub(super) fn arguments(
     if !check_order(&node.args, errors) {
         return None;
     }
+    if let Some(error) = known_slip(row, &bound.event, &node.args) {
+        errors.push(error);
+        return None;
+    }
     let mut sound = errors.keep(check_event(&bound)).is_some();
     for arg in &node.args {
         sound &= errors.keep(argument(&mut bound, arg, scope)).is_some();
@@ -73,14 +78,46 @@ pub(super) fn arguments(
     if let Some((param, _)) = missing.filter(|_| sound) {
         let arrow = if param.kind == ParamKind::Written { "=> " } else { "" };
         let error = Error::new(bound.span, format!("`{}` needs `{arrow}{}`", row.name, param.name));
-        errors.push(error.help(usage(row)));
+        let may_be_users = node.args.is_empty() && row.children == Children::None;
+        let hint =
+            if may_be_users { format!("; a node of yours with this name is `r#{}`", row.name) } else { String::new() };
+        errors.push(error.help(usage(row) + if row.name.contains("::") { "" } else { &hint }));
         return None;
     }
     sound.then_some(bound)
 }
 
-fn usage(row: &Row) -> String {
+pub(super) fn usage(row: &Row) -> String {
     format!("it is written `{}`", row.usage())
+}
+
+/// Finds `WaitFor(Ping)` and `Let(key, 5)`, which would otherwise be told to write to a type or a literal.
+fn known_slip(row: &Row, event: &Expr, args: &[Arg]) -> Option<Error> {
+    let is_plain = |arg: &Arg| arg.port.is_none() && arg.flow == Flow::In;
+    match args {
+        [ty] if row.event && event.0.is_empty() && is_plain(ty) && ty.value.key_positions().is_empty() => {
+            let error = Error::new(ty.span(), format!("the type of the event follows `{}::`", row.name));
+            // A variant is a value, of the type before it.
+            let help = match ty
+                .value
+                .to_string()
+                .split_once("::")
+                .filter(|(owner, _)| owner.starts_with(char::is_uppercase))
+            {
+                Some((owner, _)) => format!("write `{}::<{owner}>(is: {})`", row.name, ty.value),
+                None if ty.value.literal().is_some() => usage(row),
+                None => format!("write `{}::<{}>`", row.name, ty.value),
+            };
+            Some(error.help(help))
+        }
+        [key, value]
+            if row.name == "Let" && args.iter().all(is_plain) && key.value.is_place() && !value.value.is_place() =>
+        {
+            let error = Error::new(key.span(), "`Let` takes the value, and then the key");
+            Some(error.help(format!("write `Let({}, => {})`", value.value, key.value)))
+        }
+        _ => None,
+    }
 }
 
 fn check_event(bound: &Bound) -> Result<(), Error> {
@@ -159,7 +196,9 @@ fn check_flow(row: &Row, param: &Param, arg: &Arg) -> Result<(), Error> {
         (ParamKind::Bindings, _) => (format!("`{node}` declares a key"), usage(row)),
         (_, Flow::Let(..)) => ("only `With` declares a key among its arguments".into(), usage(row)),
         (ParamKind::Written, Flow::In) => {
-            (format!("`{node}` writes to `{port}`, which needs `=>`"), format!("write `=> {value}`"))
+            let key = Expr(value.0.iter().skip_while(|token| token.is("&") || token.is("mut")).cloned().collect());
+            let help = if key.is_place() { format!("write `=> {key}`") } else { usage(row) };
+            (format!("`{node}` writes to `{port}`, which needs `=>`"), help)
         }
         (_, Flow::Out) => (format!("`{node}` only reads `{port}`"), "remove the `=>`".into()),
         (_, Flow::In) => return Ok(()),
@@ -195,7 +234,8 @@ fn check_kind(row: &Row, param: &Param, value: &Expr) -> Result<(), Error> {
         }
         (ParamKind::Choice(words), _) => {
             let last = value.0.last().map_or("", |token| token.name());
-            if words.contains(&last) && value.key_positions().is_empty() {
+            let is_path = value.0.iter().all(|token| token.kind == Kind::Ident || token.is(":"));
+            if words.contains(&last) && is_path {
                 return Ok(());
             }
             let error = Error::new(value.span(), format!("`{name}` is one of {}", quoted_list(words.iter().copied())));

@@ -96,6 +96,14 @@ impl Lowering<'_> {
             _ if written.broken => None,
             Some(row) if row.children == Children::TreeName => self.subtree(written),
             Some(row) => self.built_in(row, &path, written),
+            None if path.segments.len() > 1 && path.segments[0].text == catalogue::LATER => {
+                let error = Error::new(span, format!("this release has no built-in node `{}`", path.text()));
+                self.errors.push(error.help(format!(
+                    "`{0}::` is kept for later releases; a module of yours is `r#{0}::`",
+                    catalogue::LATER
+                )));
+                None
+            }
             None => self.user(&path, written),
         };
         let (name, args) = match (&op, row) {

@@ -1,5 +1,6 @@
 //! Rules about which nodes may stand where.
 
+use super::bind::usage;
 use crate::ast;
 use crate::catalogue::{Children, Row};
 use crate::ir::{Loop, Node, Op, Pace};
@@ -18,12 +19,12 @@ pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
     }
     let error =
         Error::new(node.path.span(), format!("parentheses hold the arguments of `{}`, not its children", row.name));
-    Err(error.help(format!("it is written `{}`", row.usage())))
+    Err(error.help(usage(row)))
 }
 
 pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
     let (name, given) = (row.name, node.enabled_children().count());
-    let usage = format!("it is written `{}`", row.usage());
+    let usage = usage(row);
     let (wanted, help) = match row.children {
         Children::None if given > 0 => ("no children".into(), usage),
         Children::Many if given == 0 => ("at least one child".into(), format!("write `{name}[First, Second]`")),
@@ -104,7 +105,7 @@ fn check_arm(parent: Option<&Op>, child: &mut Node, last: bool, errors: &mut Err
                 .maybe_help(misspelt("Case"))
         }
         (Some(Op::Best { .. }), _) => Error::new(child.span, "each child of `Best` is a `Score`")
-            .help(format!("write `Score(1.0)< {} >`", child.name))
+            .help("put `Score(1.0)< .. >` around this one")
             .maybe_help(misspelt("Score")),
         _ => return,
     };

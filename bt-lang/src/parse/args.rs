@@ -1,17 +1,17 @@
 //! A node's arguments, and the keys and values that declarations share with them.
 
 use super::cursor::Cursor;
-use crate::ast::{Arg, Flow, Key};
+use crate::ast::{Arg, Flow, Key, Path};
 use crate::expr::Expr;
 use crate::literal::{Literal, is_unit};
 use crate::token::{self, Kind, Token};
 use crate::{Error, Errors};
 
 /// The arguments that could be read, and whether any could not.
-pub(super) fn list(mut input: Cursor<'_>, errors: &mut Errors) -> (Vec<Arg>, bool) {
+pub(super) fn list(mut input: Cursor<'_>, node: &Path, errors: &mut Errors) -> (Vec<Arg>, bool) {
     let (mut args, mut broken) = (Vec::new(), false);
     while input.peek().is_some() && !errors.is_full() {
-        match errors.keep(argument(&mut input)) {
+        match errors.keep(argument(&mut input, node)) {
             Some(arg) => args.push(arg),
             None => broken = true,
         }
@@ -21,7 +21,7 @@ pub(super) fn list(mut input: Cursor<'_>, errors: &mut Errors) -> (Vec<Arg>, boo
     (args, broken)
 }
 
-fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
+fn argument(input: &mut Cursor<'_>, node: &Path) -> Result<Arg, Error> {
     if input.eat("let") {
         let key = key(input, ",")?;
         let value = key.value.ok_or_else(|| input.expected("`= value`"))?;
@@ -30,6 +30,11 @@ fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
     let after_name = input.rest.split_first().filter(|(first, _)| first.kind == Kind::Ident);
     let port = match after_name.map(|(name, rest)| (name, token::operator(rest))) {
         Some((_, ":" | "=>")) => Some(input.name("a port's name")?),
+        Some((name, "=")) if node.text() == "Let" => {
+            let value = Expr(Cursor::new(&input.rest[2..], input.last).until(",").to_vec());
+            let error = Error::new(input.rest[1].span, "`Let` takes the value, and then the key");
+            return Err(error.help(format!("write `Let({value}, => {})`", name.text)));
+        }
         Some((name, "=")) => {
             let help =
                 format!("write `{0}: value`, `{0} => key` for a port that is written, or `==` to compare", name.text);
@@ -39,6 +44,10 @@ fn argument(input: &mut Cursor<'_>) -> Result<Arg, Error> {
     };
     if port.is_some() {
         input.eat(":");
+    }
+    if token::starts_with(input.rest, "->") {
+        let error = Error::new(token::span_of(&input.rest[..2]), "a key that is written follows `=>`, not `->`");
+        return Err(error.help("write `=>`"));
     }
     let flow = if input.eat_operator("=>") { Flow::Out } else { Flow::In };
     let value = value(input, ",")?;

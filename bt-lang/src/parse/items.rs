@@ -76,6 +76,11 @@ fn item(
         docs.extend(input.docs());
     }
     if input.at("pub") || input.at("tree") {
+        // A script passes over a tree's attributes, so those that the language may come to use must not get that far.
+        let is_ours = |attribute: &&Expr| attribute.0.first().is_some_and(|word| word.is("bt") || word.is("disabled"));
+        if let Some(attribute) = attributes.iter().find(is_ours) {
+            errors.push(Error::new(attribute.span(), format!("a `tree` does not take `#[{}]`", attribute.0[0].text)));
+        }
         return Ok((docs, ItemKind::Tree(Box::new(tree(input, attributes, nesting, errors)?))));
     }
     if let Some(attribute) = attributes.first() {

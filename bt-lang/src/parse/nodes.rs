@@ -7,7 +7,7 @@ use crate::catalogue::{self, Children};
 use crate::expr::Expr;
 use crate::limits::MAX_DEPTH;
 use crate::token::{self, Kind, Span};
-use crate::{Error, Errors};
+use crate::{Error, Errors, spacing};
 
 /// Stands for a node that could not be read.
 pub(super) fn broken(span: Span) -> Node {
@@ -29,6 +29,9 @@ fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Nod
         );
     }
     let mut node = head(input, errors)?;
+    if let Some(error) = misplaced_argument(*input, &node) {
+        return Err(error);
+    }
     if let Some(inner) = input.group("[").or_else(|| input.group("{")) {
         node.children = list(inner, depth + 1, errors);
     } else if input.at("<") {
@@ -40,6 +43,28 @@ fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Nod
     }
     node.extent = Extent(start.to(input.last));
     Ok(node)
+}
+
+/// Finds an event's type or an argument in the brackets of children, as in `WaitFor<Ping>` or `Wait[1s]`.
+fn misplaced_argument(mut input: Cursor<'_>, node: &Node) -> Option<Error> {
+    let row = catalogue::find(&node.path.text()).filter(|_| node.args.is_empty() && node.path.generics.is_none())?;
+    let is_leaf = row.children == Children::None;
+    if !is_leaf && !row.event {
+        return None;
+    }
+    let (open, is_angled) = (input.span(), input.at("<"));
+    let length = if is_angled { token::skip_angles(input.rest, 0)? } else { token::skip(input.rest, 0) };
+    let [_, inner @ .., _] = (is_angled || input.at("[")).then(|| input.take(length))? else { return None };
+    let (name, place) = (node.path.text(), open.to(input.last));
+    if row.event && !inner.is_empty() && (is_leaf || ["(", "<", "[", "{"].iter().any(|open| input.at(open))) {
+        let error = Error::new(place, format!("the type of the event follows `{name}::`"));
+        return Some(error.help(format!("write `{name}::<{}>`", spacing::ty(inner))));
+    }
+    let error = Error::new(place, format!("the arguments of `{name}` go in parentheses"));
+    let is_value =
+        inner.first().is_some_and(|first| first.kind == Kind::Literal || !first.text.starts_with(char::is_uppercase));
+    (is_leaf && is_value && !row.params.is_empty())
+        .then(|| error.help(format!("write `{name}({})`", spacing::expression(inner))))
 }
 
 fn is_decorator(path: &Path) -> bool {
@@ -61,9 +86,20 @@ fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
         let error = Error::new(input.span(), "`include` cannot stand among a node's children");
         return Err(error.help("write `tree Part { include \"..\" }` before the root, and `Subtree< Part >` here"));
     }
+    if input.at("include") && input.rest.get(1).is_some_and(|next| next.is("!")) {
+        return Err(Error::new(input.span(), "`include` is not a macro")
+            .help("write `include \"file.bt\"`, without `!` and parentheses"));
+    }
+    if input.at("let") {
+        let help = "declare it before the root node, or around a child with `With(let name: Type = value)< .. >`";
+        return Err(input.expected("a node").help(help));
+    }
+    if input.at("!") {
+        return Err(input.expected("a node").help("write `Invert< node >`, or `Check(!key)` for a key"));
+    }
     node.path = path(input)?;
     if let Some(inner) = input.group("(") {
-        (node.args, node.broken) = args::list(inner, errors);
+        (node.args, node.broken) = args::list(inner, &node.path, errors);
     }
     Ok(node)
 }
@@ -95,6 +131,11 @@ fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
     let mut children = Vec::new();
     while input.peek().is_some() && !errors.is_full() {
         let before = input;
+        if let Some(error) = bare_test(&mut input) {
+            errors.push(error);
+            children.push(broken(before.span()));
+            continue;
+        }
         let child =
             node(&mut input, depth, errors).and_then(|child| separator(&mut input, &child, errors).map(|()| child));
         children.push(errors.keep(child).unwrap_or_else(|| {
@@ -104,6 +145,25 @@ fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
         }));
     }
     children
+}
+
+/// Passes over a child that is a comparison, such as `hp > 0`, and its comma.
+fn bare_test(input: &mut Cursor<'_>) -> Option<Error> {
+    let mut ahead = *input;
+    ahead.name("a key").ok().filter(|name| !name.as_str().starts_with(char::is_uppercase))?;
+    while ahead.eat(".") {
+        ahead.skip();
+        ahead.group("(");
+    }
+    let compares = match token::operator(ahead.rest) {
+        // Before anything else, it opens a decorator's child.
+        "<" => ahead.kind_at(1) == Some(Kind::Literal),
+        ">" => ahead.rest.get(1).is_some_and(|next| !next.is(",")),
+        operator => ["<=", ">=", "==", "!=", "&&", "||"].contains(&operator),
+    };
+    let test = Expr(compares.then(|| input.until(","))?.to_vec());
+    input.eat(",");
+    Some(Error::new(test.span(), "a test is not a node by itself").help(format!("write `Check({test})`")))
 }
 
 /// Passes over a child that could not be read, and its comma.

@@ -3,6 +3,7 @@
 mod files;
 mod lexing;
 mod parsing;
+mod slips;
 mod soup;
 
 use bt_lang::ast::Body;

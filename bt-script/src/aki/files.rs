@@ -6,23 +6,23 @@ use bt_lang::source::Sources;
 use bt_lang::{Errors, lower, parse};
 
 use crate::error::{Error, report};
-use crate::manifest::{Manifest, unwrap, wrap};
+use crate::manifest::{DictionaryFile, unwrap, wrap};
 
-/// The names in an AkiBTDSL TypeDictionary of either version, for [`Loader::manifest`](crate::Loader::manifest) to
+/// The names in an AkiBTDSL TypeDictionary of either version, for [`Loader::dictionary`](crate::Loader::dictionary) to
 /// load scripts with. `name` stands for its file in messages.
 ///
 /// ```
 /// use bt_script::{Loader, aki};
 ///
 /// let json = r#"{"NodeInfos": {"取反": {"className": "BoolFlip", "properties": [{"label": "值", "name": "boolToFlip"}]}}}"#;
-/// let loader = Loader::new().manifest(aki::read_type_dictionary("unity.json", json)?);
+/// let loader = Loader::new().dictionary(aki::read_type_dictionary("unity.json", json)?);
 /// loader.parse::<(), aki::Leaves>("door.aki", "Bool 开 false  取反(值=>开)")?;
 /// # Ok::<(), bt_script::Error>(())
 /// ```
 ///
 /// # Errors
 /// If `json` is not such a dictionary.
-pub fn read_type_dictionary(name: &str, json: &str) -> Result<Manifest, Error> {
+pub fn read_type_dictionary(name: &str, json: &str) -> Result<DictionaryFile, Error> {
     let other = || Err("it has neither `internalDictionary` nor `NodeInfos`".into());
     match TypeDictionary::parse(json).unwrap_or_else(other) {
         Ok(dictionary) => Ok(wrap(dictionary.manifest())),
@@ -34,18 +34,18 @@ pub fn read_type_dictionary(name: &str, json: &str) -> Result<Manifest, Error> {
 ///
 /// ```
 /// # use bt_core::prelude::*;
-/// use bt_script::{Manifest, aki};
+/// use bt_script::{DictionaryFile, aki};
 ///
 /// bt! { tree Blink for () { let lit: bool = false; Invert< aki::BoolFlip(=> lit) > } }
 ///
-/// let text = aki::write_tree(&Blink::new(), &Manifest::of::<(), aki::Leaves>())?;
+/// let text = aki::write_tree(&Blink::new(), &DictionaryFile::of::<(), aki::Leaves>())?;
 /// assert_eq!(text, "Bool lit false\nInvertor(child:\n    BoolFlip(boolToFlip=>lit)\n)\n");
 /// # Ok::<(), bt_script::Error>(())
 /// ```
 ///
 /// # Errors
 /// Each thing in the tree that AkiBTDSL cannot express, at its place in [`Inspect::source`].
-pub fn write_tree(tree: &impl Inspect, manifest: &Manifest) -> Result<String, Error> {
+pub fn write_tree(tree: &impl Inspect, manifest: &DictionaryFile) -> Result<String, Error> {
     let (source, mut sources, mut errors) = (tree.source().to_string(), Sources::default(), Errors::default());
     let mut body = parse::text(&source, sources.add(tree.tree_name(), source.as_str()), &mut errors);
     lower::inline_main_tree(&mut body, Some(tree.tree_name()));

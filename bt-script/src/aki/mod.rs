@@ -120,12 +120,12 @@ struct MigrationGuide;
 #[cfg(test)]
 mod tests {
     use super::Leaves;
-    use crate::Manifest;
+    use crate::DictionaryFile;
 
     /// The converter has a table of these leaves, for when it is given no dictionary.
     #[test]
     fn the_leaves_convert_the_same_with_and_without_a_dictionary() {
-        let manifest = Manifest::of::<(), Leaves>();
+        let manifest = DictionaryFile::of::<(), Leaves>();
         let (derived, table) = (crate::manifest::unwrap(&manifest), bt_formats::aki::leaves());
         let ports = |node: &bt_lang::manifest::Node| {
             Vec::from_iter(

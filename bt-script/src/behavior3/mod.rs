@@ -28,13 +28,13 @@ pub use functions::Values;
 pub use value::Value;
 
 use crate::error::{Error, report};
-use crate::manifest::{Manifest, unwrap, wrap};
+use crate::manifest::{DictionaryFile, unwrap, wrap};
 
 /// The text of `node-config.b3-setting`, with which the editor offers the manifest's nodes and the built-in ones.
 ///
 /// ```
 /// # use bt_core::prelude::*;
-/// use bt_script::{Loader, Manifest, behavior3};
+/// use bt_script::{Loader, DictionaryFile, behavior3};
 ///
 /// /// Walks on.
 /// #[action]
@@ -42,15 +42,15 @@ use crate::manifest::{Manifest, unwrap, wrap};
 ///
 /// bt_script::dictionary! { Guards { nodes: [walk] } }
 ///
-/// let setting = behavior3::write_setting(&Manifest::of::<(), Guards>());
+/// let setting = behavior3::write_setting(&DictionaryFile::of::<(), Guards>());
 /// assert!(setting.contains(r#""desc": "Walks on.""#));
 ///
-/// let loader = Loader::new().manifest(behavior3::read_setting("node-config.b3-setting", &setting)?);
+/// let loader = Loader::new().dictionary(behavior3::read_setting("node-config.b3-setting", &setting)?);
 /// assert!(loader.check_text("a.json", r#"{"root": {"name": "walk", "args": {"speed": 2}}}"#).is_ok());
 /// assert!(loader.check_text("a.json", r#"{"root": {"name": "walk", "args": {"sped": 2}}}"#).is_err());
 /// # Ok::<(), bt_script::Error>(())
 /// ```
-pub fn write_setting(manifest: &Manifest) -> String {
+pub fn write_setting(manifest: &DictionaryFile) -> String {
     setting::write(unwrap(manifest))
 }
 
@@ -58,11 +58,11 @@ pub fn write_setting(manifest: &Manifest) -> String {
 ///
 /// # Errors
 /// If it is not a list of node definitions.
-pub fn read_setting(name: &str, text: &str) -> Result<Manifest, Error> {
+pub fn read_setting(name: &str, text: &str) -> Result<DictionaryFile, Error> {
     let (text, mut sources) = (source::normalize(text), Sources::default());
     let nodes =
         setting::read(&text, sources.add(name, text.as_str())).map_err(|error| report(vec![error], &sources))?;
     let abilities = ["Clock", "RandomBits", "Logger"].map(String::from).into();
-    let values = unwrap(&Manifest::of::<(), Values>()).clone();
+    let values = unwrap(&DictionaryFile::of::<(), Values>()).clone();
     Ok(wrap(bt_lang::manifest::Manifest { nodes, keys: None, abilities, ..values }))
 }

@@ -19,10 +19,10 @@ use crate::types::store::NodeCode;
 /// A type that [`dictionary!`](crate::dictionary!) declared. Only that macro implements it.
 ///
 /// ```
-/// use bt_script::{Dictionary, Manifest};
+/// use bt_script::{Dictionary, DictionaryFile};
 ///
 /// fn reference<D: Dictionary>() -> String where (): bt_script::Scripted<D> {
-///     Manifest::of::<(), D>().to_markdown()
+///     DictionaryFile::of::<(), D>().to_markdown()
 /// }
 ///
 /// bt_script::dictionary! { Guards { context: [Clock] } }

@@ -102,6 +102,7 @@ impl<'a> Parser<'a> {
         };
         let help = match token::operator(self.rest()) {
             "=" => "compare with `==`, and assign with `Let(value, => key)`",
+            "self" => "a key stands alone, without `self.`",
             "?" => "`?` stands only at the end of a `With` value",
             _ => "scripts have literals, keys, fields, indexing, operators, `if`, `as`, arrays and listed functions",
         };

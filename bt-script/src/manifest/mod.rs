@@ -17,11 +17,11 @@ use crate::types::registry::Registry;
 
 /// A dictionary and a blackboard as data, with which scripts can be checked away from the program.
 ///
-/// In its JSON, change a node's or a port's `name` to rename it, and give the result to [`Loader::manifest`](crate::Loader::manifest).
+/// In its JSON, change a node's or a port's `name` to rename it, and give the result to [`Loader::dictionary`](crate::Loader::dictionary).
 ///
 /// ```
 /// # use bt_core::prelude::*;
-/// use bt_script::{Loader, Manifest};
+/// use bt_script::{Loader, DictionaryFile};
 ///
 /// /// Walks on.
 /// #[action]
@@ -29,17 +29,17 @@ use crate::types::registry::Registry;
 ///
 /// bt_script::dictionary! { Guards { nodes: [walk] } }
 ///
-/// let json = Manifest::of::<(), Guards>().to_json().replace(r#""name": "walk""#, r#""name": "走""#);
-/// let manifest = Manifest::parse("guards.json", &json)?;
-/// assert!(manifest.to_markdown().contains("- `走(speed: f32)`: Walks on."));
+/// let json = DictionaryFile::of::<(), Guards>().to_json().replace(r#""name": "walk""#, r#""name": "走""#);
+/// let file = DictionaryFile::parse("guards.json", &json)?;
+/// assert!(file.to_markdown().contains("- `走(speed: f32)`: Walks on."));
 ///
-/// let loader = Loader::new().manifest(manifest);
+/// let loader = Loader::new().dictionary(file);
 /// assert!(loader.check_text("a.bt", "走(2)").is_ok());
 /// assert!(loader.check_text("a.bt", "走(true)").is_err());
 /// # Ok::<(), bt_script::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Manifest(data::Manifest);
+pub struct DictionaryFile(data::Manifest);
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
@@ -49,17 +49,17 @@ struct Stored<T> {
 }
 
 #[doc(hidden)]
-pub fn wrap(manifest: data::Manifest) -> Manifest {
-    Manifest(manifest)
+pub fn wrap(manifest: data::Manifest) -> DictionaryFile {
+    DictionaryFile(manifest)
 }
 
 #[doc(hidden)]
-pub fn unwrap(manifest: &Manifest) -> &data::Manifest {
+pub fn unwrap(manifest: &DictionaryFile) -> &data::Manifest {
     &manifest.0
 }
 
-impl Manifest {
-    /// The manifest of the dictionary `D`, with the keys of the blackboard `B`.
+impl DictionaryFile {
+    /// The dictionary `D`, with the keys of the blackboard `B`.
     #[must_use]
     pub fn of<B: Scripted<D>, D: Dictionary>() -> Self {
         Self(Registry::of::<B, D>().manifest)
@@ -107,7 +107,7 @@ impl Manifest {
         Ok(Self(manifest))
     }
 
-    /// The manifest as versioned JSON.
+    /// The text of the file, which is JSON with a version.
     #[must_use]
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&Stored { bt_dictionary: VERSION, contents: &self.0 }).unwrap_or_default() + "\n"

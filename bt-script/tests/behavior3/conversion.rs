@@ -6,7 +6,7 @@ use bt_formats::behavior3;
 use bt_lang::source::Sources;
 use bt_lang::{Errors, ast, catalogue, print};
 use bt_script::__private::{read_body, unwrap_manifest};
-use bt_script::Manifest;
+use bt_script::DictionaryFile;
 use serde_json::Value as Json;
 
 use crate::game::{Game, Keys, play};
@@ -17,7 +17,7 @@ fn convert(
     typed: bool,
     write: impl Fn(&ast::Body, Option<&bt_lang::manifest::Manifest>, &mut Errors) -> String,
 ) -> String {
-    let (manifest, mut errors) = (Manifest::of::<Keys, Game>(), Errors::default());
+    let (manifest, mut errors) = (DictionaryFile::of::<Keys, Game>(), Errors::default());
     let manifest = typed.then(|| unwrap_manifest(&manifest));
     let body =
         read_body(Path::new("a"), text, manifest, &mut |_| Err("absent".into()), &mut Sources::default(), &mut errors);

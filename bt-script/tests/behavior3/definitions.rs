@@ -3,7 +3,7 @@
 use bt_core::Step;
 use bt_core::prelude::*;
 use bt_script::behavior3::{Value, Values, read_setting, write_setting};
-use bt_script::{Loader, Manifest, Script, dictionary};
+use bt_script::{DictionaryFile, Loader, Script, dictionary};
 use serde_json::{Value as Json, json};
 
 use crate::game::{Enemy, Gait, Keys, World, file, keys, leaf, node, parent};
@@ -96,7 +96,7 @@ fn play(steps: &[Json]) -> String {
 }
 
 fn exported(name: &str) -> Json {
-    let nodes: Vec<Json> = serde_json::from_str(&write_setting(&Manifest::of::<Keys, Kinds>())).unwrap();
+    let nodes: Vec<Json> = serde_json::from_str(&write_setting(&DictionaryFile::of::<Keys, Kinds>())).unwrap();
     nodes.into_iter().find(|node| node["name"] == name).unwrap()
 }
 
@@ -118,7 +118,7 @@ fn each_argument_type_in_each_of_its_four_forms() {
             let forms = [("one", ""), ("maybe", "?"), ("list", "[]"), ("maybe_list", "[]?")];
             let args = forms.map(|(name, form)| json!({"name": name, "type": format!("{}{form}", $ty)}));
             let setting = json!([{"name": "take", "type": "Action", "args": args}]).to_string();
-            let checker = Loader::new().manifest(read_setting("s", &setting).unwrap());
+            let checker = Loader::new().dictionary(read_setting("s", &setting).unwrap());
             checker.check_text("a.json", &text).unwrap();
             let error = checker.check_text("a.json", &file(&[node("take", json!({"one": value}), "", &[])]));
             assert!(error.unwrap_err().to_string().contains("needs its port `list`"));

@@ -1,7 +1,7 @@
 //! The setting file follows the editor's rules, and describes every node that we write.
 
 use bt_script::behavior3::{read_setting, write_setting};
-use bt_script::{Loader, Manifest};
+use bt_script::{DictionaryFile, Loader};
 use serde_json::{Value as Json, json};
 
 use crate::conversion::{GUARD, to_editor};
@@ -16,7 +16,7 @@ fn text(json: &Json) -> &str {
 }
 
 fn exported() -> (String, Vec<Json>) {
-    let text = write_setting(&Manifest::of::<Keys, Game>());
+    let text = write_setting(&DictionaryFile::of::<Keys, Game>());
     let nodes = serde_json::from_str(&text).unwrap();
     (text, nodes)
 }
@@ -86,7 +86,7 @@ fn a_setting_file_checks_trees() {
         {"name": "tags", "type": "enum[]?", "options": [{"name": "A", "value": 1}]},
     ]);
     let setting = json!([{"name": "Strike", "type": "Action", "input": ["目标", {"name": "暂停?"}, "技能..."], "output": ["hits..."], "args": args}]);
-    let loader = Loader::new().manifest(read_setting("s", &setting.to_string()).unwrap());
+    let loader = Loader::new().dictionary(read_setting("s", &setting.to_string()).unwrap());
     let check = |args, wiring| {
         loader.check_text("a.json", &file(&[node("Strike", args, wiring, &[])])).map_err(|error| error.to_string())
     };
