@@ -51,12 +51,12 @@ pub struct TickTrees;
 pub struct TreePlugin<T, B, C> {
     schedule: InternedScheduleLabel,
     observers: Vec<fn(&mut App)>,
-    /// Each registers a type of message, and gives the system that reads it.
-    readers: Vec<Box<dyn Fn(&mut App) -> Systems + Send + Sync>>,
+    readers: Vec<Reader>,
     types: PhantomData<fn(T, B, C)>,
 }
 
-type Systems = ScheduleConfigs<ScheduleSystem>;
+/// Registers a type of message, and gives the system that reads it.
+type Reader = Box<dyn Fn(&mut App) -> ScheduleConfigs<ScheduleSystem> + Send + Sync>;
 
 impl<T, B, C> TreePlugin<T, B, C> {
     /// Ticks the agents that are due on each run of `schedule`, in the set [`TickTrees`].

@@ -108,7 +108,9 @@ pub(crate) fn install(app: &mut App) {
 /// What runs [`hand_out`] for each type of [`BrainScript`] that has been used. A plugin cannot tell that its
 /// tree is a script, so the components enlist themselves, and there is no step for users to forget.
 #[derive(Resource, Default)]
-struct Enlisted(Vec<(TypeId, fn(&mut World) -> Result)>);
+struct Enlisted(Vec<(TypeId, Run)>);
+
+type Run = fn(&mut World) -> Result;
 
 fn enlist<B: Scripted<D>, D: Dictionary>(mut world: DeferredWorld<'_>, _: HookContext) {
     let Some(mut enlisted) = world.get_resource_mut::<Enlisted>() else {
@@ -146,14 +148,14 @@ impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
 }
 
 type Agent<B, D> = (&'static BrainScript<B, D>, &'static mut Brain<Instance<B, D>>);
-type Brainless<B, D> = Without<Brain<Instance<B, D>>>;
+type Waiting<'w, 's, B, D> = Query<'w, 's, (Entity, &'static BrainScript<B, D>), Without<Brain<Instance<B, D>>>>;
 
 /// Checks new and edited files, wakes the agents of the edited ones, and gives brains to those who have none.
 fn hand_out<B: Scripted<D>, D: Dictionary>(
     files: Res<Assets<ScriptFile>>,
     mut scripts: Local<HashMap<AssetId<ScriptFile>, Checked<B, D>>>,
     mut agents: Query<Agent<B, D>, Allow<Disabled>>,
-    waiting: Query<(Entity, &BrainScript<B, D>), Brainless<B, D>>,
+    waiting: Waiting<B, D>,
     mut refusals: MessageWriter<ScriptRefused>,
     mut commands: Commands,
 ) {

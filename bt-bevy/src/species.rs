@@ -9,9 +9,13 @@ use bt_core::{Blackboard, Tree};
 use crate::context::Context;
 
 /// A tree, its blackboard and its context that fit each other, as one type parameter.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` are not a tree, its blackboard and a `bt_bevy::Context`",
+    note = "write `TreePlugin::<MyTree, MyKeys, Context>`, with the `Context` that the tree's leaves take"
+)]
 pub trait Species: 'static {
     type Tree: for<'a> Tree<Self::Board, Context<'a, Self::Agent, Self::Shared, Self::Globals>> + Send + Sync + 'static;
-    type Board: Board;
+    type Board: BoardComponent;
     type Agent: IterQueryData + 'static;
     type Shared: Shared;
     type Globals: GlobalKeys;
@@ -20,7 +24,7 @@ pub trait Species: 'static {
 impl<T, B, A, S, G> Species for (T, B, Context<'static, A, S, G>)
 where
     T: for<'a> Tree<B, Context<'a, A, S, G>> + Send + Sync + 'static,
-    B: Board,
+    B: BoardComponent,
     A: IterQueryData,
     S: Shared,
     G: GlobalKeys,
@@ -36,10 +40,10 @@ where
     message = "`{Self}` cannot be a blackboard in Bevy",
     note = "a blackboard is a struct with `#[derive(Component)]`, even if it has no keys"
 )]
-pub trait Board: Component<Mutability = Mutable> {}
+pub trait BoardComponent: Component<Mutability = Mutable> {}
 
 #[diagnostic::do_not_recommend]
-impl<B: Component<Mutability = Mutable>> Board for B {}
+impl<B: Component<Mutability = Mutable>> BoardComponent for B {}
 
 #[diagnostic::on_unimplemented(
     message = "agents tick in parallel, so they cannot share `{Self}`",

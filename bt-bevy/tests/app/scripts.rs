@@ -14,7 +14,7 @@ use super::*;
 #[derive(Event, Clone)]
 struct Bell;
 
-dictionary! { Guards { nodes: [Work], types: [Bell], context: [Clock, Logger] } }
+dictionary! { Guards { nodes: [Work], types: [Bell], context: [Clock, RandomBits, Logger] } }
 
 type Guard = Instance<Keys, Guards>;
 
@@ -190,6 +190,22 @@ fn losing_or_replacing_a_script_halts_it() {
     game.until(|app| count(app, replaced) == 5);
     assert_eq!(stopped(&game.app), [["tick", "halt"]; 3]);
     assert_eq!(get::<Diary>(&game.app, removed).0, ["tick", "halt"]);
+}
+
+#[test]
+fn a_brain_that_is_removed_comes_back_afresh_with_the_seed_of_its_script() {
+    let mut game = Game::new(&[("dice.bt", "Sequence[Random(1, 4_000_000_000, => count), WaitFor::<Bell>]")]);
+    let script = BrainScript::<Keys, Guards>::new(game.load("dice.bt"));
+    let agent = game.spawn("dice.bt");
+    let mut draw_after = |change: &dyn Fn(&mut EntityWorldMut)| {
+        change(game.app.world_mut().entity_mut(agent).insert(Keys::default()));
+        game.until(|app| count(app, agent) != 0);
+        count(&game.app, agent)
+    };
+    let unseeded = draw_after(&|_| {});
+    let seeded = draw_after(&|agent| _ = agent.insert(script.clone().with_seed(9)));
+    assert_ne!(seeded, unseeded);
+    assert_eq!(draw_after(&|agent| _ = agent.remove::<Brain<Guard>>()), seeded);
 }
 
 #[test]
