@@ -216,6 +216,7 @@ fn mistakes_name_their_place_and_cause() {
         ("Sequence(children:[A])", "A | expected a node, such as `A()`"),
         ("Invertor()", "`Invertor` needs `child`"),
         ("A(x:B())", "B | a node stands only in `child` or `children`"),
+        ("序列(子节点:[走()])", "give the TypeDictionary"),
         ("IntOperator(operation:Subtrct)", "did you mean `Subtract`?"),
         ("IntOperator(operation:7)", "`7` is not a member of `Arithmetic`"),
         ("Subtree(subtree:0123456789abcdef0123456789abcdef)", "an asset cannot be loaded"),

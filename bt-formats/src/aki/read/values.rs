@@ -55,7 +55,8 @@ impl Reader<'_> {
                 let elements = elements.iter().map(|value| self.constant(value, element.unwrap_or_default()));
                 Ok(format!("[{}]", elements.collect::<Result<Vec<_>, _>>()?.join(", ")))
             }
-            Value::Node(syntax) => Err(Error::new(syntax.name.span, "a node stands only in `child` or `children`")),
+            Value::Node(syntax) => Err(Error::new(syntax.name.span, "a node stands only in `child` or `children`")
+                .help("if this property is another name for one of them, give the TypeDictionary that says so")),
             Value::Variable(name) => Err(Error::new(name.span, "expected a value")),
         }
     }
