@@ -4,7 +4,7 @@
 
 use bt_lang::{Errors, lower};
 use bt_script::__private::unwrap_manifest;
-use bt_script::{Loader, DictionaryFile, aki, behavior3};
+use bt_script::{DictionaryFile, Loader, aki, behavior3};
 
 const SCRIPTS: [&str; 3] = [
     "global alarm: bool; Sequence[治疗(5, Mood::Calm, => hp), Check(at.length() > at.x), Heal(amount: MAX, to => hp)]",
@@ -18,8 +18,7 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
         Ok(manifest) => manifest,
         Err(error) => return assert!(!error.to_string().is_empty()),
     };
-    manifest.to_markdown();
-    behavior3::write_setting(&manifest);
+    assert!(!manifest.to_markdown().is_empty() && !behavior3::write_setting(&manifest).is_empty());
     let (data, mut errors) = (unwrap_manifest(&manifest), Errors::default());
     let tree = bt_formats::aki::read(SCRIPTS[1], 1, Some(data), &mut errors);
     bt_formats::aki::check_names(&lower::tree(&tree, None, &mut errors), data, &mut errors);

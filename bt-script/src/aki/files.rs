@@ -30,7 +30,7 @@ pub fn read_type_dictionary(name: &str, json: &str) -> Result<DictionaryFile, Er
     }
 }
 
-/// A tree, loaded or compiled, as AkiBTDSL. `manifest` gives its nodes and ports their names.
+/// A tree, loaded or compiled, as AkiBTDSL. `dictionary` gives its nodes and ports their names.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -45,10 +45,10 @@ pub fn read_type_dictionary(name: &str, json: &str) -> Result<DictionaryFile, Er
 ///
 /// # Errors
 /// Each thing in the tree that AkiBTDSL cannot express, at its place in [`Inspect::source`].
-pub fn write_tree(tree: &impl Inspect, manifest: &DictionaryFile) -> Result<String, Error> {
+pub fn write_tree(tree: &impl Inspect, dictionary: &DictionaryFile) -> Result<String, Error> {
     let (source, mut sources, mut errors) = (tree.source().to_string(), Sources::default(), Errors::default());
     let mut body = parse::text(&source, sources.add(tree.tree_name(), source.as_str()), &mut errors);
     lower::inline_main_tree(&mut body, Some(tree.tree_name()));
-    let text = bt_formats::aki::write(&body, Some(unwrap(manifest)), &mut errors);
+    let text = bt_formats::aki::write(&body, Some(unwrap(dictionary)), &mut errors);
     if errors.is_empty() { Ok(text) } else { Err(report(errors.into_sorted(), &sources)) }
 }

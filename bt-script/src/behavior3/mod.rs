@@ -30,7 +30,7 @@ pub use value::Value;
 use crate::error::{Error, report};
 use crate::manifest::{DictionaryFile, unwrap, wrap};
 
-/// The text of `node-config.b3-setting`, with which the editor offers the manifest's nodes and the built-in ones.
+/// The text of `node-config.b3-setting`, with which the editor offers the dictionary's nodes and the built-in ones.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -50,11 +50,11 @@ use crate::manifest::{DictionaryFile, unwrap, wrap};
 /// assert!(loader.check_text("a.json", r#"{"root": {"name": "walk", "args": {"sped": 2}}}"#).is_err());
 /// # Ok::<(), bt_script::Error>(())
 /// ```
-pub fn write_setting(manifest: &DictionaryFile) -> String {
-    setting::write(unwrap(manifest))
+pub fn write_setting(dictionary: &DictionaryFile) -> String {
+    setting::write(unwrap(dictionary))
 }
 
-/// A setting file as a manifest that checks the editor's trees. `name` is for messages. See [`write_setting`].
+/// A setting file as a dictionary that checks the editor's trees. `name` is for messages. See [`write_setting`].
 ///
 /// # Errors
 /// If it is not a list of node definitions.

@@ -1,10 +1,13 @@
 //! A file whose variables all have types converts to text that compiles, and does the same.
 
 use bt_core::prelude::*;
+use bt_script::Script;
 use serde_json::json;
 
 use crate::conversion::to_text;
-use crate::game::{Chase, Enemy, Gait, Keys, World, calculate, count, file, find, keys, leaf, node, play, set, show};
+use crate::game::{
+    Chase, Enemy, Gait, Game, Keys, World, calculate, count, file, find, keys, leaf, node, play, set, show,
+};
 
 bt! { tree Converted for Keys in World { include "tests/behavior3/converted.bt" } }
 
@@ -43,4 +46,42 @@ fn a_converted_file_compiles() {
     assert_eq!(Converted::new().tick(&mut keys(), &mut world), Status::Success);
     assert_eq!(world.log[4..], ["score 5", "speed 3.5", "boss Some(Enemy { id: 7, hp: 1.0 })"]);
     assert_eq!(play(&file)[..world.log.len()], world.log);
+}
+
+/// An editor's file has no place for a `.clone()` or a `&`, so the translation must have each that Rust wants.
+#[test]
+fn no_wiring_is_refused_for_a_move_or_a_borrow() {
+    const VARIABLES: [&str; 6] = ["hp", "name", "scores", "ammo", "boss", "untyped"];
+    let (mut loaded, mut refused) = (0, Vec::new());
+    for (a, b) in VARIABLES.into_iter().flat_map(|a| VARIABLES.map(|b| (a, b))) {
+        let wired = |name, wiring: &str| leaf(name, &wiring.replace('A', a).replace('B', b));
+        let each = |name, wiring: &str| node(name, json!({}), &wiring.replace('A', a).replace('B', b), &[show("hp")]);
+        for step in [
+            wired("Let", "A > B"),
+            wired("Push", "A B"),
+            wired("Includes", "A B"),
+            wired("Concat", "A A > B"),
+            wired("Index", "A B > out"),
+            wired("RandomIndex", "A > B"),
+            wired("GetField", "A B > out"),
+            wired("SetField", "A B B"),
+            wired("Reverse", "A > B"),
+            each("Filter", "A > item B"),
+            each("ForEach", "A > B"),
+            calculate(b, &format!("hp ? {a} : {b}")),
+            calculate("out", &format!("{a} == {b} || {a}[{b}]")),
+        ] {
+            match Script::<Keys, Game>::parse("a.json", &file(&[step])) {
+                Ok(_) => loaded += 1,
+                Err(error) => {
+                    let mut helps = error.diagnostics().iter().filter_map(|found| found.help.as_deref());
+                    if helps.any(|help| help.contains("`.clone()`") || help.contains("`&`")) {
+                        refused.push(format!("{a} and {b}: {}", error.diagnostics()[0].message));
+                    }
+                }
+            }
+        }
+    }
+    assert_eq!(refused, [""; 0]);
+    assert!(loaded > 50, "only {loaded} wirings load");
 }

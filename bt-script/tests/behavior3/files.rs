@@ -88,6 +88,10 @@ fn mistakes_name_the_node_and_the_cause() {
             node("Chase", json!({"gait": "Hop"}), "boss", &[]),
             "node 2 (Chase): for its port `gait`, \"Hop\" is none of the variants of `Gait`: Walk, FlatOut",
         ),
+        (
+            leaf("RandomIndex", "scores > name"),
+            "node 2 (RandomIndex): expected a variable that takes `u32`, but `name` is `String`",
+        ),
         (leaf("find", ""), "node 2 (find): `find` needs its port `radius`"),
         (show("a),b"), "node 2 (Log): `a),b` cannot be the name of a variable"),
         (leaf("Let", "myHp > my_hp MyHp"), "node 2 (Let): it has no output left for `MyHp`"),

@@ -135,6 +135,21 @@ fn fields_are_read_and_written() {
 }
 
 #[test]
+fn a_variable_may_name_the_field() {
+    let steps = [
+        set("name", json!("shells")),
+        set("word", json!("shells")),
+        set("at", json!(1)),
+        leaf("SetField", "ammo name hp"),
+        leaf("GetField", "ammo word > n"),
+        leaf("GetField", "scores at > score"),
+        show("n"),
+        show("score"),
+    ];
+    assert_eq!(run(&steps), "n 7, score 8, Success at 0");
+}
+
+#[test]
 fn lists_act_alike_with_and_without_a_type() {
     for list in ["scores", "list"] {
         let wired = |wiring: &str| wiring.replace('L', list);
@@ -152,6 +167,8 @@ fn lists_act_alike_with_and_without_a_type() {
             node("Filter", json!({}), &wired("L > item kept"), &[node("Check", json!({"value": "item > 5"}), "", &[])]),
             leaf("Concat", "kept kept > both"),
             show("both"),
+            node("Filter", json!({}), &wired("L > item L"), &[node("Check", json!({"value": "item < 6"}), "", &[])]),
+            node("Check", json!({"value": wired("L.length == 2 && L[1] == 5")}), "", &[]),
             node(
                 "ForEach",
                 json!({}),

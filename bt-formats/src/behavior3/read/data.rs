@@ -3,7 +3,7 @@
 use bt_lang::ast::Node;
 use heck::ToUpperCamelCase;
 
-use super::expression::{index, operate};
+use super::expression::{entry, operate};
 use super::term::{Term, constant, duration};
 use super::{Translator, Worded};
 use crate::behavior3::built_ins::{BuiltIn, LEVELS};
@@ -86,7 +86,9 @@ impl Translator<'_> {
             return Ok((out.clone(), None));
         }
         let spare = self.variables.spare(ty, self.span)?;
-        Ok((spare.clone(), Some(self.assign(spare, out)?)))
+        let onward =
+            self.assign(spare.clone(), out).map_err(|_| out.mismatch(&format!("a variable that takes `{ty}`")))?;
+        Ok((spare, Some(onward)))
     }
 
     /// The node that `head` words for a key, such that the `ty` which it writes ends in `out`.
@@ -127,13 +129,17 @@ impl Translator<'_> {
     /// The object, and its field or entry.
     fn member(&mut self, head: &Head, owner: Term) -> Worded<Term> {
         match head.input(1) {
-            Some(key) => index(owner.present(), self.variable(key)?),
+            Some(key) => entry(owner.present(), self.variable(key)?),
             None => self.field(owner, &head.text("field")?),
         }
     }
 
     fn get_field(&mut self, head: &Head) -> Worded {
         let (owner, out, mut bindings) = (self.input(head, 0)?, self.output(head, 0)?, Vec::new());
+        if let Some(index) = head.input(1).filter(|_| types::element(unwrapped(&owner.ty)).is_some()) {
+            let element = self.variable(index).and_then(|index| self.pick(owner, index, &out, &mut bindings))?;
+            return self.within(&bindings, element);
+        }
         let is_value = owner.ty == VALUE;
         let member = self.member(head, bind_present(owner, "_object", &mut bindings))?;
         let node = if is_value {

@@ -180,14 +180,23 @@ fn bounded(term: Term) -> Worded<Term> {
     if term.text.len() > MAX_BYTES { Err("it is too long".into()) } else { Ok(term) }
 }
 
-/// `owner[key]`.
-pub(super) fn index(owner: Term, key: Term) -> Worded<Term> {
+/// `owner[key]`, in an expression.
+fn index(owner: Term, key: Term) -> Worded<Term> {
+    subscript(owner, key, "&")
+}
+
+/// `owner[key]`, in `GetField` and `SetField`, which borrow a map's key themselves.
+pub(super) fn entry(owner: Term, key: Term) -> Worded<Term> {
+    subscript(owner, key, "")
+}
+
+fn subscript(owner: Term, key: Term, borrow: &str) -> Worded<Term> {
     let (key, ty) = match (types::element(&owner.ty), types::map_value(&owner.ty)) {
         _ if owner.ty == VALUE => return Ok(owner.dot(&format!("get({})", key.value()?.owned()), VALUE)),
         (Some(element), _) => (key.convert("usize")?.text, element),
         (_, Some(value)) if key.ty == "str" => (key.text, value),
-        (_, Some(value)) if key.ty == VALUE => (format!("&{}", key.convert("String")?.text), value),
-        (_, Some(value)) => (format!("&{}", key.present().tight()), value),
+        (_, Some(value)) if key.ty == VALUE => (format!("{borrow}{}", key.convert("String")?.text), value),
+        (_, Some(value)) => (format!("{borrow}{}", key.present().tight()), value),
         _ => return Err(owner.mismatch("a list or a map")),
     };
     Ok(Term::atom(format!("{}[{key}]", owner.tight()), ty))

@@ -48,7 +48,7 @@ impl Translator<'_> {
         self.within(&bindings, node)
     }
 
-    fn pick(&mut self, list: Term, index: Term, out: &Term, bindings: &mut Vec<String>) -> Worded {
+    pub(super) fn pick(&mut self, list: Term, index: Term, out: &Term, bindings: &mut Vec<String>) -> Worded {
         if list.ty == VALUE {
             return self.found(list.dot(&format!("item({})", index.number()?.text), VALUE), out);
         }
@@ -109,7 +109,10 @@ impl Translator<'_> {
             Some(out) if filters => {
                 let kept = if out.ty == VALUE { self.landing(&format!("Vec<{ty}>"), &out)? } else { (out, None) };
                 last_steps.extend(kept.1);
-                format!("Filter({}, => {}, => {})", list.text, key.text, kept.0.text)
+                // Our `Filter` empties its result first, so a list that is filtered in place needs a copy.
+                let in_place = list.text == kept.0.text;
+                bindings.extend(in_place.then(|| format!("let _list: {} = {}", list.ty, list.text)));
+                format!("Filter({}, => {}, => {})", if in_place { "_list" } else { &list.text }, key.text, kept.0.text)
             }
             index => {
                 if let Some(out) = index {
