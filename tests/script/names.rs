@@ -102,6 +102,8 @@ fn a_named_tree_takes_its_own_from_a_file_of_several() {
         [compiled::Second::new().tick(&mut (), &mut ()), Second::new().tick(&mut (), &mut ())],
         [Status::Failure; 2]
     );
+    bt_script::reloading! { Empty: tree Helper for () { include "tests/script/trees/several.bt" } }
+    assert_eq!(Helper::new().tick(&mut (), &mut ()), Status::Success);
     assert_eq!(Other::new().tick(&mut (), &mut ()), Status::Success);
 }
 

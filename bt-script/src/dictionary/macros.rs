@@ -137,7 +137,7 @@ macro_rules! __implement_dictionary {
             use $crate::__private::{self as __script, core::{self as __core, __private::leaf as __leaf}};
             use ::core::option::Option as __Option;
 
-            $(impl __script::Data<$name> for $ty {
+            $(#[diagnostic::do_not_recommend] impl __script::Data<$name> for $ty {
                 type Owned = ();
 
                 fn register(registry: &mut __script::Registry) -> __script::Ty {
