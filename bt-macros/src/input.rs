@@ -178,13 +178,15 @@ impl Input {
 
     pub fn name(&self, name: &Name) -> Ident {
         self.names_used.borrow_mut().insert(name.as_str().into());
+        // Else an editor would take the `include` for the name, and rename it.
+        let span = if name.span.file == Place::MACRO { self.span(name.span) } else { blame(self.span(name.span)) };
         match self.originals.get(name.span.start as usize) {
             // Only rustc can make `$crate`.
             Some(TokenTree::Ident(original)) if name.span.file == Place::MACRO && *original == name.text => {
                 original.clone()
             }
-            _ if name.text.starts_with("r#") => Ident::new_raw(name.as_str(), self.span(name.span)),
-            _ => Ident::new(&name.text, self.span(name.span)),
+            _ if name.text.starts_with("r#") => Ident::new_raw(name.as_str(), span),
+            _ => Ident::new(&name.text, span),
         }
     }
 

@@ -84,6 +84,9 @@ RENAMES = [
     ("fn $is_tired", []),
 ]
 
+# Names that an included file declares, where a rename cannot follow.
+FIXED = ["$Nap(secs", "Nap($secs"]
+
 # A mistake, and the text that is marked before the file is saved.
 MISTAKES = [
     ("is_tired(stamina)", "is_tired(stamna)", "stamna"),
@@ -99,6 +102,13 @@ def replaced(old, new):
 
 def offset(case):
     return replaced(case.replace("$", ""), case).index("$")
+
+
+def renamed(editor, case):
+    try:
+        return editor.renamed(offset(case), "renamed")
+    except Refusal as refusal:
+        return f"refused: {refusal}"
 
 
 def results(editor):
@@ -120,11 +130,11 @@ def results(editor):
         expected = re.sub(rf"\b{name}\b", "renamed", TEXT)
         for use in missed:
             expected = expected.replace(use.replace(name, "renamed"), use)
-        try:
-            text = editor.renamed(offset(case), "renamed")
-        except Refusal as refusal:
-            text = str(refusal)
+        text = renamed(editor, case)
         yield f"rename {case}", text == expected, set(text.splitlines()) - set(expected.splitlines())
+    for case in FIXED:
+        text = renamed(editor, case)
+        yield f"no rename {case}", text.startswith("refused"), set(text.splitlines()) - set(TEXT.splitlines())
     for old, cases in COMPLETIONS.items():
         for typed, name in cases:
             text = replaced(old, typed)

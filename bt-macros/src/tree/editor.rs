@@ -93,7 +93,7 @@ impl<'a> View<'a> {
     fn alias(&mut self, name: &'a Name, path: &'a Path) {
         let path = self.aliases.get(path.text().as_str()).copied().unwrap_or(path);
         self.aliases.insert(&name.text, path);
-        let (name, row) = (self.name(name), catalogue::find(&path.text()));
+        let (name, row) = (self.input.name(name), catalogue::find(&path.text()));
         let (module, target) = (row.map(|_| quote!(__core::nodes::)), self.path(path));
         self.items.extend(quote!(use #module #target as #name;));
     }
@@ -118,7 +118,7 @@ impl<'a> View<'a> {
         let (mut declared, mut fields) = (outer.declared.clone(), Vec::new());
         for (docs, name, ty) in keys {
             declared.push(name.as_str());
-            let (name, ty) = (self.name(name), self.ty(ty));
+            let (name, ty) = (self.input.name(name), self.ty(ty));
             fields.push(quote!(#(#[doc = #docs])* #name: #ty));
         }
         let (name, target) = (self.fresh_struct("Keys"), &outer.ty);
@@ -161,7 +161,7 @@ impl<'a> View<'a> {
         self.values
             .extend(quote!({ let __keys: &mut #keys = __bt::ports::any(); #(let _ = &(#values);)* let _ = &(#next); }));
         self.ports.extend(generics.filter(|_| row.is_some()).map(|event| quote!(let _: #event;)));
-        let ports: Vec<_> = node.args.iter().filter_map(|arg| Some(self.name(arg.port.as_ref()?))).collect();
+        let ports: Vec<_> = node.args.iter().filter_map(|arg| Some(self.input.name(arg.port.as_ref()?))).collect();
         match row {
             _ if ports.is_empty() => {}
             Some(row) => self.parameters(row, &ports),
@@ -224,16 +224,8 @@ impl<'a> View<'a> {
             segments = row.name.rsplit("::").zip(places).map(|(name, place)| Name::new(name, place)).collect();
             segments.reverse();
         }
-        let segments = segments.iter().map(|name| (!name.text.is_empty()).then(|| self.name(name)));
+        let segments = segments.iter().map(|name| (!name.text.is_empty()).then(|| self.input.name(name)));
         quote!(#(#segments)::*)
-    }
-
-    fn name(&self, name: &Name) -> Ident {
-        let mut ident = self.input.name(name);
-        if !is_visible(name.span) {
-            ident.set_span(Span::call_site());
-        }
-        ident
     }
 
     fn ty(&self, ty: &Expr) -> TokenStream {

@@ -82,7 +82,7 @@ bt! {
 
     pub tree Times<const COUNT: usize, Body> { Repeat(COUNT)< Body > }
 
-    pub tree Pause { Wait(1s) }
+    pub tree Pause { include "naps.bt" Nap(secs: 1) }
 
     /// Arguments that look like Rust, but are not.
     pub tree Unusual for Guard {
