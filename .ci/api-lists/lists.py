@@ -57,13 +57,13 @@ def features():
                 yield from (f"{package['name']}/{feature} enables {it}" for it in enabled if it in package["features"])
 
 
-def words_in(folder, pattern):
-    """The quoted words in each match, with the file's stem. Finding none means that `pattern` is out of date."""
+def words_in(folder, pattern, word_pattern=r'"([a-z_]+)"'):
+    """The words in each match, with the file's stem. Finding none means that `pattern` is out of date."""
     found = {
         (file.stem, word)
         for file in Path(folder).rglob("*.rs")
         for match in re.findall(pattern, file.read_text(encoding="utf-8"))
-        for word in re.findall(r'"([a-z_]+)"', match)
+        for word in re.findall(word_pattern, match)
     }
     return sorted(found) or sys.exit(f"error: nothing in {folder} matches {pattern}; update {__file__}")
 
@@ -75,6 +75,11 @@ def macros():
     yield from (f"bt! duration unit {word}" for _, word in units)
     options = words_in("bt-macros/src", r"Options::read\([^;\[]*\[[^\]]*\]")
     yield from (f"#[bt({word})] in {place}" for place, word in options)
+    # `dictionary!` hands these to hidden macros, which rustdoc leaves out.
+    sections = words_in("bt-script/src", r"(?m)^ *\(.* (\w+) \$list:tt", r"\w+")
+    yield from (f"dictionary! section {word}" for _, word in sections)
+    abilities = words_in("bt-script/src", r"(?m)^ *\((\w+), \$cx:ty\) =>", r"\w+")
+    yield from (f"dictionary! context {word}" for _, word in abilities)
     for crate in CRATES:
         index = json.loads(rustdoc_json(crate).read_text(encoding="utf-8"))["index"].values()
         for name, rules in sorted((item["name"], item["inner"]["macro"]) for item in index if "macro" in item["inner"]):

@@ -42,9 +42,14 @@ fn node(row: &Row) -> Vec<String> {
     };
     let mut lines = vec![format!("{name}{event}{children}")];
     lines.extend(row.other_names.iter().map(|other| format!("{name} is also spelled {other}")));
-    for (position, param) in (1..).zip(row.params) {
+    // Arguments without a name fill each kind in its own order.
+    let [mut inputs, mut outputs] = [0, 0];
+    for param in row.params {
+        let (flow, position) =
+            if param.kind == ParamKind::Written { ("output", &mut outputs) } else { ("input", &mut inputs) };
+        *position += 1;
         let mark = if param.required { "" } else { "?" };
-        let head = format!("{name} parameter {position} {}{mark}", param.name);
+        let head = format!("{name} {flow} {position} {}{mark}", param.name);
         match param.kind {
             ParamKind::Flag(default) => lines.push(format!("{head}: Flag = {default}")),
             ParamKind::Choice(words) => {
