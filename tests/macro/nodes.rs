@@ -88,6 +88,41 @@ fn jitter_moves_a_wait_by_up_to_half_either_way() {
     assert!((30..70).contains(&early), "{early}");
 }
 
+/// Always gives the same bits, at time zero.
+struct Loaded(u32);
+
+impl RandomBits for Loaded {
+    fn random_bits(&mut self) -> u32 {
+        self.0
+    }
+}
+
+impl Clock for Loaded {
+    fn now(&self) -> Timestamp {
+        Timestamp::ZERO
+    }
+}
+
+#[test]
+fn the_lowest_bits_give_the_shortest_wait() {
+    let mut tree = bt! { Wait(100ms, jitter: 40ms) };
+    tree.tick(&mut (), &mut Loaded(0));
+    assert_eq!(tree.next_tick(&mut (), &mut Loaded(0)), Wake::At(Timestamp::from_millis(80)));
+}
+
+#[test]
+fn the_highest_bits_draw_just_below_the_maximum() {
+    #[derive(Blackboard, Default)]
+    struct Drawn {
+        float: f32,
+        wide: u64,
+    }
+    bt! { tree Draws for Drawn { Sequence[Random(1, 2, => float), Random(0, u64::MAX, => wide)] } }
+    let mut drawn = Drawn::default();
+    Draws::new().tick(&mut drawn, &mut Loaded(u32::MAX));
+    assert_eq!((drawn.float, drawn.wide), (2_f32.next_down(), u64::MAX - 1));
+}
+
 bt! {
     tree Remembers in World {
         let runs: u8 = 0;

@@ -2,6 +2,7 @@
 
 mod behavior3;
 mod dictionary;
+mod edges;
 mod errors;
 mod expressions;
 mod faults;

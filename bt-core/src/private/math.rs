@@ -2,6 +2,8 @@
 //!
 //! Lowering has checked how many values each is given.
 
+use super::random::unit;
+
 pub type Bits<'a> = &'a mut dyn FnMut() -> u32;
 pub type Operation = fn(&[f64], Bits<'_>) -> f64;
 
@@ -11,10 +13,6 @@ const ALL_WHOLE: f64 = 4_503_599_627_370_496.0;
 fn down(value: f64) -> f64 {
     let whole = if value.abs() < ALL_WHOLE { value as i64 as f64 } else { value };
     if whole > value { whole - 1.0 } else { whole }
-}
-
-fn unit(bits: Bits<'_>) -> f64 {
-    f64::from(bits()) / 4_294_967_296.0
 }
 
 /// Unlike `f64::min`, it keeps a NaN.
@@ -52,9 +50,9 @@ operations! {
     sum [..] => values.iter().sum(),
     average [..] => values.iter().sum::<f64>() / values.len() as f64,
     product [..] => values.iter().product(),
-    random [] => unit(bits),
-    randint [low, high] => -down(-low) + down(unit(bits) * (down(high) + down(-low) + 1.0)),
-    randfloat [low, high] => low + unit(bits) * (high - low),
+    random [] => unit(bits()),
+    randint [low, high] => -down(-low) + down(unit(bits()) * (down(high) + down(-low) + 1.0)),
+    randfloat [low, high] => low + unit(bits()) * (high - low),
     #[cfg(feature = "math")] sin [x] => libm::sin(x),
     #[cfg(feature = "math")] cos [x] => libm::cos(x),
     #[cfg(feature = "math")] tan [x] => libm::tan(x),

@@ -24,7 +24,8 @@ pub fn jittered(micros: u64, jitter: u64, bits: u32) -> u64 {
     }
 }
 
-fn unit(bits: u32) -> f64 {
+/// Uniform in [0, 1).
+pub(super) fn unit(bits: u32) -> f64 {
     f64::from(bits) / 4_294_967_296.0
 }
 
