@@ -87,6 +87,14 @@ def macros():
             yield from (f"{name}! {line}" for line in lines if re.search(r"\w", line))
 
 
+def aki_leaves():
+    """A test holds the converter's table equal to the leaves."""
+    table = Path("bt-formats/src/aki/leaves.rs").read_text(encoding="utf-8")
+    rows = re.findall(r'\(\s*"(\w+)",\s*"([^"]*:[^"]*)",?\s*\)', table) or sys.exit(f"error: no leaves; update {__file__}")
+    for leaf, ports in rows:
+        yield from (f"{leaf} port {number} {port}" for number, port in enumerate(ports.replace("\\", " ").split(), 1))
+
+
 def command(*path):
     name = " ".join(["bt", *path])
     yield name
@@ -107,7 +115,7 @@ def command(*path):
 
 
 lists = {crate: items(crate) for crate in CRATES}
-lists |= {"features": features(), "macros": macros(), "command": command()}
+lists |= {"features": features(), "macros": macros(), "command": command(), "aki-leaves": aki_leaves()}
 lists["nodes"] = output_of(LISTER, "nodes").splitlines()
 for name, lines in lists.items():
     (OUTPUT / f"{name}.txt").write_text("".join(f"{line}\n" for line in dict.fromkeys(lines)), encoding="utf-8")

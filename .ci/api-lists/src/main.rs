@@ -19,14 +19,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 fn items(json: &str) -> public_api::Result<Vec<String>> {
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
-    let is_trait_impl = |line: &str| line.starts_with("impl") && line.contains(" for ");
-    let trait_impls: HashSet<_> =
-        api.items().filter(|item| is_trait_impl(&item.to_string())).map(|item| item.id()).collect();
+    let impls_of = |is_wanted: fn(&str) -> bool| -> HashSet<_> {
+        let matches =
+            |line: &str| line.starts_with("impl") && line.split_once(" for ").is_some_and(|(head, _)| is_wanted(head));
+        api.items().filter(|item| matches(&item.to_string())).map(|item| item.id()).collect()
+    };
+    // The derives implement hidden traits, which are no promise.
+    let (trait_impls, hidden_impls) =
+        (impls_of(|_| true), impls_of(|head| head.rsplit(' ').next().is_some_and(|name| name.contains("__private"))));
     let lines = api.items().filter_map(|item| {
-        let line = item.to_string();
+        let (line, is_in) =
+            (item.to_string(), |impls: &HashSet<_>| item.parent_id().is_some_and(|parent| impls.contains(&parent)));
         // The trait says which methods its impls have.
-        let is_implied = line.contains(" fn ") && item.parent_id().is_some_and(|parent| trait_impls.contains(&parent));
-        (!is_implied).then_some(line)
+        let is_implied = line.contains(" fn ") && is_in(&trait_impls);
+        (!is_implied && !hidden_impls.contains(&item.id()) && !is_in(&hidden_impls)).then_some(line)
     });
     Ok(lines.collect())
 }
