@@ -20,6 +20,8 @@ fn another_file_is_refused_with_the_reason() {
         refusal(r#"{"bt_dictionary": 1, "keys": [{"name": "hp", "type": "f23"}]}"#).contains("`hp` has the type `f23`")
     );
     assert!(refusal(r#"{"bt_dictionary": 1, "functions": [{"name": "f", "returns": "f23"}]}"#).contains("`f23`"));
+    assert!(refusal(r#"{"bt_dictionary": 1, "nodes": [{"doc": "Walks."}]}"#).contains("node number 1 has no `name`"));
+    assert!(refusal("{\"bt_dictionary\": 1,\n\"说\": 0, \"nodes\": 3}").contains("d.json:2:18"));
     assert!(refusal("{}").contains("not a dictionary"));
     assert!(refusal("{\"bt_dictionary\": 1,\n\"nodes\": 3}").contains("d.json:2:10"));
     assert!(
@@ -87,4 +89,11 @@ fn a_function_may_borrow_text() {
 fn fields_that_a_later_release_adds_are_passed_over() {
     let json = DictionaryFile::of::<Keys, Game>().to_json().replace(r#""name":"#, r#""added": [1], "name":"#);
     assert_eq!(DictionaryFile::parse("d.json", &json).unwrap(), DictionaryFile::of::<Keys, Game>());
+}
+
+#[test]
+fn a_node_without_a_name_goes_by_its_id() {
+    let whole = DictionaryFile::of::<Keys, Game>();
+    let json = whole.to_json().replace(r#""name": "Walk","#, "").replace(r#""id": "speed","#, "");
+    assert_eq!(DictionaryFile::parse("d.json", &json).unwrap(), whole);
 }

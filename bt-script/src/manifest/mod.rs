@@ -86,11 +86,10 @@ impl DictionaryFile {
         let refuse = |cause: String| Error::at(name, (0, 0), cause);
         let malformed = |error: serde_json::Error| {
             let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-            Error::at(
-                name,
-                (error.line() as u32, error.column() as u32),
-                format!("this is not a valid dictionary: {cause}"),
-            )
+            // serde_json counts a column in bytes.
+            let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            let column = line.char_indices().take_while(|&(at, _)| at < error.column()).count();
+            Error::at(name, (error.line() as u32, column as u32), format!("this is not a valid dictionary: {cause}"))
         };
         match serde_json::from_str::<Header>(&json).map_err(malformed)?.bt_dictionary {
             Some(1..=VERSION) => {}
@@ -101,7 +100,8 @@ impl DictionaryFile {
             }
             None => return Err(refuse("this is not a dictionary: it has no `bt_dictionary` field".into())),
         }
-        let manifest: data::Manifest = serde_json::from_str(&json).map_err(malformed)?;
+        let mut manifest: data::Manifest = serde_json::from_str(&json).map_err(malformed)?;
+        fill_in_names(&mut manifest).map_err(refuse)?;
         check_names(&manifest).map_err(refuse)?;
         check_types(&manifest).map_err(refuse)?;
         Ok(Self(manifest))
@@ -118,6 +118,27 @@ impl DictionaryFile {
     pub fn to_markdown(&self) -> String {
         markdown::reference(&self.0)
     }
+}
+
+/// A node or a port that has only one of `id` and `name` is not renamed.
+fn fill_in_names(manifest: &mut data::Manifest) -> Result<(), String> {
+    let fill_in = |id: &mut String, name: &mut String| {
+        if name.is_empty() {
+            name.clone_from(id);
+        } else if id.is_empty() {
+            id.clone_from(name);
+        }
+        !name.is_empty()
+    };
+    for (number, node) in (1..).zip(&mut manifest.nodes) {
+        if !fill_in(&mut node.id, &mut node.name) {
+            return Err(format!("node number {number} has no `name`"));
+        }
+        if !node.ports.iter_mut().all(|port| fill_in(&mut port.id, &mut port.name)) {
+            return Err(format!("a port of `{}` has no `name`", node.name));
+        }
+    }
+    Ok(())
 }
 
 /// A new name must not be one that a script would take for another node.
