@@ -178,7 +178,8 @@ fn a_type_dictionary_renames_and_checks() {
     folder
         .pipe("check -d unity.json -", "序列(子节点:[Mvoe(), 移动(speed:1, 目标=>there, child:移动())])")
         .fails_with(&wanted);
-    assert!(folder.run("dictionary unity.json").succeeds().contains("`移动(目标"));
+    let reference = folder.run("dictionary unity.json").succeeds();
+    assert!(reference.contains("`移动(目标") && !reference.contains("AkiBT "), "{reference}");
 }
 
 #[test]

@@ -28,7 +28,9 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         ("Decorators", Kind::Decorator),
         ("Composites", Kind::Composite),
     ] {
-        section(title, nodes.iter().filter(|node| node.kind == kind).map(node_line).collect());
+        // A TypeDictionary's labels for AkiBT's own nodes are kept under names that no script can write.
+        let is_listed = |node: &&data::Node| node.kind == kind && !node.id.contains(' ');
+        section(title, nodes.iter().filter(is_listed).map(node_line).collect());
     }
     section("Types", types.iter().map(type_line).collect());
     let is_variant = |function: &data::Function| {
