@@ -60,7 +60,9 @@ impl<'a> Access<'_, 'a> {
         for (index, written) in globals {
             let (local, global) =
                 (machine.local(&format!("__global{index}")), machine.global(&machine.tree.globals[index]));
-            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
+            // A change that hides in an expression would be lost with the copy, so rustc refuses it.
+            let mutable = written.then(|| quote!(mut));
+            before.extend(quote!(let #mutable #local = ::core::clone::Clone::clone(&*#global);));
             after.extend(written.then(|| quote!(*#global = #local;)));
         }
         let code = if after.is_empty() {
