@@ -60,9 +60,7 @@ impl<'a> Access<'_, 'a> {
         for (index, written) in globals {
             let (local, global) =
                 (machine.local(&format!("__global{index}")), machine.global(&machine.tree.globals[index]));
-            // A change that hides in an expression would be lost with the copy, so rustc refuses it.
-            let mutable = written.then(|| quote!(mut));
-            before.extend(quote!(let #mutable #local = ::core::clone::Clone::clone(&*#global);));
+            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
             after.extend(written.then(|| quote!(*#global = #local;)));
         }
         let code = if after.is_empty() {
@@ -162,7 +160,8 @@ impl<'a> Access<'_, 'a> {
             (KeyRef::Global(index), _) => {
                 *self.globals.entry(index).or_default() |= written;
                 let local = format_ident!("__global{index}", span = span);
-                quote!(#local)
+                // A change that hides in an expression would be lost with the copy, so rustc refuses it.
+                if written { quote!(#local) } else { quote_spanned!(span=> (*&#local)) }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {
