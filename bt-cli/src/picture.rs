@@ -24,7 +24,7 @@ pub struct Trees<'a> {
     /// The declared trees' names, in the file's order.
     names: Vec<String>,
     roots: HashMap<String, Node>,
-    /// The tree that a loader would run, and its name.
+    /// The tree that is drawn unless another is asked for, and its name.
     main: (String, Node),
 }
 
@@ -66,7 +66,7 @@ impl<'a> Trees<'a> {
     }
 }
 
-/// The tree that a loader would run, if the file has no root node. A file of helpers gives its first.
+/// The first tree without ports, or else the first, if the file has no root node.
 fn main_tree(body: &Body) -> Option<&str> {
     let main = body.trees().find(|tree| tree.ports.is_empty()).or_else(|| body.trees().next());
     main.filter(|_| body.root.is_none()).map(|tree| tree.name.as_str())
