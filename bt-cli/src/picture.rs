@@ -66,9 +66,9 @@ impl<'a> Trees<'a> {
     }
 }
 
-/// The first tree without ports, or else the first, if the file has no root node.
+/// The tree that would run, or in a file of trees with ports the first, if the file has no root node.
 fn main_tree(body: &Body) -> Option<&str> {
-    let main = body.trees().find(|tree| tree.ports.is_empty()).or_else(|| body.trees().next());
+    let main = lower::main_tree(body, None).or_else(|| body.trees().next());
     main.filter(|_| body.root.is_none()).map(|tree| tree.name.as_str())
 }
 

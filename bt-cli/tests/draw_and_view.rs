@@ -53,6 +53,15 @@ fn draw_expands_the_subtrees_that_the_file_has() {
 }
 
 #[test]
+fn the_tree_that_would_run_is_the_one_drawn_and_exported() {
+    let folder = folder(&[("a.bt", "tree Helper { Fail } tree Main { Invert< Subtree< Helper > > }")]);
+    assert!(bt(&folder, "draw a.bt").unwrap().starts_with("0   Invert"));
+    let exported: serde_json::Value =
+        serde_json::from_str(&bt(&folder, "convert --to behavior3 a.bt").unwrap()).unwrap();
+    assert_eq!(exported["root"]["name"], "Invert");
+}
+
+#[test]
 fn a_file_is_drawn_as_its_compiled_tree() {
     bt! {
         tree Hunter for () {

@@ -36,6 +36,8 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Log(\"{pos}\")", "expected a value that has `Display`", ""),
     ("Push(1.5, => numbers)", "expected `i32`, found `f64`", ""),
     ("Index(seen, 0, => hp)", "this node writes `Id`, but the key holds `i32`", ""),
+    ("WaitFor::<Mood>(Mood::Calm)", "takes the event to hear by the name `is`", "write `is: Mood::Calm`"),
+    ("WaitFor::<Hit>(is: Mood::Calm)", "expected `Hit`, found `Mood`", ""),
     ("Listen::<Hti>< Fail >", "the dictionary has no type `Hti`", "did you mean `Hit`?"),
     ("global alram: bool; Check(alram)", "the global blackboard has no key `alram`", "did you mean `alarm`?"),
     ("global alarm: u8; Fail", "the global `alarm` holds `bool`, not `u8`", ""),

@@ -90,6 +90,15 @@ fn the_main_tree_is_the_first_that_no_other_uses() {
 }
 
 #[test]
+fn a_misspelt_helper_is_refused_and_does_not_become_the_main_tree() {
+    dictionary! { Empty {} }
+    let error = run::<Empty>("tree Helper for () { Fail } tree Main for () { Invert< Subtree< Helpr > > }");
+    assert_eq!(error, Err("this script has no tree `Helpr`".into()));
+    let unused = |board| crate::game::parse(&format!("tree Spare for {board} {{ Nonsense }} Succeed")).is_ok();
+    assert_eq!(["Keys", "crate::game::Keys", "Other", "other::Keys"].map(unused), [false, false, true, true]);
+}
+
+#[test]
 fn a_named_tree_takes_its_own_from_a_file_of_several() {
     dictionary! { Empty {} }
     mod compiled {

@@ -138,7 +138,7 @@ pub trait Leaf {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run in the context `{C}`",
     label = "no behaviour for `{C}`",
-    note = "an action needs `impl Tick<{C}> for {Self}`; other nodes need `Check`, `Decorate` or `Compose`",
+    note = "each derive needs its own trait for `{C}`: `Action` needs `Tick`, `Condition` needs `Check`, `Decorator` needs `Decorate`, and `Composite` needs `Compose`",
     note = "a function or a tree runs only in the context that it names"
 )]
 pub trait Run<C>: Leaf {

@@ -197,6 +197,10 @@ fn check_flow(row: &Row, param: &Param, arg: &Arg) -> Result<(), Error> {
         (_, Flow::Let(..)) => ("only `With` declares a key among its arguments".into(), usage(row)),
         (ParamKind::Written, Flow::In) => {
             let key = Expr(value.0.iter().skip_while(|token| token.is("&") || token.is("mut")).cloned().collect());
+            if row.event && !key.is_place() {
+                let error = Error::new(arg.span(), format!("`{node}` takes the event to hear by the name `is`"));
+                return Err(error.help(format!("write `is: {value}`")));
+            }
             let help = if key.is_place() { format!("write `=> {key}`") } else { usage(row) };
             (format!("`{node}` writes to `{port}`, which needs `=>`"), help)
         }

@@ -16,7 +16,7 @@ use crate::ir::{Guard, Node, NodeId, Op, Tree, UserArg};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors, print};
 
-pub use nesting::{containment_errors, inline_main_tree, take_trees};
+pub use nesting::{containment_errors, inline_main_tree, main_tree, take_trees};
 use scope::Scope;
 pub use structure::is_pure;
 

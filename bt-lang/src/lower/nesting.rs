@@ -7,22 +7,27 @@ use crate::ir::{Node, Op};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors};
 
-/// Gives a body that holds only `tree` items the root of its main one, and says which that is.
+/// The tree that a body without a root stands for.
 ///
-/// Of the trees without ports, it is the one called `name`, or else the first that no other uses. Its declarations
-/// join the body's, and the other trees stay as its helpers.
-pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
+/// Of the trees without ports, it is the one called `name`, or else the first that no other uses.
+pub fn main_tree<'a>(body: &'a Body, name: Option<&str>) -> Option<&'a Tree> {
     if body.root.is_some() {
         return None;
     }
     let used = names_used(body);
-    let position = |is_wanted: &dyn Fn(&str) -> bool| {
-        let is_main = |tree: &Tree| tree.ports.is_empty() && is_wanted(tree.name.as_str());
-        body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if is_main(tree)))
+    let first = |is_wanted: &dyn Fn(&str) -> bool| {
+        body.trees().find(|tree| tree.ports.is_empty() && is_wanted(tree.name.as_str()))
     };
-    let main = position(&|own| Some(own) == name)
-        .or_else(|| position(&|own| !used.contains(own)))
-        .or_else(|| position(&|_| true))?;
+    first(&|own| Some(own) == name).or_else(|| first(&|own| !used.contains(own))).or_else(|| first(&|_| true))
+}
+
+/// Gives a body the root of its [`main_tree`], and says which that is.
+///
+/// That tree's declarations join the body's, and the other trees stay as its helpers.
+pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
+    let main = main_tree(body, name)?;
+    let main =
+        body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if std::ptr::eq(&**tree, main)))?;
     let ItemKind::Tree(tree) = body.items.remove(main).kind else { return None };
     body.items.extend(tree.body.items);
     body.root = tree.body.root;

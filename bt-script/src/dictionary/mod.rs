@@ -91,6 +91,7 @@ impl Registry {
         let mut registry = Self::built_in();
         D::list(&mut registry);
         D::list_context(&mut registry);
+        registry.board = Some(std::any::type_name::<B>());
         registry.manifest.keys = Some(B::__list_keys(&mut registry));
         registry.finish()
     }

@@ -196,12 +196,18 @@ impl<'a> Linker<'a> {
         linked
     }
 
-    /// A tree that nothing uses is checked too, unless it is for some blackboard that it names.
+    /// A tree that nothing uses is checked too, unless it is for another blackboard. A misspelt use of a helper would
+    /// otherwise make that the main tree, and leave the mistake unseen.
     pub(super) fn check_if_unused(&mut self, name: &str) {
         let trees = self.trees;
         let tree = &trees[name];
         let is_foreign = !tree.written.generics.0.is_empty()
-            || (tree.written.board.is_some() && self.registry.knowledge == Knowledge::Program);
+            || tree
+                .written
+                .board
+                .as_ref()
+                .zip(self.registry.board)
+                .is_some_and(|(written, own)| !names_type(written, own));
         if !self.used_trees.contains(name) && !is_foreign && !self.stopped {
             tree.written.ports.iter().for_each(|(_, key)| drop(self.port(key)));
             let ports =
@@ -210,6 +216,15 @@ impl<'a> Linker<'a> {
             self.node(&tree.lowered.root, &mut frame, 0);
         }
     }
+}
+
+/// Whether `written` is the end of `path`, generic arguments aside.
+fn names_type(written: &Expr, path: &str) -> bool {
+    fn from_last(path: &str) -> impl Iterator<Item = &str> {
+        let names = path.split('<').next().unwrap_or(path).rsplit("::").map(str::trim);
+        names.filter(|name| !["", "crate", "self", "super"].contains(name))
+    }
+    from_last(&written.to_string()).zip(from_last(path)).all(|(written, own)| written == own)
 }
 
 fn is_only_conditions(written: &ir::Node, linked: &Node) -> bool {

@@ -19,6 +19,8 @@ pub struct Registry {
     pub(crate) manifest: Manifest,
     pub(crate) knowledge: Knowledge,
     pub(crate) declared: Declared,
+    /// The path of the program's blackboard.
+    pub(crate) board: Option<&'static str>,
     /// A name that two types have, so that scripts could not tell them apart.
     pub(crate) clash: Option<String>,
     ops: HashMap<Ty, Arc<Ops>>,

@@ -23,13 +23,16 @@ use listed::{by_looks, by_port};
 
 /// The text of the editor's file for `body`, a tree called `name`.
 ///
-/// Declarations travel in the file's `custom` field. If `body` has no root, the editor shows its first tree.
+/// Declarations travel in the file's `custom` field. If `body` has no root, the editor shows its main tree, or else its first.
 pub fn write(body: &Body, name: &str, manifest: Option<&Manifest>, errors: &mut Errors) -> String {
     let mut rest = body.clone();
     let mut notes = Notes { version: NOTES_VERSION, ..Notes::default() };
+    let main = bt_lang::lower::main_tree(body, None).map(|tree| &tree.name);
     let root = rest.root.take().or_else(|| {
         let mut trees = rest.items.iter_mut().filter_map(|item| match &mut item.kind {
-            ItemKind::Tree(tree) if tree.body.root.is_some() => Some(tree),
+            ItemKind::Tree(tree) if tree.body.root.is_some() && main.is_none_or(|main| *main == tree.name) => {
+                Some(tree)
+            }
             _ => None,
         });
         let tree = trees.next()?;
