@@ -9,8 +9,9 @@ use bt_core::prelude::*;
 use bt_core::snapshot::Snapshot;
 use bt_script::Script;
 use support::case::{Case, Move};
+use support::cast::Cast;
 use support::journal::Journal;
-use support::stage::{Act, Cast, Cond, Stage};
+use support::stage::{Act, Cond, Stage};
 
 trait Subject: Tree<(), Stage> + Inspect {
     fn duplicate(&self) -> Box<dyn Subject>;

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use bt_script::Script;
 use support::case::Case;
-use support::stage::Cast;
+use support::cast::Cast;
 
 fn files() -> Vec<PathBuf> {
     match env::var_os("BT_CASES") {

@@ -5,8 +5,9 @@ use bt_script::Script;
 use fastrand::Rng;
 
 use crate::support::case::Move;
+use crate::support::cast::Cast;
 use crate::support::journal::Journal;
-use crate::support::stage::{Cast, Stage};
+use crate::support::stage::Stage;
 
 const DECORATORS: &[&str] = &[
     "Invert",

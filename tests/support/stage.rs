@@ -122,7 +122,3 @@ impl Check<Stage> for Cond {
         status == Status::Success
     }
 }
-
-bt_script::dictionary! {
-    pub Cast { nodes: [Act, Cond], context: [Clock] }
-}
