@@ -4,59 +4,24 @@ mod support;
 
 use std::time::Duration;
 
-use bt_core::inspect::Observer;
 use bt_core::prelude::*;
-use bt_core::snapshot::Snapshot;
 use bt_script::Script;
 use support::case::{Case, Move};
 use support::cast::Cast;
 use support::journal::Journal;
 use support::stage::{Act, Cond, Stage};
 
-trait Subject: Tree<(), Stage> + Inspect {
-    fn duplicate(&self) -> Box<dyn Subject>;
-
-    fn play_observed(&mut self, step: Move, stage: &mut Stage, observer: &mut dyn Observer);
-
-    fn text(&self) -> String;
-
-    fn save(&self, now: Timestamp) -> Vec<u8>;
-
-    fn restore_from(&mut self, bytes: &[u8], now: Timestamp);
-}
-
-impl<T: Tree<(), Stage> + Snapshot + Clone + 'static> Subject for T {
-    fn duplicate(&self) -> Box<dyn Subject> {
-        Box::new(self.clone())
-    }
-
-    fn play_observed(&mut self, step: Move, stage: &mut Stage, observer: &mut dyn Observer) {
-        step.play(&mut self.observed(observer), stage);
-    }
-
-    fn text(&self) -> String {
-        self.source().to_string()
-    }
-
-    fn save(&self, now: Timestamp) -> Vec<u8> {
-        postcard::to_stdvec(&self.snapshot(now)).unwrap()
-    }
-
-    fn restore_from(&mut self, bytes: &[u8], now: Timestamp) {
-        self.restore(&mut postcard::Deserializer::from_bytes(bytes), now).unwrap();
-    }
-}
-
-type NewSubject = fn() -> Box<dyn Subject>;
+type Subject = dyn support::subject::Subject<()>;
+type NewSubject = fn() -> Box<Subject>;
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
-fn load(text: &str) -> Box<dyn Subject> {
+fn load(text: &str) -> Box<Subject> {
     Box::new(Script::<(), Cast>::parse("case.bt", text).unwrap().instance())
 }
 
 /// Each case, compiled and loaded.
-fn pairs() -> impl Iterator<Item = (Case, [Box<dyn Subject>; 2])> {
+fn pairs() -> impl Iterator<Item = (Case, [Box<Subject>; 2])> {
     assert!(COMPILED.len() >= 353, "case files are missing");
     COMPILED.iter().map(|(line, compiled)| {
         let case = Case::parse(line);
@@ -65,7 +30,7 @@ fn pairs() -> impl Iterator<Item = (Case, [Box<dyn Subject>; 2])> {
     })
 }
 
-fn cases() -> impl Iterator<Item = (Case, Box<dyn Subject>)> {
+fn cases() -> impl Iterator<Item = (Case, Box<Subject>)> {
     pairs().flat_map(|(case, trees)| trees.map(|tree| (case.clone(), tree)))
 }
 
@@ -115,7 +80,7 @@ fn both_back_ends_tell_an_observer_the_same() {
         let [compiled, loaded] = trees.map(|mut tree| {
             let (mut stage, mut journal) = (case.stage.clone(), Journal::default());
             for &step in &case.moves {
-                tree.play_observed(step, &mut stage, &mut journal);
+                step.play(&mut *tree.watched(&mut journal), &mut stage);
                 journal.assert_matches(&*tree);
                 journal.lines.push(format!("{:?}", tree.next_tick(&mut (), &mut stage)));
             }

@@ -12,7 +12,6 @@ mod limits;
 mod names;
 mod nodes;
 mod ownership;
-mod random_trees;
 mod reload;
 mod snapshots;
 #[path = "../support/mod.rs"]

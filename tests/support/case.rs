@@ -58,14 +58,18 @@ impl Case {
 
 impl Move {
     pub fn play(self, tree: &mut dyn Tree<(), Stage>, stage: &mut Stage) -> String {
+        self.play_on(tree, &mut (), stage)
+    }
+
+    pub fn play_on<B>(self, tree: &mut dyn Tree<B, Stage>, keys: &mut B, stage: &mut Stage) -> String {
         let mut result = None;
         match self {
             Move::Tick(now) => {
                 stage.now = now;
-                result = Some(tree.tick(&mut (), stage));
+                result = Some(tree.tick(keys, stage));
             }
-            Move::Halt => tree.halt(&mut (), stage),
-            Move::Reset => tree.reset(&mut (), stage),
+            Move::Halt => tree.halt(keys, stage),
+            Move::Reset => tree.reset(keys, stage),
         }
         stage.take_trace(result)
     }

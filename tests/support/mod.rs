@@ -5,3 +5,4 @@ pub mod case;
 pub mod cast;
 pub mod journal;
 pub mod stage;
+pub mod subject;

@@ -1,8 +1,11 @@
 //! The scripted leaves that case files use, and the context that records what they see.
 
 use std::collections::HashMap;
+use std::fmt;
 
+use bt_core::Level;
 use bt_core::prelude::*;
+use bt_core::testing::TestContext;
 
 /// Plays each leaf's results in turn, and writes the trace.
 #[derive(Clone, Default)]
@@ -10,6 +13,7 @@ pub struct Stage {
     /// Each leaf's results, and how many it has given.
     scripts: HashMap<u32, (Vec<Status>, usize)>,
     pub now: Timestamp,
+    dice: TestContext,
     trace: Vec<String>,
     /// Where each action is in its run. One that is absent is not running.
     runs: HashMap<u32, Run>,
@@ -52,6 +56,11 @@ impl Stage {
             assert!(self.runs.is_empty(), "actions outlive their tree's run: {:?}", self.runs);
         }
         self.trace.extend(result.map(|status| format!("=>{}", letter(status))));
+        self.take_calls()
+    }
+
+    /// What the leaves saw since the last call.
+    pub fn take_calls(&mut self) -> String {
         std::mem::take(&mut self.trace).join(" ")
     }
 
@@ -65,6 +74,19 @@ impl Stage {
 impl Clock for Stage {
     fn now(&self) -> Timestamp {
         self.now
+    }
+}
+
+impl RandomBits for Stage {
+    fn random_bits(&mut self) -> u32 {
+        self.trace.push("draw".into());
+        self.dice.random_bits()
+    }
+}
+
+impl Logger for Stage {
+    fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {
+        self.trace.push(format!("{level:?}({message})"));
     }
 }
 

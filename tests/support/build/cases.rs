@@ -1,31 +1,12 @@
-//! Turns the case files and the tutorial into Rust, so that their trees go through the real macro.
+//! Turns the case files into Rust. The firmware's cases are built from them too.
 
 use std::error::Error;
 use std::fmt::Write;
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
-type Done = Result<(), Box<dyn Error>>;
-
-fn main() -> Done {
-    // The firmware's cases are a package further down.
-    let (package, out) = (env::current_dir()?, env::var("OUT_DIR")?);
-    let root = package.ancestors().find(|folder| folder.join("tests/cases").is_dir()).ok_or("no tests/cases")?;
-    cases(&root.join("tests/cases"), Path::new(&out))?;
-    tutorial(&root.join("docs/tutorial.md"), Path::new(&out))
-}
-
-/// Joins the page's blocks as its reader does.
-fn tutorial(page: &Path, out: &Path) -> Done {
-    println!("cargo::rerun-if-changed={}", page.display());
-    let page = fs::read_to_string(page)?.replace("\r\n", "\n");
-    let blocks = |language| page.split("```").filter_map(|block| block.strip_prefix(language)).collect::<String>();
-    let tree = out.join("villager.bt");
-    fs::write(&tree, blocks("bt\n"))?;
-    Ok(fs::write(out.join("tutorial.rs"), blocks("rust\n").replace("\"villager.bt\"", &format!("{tree:?}")))?)
-}
-
-fn cases(folder: &Path, out: &Path) -> Done {
+/// Writes `cases.rs` into `out`.
+pub fn write(folder: &Path, out: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={}", folder.display());
     let mut files: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
