@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::shapes::{BRANCHES, LEAVES, NEED_BLACKBOARD, PORTS, TESTS, TIMES, WAITING_BRANCHES, WAITING_LEAVES};
+use crate::shapes::{BRANCHES, DATA, NEED_BLACKBOARD, PORTS, TESTS, TIMES, WAITING_BRANCHES, WAITING_LEAVES};
 
 /// How many shapes with children may stand one inside another.
 const DEPTH: u32 = 4;
@@ -56,7 +56,7 @@ impl Grower {
                 0..5 => "$action",
                 5 => "$test",
                 6..8 if place.may_wait => self.choose(WAITING_LEAVES, place),
-                _ => self.choose(LEAVES, place),
+                _ => "$data",
             }
         };
         self.fill(shape, &Place { depth: place.depth.saturating_sub(1), ..place.clone() })
@@ -94,8 +94,8 @@ impl Grower {
         match hole {
             "node" => self.node(place),
             "brief" | "detached" => self.node(&Place { may_wait: false, ..place.clone() }),
-            "test" => {
-                let shape = self.choose(TESTS, place);
+            "test" | "data" => {
+                let shape = self.choose(if hole == "test" { TESTS } else { DATA }, place);
                 self.fill(shape, place)
             }
             "action" => format!("Act({})", self.new_id()),

@@ -6,7 +6,7 @@ use crate::trees::{SEED, load};
 
 /// Each tree's text, and the seed of its story.
 fn trees() -> impl Iterator<Item = (String, u64)> {
-    grower::trees(SEED).zip(0..400)
+    grower::trees(SEED).zip(0..600)
 }
 
 /// The stage asserts that each action's hooks come in turn, and the journal that each node ends once, after its descendants.

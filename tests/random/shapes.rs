@@ -5,6 +5,7 @@
 //! | `$node` | Any node that may stand where its parent does |
 //! | `$brief` | A node that may stand where there is only one tick |
 //! | `$detached` | A `$brief` node that names no key of an ancestor |
+//! | `$data` | A leaf that writes a key or logs |
 //! | `$test` | A condition |
 //! | `$action`, `$condition` | A leaf that plays results of its own |
 //! | `$subtree`, `$ported` | The name of a new tree, without ports or with them |
@@ -15,6 +16,8 @@
 /// Nodes with children, which never wait unless a child does.
 pub const BRANCHES: &[&str] = &[
     "Sequence[$node, $node, $node]",
+    "Sequence[$data, $node, $data]",
+    "Fallback[Invert< $data >, $node]",
     "Fallback[$node, $node, $node]",
     "ResumingSequence[$node, $node, $node]",
     "ReactiveSequence[$node, $node, $node]",
@@ -29,13 +32,14 @@ pub const BRANCHES: &[&str] = &[
     "Parallel(need: 2)[$node, $node, $node]",
     "Race[$node, $node]",
     "FirstToEnd[$node, $node]",
-    "ReactiveParallel[$node, $node]",
+    "ReactiveParallel[$data, $node, $node]",
     "Rotate[$node, $node, $node]",
     "RandomChoice[$node, $node]",
     "RandomChoice(weights: [$key, 1])[$node, $node]",
     "Best[Score(noise)< $node >, Score($number)< $node >]",
     "Best(margin: 1)[Score($key)< $node >, Score(noise)< $node >, Score(1.5)< $node >]",
     "Finally[$node, $brief]",
+    "Finally[$node, $data]",
     "Invert< $node >",
     "ForceSuccess< $node >",
     "ForceFailure< $node >",
@@ -63,7 +67,7 @@ pub const BRANCHES: &[&str] = &[
     "aki::Conditional(evaluateOnRunning: true)[$test, $node]",
     "aki::Rotator(resetOnAbort: true)[$node, $node]",
     "aki::ReturnSuccess< $node >",
-    "behavior3::Parallel[$node, $node]",
+    "behavior3::Parallel[$data, $data, $node, $node]",
     "behavior3::Once< $node >",
     "behavior3::Watchdog[$brief, $node, $brief]",
     "behavior3::Delay($time, let $new: i32 = noise, slots: 2)< $detached >",
@@ -91,7 +95,7 @@ pub const WAITING_BRANCHES: &[&str] = &[
 ];
 
 /// Leaves that end at once. None can overflow a key, which is a panic in one back end and a fault in the other.
-pub const LEAVES: &[&str] = &[
+pub const DATA: &[&str] = &[
     "Let(($key + 1) % 4, => $key)",
     "add($number, => $key)",
     "GetField(stock[noise], => $key)",
