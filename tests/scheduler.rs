@@ -260,7 +260,7 @@ fn a_function_that_is_running_needs_every_tick() {
 }
 
 #[test]
-fn wake_all_rouses_sleepers_of_every_kind() {
+fn wake_all_wakes_sleepers_of_every_kind() {
     let mut crowd = Scheduler::new();
     let wakes = [Wake::Now, Wake::At(Timestamp::from_secs(3)), Wake::At(Timestamp::from_secs(900)), Wake::OnEvent];
     (0..400).for_each(|index| _ = crowd.add(wakes[index % 4]));

@@ -6,18 +6,18 @@ use bevy_ecs::prelude::*;
 use bt_core::__private::command::{Command, Query};
 use bt_core::{Status, Tree};
 
+use crate::agent_types::AgentTypes;
 use crate::brain::Brain;
 use crate::context::Context;
-use crate::species::Species;
 
 /// Bevy's change detection is bypassed, and then told of what did change.
-pub(crate) struct Agent<'a, K: Species> {
+pub(crate) struct Agent<'a, K: AgentTypes> {
     pub brain: Mut<'a, Brain<K::Tree>>,
     pub board: Mut<'a, K::Board>,
     pub cx: Context<'a, K::Agent, K::Shared, K::Globals>,
 }
 
-impl<K: Species> Agent<'_, K> {
+impl<K: AgentTypes> Agent<'_, K> {
     #[inline(always)]
     pub fn tick(&mut self) {
         let (status, wrote) = self.obey(Command::Tick);

@@ -9,32 +9,32 @@ use bevy_time::Time;
 use bt_core::Timestamp;
 
 use crate::agent::Agent;
+use crate::agent_types::{AgentTypes, GlobalKeys};
 use crate::brain::Brain;
 use crate::context::Context;
-use crate::species::{GlobalKeys, Species};
 
 /// [`Agents::tick`] says why the entity is here twice.
 type Parts<K> = (
     (Entity, Entity),
-    &'static mut Brain<<K as Species>::Tree>,
-    &'static mut <K as Species>::Board,
-    <K as Species>::Agent,
+    &'static mut Brain<<K as AgentTypes>::Tree>,
+    &'static mut <K as AgentTypes>::Board,
+    <K as AgentTypes>::Agent,
 );
 type Item<'a, K> = QueryItem<'a, 'a, Parts<K>>;
-type Globals<'a, K> = SystemParamItem<'a, 'a, <K as Species>::Globals>;
+type Globals<'a, K> = SystemParamItem<'a, 'a, <K as AgentTypes>::Globals>;
 
 /// The agents that pass the filter `F`.
 #[derive(SystemParam)]
-pub(crate) struct Agents<'w, 's, K: Species, F: QueryFilter + 'static = ()> {
+pub(crate) struct Agents<'w, 's, K: AgentTypes, F: QueryFilter + 'static = ()> {
     agents: Query<'w, 's, Parts<K>, F>,
     // A set fetches its parameter anew for any lifetime, which lets `Context` have one in place of three.
-    shared: ParamSet<'w, 's, (<K as Species>::Shared,)>,
-    globals: ParamSet<'w, 's, (<K as Species>::Globals,)>,
+    shared: ParamSet<'w, 's, (<K as AgentTypes>::Shared,)>,
+    globals: ParamSet<'w, 's, (<K as AgentTypes>::Globals,)>,
     time: Res<'w, Time>,
     commands: ParallelCommands<'w, 's>,
 }
 
-impl<K: Species, F: QueryFilter> Agents<'_, '_, K, F> {
+impl<K: AgentTypes, F: QueryFilter> Agents<'_, '_, K, F> {
     /// Ticks the agents that are due, in parallel unless they have global keys.
     pub fn tick(&mut self) {
         let now = self.time.elapsed().into();
@@ -82,22 +82,22 @@ impl<K: Species, F: QueryFilter> Agents<'_, '_, K, F> {
 }
 
 /// The part of a context that is the same for all agents.
-struct Frame<'a, K: Species> {
+struct Frame<'a, K: AgentTypes> {
     shared: &'a SystemParamItem<'a, 'a, K::Shared>,
     time: &'a Time,
     now: Timestamp,
     commands: &'a ParallelCommands<'a, 'a>,
 }
 
-impl<K: Species> Clone for Frame<'_, K> {
+impl<K: AgentTypes> Clone for Frame<'_, K> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K: Species> Copy for Frame<'_, K> {}
+impl<K: AgentTypes> Copy for Frame<'_, K> {}
 
-impl<'a, K: Species> Frame<'a, K> {
+impl<'a, K: AgentTypes> Frame<'a, K> {
     /// `shared` is lent for the whole of its own lifetime, which leaves no moment to drop it in.
     /// Read-only parameters are borrows, so nothing leaks.
     fn new(

@@ -31,6 +31,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod agent;
+mod agent_types;
 mod agents;
 #[cfg(feature = "script")]
 mod asset;
@@ -41,7 +42,6 @@ mod draws;
 mod plugin;
 #[cfg(feature = "script")]
 mod script;
-mod species;
 
 #[cfg(feature = "script")]
 #[cfg_attr(docsrs, doc(cfg(feature = "script")))]

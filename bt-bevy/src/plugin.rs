@@ -12,10 +12,10 @@ use bevy_ecs::system::ScheduleSystem;
 use bt_core::__private::command::Query as Ask;
 
 use crate::agent::Agent;
+use crate::agent_types::AgentTypes;
 use crate::agents::Agents;
 use crate::brain::{Brain, Expected};
 use crate::dispatch::Dispatch;
-use crate::species::Species;
 
 /// The systems that tick trees. Order your own before or after it, or give it a run condition.
 ///
@@ -63,7 +63,7 @@ impl<T, B, C> TreePlugin<T, B, C> {
     pub fn new(schedule: impl ScheduleLabel) -> Self
     where
         // On the function, as rustc words a bound that fails on an `impl` without its cause.
-        (T, B, C): Species,
+        (T, B, C): AgentTypes,
     {
         Self { schedule: schedule.intern(), observers: Vec::new(), readers: Vec::new(), types: PhantomData }
     }
@@ -71,7 +71,7 @@ impl<T, B, C> TreePlugin<T, B, C> {
 
 impl<T, B, C> TreePlugin<T, B, C>
 where
-    (T, B, C): Species,
+    (T, B, C): AgentTypes,
 {
     /// Gives each triggered `E` to the running `Listen` and `WaitFor` nodes of the entity that it targets.
     pub fn listen<E: EntityEvent>(mut self) -> Self {
@@ -117,7 +117,7 @@ where
 
 impl<T: 'static, B: 'static, C: 'static> Plugin for TreePlugin<T, B, C>
 where
-    (T, B, C): Species,
+    (T, B, C): AgentTypes,
 {
     fn build(&self, app: &mut App) {
         let readers: Vec<_> = self.readers.iter().map(|reader| reader(app)).collect();
@@ -143,27 +143,27 @@ impl<T, B, C> fmt::Debug for TreePlugin<T, B, C> {
     }
 }
 
-fn observe<K: Species>(app: &mut App) {
+fn observe<K: AgentTypes>(app: &mut App) {
     app.init_resource::<Expected<K::Tree>>()
         .add_observer(halt::<Discard<Brain<K::Tree>>, K>)
         .add_observer(halt::<Remove<K::Board>, K>)
         .add_observer(dispatch::<K>);
 }
 
-fn tick<K: Species>(mut agents: Agents<K>) {
+fn tick<K: AgentTypes>(mut agents: Agents<K>) {
     agents.tick();
 }
 
 /// Bevy triggers `E` while the entity still has all its components, so `halt` and `stop` can use them.
-fn halt<E: EventPattern<Event: EntityEvent>, K: Species>(on: On<E>, mut agents: Agents<K, Allow<Disabled>>) {
+fn halt<E: EventPattern<Event: EntityEvent>, K: AgentTypes>(on: On<E>, mut agents: Agents<K, Allow<Disabled>>) {
     agents.one(on.event().event_target(), |agent| agent.halt());
 }
 
-fn send<K: Species>(event: &dyn Any) -> impl Fn(&mut Agent<'_, K>) {
+fn send<K: AgentTypes>(event: &dyn Any) -> impl Fn(&mut Agent<'_, K>) {
     move |agent| agent.tell(Ask::Send { event, heard: false })
 }
 
-fn dispatch<K: Species>(on: On<Dispatch>, mut agents: Agents<K>) {
+fn dispatch<K: AgentTypes>(on: On<Dispatch>, mut agents: Agents<K>) {
     on.event().lend(|event| {
         let tell = |agent: &mut Agent<'_, K>| agent.tell(Ask::Named { event, heard: false });
         match on.event().entity {

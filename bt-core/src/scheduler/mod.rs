@@ -151,7 +151,7 @@ impl<A> Scheduler<A> {
     /// `tick` says when the agent is next due, which is what [`Tree::next_tick`](crate::Tree::next_tick) gives.
     #[inline]
     pub fn run(&mut self, now: Timestamp, mut tick: impl FnMut(AgentId, &mut A) -> Wake) -> usize {
-        self.rouse(now);
+        self.wake_due(now);
         let (hand, mut ticked) = (self.hand, 0);
         let falls_asleep = |entry: &mut Entry<A>| {
             ticked += 1;
@@ -168,13 +168,13 @@ impl<A> Scheduler<A> {
     ///
     /// With rayon, follow it with `.par_bridge()`. See [`Batch`] for an example.
     pub fn batches(&mut self, now: Timestamp) -> impl Iterator<Item = Batch<'_, A>> {
-        self.rouse(now);
+        self.wake_due(now);
         self.unsettled = true;
         self.lists.chunks_mut(AWAKE).map(Batch)
     }
 
     /// Makes the awake list hold just the agents that are due.
-    fn rouse(&mut self, now: Timestamp) {
+    fn wake_due(&mut self, now: Timestamp) {
         let (hand, now) = (self.hand, wheel::micros(now));
         if core::mem::take(&mut self.unsettled) {
             self.lists.sift(AWAKE, |entry| entry.due != NOW, |entry| hand.list_for(entry.due));

@@ -13,7 +13,7 @@ use crate::context::Context;
     message = "`{Self}` are not a tree, its blackboard and a `bt_bevy::Context`",
     note = "write `TreePlugin::<MyTree, MyKeys, Context>`, with the `Context` that the tree's leaves take"
 )]
-pub trait Species: 'static {
+pub trait AgentTypes: 'static {
     type Tree: for<'a> Tree<Self::Board, Context<'a, Self::Agent, Self::Shared, Self::Globals>> + Send + Sync + 'static;
     type Board: BoardComponent;
     type Agent: IterQueryData + 'static;
@@ -21,7 +21,7 @@ pub trait Species: 'static {
     type Globals: GlobalKeys;
 }
 
-impl<T, B, A, S, G> Species for (T, B, Context<'static, A, S, G>)
+impl<T, B, A, S, G> AgentTypes for (T, B, Context<'static, A, S, G>)
 where
     T: for<'a> Tree<B, Context<'a, A, S, G>> + Send + Sync + 'static,
     B: BoardComponent,
