@@ -75,6 +75,7 @@ pub trait Tree<B, C> {
             Command::Reset => self.reset(blackboard, cx),
             Command::Ask(query @ Query::Wake(_)) => query.needs(self.next_tick(blackboard, cx)),
             Command::Ask(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
+            // The default `dispatch` calls this method, so calling it back would never end.
             Command::Ask(Query::Named { .. }) => {}
         }
         Status::Success
