@@ -271,3 +271,12 @@ fn wake_all_wakes_sleepers_of_every_kind() {
     assert_eq!(crowd.run(Timestamp::ZERO, |_, wake| *wake), 400);
     assert_eq!(crowd.next_tick(), Wake::OnEvent);
 }
+
+#[test]
+fn wake_all_wakes_those_that_a_batch_has_just_put_to_sleep() {
+    let mut crowd = Scheduler::new();
+    crowd.add(());
+    crowd.batches(Timestamp::ZERO).for_each(|batch| _ = batch.run(|_, ()| Wake::OnEvent));
+    crowd.wake_all();
+    assert_eq!(crowd.run(Timestamp::ZERO, |_, ()| Wake::OnEvent), 1);
+}

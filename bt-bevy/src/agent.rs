@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use bevy_ecs::prelude::*;
+use bt_core::__private::PackedWake;
 use bt_core::__private::command::{Command, Query};
 use bt_core::{Status, Tree};
 
@@ -58,7 +59,7 @@ impl<K: AgentTypes> Agent<'_, K> {
     #[inline(always)]
     fn set_alarm(&mut self) {
         let brain = self.brain.bypass_change_detection();
-        brain.alarm = brain.tree.next_tick(self.board.bypass_change_detection(), &mut self.cx).into();
+        brain.alarm = PackedWake::new(brain.tree.next_tick(self.board.bypass_change_detection(), &mut self.cx));
     }
 
     #[inline(always)]

@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bt_core::{Status, Timestamp, Wake};
+use bt_core::__private::PackedWake;
+use bt_core::{Status, Wake};
 
 use crate::draws::Draws;
 
@@ -26,7 +27,7 @@ use crate::draws::Draws;
 #[component(on_add = warn_if_unexpected::<T>)]
 pub struct Brain<T: Send + Sync + 'static> {
     pub(crate) tree: T,
-    pub(crate) alarm: Alarm,
+    pub(crate) alarm: PackedWake,
     pub(crate) draws: Draws,
     pub(crate) status: Option<Status>,
 }
@@ -34,7 +35,7 @@ pub struct Brain<T: Send + Sync + 'static> {
 impl<T: Send + Sync + 'static> Brain<T> {
     /// A brain that is due at once.
     pub const fn new(tree: T) -> Self {
-        Self { tree, alarm: Alarm::NOW, draws: Draws::from_seed(0), status: None }
+        Self { tree, alarm: PackedWake::NOW, draws: Draws::from_seed(0), status: None }
     }
 
     /// Seeds the tree's random nodes. Their draws depend on the seed, which is 0 by default, and on the entity.
@@ -55,16 +56,12 @@ impl<T: Send + Sync + 'static> Brain<T> {
 
     /// When the tree is next ticked.
     pub fn next_tick(&self) -> Wake {
-        match self.alarm {
-            Alarm::NOW => Wake::Now,
-            Alarm::NEVER => Wake::OnEvent,
-            Alarm(time) => Wake::At(time),
-        }
+        self.alarm.unpack()
     }
 
     /// Ends the tree's sleep, so that it gets the next tick.
     pub fn wake(&mut self) {
-        self.alarm = Alarm::NOW;
+        self.alarm = PackedWake::NOW;
     }
 }
 
@@ -87,30 +84,5 @@ fn warn_if_unexpected<T: 'static>(mut world: DeferredWorld<'_>, HookContext { en
                 world.init_resource::<Expected<T>>();
             }
         });
-    }
-}
-
-/// A [`Wake`] in half the bytes, which one comparison tests.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Alarm(Timestamp);
-
-impl Alarm {
-    const NOW: Self = Self(Timestamp::ZERO);
-    const NEVER: Self = Self(Timestamp::from_micros(u64::MAX));
-
-    #[inline]
-    pub fn is_due(self, now: Timestamp) -> bool {
-        self.0 <= now
-    }
-}
-
-impl From<Wake> for Alarm {
-    #[inline]
-    fn from(wake: Wake) -> Self {
-        match wake {
-            Wake::Now => Self::NOW,
-            Wake::At(time) => Self(time),
-            Wake::OnEvent => Self::NEVER,
-        }
     }
 }

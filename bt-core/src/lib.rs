@@ -41,6 +41,7 @@ mod leaf;
 mod macros;
 mod node_info;
 mod observer;
+mod packed_wake;
 mod query;
 #[cfg(feature = "scheduler")]
 pub mod scheduler;

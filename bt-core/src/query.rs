@@ -4,8 +4,8 @@
 use core::any::Any;
 
 use crate::event::NamedEvent;
+use crate::packed_wake::PackedWake;
 use crate::status::{Status, Wake};
-use crate::time::Timestamp;
 
 pub enum Command<'a, 'e> {
     Tick,
@@ -16,9 +16,8 @@ pub enum Command<'a, 'e> {
 
 /// A visit to the running nodes, from left to right, that leaves them running.
 pub enum Query<'e> {
-    /// The soonest tick that any node needs so far, in microseconds. The ends of the range stand for `Now` and
-    /// `OnEvent`, so that combining two answers is one comparison.
-    Wake(u64),
+    /// The soonest tick that any node needs so far.
+    Wake(PackedWake),
     Send {
         event: &'e dyn Any,
         heard: bool,
@@ -32,13 +31,9 @@ pub enum Query<'e> {
 impl<'e> Query<'e> {
     #[inline(always)]
     pub fn wake(visit: impl FnOnce(&mut Self) -> Status) -> Wake {
-        let mut query = Self::Wake(u64::MAX);
+        let mut query = Self::Wake(PackedWake::ON_EVENT);
         visit(&mut query);
-        match query {
-            Self::Wake(u64::MAX) => Wake::OnEvent,
-            Self::Wake(micros @ 1..) => Wake::At(Timestamp::from_micros(micros)),
-            _ => Wake::Now,
-        }
+        if let Self::Wake(soonest) = query { soonest.unpack() } else { Wake::Now }
     }
 
     #[inline(always)]
@@ -71,11 +66,7 @@ impl<'e> Query<'e> {
     #[inline(always)]
     pub fn needs(&mut self, wake: Wake) {
         if let Self::Wake(soonest) = self {
-            match wake {
-                Wake::Now => *soonest = 0,
-                Wake::At(time) => *soonest = time.as_micros().min(*soonest),
-                Wake::OnEvent => {}
-            }
+            soonest.0 = PackedWake::new(wake).0.min(soonest.0);
         }
     }
 

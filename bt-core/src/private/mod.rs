@@ -17,6 +17,7 @@ pub mod random;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 
+pub use crate::packed_wake::PackedWake;
 pub use bt_macros::compile;
 
 /// `Debug` for any tree.

@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 
 use super::AgentId;
+use crate::packed_wake::PackedWake;
 
 /// One bit of a `u64` for each entry.
 const CHUNK: usize = 64;
@@ -15,8 +16,7 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub(super) struct Entry<A> {
-    /// When it is due, in microseconds.
-    pub due: u64,
+    pub due: PackedWake,
     pub id: AgentId,
     pub agent: A,
 }

@@ -5,9 +5,10 @@ mod wheel;
 
 use alloc::vec::Vec;
 
+use crate::packed_wake::PackedWake;
 use crate::{Timestamp, Wake};
 use lists::{Entry, Lists};
-use wheel::{AWAKE, Hand, NEVER, NOW};
+use wheel::{AWAKE, Hand};
 
 /// Names an agent of one [`Scheduler`]. Once that agent is removed, it names nobody.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +84,7 @@ impl<A> Scheduler<A> {
     pub fn add(&mut self, agent: A) -> AgentId {
         let id =
             self.vacant.pop().unwrap_or_else(|| AgentId { slot: self.lists.new_slot(wheel::LISTS), generation: 0 });
-        self.lists.push(AWAKE, Entry { due: NOW, id, agent });
+        self.lists.push(AWAKE, Entry { due: PackedWake::NOW, id, agent });
         self.len += 1;
         id
     }
@@ -99,19 +100,20 @@ impl<A> Scheduler<A> {
 
     /// Makes an agent due, and lends it. This is the way to send it an event, or to halt it.
     pub fn wake(&mut self, id: AgentId) -> Option<&mut A> {
-        if self.lists.get(id)?.due != NOW {
+        if self.lists.get(id)?.due != PackedWake::NOW {
             let entry = self.lists.remove(id)?;
-            self.lists.push(AWAKE, Entry { due: NOW, ..entry });
+            self.lists.push(AWAKE, Entry { due: PackedWake::NOW, ..entry });
         }
         self.get_mut(id)
     }
 
     /// Makes every agent due, as after a script has been reloaded.
     pub fn wake_all(&mut self) {
+        // A batch may have left agents here that want to sleep.
+        self.lists.chunks_mut(AWAKE).flatten().for_each(|entry| entry.due = PackedWake::NOW);
         for list in (0..wheel::LISTS).filter(|&list| list != AWAKE) {
-            self.lists.sift(list, |_| true, |_| AWAKE);
+            self.lists.sift(list, |_| true, wake_entry);
         }
-        self.lists.all_mut().for_each(|entry| entry.due = NOW);
     }
 
     /// Lends an agent.
@@ -136,14 +138,14 @@ impl<A> Scheduler<A> {
 
     /// When the first agent is due.
     pub fn next_tick(&self) -> Wake {
-        let mut soonest = NEVER;
-        for (list, later_ones) in [(AWAKE, NOW)].into_iter().chain(self.hand.turn()) {
-            soonest = self.lists.entries(list).map(|entry| entry.due).fold(soonest, u64::min);
+        let mut soonest = u64::MAX;
+        for (list, later_ones) in [(AWAKE, 0)].into_iter().chain(self.hand.turn()) {
+            soonest = self.lists.entries(list).map(|entry| entry.due.0).fold(soonest, u64::min);
             if soonest <= later_ones {
                 break;
             }
         }
-        wheel::wake(soonest)
+        PackedWake(soonest).unpack()
     }
 
     /// Calls `tick` once for each agent that is due at `now`, and gives their number.
@@ -156,7 +158,7 @@ impl<A> Scheduler<A> {
         let falls_asleep = |entry: &mut Entry<A>| {
             ticked += 1;
             entry.due = wheel::due(tick(entry.id, &mut entry.agent));
-            entry.due != NOW
+            entry.due != PackedWake::NOW
         };
         self.unsettled = true;
         self.lists.sift(AWAKE, falls_asleep, |entry| hand.list_for(entry.due));
@@ -175,18 +177,20 @@ impl<A> Scheduler<A> {
 
     /// Makes the awake list hold just the agents that are due.
     fn wake_due(&mut self, now: Timestamp) {
-        let (hand, now) = (self.hand, wheel::micros(now));
+        let now = wheel::clamp(now);
         if core::mem::take(&mut self.unsettled) {
-            self.lists.sift(AWAKE, |entry| entry.due != NOW, |entry| hand.list_for(entry.due));
+            self.lists.sift(AWAKE, |entry| entry.due != PackedWake::NOW, |entry| self.hand.list_for(entry.due));
         }
-        let wake = |entry: &mut Entry<A>| {
-            entry.due = NOW;
-            AWAKE
-        };
-        for list in self.hand.advance(now) {
-            self.lists.sift(list, |entry| entry.due <= now, wake);
+        for list in self.hand.advance(now.as_micros()) {
+            self.lists.sift(list, |entry| entry.due.is_due(now), wake_entry);
         }
     }
+}
+
+/// Makes `entry` due, and gives the list that it then belongs in.
+fn wake_entry<A>(entry: &mut Entry<A>) -> usize {
+    entry.due = PackedWake::NOW;
+    AWAKE
 }
 
 /// Some of a [`Scheduler`]'s due agents, which one thread can run while others run the rest.

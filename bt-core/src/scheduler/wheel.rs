@@ -3,6 +3,7 @@
 //! A spoke only says when to look at an agent. The agent keeps its exact time, so one that is due
 //! on a later turn of the wheel is passed over.
 
+use crate::packed_wake::PackedWake;
 use crate::{Timestamp, Wake};
 
 /// A spoke is half a frame at 60 frames a second, and a turn takes 8.4 s.
@@ -13,30 +14,15 @@ pub(super) const AWAKE: usize = SPOKES as usize;
 const PARKED: usize = AWAKE + 1;
 pub(super) const LISTS: usize = PARKED + 1;
 
-/// The `due` of an agent that is awake.
-pub(super) const NOW: u64 = 0;
-pub(super) const NEVER: u64 = u64::MAX;
-
+/// The last microsecond packs as `OnEvent`, and an agent that waits for it would be parked for good.
 #[inline]
-pub(super) fn micros(time: Timestamp) -> u64 {
-    time.as_micros().min(NEVER - 1)
+pub(super) fn clamp(time: Timestamp) -> Timestamp {
+    Timestamp::from_micros(time.as_micros().min(u64::MAX - 1))
 }
 
 #[inline]
-pub(super) fn due(wake: Wake) -> u64 {
-    match wake {
-        Wake::Now => NOW,
-        Wake::At(time) => micros(time),
-        Wake::OnEvent => NEVER,
-    }
-}
-
-pub(super) fn wake(due: u64) -> Wake {
-    match due {
-        NOW => Wake::Now,
-        NEVER => Wake::OnEvent,
-        _ => Wake::At(Timestamp::from_micros(due)),
-    }
+pub(super) fn due(wake: Wake) -> PackedWake {
+    PackedWake::new(if let Wake::At(time) = wake { Wake::At(clamp(time)) } else { wake })
 }
 
 /// The spoke of the latest time so far, counted from the origin. Earlier times go there too.
@@ -48,10 +34,10 @@ impl Hand {
 
     /// The list for an agent that falls asleep.
     #[inline]
-    pub fn list_for(self, due: u64) -> usize {
+    pub fn list_for(self, due: PackedWake) -> usize {
         match due {
-            NEVER => PARKED,
-            _ => ((due / SPOKE_MICROS).max(self.0) % SPOKES) as usize,
+            PackedWake::ON_EVENT => PARKED,
+            PackedWake(micros) => ((micros / SPOKE_MICROS).max(self.0) % SPOKES) as usize,
         }
     }
 
