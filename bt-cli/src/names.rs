@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use bt_core::__private::text::is_disruptive;
+
 /// `-` is standard input, or standard output.
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -20,7 +22,7 @@ pub fn name(path: &Path) -> String {
     if is_standard(path) { "<stdin>".into() } else { path.to_string_lossy().into() }
 }
 
-/// `text` without the control characters that a terminal would obey.
+/// `text` without the characters that would steer a terminal or reorder a line.
 pub fn tamed(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    text.replace(is_disruptive, "\u{fffd}")
 }

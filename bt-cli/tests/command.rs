@@ -258,3 +258,9 @@ fn a_closed_pipe_is_no_panic() {
 fn completions_name_the_subcommands() {
     assert!(Folder::with(&[]).run("completions fish").succeeds().contains("convert"));
 }
+
+#[test]
+fn a_files_name_cannot_reorder_a_line() {
+    let run = Folder::with(&[]).pipe("check a\u{202e}b.bt", "");
+    assert!(run.code == 1 && run.err.contains("a\u{fffd}b.bt"), "{run:?}");
+}

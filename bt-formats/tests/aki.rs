@@ -352,3 +352,8 @@ fn formats_are_told_by_content() {
         assert_eq!(detect(&format!("{start}{{\"root\": {{}}}}")), Format::Behavior3, "{start}");
     }
 }
+
+#[test]
+fn a_name_that_would_reorder_a_line_is_refused_and_spelled_out() {
+    refused("Int a\u{202e}b 1 Idle()", None, r"`a\u{202e}b` cannot be the name of a variable");
+}

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use bt_core::__private::text::is_disruptive;
 use bt_lang::source::Sources;
 
 /// How much of a line is shown on each side of a mistake, in bytes.
@@ -93,10 +94,11 @@ fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::o
     Some((format!("{before}{after}"), before.len()..before.len() + guilty.len().min(after.len())))
 }
 
-/// `text`, short and without the control characters that a terminal would obey.
+/// `text`, short and without the characters that would steer a terminal or reorder a line.
 fn tamed(text: &str) -> String {
-    let safe =
-        text.chars().map(|character| if character.is_control() && character != '\n' { '\u{fffd}' } else { character });
+    let safe = text
+        .chars()
+        .map(|character| if is_disruptive(character) && character != '\n' { '\u{fffd}' } else { character });
     safe.take(600).chain(text.chars().nth(600).map(|_| '…')).collect()
 }
 

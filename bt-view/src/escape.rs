@@ -1,12 +1,12 @@
 //! Keeping users' names and values as text, whatever they are written into.
 
+use bt_core::__private::text::is_disruptive;
+
 /// Spells out the characters that would steer a terminal, reorder a line or break an XML file.
 pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let breaks_or_reorders =
-            matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if c.is_control() || breaks_or_reorders || matches!(c, '\u{fffe}' | '\u{ffff}') {
+        if is_disruptive(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

@@ -97,3 +97,10 @@ fn a_node_without_a_name_goes_by_its_id() {
     let json = whole.to_json().replace(r#""name": "Walk","#, "").replace(r#""id": "speed","#, "");
     assert_eq!(DictionaryFile::parse("d.json", &json).unwrap(), whole);
 }
+
+#[test]
+fn a_name_or_a_doc_cannot_reorder_a_line_of_the_page() {
+    let json = r#"{"bt_dictionary": 1, "nodes": [{"id": "Heal", "name": "He\u202eal", "doc": "Mends\u2066wounds."}]}"#;
+    let page = DictionaryFile::parse("d.json", json).unwrap().to_markdown();
+    assert!(page.contains("He al") && page.contains("Mends wounds."), "{page}");
+}

@@ -16,6 +16,7 @@ pub mod probe;
 pub mod random;
 #[cfg(feature = "serde")]
 pub mod snapshot;
+pub mod text;
 
 pub use crate::packed_wake::PackedWake;
 pub use bt_macros::compile;

@@ -1,5 +1,6 @@
 //! The grammar of both versions: text to declarations, nodes and values, with no meaning yet.
 
+use bt_core::__private::text::is_disruptive;
 use bt_lang::limits::{MAX_BRACKETS, MAX_BYTES, MAX_NODES};
 use bt_lang::token::Span;
 use bt_lang::{Error, did_you_mean, lex};
@@ -62,7 +63,7 @@ pub(super) enum Statement<'a> {
 impl Word<'_> {
     /// The text, fit for a message.
     pub fn shown(&self) -> String {
-        let shown = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+        let shown = |c: char| if is_disruptive(c) { c.escape_debug().to_string() } else { c.into() };
         self.text.chars().take(40).map(shown).collect()
     }
 

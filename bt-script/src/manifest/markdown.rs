@@ -1,5 +1,6 @@
 //! A dictionary as a page for whoever writes scripts.
 
+use bt_core::__private::text::is_disruptive;
 use bt_lang::catalogue;
 use bt_lang::manifest::{self as data, Field, Kind};
 
@@ -57,12 +58,12 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
 
 /// A code span that nothing in `text` can end.
 fn code(text: &str) -> String {
-    format!("`{}`", text.replace('`', "'").replace(char::is_control, " "))
+    format!("`{}`", text.replace('`', "'").replace(is_disruptive, " "))
 }
 
 /// A doc comment's first paragraph on one line, with no markup but its code spans.
 fn summary(doc: &str) -> String {
-    let line = doc.split("\n\n").next().unwrap_or_default().replace(char::is_control, " ");
+    let line = doc.split("\n\n").next().unwrap_or_default().replace(is_disruptive, " ");
     let parts: Vec<&str> = line.split('`').collect();
     let escape = |text: &str| {
         text.chars().flat_map(|c| "\\<>[]*&".contains(c).then_some('\\').into_iter().chain([c])).collect::<String>()

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use bt_core::__private::text::is_disruptive;
 use bt_lang::Error;
 use bt_lang::ast::{Extent, Item, ItemKind, Key, Name};
 use bt_lang::expr::Expr;
@@ -68,7 +69,7 @@ impl<'a> Reader<'a> {
 }
 
 fn fits_a_note(text: &str) -> bool {
-    !text.is_empty() && text.trim() == text && !text.contains(char::is_control)
+    !text.is_empty() && text.trim() == text && !text.contains(is_disruptive)
 }
 
 /// The key for `name`, in snake case if that is how the program lists it.
