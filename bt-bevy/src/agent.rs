@@ -46,7 +46,8 @@ impl<K: AgentTypes> Agent<'_, K> {
     /// The tree's answer, and whether it wrote to the blackboard.
     #[inline(always)]
     fn obey(&mut self, command: Command<'_, '_>) -> (Status, bool) {
-        let (brain, wrote) = (self.brain.bypass_change_detection(), Cell::new(false));
+        let brain = self.brain.bypass_change_detection();
+        let wrote = Cell::new(false);
         let draws = self.cx.draws;
         let status = brain.tree.__note_writes(command, self.board.bypass_change_detection(), &mut self.cx, &wrote);
         // For a tree that draws nothing, the optimiser removes the test and the store.

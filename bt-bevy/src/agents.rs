@@ -62,7 +62,8 @@ impl<K: AgentTypes, F: QueryFilter> Agents<'_, '_, K, F> {
 
     /// Works on every agent, on this thread.
     pub fn each(&mut self, mut work: impl FnMut(&mut Agent<'_, K>)) {
-        let (shared, mut globals) = (ManuallyDrop::new(self.shared.p0()), self.globals.p0());
+        let shared = ManuallyDrop::new(self.shared.p0());
+        let mut globals = self.globals.p0();
         let frame = Frame::<K>::new(&shared, &self.time, &self.commands);
         for item in self.agents.reborrow() {
             let mut agent = frame.agent(item, globals);

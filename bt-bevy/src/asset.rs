@@ -44,7 +44,9 @@ impl Texts {
 
     /// The files that are included by those read so far. Mistakes wait for the check, which has the dictionary.
     fn unread(&self) -> BTreeSet<PathBuf> {
-        let (mut sources, mut errors, mut unread) = (Sources::default(), Errors::default(), BTreeSet::new());
+        let mut sources = Sources::default();
+        let mut errors = Errors::default();
+        let mut unread = BTreeSet::new();
         let mut body = parse::text(&self.main, sources.add(self.name.as_str(), self.main.as_str()), &mut errors);
         let mut read = |path: &Path| {
             self.included.get(path).cloned().unwrap_or_else(|| {

@@ -64,7 +64,8 @@ impl Reader {
             let explain = |error| other_kind(&text).map_or(Failure::Mistakes(error), |kind| Failure::file(path, kind));
             self.check_types(path, &text).map_err(explain)?;
         }
-        let (mut sources, mut errors) = (Sources::default(), Errors::default());
+        let mut sources = Sources::default();
+        let mut errors = Errors::default();
         let base = self.root.as_deref().filter(|_| is_standard(path)).unwrap_or(Path::new(""));
         // behavior3's reader looks for a subtree in several folders, and must find the file that was checked.
         let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(path).with_file_name(""));

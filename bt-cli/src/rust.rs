@@ -20,7 +20,8 @@ use crate::{input, names};
 /// As in the macro, an `include` is relative to the crate's folder. `root` may name that.
 pub fn read(path: &Path, root: Option<&Path>) -> Result<(Tree, Vec<String>), Failure> {
     let text = input::text(path)?;
-    let (mut sources, mut errors) = (Sources::default(), Errors::default());
+    let mut sources = Sources::default();
+    let mut errors = Errors::default();
     let file = sources.add(names::name(path), text.as_str());
     let tokens = lex::lex(&text, file, &mut errors).unwrap_or_default().tokens;
     let bodies = blocks(&tokens).into_iter().map(|inside| {
@@ -59,7 +60,8 @@ fn merge(mut bodies: impl Iterator<Item = Body>) -> Option<Body> {
 
 /// What follows `#[derive(Condition)]` or `#[condition]`.
 fn conditions(tokens: &[Token]) -> Vec<String> {
-    let (mut names, mut is_marked) = (Vec::new(), false);
+    let mut names = Vec::new();
+    let mut is_marked = false;
     for (at, pair) in tokens.windows(2).enumerate() {
         if pair[0].is("#") && pair[1].is("[") {
             let attribute = &tokens[at..token::skip(tokens, at + 1)];

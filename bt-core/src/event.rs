@@ -15,7 +15,8 @@ use core::any::Any;
 ///     }
 /// }
 ///
-/// let (mut tree, mut guard) = (Wounds::new(), Guard { id: 7, blow: 0, hp: 10 });
+/// let mut tree = Wounds::new();
+/// let mut guard = Guard { id: 7, blow: 0, hp: 10 };
 /// tree.tick(&mut guard, &mut ());
 /// assert!(!tree.dispatch(NamedEvent::new("hit").target(&8_u32).args(&[&3_i32]), &mut guard, &mut ()));
 /// assert!(tree.dispatch(NamedEvent::new("hit").target(&7_u32).args(&[&3_i32]), &mut guard, &mut ()));

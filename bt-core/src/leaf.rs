@@ -18,7 +18,8 @@ use crate::status::{Status, Step, Wake};
 ///     fn stop(&mut self, log: &mut Vec<&str>) { log.push("off") }
 /// }
 ///
-/// let (mut tree, mut log) = (bt! { Pump }, Vec::new());
+/// let mut tree = bt! { Pump };
+/// let mut log = Vec::new();
 /// tree.tick(&mut (), &mut log);
 /// tree.halt(&mut (), &mut log);
 /// assert_eq!(log, ["on", "cut short", "off"]);

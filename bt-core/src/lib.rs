@@ -20,7 +20,8 @@
 //! }
 //!
 //! let mut ai = bt! { Sequence[MoveTo(speed), Succeed] };
-//! let (mut guard, mut world) = (Guard { speed: 2.0 }, World { distance: 3.0 });
+//! let mut guard = Guard { speed: 2.0 };
+//! let mut world = World { distance: 3.0 };
 //! assert_eq!(ai.tick(&mut guard, &mut world), Status::Running);
 //! assert_eq!(ai.tick(&mut guard, &mut world), Status::Success);
 //! ```

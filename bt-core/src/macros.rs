@@ -37,7 +37,9 @@
 ///     tree Rest(amount: u32 = 5, hp: &mut u32) { Delay(500ms)< Let(hp + amount, => hp) > }
 /// }
 ///
-/// let (mut medic, mut keys, mut cx) = (Medic::new(), Keys { hp: 10 }, TestContext::new(1));
+/// let mut medic = Medic::new();
+/// let mut keys = Keys { hp: 10 };
+/// let mut cx = TestContext::new(1);
 /// assert_eq!(medic.tick(&mut keys, &mut cx), Status::Running);
 /// cx.advance(core::time::Duration::from_secs(1));
 /// assert_eq!(medic.tick(&mut keys, &mut cx), Status::Success);
@@ -100,7 +102,8 @@ macro_rules! bt {
 /// #[derive(Blackboard)]
 /// struct Keys { sum: u32 }
 ///
-/// let (mut tree, mut keys) = (bt! { Count(step: 5, => sum) }, Keys { sum: 0 });
+/// let mut tree = bt! { Count(step: 5, => sum) };
+/// let mut keys = Keys { sum: 0 };
 /// while tree.tick(&mut keys, &mut ()) == Status::Running {}
 /// assert_eq!(keys.sum, 10);
 /// ```

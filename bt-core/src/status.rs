@@ -66,7 +66,8 @@ pub enum Step {
 ///
 /// ```
 /// # use bt_core::{prelude::*, testing::TestContext};
-/// let (mut tree, mut cx) = (bt! { Wait(2s) }, TestContext::new(1));
+/// let mut tree = bt! { Wait(2s) };
+/// let mut cx = TestContext::new(1);
 /// tree.tick(&mut (), &mut cx);
 /// let wake = tree.next_tick(&mut (), &mut cx);
 /// assert_eq!(wake, Wake::At(Timestamp::from_secs(2)));

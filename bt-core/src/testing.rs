@@ -12,7 +12,8 @@ use crate::{Clock, Level, Logger, RandomBits, Status, Timestamp, Tree};
 ///
 /// ```
 /// # use bt_core::{prelude::*, testing::TestContext};
-/// let (mut tree, mut cx) = (bt! { Wait(1s, jitter: 200ms) }, TestContext::new(42));
+/// let mut tree = bt! { Wait(1s, jitter: 200ms) };
+/// let mut cx = TestContext::new(42);
 /// assert_eq!(tree.tick(&mut (), &mut cx), Status::Running);
 /// cx.advance(core::time::Duration::from_millis(1100));
 /// assert_eq!(tree.tick(&mut (), &mut cx), Status::Success);

@@ -134,7 +134,8 @@ impl Outline {
 
     /// Whether `tree` has these nodes and no others.
     pub fn describes(&self, tree: &dyn Inspect) -> bool {
-        let (mut count, mut same) = (0, self.name == tree.tree_name());
+        let mut count = 0;
+        let mut same = self.name == tree.tree_name();
         tree.nodes(&mut |node| (count, same) = (count + 1, same && self.find(node).is_some()));
         same && count == self.nodes.len()
     }
@@ -144,11 +145,4 @@ impl Outline {
         let parent = self.nodes[id].parent?;
         if self.nodes[parent].role == Kind::Arm { self.nodes[parent].parent } else { Some(parent) }
     }
-}
-
-/// Whether each node of `tree` is running.
-pub(crate) fn running(tree: &dyn Inspect) -> Vec<bool> {
-    let mut running = Vec::new();
-    tree.nodes(&mut |node| running.push(tree.is_running(node)));
-    running
 }

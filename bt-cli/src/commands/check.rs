@@ -61,8 +61,10 @@ fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
 
 /// The names of the nodes that are neither built in nor declared in `body`.
 fn program_nodes(body: &Body) -> Vec<String> {
-    let (mut used, mut declared) = (Vec::new(), HashSet::new());
-    let (mut bodies, mut nodes) = (vec![body], Vec::<&Node>::new());
+    let mut used = Vec::new();
+    let mut declared = HashSet::new();
+    let mut bodies = vec![body];
+    let mut nodes = Vec::<&Node>::new();
     while let Some(body) = bodies.pop() {
         nodes.extend(&body.root);
         for item in &body.items {

@@ -46,7 +46,8 @@ impl Args {
             true => rust::read(&self.file, reader.root())?,
             false => (reader.tree(&self.file)?, Vec::new()),
         };
-        let (trees, known) = (Trees::lower(&tree, &self.file)?, Known { manifest: reader.manifest(), conditions });
+        let trees = Trees::lower(&tree, &self.file)?;
+        let known = Known { manifest: reader.manifest(), conditions };
         let picture = trees.picture(self.tree.as_deref(), &known).map_err(|cause| Failure::file(&self.file, cause))?;
         let format = match self.to {
             Target::Svg => Format::Svg,

@@ -80,7 +80,8 @@ fn script(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Failure> {
 }
 
 fn formatted(path: &Path, text: &str, format: fn(&str, u32, &mut Errors) -> Option<String>) -> Result<String, Failure> {
-    let (mut sources, mut errors) = (Sources::default(), Errors::default());
+    let mut sources = Sources::default();
+    let mut errors = Errors::default();
     let formatted = format(text, sources.add(names::name(path), text), &mut errors);
     Failure::if_any(errors, &sources)?;
     formatted.ok_or(Failure::Shown)

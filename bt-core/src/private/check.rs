@@ -195,7 +195,8 @@ const fn resolve(ports: &[PortInfo], args: &[Arg], index: usize) -> Result<usize
 /// The port that an argument names, or that its position among those of its direction gives.
 const fn target(ports: &[PortInfo], args: &[Arg], index: usize) -> Option<usize> {
     let (name, written, _) = args[index];
-    let (mut earlier, mut at) = (0, 0);
+    let mut earlier = 0;
+    let mut at = 0;
     while at < index {
         earlier += (args[at].0.is_empty() && args[at].1 == written) as usize;
         at += 1;

@@ -49,8 +49,7 @@ pub(super) const fn resembles(typed: &str, meant: &str) -> bool {
     within(typed.as_bytes(), meant.as_bytes(), if typed.len() < 6 { 1 } else { 2 })
 }
 
-const fn within(left: &[u8], right: &[u8], edits: usize) -> bool {
-    let (mut left, mut right) = (left, right);
+const fn within(mut left: &[u8], mut right: &[u8], edits: usize) -> bool {
     while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
         if !a.eq_ignore_ascii_case(b) {
             let swapped = match (left_rest, right_rest) {

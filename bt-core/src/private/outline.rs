@@ -46,10 +46,11 @@ impl Entry {
 
 /// Gives each entry the id and the descendants that it has once subtrees' nodes are counted.
 pub const fn number<const N: usize>(mut entries: [Entry; N]) -> [Entry; N] {
-    let (mut index, mut next) = (0, 0);
+    let mut index = 0;
+    let mut next_id = 0;
     while index < N {
-        entries[index].node.id = next;
-        next += match entries[index].inner {
+        entries[index].node.id = next_id;
+        next_id += match entries[index].inner {
             Some(inner) => 2 + inner.entries[0].node.descendants,
             None => 1,
         };
@@ -58,7 +59,7 @@ pub const fn number<const N: usize>(mut entries: [Entry; N]) -> [Entry; N] {
     index = 0;
     while index < N {
         let after = index + 1 + entries[index].node.descendants as usize;
-        let end = if after < N { entries[after].node.id } else { next };
+        let end = if after < N { entries[after].node.id } else { next_id };
         entries[index].node.descendants = end - entries[index].node.id - 1;
         index += 1;
     }

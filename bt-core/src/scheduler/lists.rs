@@ -74,7 +74,8 @@ impl<A> Lists<A> {
             self.spare = self.chunks.len() as u32;
             self.chunks.push(Chunk { entries: Vec::with_capacity(CHUNK), list: NONE, next: NONE });
         }
-        let (index, chunk) = (self.spare, &mut self.chunks[self.spare as usize]);
+        let index = self.spare;
+        let chunk = &mut self.chunks[self.spare as usize];
         self.spare = core::mem::replace(&mut chunk.next, self.heads[list]);
         chunk.list = list as u32;
         self.heads[list] = index;
@@ -126,7 +127,8 @@ impl<A> Lists<A> {
     ) {
         let mut chunk = self.head(list);
         while let Some(Chunk { entries, next, .. }) = self.chunks.get_mut(chunk) {
-            let (next, count) = (*next as usize, entries.len());
+            let next = *next as usize;
+            let count = entries.len();
             let mut leavers = entries.iter_mut().fold(0_u64, |bits, entry| bits << 1 | u64::from(leaves(entry)));
             while leavers != 0 {
                 let mut entry = self.take(list, chunk, count - 1 - leavers.trailing_zeros() as usize);

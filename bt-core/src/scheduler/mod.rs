@@ -27,7 +27,8 @@ pub struct AgentId {
 /// # use bt_core::{prelude::*, scheduler::Scheduler, testing::TestContext};
 /// bt! { tree Napper for () in TestContext { Wait(2s) } }
 ///
-/// let (mut crowd, mut cx) = (Scheduler::new(), TestContext::new(1));
+/// let mut crowd = Scheduler::new();
+/// let mut cx = TestContext::new(1);
 /// let first = crowd.add(Napper::new());
 /// crowd.add(Napper::new());
 ///
@@ -154,7 +155,8 @@ impl<A> Scheduler<A> {
     #[inline]
     pub fn run(&mut self, now: Timestamp, mut tick: impl FnMut(AgentId, &mut A) -> Wake) -> usize {
         self.wake_due(now);
-        let (hand, mut ticked) = (self.hand, 0);
+        let hand = self.hand;
+        let mut ticked = 0;
         let falls_asleep = |entry: &mut Entry<A>| {
             ticked += 1;
             entry.due = wheel::due(tick(entry.id, &mut entry.agent));

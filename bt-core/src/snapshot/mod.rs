@@ -26,7 +26,8 @@ use envelope::{Restoring, Saving};
 ///
 /// bt! { tree Nap { Wait(10s) } }
 ///
-/// let (mut tree, mut cx) = (Nap::new(), TestContext::new(1));
+/// let mut tree = Nap::new();
+/// let mut cx = TestContext::new(1);
 /// tree.tick(&mut (), &mut cx);
 /// let mut buffer = [0; 64];
 /// let saved = postcard::to_slice(&tree.snapshot(Timestamp::from_secs(4)), &mut buffer)?;

@@ -205,7 +205,8 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self, what: &str) -> Result<Word<'a>, Error> {
-        let (rest, start) = (self.rest(), self.at);
+        let rest = self.rest();
+        let start = self.at;
         let (text, quoted) = match rest.strip_prefix('"') {
             Some(body) => {
                 let unclosed = || Error::new(Span::new(self.file, start..start + 1), "this string is never closed");
@@ -241,7 +242,8 @@ impl<'a> Parser<'a> {
 
     fn declaration(&mut self, ty: Word<'a>, global: bool) -> Result<Declaration<'a>, Error> {
         let name = self.word("the variable's name")?;
-        let (mut class, mut value) = (None, self.value()?);
+        let mut class = None;
+        let mut value = self.value()?;
         if let Value::Word(word) = value
             && ty.text == "Option"
             && word.quoted
@@ -280,7 +282,8 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self) -> Result<Value<'a>, Error> {
         self.skip_comments()?;
-        let (rest, start) = (self.rest(), self.at);
+        let rest = self.rest();
+        let start = self.at;
         if rest.starts_with('(') {
             Ok(Value::Tuple(self.separated(")", |parser| parser.word("a number"))?, self.span(start)))
         } else if rest.starts_with('[') {

@@ -20,7 +20,9 @@ pub fn name_node(mut error: Error, sources: &Sources) -> Error {
 pub(super) fn label(span: Span, sources: &Sources) -> Option<String> {
     let holds = |json: &Json<'_>| json.span().range().contains(&span.range().start);
     let whole = Json::parse(&sources.file(span.file)?.text, span.file).ok()?;
-    let (mut next, mut node, mut scanned) = (Some(*whole.fields("").ok()?.get("root")?).filter(holds), None, 0);
+    let mut next = whole.fields("").ok()?.remove("root").filter(holds);
+    let mut node = None;
+    let mut scanned = 0;
     while let Some(json) = next {
         // Each level is scanned anew, so in a file that is both deep and large an error gives only its line.
         scanned += json.span().range().len();

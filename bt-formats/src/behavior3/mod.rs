@@ -5,7 +5,8 @@
 //! use bt_lang::{Errors, print, source::Sources};
 //!
 //! let text = r#"{"root": {"id": 1, "name": "Invert", "children": [{"id": 2, "name": "Wait", "args": {"time": 1.5}}]}}"#;
-//! let (mut sources, mut errors) = (Sources::default(), Errors::default());
+//! let mut sources = Sources::default();
+//! let mut errors = Errors::default();
 //! let file = sources.add("guard.json", text);
 //! let tree = behavior3::read(file, None, &mut |_| Err("no files".into()), &mut sources, &mut errors);
 //! assert_eq!(print::body(&tree), "Invert< Wait(1.5s) >\n");

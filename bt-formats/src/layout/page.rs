@@ -8,6 +8,7 @@ use bt_lang::token::{Kind, Span, Token};
 
 use super::lines::{last_indent, width};
 
+#[derive(Default)]
 pub(super) struct Page<'a> {
     source: &'a str,
     tokens: &'a [Token],
@@ -26,8 +27,7 @@ pub(super) struct Page<'a> {
 impl<'a> Page<'a> {
     pub fn new(source: &'a str, lexed: &'a Lexed, margin: &str) -> Self {
         let Lexed { tokens, comments } = lexed;
-        let (margin, text) = (margin.into(), String::new());
-        Self { source, tokens, comments, margin, text, gap: false, first: true, open_ended: false }
+        Self { source, tokens, comments, margin: margin.into(), first: true, ..Self::default() }
     }
 
     pub fn finish(mut self) -> String {
@@ -119,7 +119,8 @@ impl<'a> Page<'a> {
             self.tokens_in(&range).map(|token| token.span).chain(comments.iter().copied()).collect();
         parts.sort();
         let old_margin = std::cell::LazyCell::new(|| width(last_indent(&self.source[..range.start])));
-        let (mut text, mut at) = (String::new(), range.start);
+        let mut text = String::new();
+        let mut at = range.start;
         for part in parts.into_iter().map(Span::range) {
             let space = &self.source[at..part.start];
             match space.rsplit_once('\n') {
@@ -142,7 +143,8 @@ impl<'a> Page<'a> {
     fn comments_before(&mut self, position: usize) {
         while let Some((comment, rest)) = self.comments.split_first().filter(|(next, _)| next.range().start < position)
         {
-            let (range, text) = (comment.range(), self.source[comment.range()].trim_end());
+            let range = comment.range();
+            let text = self.source[range.clone()].trim_end();
             let next = self.source[range.end..].trim_start_matches([' ', '\t']);
             let leads = next.starts_with(|c| !"\n,;]>}/".contains(c));
             if self.open_ended && !leads && !self.space_before(range.start).contains('\n') {

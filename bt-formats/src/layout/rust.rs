@@ -18,24 +18,26 @@ pub fn rust(text: &str, file: u32, errors: &mut Errors) -> Option<String> {
     }
     let tokens = lex::lex(text, file, errors)?.tokens;
     let crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-    let (mut formatted, mut done, mut sound) = (String::new(), 0, true);
+    let mut formatted = String::new();
+    let mut copied_to = 0;
+    let mut is_sound = true;
     for inside in blocks(&tokens).into_iter().filter(|inside| !is_skipped(&tokens[..inside.start])) {
         let inside = tokens[inside.start - 1].span.range().end..tokens[inside.end].span.range().start;
-        formatted.push_str(&text[done..inside.start]);
+        formatted.push_str(&text[copied_to..inside.start]);
         match block(&text[inside.clone()], file, &formatted) {
             Ok(block) if crlf => formatted.push_str(&block.replace("\r\n", "\n").replace('\n', "\r\n")),
             Ok(block) => formatted.push_str(&block),
             Err(found) => {
-                sound = false;
+                is_sound = false;
                 for error in found {
                     let Range { start, end } = error.span.range();
                     errors.push(Error { span: Span::new(file, inside.start + start..inside.start + end), ..error });
                 }
             }
         }
-        done = inside.end;
+        copied_to = inside.end;
     }
-    sound.then(|| formatted + &text[done..])
+    is_sound.then(|| formatted + &text[copied_to..])
 }
 
 /// The indices of the tokens between the brackets of each `bt!` block, unless it holds a macro's `$` variables.
@@ -73,7 +75,8 @@ fn block(inside: &str, file: u32, before: &str) -> Result<String, Vec<Error>> {
     if inside.contains("\r\n") {
         lines = body(&inside.replace("\r\n", "\n"), file, &margin)?;
     }
-    let (line, pad) = (lines.trim(), if before.ends_with('{') { " " } else { "" });
+    let line = lines.trim();
+    let pad = if before.ends_with('{') { " " } else { "" };
     let fits = width(last_line(before)) + width(line) + 2 * pad.len() < WIDTH;
     Ok(if line.is_empty() {
         String::new()

@@ -21,12 +21,10 @@ pub(super) fn body(text: &str, file: u32, margin: &str) -> Result<String, Vec<Er
     };
     let (lexed, body) = read(text)?;
     let formatted = tree::lay_out(text, &lexed, &body, margin);
+    let refusal = "this tree would not read the same once formatted, so it is left as it is";
     match read(&formatted) {
         Ok((new, same)) if same == body && comments(&formatted, &new).eq(comments(text, &lexed)) => Ok(formatted),
-        _ => Err(vec![Error::new(
-            body.extent.0,
-            "this tree would not read the same once formatted, so it is left as it is",
-        )]),
+        _ => Err(vec![Error::new(body.extent.0, refusal)]),
     }
 }
 

@@ -100,7 +100,9 @@ fn inline_children(page: &Page<'_>, node: &Node, room: usize) -> Option<String> 
 }
 
 fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
-    let (whole, range, head) = (written.extent.0.range(), head_range(page, written), head(written));
+    let whole = written.extent.0.range();
+    let range = head_range(page, written);
+    let head = head(written);
     let docs = written.docs.iter().map(|doc| format!("///{doc}\n"));
     let printed: String = docs.chain(written.disabled.then(|| "#[disabled]\n".into())).chain([head.clone()]).collect();
     page.start(whole.start);

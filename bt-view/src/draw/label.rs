@@ -47,7 +47,8 @@ pub(super) fn ems(text: &str) -> f32 {
 
 /// Breaks at spaces where it can. What does not fit in the last line becomes an ellipsis.
 fn wrap(text: &str) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
+    let mut lines = Vec::new();
+    let mut line = String::new();
     let mut used = 0;
     for c in visible(text).chars() {
         let width = c.width().unwrap_or(0);

@@ -91,14 +91,15 @@ impl Layout {
         // Nothing stands to the right of a leaf, so a long one does not widen its column.
         let levels =
             levels(outline, |id| if outline.nodes[id].children.is_empty() { 0.0 } else { self.boxes[id].width });
-        let (mut top, mut first) = (MARGIN, 0);
+        let mut top = MARGIN;
+        let mut row_start = 0;
         for (id, node) in outline.nodes.iter().enumerate() {
             self.boxes[id].x = levels[node.depth as usize].0 + self.boxes[id].width / 2.0;
             if node.children.is_empty() {
-                let row = &mut self.boxes[first..=id];
+                let row = &mut self.boxes[row_start..=id];
                 let height = row.iter().map(|rect| rect.height).fold(0.0, f32::max);
                 row.iter_mut().for_each(|rect| rect.y = top + height / 2.0);
-                (top, first) = (top + height + ROW_GAP, id + 1);
+                (top, row_start) = (top + height + ROW_GAP, id + 1);
             }
         }
         self.finish(outline, &levels, false);

@@ -9,7 +9,7 @@ pub(crate) mod text;
 
 use bt_core::inspect::Inspect;
 
-use crate::outline::{self, Outline};
+use crate::outline::Outline;
 
 /// Draws `tree`, with each node's arguments in its label and the running path marked.
 ///
@@ -27,7 +27,9 @@ use crate::outline::{self, Outline};
 /// ```
 #[must_use]
 pub fn draw(tree: &dyn Inspect, format: Format) -> String {
-    let (outline, running) = (Outline::of(tree), outline::running(tree));
+    let outline = Outline::of(tree);
+    let mut running = Vec::new();
+    tree.nodes(&mut |node| running.push(tree.is_running(node)));
     match format {
         Format::Svg => svg::picture(&outline, &running),
         Format::Dot => graph::dot(&outline, &running),

@@ -10,7 +10,8 @@ const BEND: f32 = 8.0;
 
 pub(super) fn picture(outline: &Outline, running: &[bool]) -> String {
     let layout = Layout::of(outline);
-    let (Layout { width, height, .. }, name) = (&layout, markup(&outline.name));
+    let Layout { width, height, .. } = layout;
+    let name = markup(&outline.name);
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{name}</title>
@@ -24,7 +25,9 @@ pub(super) fn picture(outline: &Outline, running: &[bool]) -> String {
 /// The edges and the boxes, each in the order of the ids. They are styled by attributes, which
 /// every program that reads SVG knows, and which a page's own style sheet overrides.
 pub(crate) fn scene(outline: &Outline, layout: &Layout, running: &[bool]) -> String {
-    let (mut edges, mut running_edges, mut boxes) = (String::new(), String::new(), String::new());
+    let mut edges = String::new();
+    let mut running_edges = String::new();
+    let mut boxes = String::new();
     for (id, node) in outline.nodes.iter().enumerate() {
         if let Some(parent) = node.parent {
             let list = if running[id] { &mut running_edges } else { &mut edges };
@@ -51,9 +54,11 @@ fn edge(layout: &Layout, parent: Id, child: Id) -> String {
     let point = |along: f32, across: f32| {
         if layout.hangs { format!("{across} {along}") } else { format!("{along} {across}") }
     };
-    let ((start, from, parent_size), (end, to, child_size)) = (ends(layout.boxes[parent]), ends(layout.boxes[child]));
-    let (start, end, fork) =
-        (point(start + parent_size / 2.0, from), point(end - child_size / 2.0, to), layout.forks[parent]);
+    let (start, from, parent_size) = ends(layout.boxes[parent]);
+    let (end, to, child_size) = ends(layout.boxes[child]);
+    let start = point(start + parent_size / 2.0, from);
+    let end = point(end - child_size / 2.0, to);
+    let fork = layout.forks[parent];
     if from == to {
         return format!("M{start}L{end}");
     }
@@ -65,7 +70,9 @@ fn edge(layout: &Layout, parent: Id, child: Id) -> String {
 }
 
 fn node_box(outline: &Outline, layout: &Layout, id: Id, running: bool) -> String {
-    let (node, label, rect) = (&outline.nodes[id], &layout.labels[id], layout.boxes[id]);
+    let node = &outline.nodes[id];
+    let label = &layout.labels[id];
+    let rect = layout.boxes[id];
     let Colours { fill, stroke } = if running { RUNNING } else { palette::colours(node.role) };
     let (weight, state) = if running { (2.5, " running") } else { (1.25, "") };
     let dashes = if node.role == Kind::Arm { r#" stroke-dasharray="4 3""# } else { "" };
@@ -94,7 +101,8 @@ fn node_box(outline: &Outline, layout: &Layout, id: Id, running: bool) -> String
 fn shape(kind: Kind, rect: Rect) -> String {
     let (x, y) = (rect.width / 2.0, rect.height / 2.0);
     let rounded = |r: f32| {
-        let (inner_x, inner_y, arc) = (x - r, y - r, format!("A{r} {r} 0 0 1"));
+        let (inner_x, inner_y) = (x - r, y - r);
+        let arc = format!("A{r} {r} 0 0 1");
         format!(
             "M-{inner_x} -{y}H{inner_x}{arc} {x} -{inner_y}V{inner_y}{arc} {inner_x} {y}\
              H-{inner_x}{arc} -{x} {inner_y}V-{inner_y}{arc} -{inner_x} -{y}Z"

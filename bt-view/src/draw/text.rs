@@ -5,7 +5,8 @@ use crate::outline::Outline;
 
 pub(super) fn tree(outline: &Outline, running: &[bool]) -> String {
     let digits = outline.nodes.len().saturating_sub(1).to_string().len();
-    let (mut text, mut branches) = (String::new(), Branches::default());
+    let mut text = String::new();
+    let mut branches = Branches::default();
     for (id, node) in outline.nodes.iter().enumerate() {
         let is_last = node.parent.is_none_or(|parent| outline.nodes[parent].children.last() == Some(&id));
         let branch = branches.next(node.depth as usize, is_last);

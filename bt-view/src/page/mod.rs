@@ -27,28 +27,21 @@ impl Recording {
     /// One page that replays it in a browser, and needs no other file and no network.
     #[must_use]
     pub fn to_html(&self) -> String {
-        html(self)
+        let outline = &*self.outline;
+        let layout = Layout::of(outline);
+        let fill = |slot: &str| match slot {
+            "name" => markup(&outline.name),
+            "style" => STYLE.into(),
+            "scene" => svg::scene(outline, &layout, &vec![false; outline.nodes.len()]),
+            // Without `<`, nothing in it can end the element or start a comment.
+            "data" => data(self, &layout).replace('<', "\\u003c"),
+            "script" => SCRIPTS.join("\n"),
+            _ => unreachable!("the template has no slot `{slot}`"),
+        };
+        // One pass, so that a name that looks like a slot is never filled.
+        let parts = TEMPLATE.split("@@").enumerate();
+        parts.map(|(index, part)| if index % 2 == 1 { fill(part) } else { part.into() }).collect()
     }
-}
-
-fn html(recording: &Recording) -> String {
-    let outline = &*recording.outline;
-    let layout = Layout::of(outline);
-    let fill = |slot: &str| match slot {
-        "name" => markup(&outline.name),
-        "style" => STYLE.into(),
-        "scene" => svg::scene(outline, &layout, &vec![false; outline.nodes.len()]),
-        // Without `<`, nothing in it can end the element or start a comment.
-        "data" => data(recording, &layout).replace('<', "\\u003c"),
-        "script" => SCRIPTS.join("\n"),
-        _ => unreachable!("the template has no slot `{slot}`"),
-    };
-    // One pass, so that a name that looks like a slot is never filled.
-    TEMPLATE
-        .split("@@")
-        .enumerate()
-        .map(|(index, part)| if index % 2 == 1 { fill(part) } else { part.into() })
-        .collect()
 }
 
 /// Something said of a node: a report, or its part in a failure.
@@ -100,7 +93,8 @@ fn data(recording: &Recording, layout: &Layout) -> String {
 /// The kinds are numbered as in `history.js`.
 fn events(Recording { outline, ticks, .. }: &Recording) -> (Vec<Vec<usize>>, Vec<Note>) {
     let mut why = Why::over(outline.clone());
-    let (mut notes, mut indices) = (Vec::new(), HashMap::new());
+    let mut notes = Vec::new();
+    let mut indices = HashMap::new();
     let mut encode = |event: &Event| {
         event.tell(outline, &mut why);
         let node = event.node();

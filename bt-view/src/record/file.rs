@@ -100,7 +100,8 @@ fn check_nodes(nodes: &[Node]) -> Result<(), String> {
 }
 
 fn check_ticks(File { nodes, start, ticks, .. }: &File<'_>) -> Result<(), String> {
-    let (nodes, keys) = (nodes.len(), start.keys.len());
+    let nodes = nodes.len();
+    let keys = start.keys.len();
     if start.tick.saturating_add(ticks.len() as u64) > MAX_TICK {
         return Err(format!("it cannot start at tick {}", start.tick));
     } else if let Some(id) = start.running.iter().find(|&&id| id >= nodes) {

@@ -36,7 +36,8 @@ type Fields<'a> = Vec<(&'a str, String)>;
 /// A struct's name, and its fields.
 fn split(pretty: &str) -> Option<(&str, Fields<'_>)> {
     let (head, body) = pretty.strip_suffix("\n}")?.split_once('\n')?;
-    let (head, mut fields) = (head.strip_suffix(" {")?, Fields::new());
+    let head = head.strip_suffix(" {")?;
+    let mut fields = Fields::new();
     for line in body.lines() {
         let complete = fields.last().is_none_or(|(_, value)| value.ends_with(','));
         let line = line.strip_prefix(INDENT).unwrap_or(line);

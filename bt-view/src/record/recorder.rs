@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use bt_core::inspect::{Inspect, NodeInfo, Observer, Report};
+use bt_core::inspect::{Inspect, NodeInfo, Observer, Report, Role};
 use bt_core::{Status, Timestamp, Tree};
 
 use super::Recording;
 use super::keys::{self, shorten};
 use super::tick::{Event, Key, Start, Tick};
-use crate::outline::{self, Id, Kind, Outline};
+use crate::outline::{Id, Outline};
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_EVENTS_IN_A_TICK: usize = 200_000;
@@ -23,7 +23,8 @@ const MAX_KEYS: usize = 1_000;
 /// #[derive(Blackboard, Debug)]
 /// struct Keys { target: Option<u32> }
 ///
-/// let (mut tree, mut keys) = (bt! { Let(7, => target) }, Keys { target: None });
+/// let mut tree = bt! { Let(7, => target) };
+/// let mut keys = Keys { target: None };
 /// let mut recorder = bt_view::Recorder::new(&tree, 100);
 /// for _ in 0..250 {
 ///     recorder.tick(&mut tree, &mut keys, &mut ());
@@ -61,11 +62,12 @@ impl Recorder {
     /// The tree may be running.
     #[must_use]
     pub fn new(tree: &dyn Inspect, capacity: usize) -> Self {
-        let (outline, running) = (Outline::of(tree), outline::running(tree));
-        let running: BTreeSet<_> =
-            (0..running.len()).filter(|&id| running[id] && outline.nodes[id].role != Kind::Arm).collect();
+        let mut running = BTreeSet::new();
+        tree.nodes(&mut |node| {
+            running.extend((node.role != Role::Arm && tree.is_running(node)).then_some(node.id as Id))
+        });
         Self {
-            outline: Arc::new(outline),
+            outline: Arc::new(Outline::of(tree)),
             capacity: capacity.max(1),
             start: Start { running: running.clone(), ..Start::default() },
             running,
@@ -248,7 +250,7 @@ impl Observer for Recorder {
 
 impl Debug for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (tree, ticks) = (&self.outline.name, &self.ticks.len());
-        f.debug_struct("Recorder").field("tree", tree).field("ticks", ticks).finish_non_exhaustive()
+        let mut fields = f.debug_struct("Recorder");
+        fields.field("tree", &self.outline.name).field("ticks", &self.ticks.len()).finish_non_exhaustive()
     }
 }

@@ -57,7 +57,8 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.sentence())?;
-        let (decider, mut branches) = (self.verdict.decider().node, Branches::default());
+        let decider = self.verdict.decider().node;
+        let mut branches = Branches::default();
         let mut stack = vec![(&self.verdict, 0, true)];
         while let Some((verdict, depth, is_last)) = stack.pop() {
             let mut line = format!("{} {}", self.outline.info(verdict.node), verdict.reason);

@@ -65,7 +65,8 @@ impl Run {
     }
 
     pub fn judge(self, outline: &Outline, id: Id, end: End) -> Verdict {
-        let (node, children) = (&outline.nodes[id], &self.children);
+        let node = &outline.nodes[id];
+        let children = &self.children;
         let own =
             |reason: &'static str, causes| Verdict { node: id, end, reason: reason.into(), causes, decided: true };
         let handed_on = |reason, causes| Verdict { decided: false, ..own(reason, causes) };

@@ -23,7 +23,8 @@ impl Reader<'_> {
         mut properties: Properties<'_>,
         mut children: Vec<Node>,
     ) -> Result<Node, Error> {
-        let (abort, reset) = (properties.flag(ABORT)?.unwrap_or(true), properties.flag(RESET)?.unwrap_or(false));
+        let abort = properties.flag(ABORT)?.unwrap_or(true);
+        let reset = properties.flag(RESET)?.unwrap_or(false);
         // With the children and the flags taken, a core node has one property at most.
         let value = properties.0.first().map(|property| property.value);
         let (name, args) = match core {

@@ -40,7 +40,9 @@ pub fn read(text: &str, file: u32, manifest: Option<&Manifest>, errors: &mut Err
     reader.name_keys(&statements);
 
     let top_nodes = statements.iter().filter(|statement| matches!(statement, Statement::Node(_))).count();
-    let (mut items, mut roots, mut root_docs) = (Vec::new(), Vec::new(), Vec::new());
+    let mut items = Vec::new();
+    let mut roots = Vec::new();
+    let mut root_docs = Vec::new();
     for (docs, statement) in documented {
         match statement {
             Statement::Declaration(declaration) => items.extend(reader.variable(docs, declaration)),
@@ -53,8 +55,8 @@ pub fn read(text: &str, file: u32, manifest: Option<&Manifest>, errors: &mut Err
     }
     let mut root = match roots.as_slice() {
         [first, .., last] => {
-            let (path, extent) = (Path::new("aki::Sequence", first.path.span()), first.extent.0.to(last.extent.0));
-            Some(Node { path, extent: Extent(extent), children: roots, ..Node::default() })
+            let path = Path::new("aki::Sequence", first.path.span());
+            Some(Node { path, extent: Extent(first.extent.0.to(last.extent.0)), children: roots, ..Node::default() })
         }
         _ => roots.pop(),
     };

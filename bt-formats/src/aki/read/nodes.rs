@@ -17,12 +17,8 @@ use crate::rust::{self, broken};
 fn copy_what_is_overwritten(args: &mut [Arg], node: &manifest::Node) -> Result<(), Error> {
     let written: Vec<_> = args.iter().filter(|arg| arg.flow == Flow::Out).map(|arg| arg.value.clone()).collect();
     for arg in args.iter_mut().filter(|arg| written.contains(&arg.value)) {
-        if arg
-            .port
-            .as_ref()
-            .and_then(|port| schema::port(node, port.as_str()))
-            .is_some_and(|port| port.mode == Mode::Lent)
-        {
+        let port = arg.port.as_ref().and_then(|port| schema::port(node, port.as_str()));
+        if port.is_some_and(|port| port.mode == Mode::Lent) {
             arg.value = tokens(&format!("{}.clone()", arg.value), arg.value.span())?;
         }
     }
@@ -42,7 +38,8 @@ impl Reader<'_> {
         if depth > MAX_DEPTH {
             return Err(Error::new(name.span, format!("nodes nest deeper than the limit of {MAX_DEPTH}")));
         }
-        let (known, core) = (self.schema.node(name.text), self.schema.core(name.text));
+        let known = self.schema.node(name.text);
+        let core = self.schema.core(name.text);
         let mut properties = Properties::new(written, [known, known.and_then(|known| self.schema.structure(known))])?;
         if let Some(core) = core {
             properties.check_core(core)?;
@@ -91,7 +88,7 @@ impl Reader<'_> {
         name: &Word<'_>,
         known: Option<&manifest::Node>,
         mut properties: Properties<'_>,
-        children: Vec<Node>,
+        mut children: Vec<Node>,
         in_a_list: bool,
     ) -> Result<Node, Error> {
         let path = values::node_path(known.map_or(name.text, |known| &known.id), name)?;
@@ -111,8 +108,9 @@ impl Reader<'_> {
         if may_be_condition && (known.is_some() || evaluate.is_some()) && !children.is_empty() {
             let args = (evaluate == Some(true)).then(|| set_flag(EVALUATE, name.span)).transpose()?;
             let test = Node { extent: Extent(name.span), ..node };
-            let (path, children) = (Path::new("aki::Conditional", name.span), [test].into_iter().chain(children));
-            return Ok(Node { path, args: Vec::from_iter(args), children: children.collect(), ..Node::default() });
+            let path = Path::new("aki::Conditional", name.span);
+            children.insert(0, test);
+            return Ok(Node { path, args: Vec::from_iter(args), children, ..Node::default() });
         }
         if known.is_none() && in_a_list && children.len() == 1 {
             node.docs.push(notes::COMPOSITE.into());

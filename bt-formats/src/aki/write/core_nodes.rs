@@ -75,7 +75,8 @@ impl<'a> Writer<'a> {
 
     /// Plain text, or one key and nothing else.
     fn log_text(&self, message: &Expr) -> Result<String, Error> {
-        let (text, span) = (message.text().unwrap_or_default(), message.span());
+        let text = message.text().unwrap_or_default();
+        let span = message.span();
         if !text.replace("{{", "").replace("}}", "").contains(['{', '}']) {
             return Ok(format!("logText:{}", values::quoted(&text.replace("{{", "{").replace("}}", "}"), span)?));
         }

@@ -38,7 +38,9 @@ pub fn write(body: &Body, manifest: Option<&Manifest>, errors: &mut Errors) -> S
         writer.node(root, 0);
         writer.text.push('\n');
     }
-    let (directions, text): (Vec<String>, _) = (writer.directions.lines().collect(), std::mem::take(&mut writer.text));
+    // The directions go first, but are known only once the tree has been written.
+    let text = std::mem::take(&mut writer.text);
+    let directions: Vec<String> = writer.directions.lines().collect();
     writer.comment(&directions, body.extent.0);
     writer.text + &text
 }

@@ -59,7 +59,8 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn program_shape(&mut self, node: &'a Node) -> Result<Shape<'a>, Error> {
-        let (path, span) = (self.resolve(node), node.path.span());
+        let path = self.resolve(node);
+        let span = node.path.span();
         if node.disabled {
             return Err(inexpressible(span, "a `#[disabled]` node").help("remove the node or the attribute"));
         }
@@ -90,7 +91,8 @@ impl<'a> Writer<'a> {
         args: &[Arg],
         index: usize,
     ) -> Result<String, Error> {
-        let (arg, written) = (&args[index], args[index].flow == Flow::Out);
+        let arg = &args[index];
+        let written = arg.flow == Flow::Out;
         let port = known.and_then(|known| match &arg.port {
             Some(name) => schema::port(known, name.as_str()),
             None => {

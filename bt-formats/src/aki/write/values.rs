@@ -15,13 +15,9 @@ impl Writer<'_> {
         let cloned = value.0.iter().skip(1).map(|token| &token.text).eq([".", "clone", "(", ")"]);
         let key = Expr(value.0.iter().take(if cloned { 1 } else { 2 }).cloned().collect());
         match key.lone().filter(|_| is_key(&key)) {
-            Some(key) => self.variable_binding(key.name(), key.span),
+            Some(key) => Ok(format!("=>{}", word(self.variables.get(key.name()).unwrap_or(&key.name()), key.span)?)),
             None => Ok(format!(":{}", self.constant(value, ty)?)),
         }
-    }
-
-    pub(super) fn variable_binding(&self, key: &str, span: Span) -> Result<String, Error> {
-        Ok(format!("=>{}", word(self.variables.get(key).unwrap_or(&key), span)?))
     }
 
     /// `ty` is empty if it is unknown.

@@ -14,13 +14,11 @@ const EVENT_ARGUMENTS: usize = 4;
 
 impl Translator<'_> {
     pub(super) fn control(&mut self, built_in: &BuiltIn, element: &Element, mut children: Vec<Node>) -> Worded {
-        let (head, row) = (&element.head, built_in.row);
+        let head = &element.head;
         if children.iter().all(|child| child.disabled) {
-            let result = self.single(if matches!(built_in.name, "Sequence" | "Parallel" | "Loop") {
-                "Succeed"
-            } else {
-                "Fail"
-            })?;
+            // Our composites need a child, so a constant gives what behavior3's do without one.
+            let succeeds = matches!(built_in.name, "Sequence" | "Parallel" | "Loop");
+            let result = self.single(if succeeds { "Succeed" } else { "Fail" })?;
             if children.is_empty() {
                 return Ok(result);
             }
@@ -37,7 +35,7 @@ impl Translator<'_> {
             "Listen" => self.listen(head, element.versioned)?,
             _ => built_in.args.first().map(|(count, _)| self.count(head, count)).transpose()?.unwrap_or_default(),
         };
-        self.parent(&format!("{row}({args})"), children)
+        self.parent(&format!("{}({args})", built_in.row), children)
     }
 
     /// Runs each of `children` in turn, whatever it gives.
@@ -95,7 +93,8 @@ impl Translator<'_> {
         let mut args = vec![format!("{event:?}")];
         if let Some(name) = head.input(0) {
             let target = self.variable(name)?;
-            let (ty, unwrap) = (unwrapped(&target.ty), if unwrapped(&target.ty) == target.ty { "" } else { "?" });
+            let ty = unwrapped(&target.ty);
+            let unwrap = if ty == target.ty { "" } else { "?" };
             args.push(match ty {
                 VALUE => format!("let targets: Vec<Value> = {}.one_or_items()", target.text),
                 _ if element(ty).is_some() => format!("let targets: {ty} = {}{unwrap}", target.text),

@@ -19,13 +19,10 @@ impl Translator<'_> {
         match built_in.name {
             "JustSuccess" | "JustFailure" => self.single(row),
             "Wait" => {
-                let jitter =
-                    head.number("random")?.filter(|&random| random != 0.0).map(|random| duration(random.abs()));
+                let random = head.number("random")?.filter(|&random| random != 0.0);
+                let jitter = random.map(|random| format!(", jitter: {}", duration(random.abs())));
                 let time = self.seconds(head, "time")?;
-                self.single(&format!(
-                    "Wait({time}{})",
-                    jitter.map(|jitter| format!(", jitter: {jitter}")).unwrap_or_default()
-                ))
+                self.single(&format!("Wait({time}{})", jitter.unwrap_or_default()))
             }
             "WaitForCount" => {
                 // The entry tick always waits, and is not counted.
@@ -45,7 +42,8 @@ impl Translator<'_> {
                 self.single(&format!("Let({value}, => {})", out.text))
             }
             "Calculate" => {
-                let (value, out) = (self.expression(&head.text("value")?)?, self.output(head, 0)?);
+                let value = self.expression(&head.text("value")?)?;
+                let out = self.output(head, 0)?;
                 self.assign(value, &out)
             }
             "Now" => match self.output(head, 0)? {
@@ -135,7 +133,9 @@ impl Translator<'_> {
     }
 
     fn get_field(&mut self, head: &Head) -> Worded {
-        let (owner, out, mut bindings) = (self.input(head, 0)?, self.output(head, 0)?, Vec::new());
+        let owner = self.input(head, 0)?;
+        let out = self.output(head, 0)?;
+        let mut bindings = Vec::new();
         if let Some(index) = head.input(1).filter(|_| types::element(unwrapped(&owner.ty)).is_some()) {
             let element = self.variable(index).and_then(|index| self.pick(owner, index, &out, &mut bindings))?;
             return self.within(&bindings, element);
@@ -155,7 +155,8 @@ impl Translator<'_> {
     }
 
     fn set_field(&mut self, head: &Head) -> Worded {
-        let (owner, mut bindings) = (self.input(head, 0)?, Vec::new());
+        let owner = self.input(head, 0)?;
+        let mut bindings = Vec::new();
         if owner.ty == VALUE {
             let key = self.either(head, 1, "field")?.ok_or("it needs the argument `field`")?.value()?;
             let changed = owner.dot(&format!("with({}, {})", key.owned(), self.value_for(head, 2, VALUE)?), VALUE);
@@ -177,7 +178,8 @@ impl Translator<'_> {
         let mut bound =
             |index, arg| self.either(head, index, arg)?.unwrap_or(Term::float(LARGEST_SAFE_INTEGER)).number();
         let (min, max) = (bound(0, "min")?, bound(1, "max")?);
-        let (draw, out) = (self.variables.spare("f64", self.span)?, self.output(head, 0)?);
+        let draw = self.variables.spare("f64", self.span)?;
+        let out = self.output(head, 0)?;
         let drawing = self.single(&format!("Random(0.0, 1.0, => {})", draw.text))?;
         let mut value = operate(min.clone(), "+", operate(draw, "*", operate(max, "-", min)?)?)?;
         if head.args.get("floor").is_some_and(|floor| *floor == true) {
@@ -196,7 +198,8 @@ impl Translator<'_> {
                 (None, None) => {}
             }
         }
-        let (op, out) = (head.text("op")?.to_upper_camel_case(), self.output(head, 0)?);
+        let op = head.text("op")?.to_upper_camel_case();
+        let out = self.output(head, 0)?;
         self.writing("f64", &out, |key| format!("behavior3::Math({op}, [{}], => {key})", values.join(", ")))
     }
 

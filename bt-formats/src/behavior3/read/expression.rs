@@ -104,10 +104,8 @@ impl<'p> Parser<'p, '_> {
             (one, other) if is_number(one) && is_number(other) => [then.number()?, otherwise.number()?],
             _ => [then.value()?, otherwise.value()?],
         };
-        Ok(Term::compound(
-            format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.owned(), otherwise.owned()),
-            &then.ty,
-        ))
+        let text = format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.owned(), otherwise.owned());
+        Ok(Term::compound(text, &then.ty))
     }
 
     /// Operators of `level` and tighter.
@@ -219,7 +217,7 @@ pub(super) fn operate(left: Term, sign: &str, right: Term) -> Worded<Term> {
         ">>>" => join(bits(left)?.cast("u32"), ">>", shift(right)?, "u32"),
         "<" | "<=" | ">" | ">=" => join(left.number()?, sign, right.number()?, "bool"),
         "==" | "===" | "!=" | "!==" => {
-            let (sign, one, other) = (&sign[..2], unwrapped(&left.ty), unwrapped(&right.ty));
+            let (one, other) = (unwrapped(&left.ty), unwrapped(&right.ty));
             let [left, right] = if left.is_null() || right.is_null() {
                 [left.absence(), right.absence()]
             } else if left.ty == right.ty || one == UNKNOWN || other == UNKNOWN {
@@ -233,7 +231,8 @@ pub(super) fn operate(left: Term, sign: &str, right: Term) -> Worded<Term> {
             } else {
                 return Err(right.mismatch(&format!("`{one}` to compare with")));
             };
-            join(left, sign, right, "bool")
+            // Rust has no `===` or `!==`, and both sides have one type by now.
+            join(left, &sign[..2], right, "bool")
         }
         _ => join(left.number()?, sign, right.number()?, "f64"),
     })

@@ -119,8 +119,8 @@ impl Translator<'_> {
                     false => self.passed(head, port, taken, pads, call),
                 };
                 let value = value.map_err(|cause| format!("for its port `{}`, {cause}", port.name))?;
-                let (name, sign) =
-                    (port_name(&port.name).or_else(|_| port_name(&port.id))?, if written { " =>" } else { ":" });
+                let name = port_name(&port.name).or_else(|_| port_name(&port.id))?;
+                let sign = if written { " =>" } else { ":" };
                 call.args.extend(value.map(|value| format!("{name}{sign} {value}")));
             }
             if let Some(surplus) = rest.iter().find(|name| !name.is_empty()) {
@@ -139,7 +139,8 @@ impl Translator<'_> {
         pads: bool,
         call: &mut Call,
     ) -> Worded<Option<String>> {
-        let (ty, arg) = (port.ty.as_str(), port.names().find_map(|name| head.args.get(name)));
+        let ty = port.ty.as_str();
+        let arg = port.names().find_map(|name| head.args.get(name));
         if let Some(element) = element(ty).filter(|_| types::is_variadic(port) && arg.is_none()) {
             let mut items = Vec::new();
             for name in names.iter().filter(|name| !name.is_empty()) {

@@ -25,7 +25,8 @@ fn bind_list(list: Term, name: &str, bindings: &mut Vec<String>) -> Term {
 
 impl Translator<'_> {
     pub(super) fn list_leaf(&mut self, name: &str, head: &Head) -> Worded {
-        let (list, mut bindings) = (self.input(head, 0)?, Vec::new());
+        let list = self.input(head, 0)?;
+        let mut bindings = Vec::new();
         let node = match name {
             "Push" => self.push(head, &list)?,
             "Includes" if list.ty == VALUE => {
@@ -52,13 +53,15 @@ impl Translator<'_> {
         if list.ty == VALUE {
             return self.found(list.dot(&format!("item({})", index.number()?.text), VALUE), out);
         }
-        let (list, index) = (bind_present(list, "_list", bindings), bind_present(index, "_index", bindings));
+        let list = bind_present(list, "_list", bindings);
+        let index = bind_present(index, "_index", bindings);
         let index = if is_integer(&index.ty) { index } else { index.convert("i64")? };
         self.writing(element_of(&list)?, out, |key| format!("Index({}, {}, => {key})", list.text, index.text))
     }
 
     fn random_index(&mut self, head: &Head, list: Term, bindings: &mut Vec<String>) -> Worded {
-        let (list, out) = (bind_present(list, "_list", bindings), self.output(head, 0)?);
+        let list = bind_present(list, "_list", bindings);
+        let out = self.output(head, 0)?;
         if list.ty != VALUE && head.output(1).is_none() {
             return self.writing(element_of(&list)?, &out, |key| format!("RandomIndex({}, => {key})", list.text));
         }
@@ -82,13 +85,13 @@ impl Translator<'_> {
         let item = if optional(ty).is_some() { item } else { item.convert(ty)? };
         // behavior3's `Push` makes no list where there is none.
         let exists = optional(&list.ty).map(|_| self.single(&format!("NotNull({})", list.text))).transpose()?;
-        self.sequence(
-            exists.into_iter().chain([self.single(&format!("Push({}, => {})", item.text, list.text))?]).collect(),
-        )
+        let push = self.single(&format!("Push({}, => {})", item.text, list.text))?;
+        self.sequence(exists.into_iter().chain([push]).collect())
     }
 
     fn concat(&mut self, head: &Head, first: Term, bindings: &mut Vec<String>) -> Worded {
-        let (second, out) = (self.input(head, 1)?, self.output(head, 0)?);
+        let second = self.input(head, 1)?;
+        let out = self.output(head, 0)?;
         if out.ty == VALUE {
             let joined = first.value()?.dot(&format!("concat({})", second.value()?.owned()), VALUE);
             return self.found(joined, &out);
@@ -99,8 +102,10 @@ impl Translator<'_> {
 
     /// `ForEach` and `Filter`, which delete their element's variable at the end.
     pub(super) fn each(&mut self, head: &Head, filters: bool, mut children: Vec<Node>) -> Worded {
-        let (mut bindings, mut last_steps) = (Vec::new(), Vec::new());
-        let (list, item) = (bind_list(self.input(head, 0)?, "_list", &mut bindings), self.output(head, 0)?);
+        let mut bindings = Vec::new();
+        let mut last_steps = Vec::new();
+        let list = bind_list(self.input(head, 0)?, "_list", &mut bindings);
+        let item = self.output(head, 0)?;
         let ty = element_of(&list)?;
         let (key, onward) = self.landing(ty, &item)?;
         let mut first_steps: Vec<Node> = onward.into_iter().collect();

@@ -42,7 +42,8 @@ pub fn read(
     sources: &mut Sources,
     errors: &mut Errors,
 ) -> Body {
-    let (mut own, start) = (Errors::default(), Span::new(file, 0..0));
+    let start = Span::new(file, 0..0);
+    let mut own = Errors::default();
     let body = translate(file, manifest, read, sources, &mut own);
     let body = own.keep(body).unwrap_or_else(|| Body { root: Some(broken(start)), ..Body::default() });
     own.into_sorted().into_iter().for_each(|error| errors.push(name_node(error, sources)));
@@ -57,7 +58,8 @@ fn translate(
     errors: &mut Errors,
 ) -> Result<Body, Error> {
     let main = sources.file(file).ok_or_else(|| Error::new(Span::default(), "there is no such file"))?;
-    let (path, document) = (PathBuf::from(&main.name), Rc::new(Document::parse(&main.text, file)?));
+    let path = PathBuf::from(&main.name);
+    let document = Rc::new(Document::parse(&main.text, file)?);
     let mut workspace = Workspace::new(&path, read, sources, errors);
     let mut root = workspace.expand(&document)?;
     let Workspace { variables: descriptions, items: subtree_items, .. } = workspace;

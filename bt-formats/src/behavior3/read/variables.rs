@@ -18,6 +18,7 @@ use crate::behavior3::label::label;
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, first_value, optional, unwrapped};
 use crate::rust::{self, identifier};
 
+#[derive(Default)]
 pub(super) struct Variables<'a> {
     manifest: Option<&'a Manifest>,
     /// By key.
@@ -99,8 +100,7 @@ impl<'a> Variables<'a> {
                 add(key.name.as_str(), &spacing::ty(&key.ty.0), Origin::Declared);
             }
         }
-        let (owners, nullable, used, is_used) = Default::default();
-        Self { manifest, types, owners, nullable, used, is_used, counts_uses: true }
+        Self { manifest, types, counts_uses: true, ..Self::default() }
     }
 
     pub fn infer(&mut self, root: &Element, sources: &Sources, errors: &mut Errors) {
@@ -134,7 +134,8 @@ impl<'a> Variables<'a> {
     fn touch(&mut self, name: &str, port: &Port, span: Span) -> Result<(), Typed> {
         let Ok(key) = key_of(name) else { return Ok(()) };
         let variadic = element(&port.ty).filter(|_| types::is_variadic(port));
-        let (wanted, is_exact) = (variadic.unwrap_or(&port.ty), port.mode == Mode::Written && variadic.is_none());
+        let wanted = variadic.unwrap_or(&port.ty);
+        let is_exact = port.mode == Mode::Written && variadic.is_none();
         let Some(known) = self.types.get(&key) else {
             // A port that reads a `Value` takes any number, flag or text as well.
             if is_exact || wanted != VALUE {
@@ -160,7 +161,9 @@ impl<'a> Variables<'a> {
                     links.entry(from).or_default().push((how, to, *span));
                 }
             };
-            let (first, second, out) = (head.input(0), head.input(1), head.output(0));
+            let first = head.input(0);
+            let second = head.input(1);
+            let out = head.output(0);
             match node.name {
                 "Let" => link(first, Link::Same, out),
                 "Concat" => [first, second].into_iter().for_each(|part| link(part, Link::Same, out)),
@@ -238,7 +241,8 @@ impl<'a> Variables<'a> {
         let knows_value = self.manifest.is_none_or(|manifest| manifest.ty(VALUE).is_some());
         let mut items = Vec::new();
         for (key, span) in &self.used {
-            let (variable, typed) = (&self.owners[key], self.types.get(key));
+            let variable = &self.owners[key];
+            let typed = self.types.get(key);
             let (mut ty, origin) = typed.map_or((VALUE, Origin::Node(*span)), |typed| (&typed.ty, typed.origin));
             let mut value = first_value(ty, self.manifest);
             let refusal = match origin {
@@ -264,11 +268,8 @@ impl<'a> Variables<'a> {
             } else {
                 ItemKind::Let(key)
             };
-            items.push(Item {
-                docs: docs(descriptions.get(variable).map_or("", String::as_str)),
-                kind,
-                extent: Extent(*span),
-            });
+            let description = descriptions.get(variable).map_or("", String::as_str);
+            items.push(Item { docs: docs(description), kind, extent: Extent(*span) });
         }
         items
     }

@@ -13,9 +13,11 @@ pub(super) fn by_port(listed: &manifest::Node, args: &[Arg]) -> Option<Head> {
     let ports = &listed.ports;
     let takes =
         |index: usize, flow: &Flow| *flow == if ports[index].mode == Mode::Written { Flow::Out } else { Flow::In };
-    let (mut head, mut verbatim) = (Head::default(), Vec::new());
+    let mut head = Head::default();
+    let mut verbatim = Vec::new();
     for (index, arg) in match_up(args, ports.len(), |name| listed.port(name), takes)?.into_iter().zip(args) {
-        let (port, written) = (&ports[index], arg.flow == Flow::Out);
+        let port = &ports[index];
+        let written = arg.flow == Flow::Out;
         let variant = || {
             let name = arg.value.to_string().strip_prefix(&format!("{}::", port.ty))?.to_owned();
             (arg.value.0.len() == 4 && name.contains(char::is_lowercase)).then(|| name.into())
