@@ -67,13 +67,7 @@ impl<T: Send + Sync + 'static> Brain<T> {
 
 /// Says that a plugin ticks the trees of type `T`, or that the lack of one has been logged.
 #[derive(Resource)]
-pub(crate) struct Expected<T: 'static>(PhantomData<fn(T)>);
-
-impl<T> Default for Expected<T> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
-}
+pub(crate) struct Expected<T: 'static>(pub PhantomData<fn(T)>);
 
 fn warn_if_unexpected<T: 'static>(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     if !world.contains_resource::<Expected<T>>() {
@@ -81,7 +75,7 @@ fn warn_if_unexpected<T: 'static>(mut world: DeferredWorld<'_>, HookContext { en
             if !world.contains_resource::<Expected<T>>() {
                 let tree = type_name::<T>();
                 log::warn!(target: "bt", "nothing ticks the `Brain` of {entity}: add a `TreePlugin` for `{tree}`");
-                world.init_resource::<Expected<T>>();
+                world.insert_resource(Expected::<T>(PhantomData));
             }
         });
     }

@@ -144,7 +144,7 @@ impl<T, B, C> fmt::Debug for TreePlugin<T, B, C> {
 }
 
 fn observe<K: AgentTypes>(app: &mut App) {
-    app.init_resource::<Expected<K::Tree>>()
+    app.insert_resource(Expected::<K::Tree>(PhantomData))
         .add_observer(halt::<Discard<Brain<K::Tree>>, K>)
         .add_observer(halt::<Remove<K::Board>, K>)
         .add_observer(dispatch::<K>);

@@ -18,17 +18,15 @@ pub struct Dictionary {
 
 impl Dictionary {
     pub fn load(path: &Path) -> Result<Self, Failure> {
+        let name = names::name(path);
         let json = input::text(path)?;
         if bt_formats::behavior3::setting::is_setting(&json) {
-            return Ok(Self {
-                manifest: bt_script::behavior3::read_setting(&names::name(path), &json)?,
-                is_typed: true,
-            });
+            return Ok(Self { manifest: bt_script::behavior3::read_setting(&name, &json)?, is_typed: true });
         }
         match TypeDictionary::parse(&json) {
             Some(Ok(foreign)) => Ok(Self { manifest: wrap_manifest(foreign.manifest()), is_typed: false }),
             Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),
-            None => Ok(Self { manifest: DictionaryFile::parse(&names::name(path), &json)?, is_typed: true }),
+            None => Ok(Self { manifest: DictionaryFile::parse(&name, &json)?, is_typed: true }),
         }
     }
 

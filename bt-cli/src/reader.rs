@@ -34,7 +34,7 @@ impl Options {
 
 pub struct Reader {
     dictionary: Option<Dictionary>,
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
 }
 
 /// A tree without mistakes, with its includes in place.
@@ -46,10 +46,6 @@ pub struct Tree {
 impl Reader {
     pub fn manifest(&self) -> Option<&Manifest> {
         self.dictionary.as_ref().map(Dictionary::data)
-    }
-
-    pub fn root(&self) -> Option<&Path> {
-        self.root.as_deref()
     }
 
     /// Reads a tree of any format, and checks it as far as the dictionary allows.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use bt_formats::layout::blocks;
-use bt_lang::ast::{Body, ItemKind};
+use bt_lang::ast::{Body, Item, ItemKind};
 use bt_lang::include::Includer;
 use bt_lang::source::Sources;
 use bt_lang::token::{self, Token};
@@ -51,10 +51,8 @@ pub fn read(path: &Path, root: Option<&Path>) -> Result<(Tree, Vec<String>), Fai
 fn merge(mut bodies: impl Iterator<Item = Body>) -> Option<Body> {
     let mut merged = bodies.next()?;
     let mut names: HashSet<String> = merged.trees().map(|tree| tree.name.text.clone()).collect();
-    let later = bodies.flat_map(|body| body.items);
-    merged
-        .items
-        .extend(later.filter(|it| matches!(&it.kind, ItemKind::Tree(tree) if names.insert(tree.name.text.clone()))));
+    let is_new_tree = |item: &Item| matches!(&item.kind, ItemKind::Tree(tree) if names.insert(tree.name.text.clone()));
+    merged.items.extend(bodies.flat_map(|body| body.items).filter(is_new_tree));
     Some(merged)
 }
 

@@ -44,11 +44,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Composite, Self::Decorator, Self::Action, Self::Condition, Self::Arm, Self::Subtree];
-
     fn of(role: Role) -> Self {
-        Self::ALL.into_iter().find(|kind| kind.role() == role).unwrap_or(Self::Action)
+        let kinds = [Self::Composite, Self::Decorator, Self::Action, Self::Condition, Self::Arm, Self::Subtree];
+        kinds.into_iter().find(|kind| kind.role() == role).unwrap_or(Self::Action)
     }
 
     fn role(self) -> Role {

@@ -43,7 +43,7 @@ impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let reader = self.options.reader()?;
         let (tree, conditions) = match names::is_rust(&self.file) {
-            true => rust::read(&self.file, reader.root())?,
+            true => rust::read(&self.file, reader.root.as_deref())?,
             false => (reader.tree(&self.file)?, Vec::new()),
         };
         let trees = Trees::lower(&tree, &self.file)?;

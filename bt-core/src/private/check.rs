@@ -57,37 +57,21 @@ pub const fn port(info: &Info, args: &[Arg], index: usize, place: &str) -> usize
         Mistake::Surplus if index > 0 && matches!(resolve(info.ports, args, index - 1), Err(Mistake::Surplus)) => {
             return 0;
         }
-        Mistake::Surplus if info.ports.is_empty() => message.add(&["takes no arguments"]),
+        Mistake::Surplus | Mistake::Unknown if info.ports.is_empty() => message.add(&["takes no arguments"]),
         Mistake::Surplus => usage(message.add(&["has no port left for `", text, "`"]), info),
         Mistake::Twice(port) => {
             message.add(&["is given `", info.ports[port].name, "` twice\nhelp: remove one of them"])
         }
         Mistake::NeedsArrow(port) => {
             let gap = if name.is_empty() { "" } else { " " };
-            message.add(&[
-                "writes to its port `",
-                info.ports[port].name,
-                "`, which needs `=>`\nhelp: write `",
-                name,
-                gap,
-                "=> ",
-                text,
-                "`",
-            ])
+            let message = message.add(&["writes to its port `", info.ports[port].name, "`, which needs `=>`"]);
+            message.add(&["\nhelp: write `", name, gap, "=> ", text, "`"])
         }
         Mistake::StrayArrow(port) => {
             let colon = if name.is_empty() { "" } else { ": " };
-            message.add(&[
-                "only reads its port `",
-                info.ports[port].name,
-                "`\nhelp: write `",
-                name,
-                colon,
-                text,
-                "`, without `=>`",
-            ])
+            let message = message.add(&["only reads its port `", info.ports[port].name, "`"]);
+            message.add(&["\nhelp: write `", name, colon, text, "`, without `=>`"])
         }
-        Mistake::Unknown if info.ports.is_empty() => message.add(&["takes no arguments"]),
         Mistake::Unknown => {
             let message = message.add(&["has no port `", name, "`"]);
             let mut ports = info.ports;

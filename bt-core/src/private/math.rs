@@ -17,11 +17,8 @@ fn down(value: f64) -> f64 {
 
 /// Unlike `f64::min`, it keeps a NaN.
 fn extreme(values: &[f64], beats: fn(&f64, &f64) -> bool) -> f64 {
-    values
-        .iter()
-        .copied()
-        .reduce(|best, next| if beats(&next, &best) || next.is_nan() { next } else { best })
-        .unwrap_or(f64::NAN)
+    let better = |best: f64, next: f64| if beats(&next, &best) || next.is_nan() { next } else { best };
+    values.iter().copied().reduce(better).unwrap_or(f64::NAN)
 }
 
 macro_rules! operations {

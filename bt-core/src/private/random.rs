@@ -33,13 +33,8 @@ pub(super) fn unit(bits: u32) -> f64 {
 #[inline]
 pub fn weighted(weights: &[f64], bits: impl FnOnce() -> u32) -> Option<usize> {
     // The cap keeps the sum of infinite weights finite.
-    let positive = || {
-        weights
-            .iter()
-            .enumerate()
-            .filter(|&(_, &weight)| weight > 0.0)
-            .map(|(index, weight)| (index, weight.min(1e300)))
-    };
+    let capped = |(index, weight): (usize, &f64)| (index, weight.min(1e300));
+    let positive = || weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0).map(capped);
     let (last, _) = positive().next_back()?;
     let mut left = unit(bits()) * positive().map(|(_, weight)| weight).sum::<f64>();
     let chosen = positive().find(|(_, weight)| {

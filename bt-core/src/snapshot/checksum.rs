@@ -39,10 +39,6 @@ impl Checksum {
     fn variant(&mut self, index: u32) -> Result<&mut Self, fmt::Error> {
         self.bytes(&index.to_le_bytes()).map(|()| self)
     }
-
-    fn unordered(&mut self) -> Result<Unordered<'_>, fmt::Error> {
-        Ok(Unordered { entry: Self::new(self.as_text), sum: 0, outer: self })
-    }
 }
 
 impl Write for Checksum {
@@ -134,11 +130,11 @@ impl<'a> Serializer for &'a mut Checksum {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Unordered<'a>, fmt::Error> {
-        self.unordered()
+        Ok(Unordered { entry: Checksum::new(self.as_text), sum: 0, outer: self })
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Unordered<'a>, fmt::Error> {
-        self.unordered()
+        self.serialize_seq(None)
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self, fmt::Error> {

@@ -44,9 +44,8 @@ fn check_node(node: &Node, args: &[UserArg], known: &manifest::Node, errors: &mu
     for port in args.iter().filter_map(|arg| arg.port.as_ref()) {
         if schema::port(known, port.as_str()).is_none() {
             let error = Error::new(port.span, format!("`{}` has no property `{}`", known.name, port.as_str()));
-            errors.push(
-                error.maybe_help(did_you_mean(port.as_str(), known.ports.iter().flat_map(manifest::Port::names))),
-            );
+            let names = known.ports.iter().flat_map(manifest::Port::names);
+            errors.push(error.maybe_help(did_you_mean(port.as_str(), names)));
         }
     }
 }

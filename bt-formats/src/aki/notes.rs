@@ -53,9 +53,7 @@ impl Directions {
         let misleading = |(name, written): &(&String, &bool)| {
             looks_written(name.rsplit_once('.').map_or(name, |(_, port)| port)) != **written
         };
-        self.0
-            .iter()
-            .filter(misleading)
-            .map(|(name, &written)| format!("{}{name}", if written { WRITES } else { READS }))
+        let misleading_ports = self.0.iter().filter(misleading);
+        misleading_ports.map(|(name, &written)| format!("{}{name}", if written { WRITES } else { READS }))
     }
 }

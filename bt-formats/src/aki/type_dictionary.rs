@@ -115,11 +115,8 @@ impl TypeDictionary {
             ports.push(property.port(ty));
         }
         // Two classes of one name are told apart by their namespace, which only the key has.
-        let id = if name.ends_with(&format!(".{}", entry.class_name)) {
-            name.replace('.', "::")
-        } else {
-            entry.class_name.clone()
-        };
+        let has_namespace = name.ends_with(&format!(".{}", entry.class_name));
+        let id = if has_namespace { name.replace('.', "::") } else { entry.class_name.clone() };
         Node { id, kind: entry.kind(), ports, ..Node::default() }
     }
 }

@@ -20,9 +20,6 @@ pub(super) struct Head {
 impl Head {
     /// The same text for nodes that differ only as the editor's saving makes them.
     pub fn signature(&self) -> String {
-        let connected = |names: &[String]| {
-            names[..names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)].to_vec()
-        };
         json!([self.name, self.args, connected(&self.input), connected(&self.output)]).to_string()
     }
 
@@ -58,4 +55,9 @@ impl Head {
             |json: &Value| json.as_f64().ok_or_else(|| format!("its argument `{arg}` is a number, and {json} is not"));
         self.args.get(arg).map(number).transpose()
     }
+}
+
+/// `names`, up to the last that is connected.
+pub(super) fn connected(names: &[String]) -> &[String] {
+    &names[..names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)]
 }

@@ -25,11 +25,10 @@ impl<'a> Json<'a> {
             let at = (line + error.column().saturating_sub(1)).min(text.len());
             let at = (0..=at).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
             let refuse = |cause: &str| Error::new(Span::new(file, at..at), format!("this is not valid JSON: {cause}"));
-            match ["//", "/*"].iter().any(|mark| text[at..].starts_with(mark)) {
-                true => {
-                    refuse("JSON has no comments").help("the editor cannot open it either; move the text to a `desc`")
-                }
-                false => refuse(&cause(&error)),
+            if ["//", "/*"].iter().any(|mark| text[at..].starts_with(mark)) {
+                refuse("JSON has no comments").help("the editor cannot open it either; move the text to a `desc`")
+            } else {
+                refuse(&cause(&error))
             }
         })?;
         Ok(Self { raw: raw.get(), whole: text, file })

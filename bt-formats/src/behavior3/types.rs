@@ -45,10 +45,8 @@ pub(super) fn element(ty: &str) -> Option<&str> {
 }
 
 fn without_length(inner: &str, separator: char) -> &str {
-    inner
-        .rsplit_once(separator)
-        .filter(|(_, length)| length.trim().parse::<usize>().is_ok())
-        .map_or(inner, |(ty, _)| ty)
+    let with_length = inner.rsplit_once(separator).filter(|(_, length)| length.trim().parse::<usize>().is_ok());
+    with_length.map_or(inner, |(ty, _)| ty)
 }
 
 /// `V`, for a map to `V`.

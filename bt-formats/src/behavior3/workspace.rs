@@ -107,10 +107,8 @@ impl<'a> Workspace<'a> {
             spelling: spelling.clone(),
             ..*written
         };
-        let outer = self.open.iter().rev().skip(1);
-        outer
-            .filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?))
-            .for_each(|patch| patch.apply(&mut element));
+        let patches = self.open.iter().rev().skip(1).filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?));
+        patches.for_each(|patch| patch.apply(&mut element));
         self.nodes += 1;
         self.bytes += element.head.signature().len() + element.desc.len() + spelling.as_ref().map_or(0, String::len);
         check_size(written.span, depth, self.nodes)?;

@@ -88,21 +88,18 @@ fn head_range(page: &Page<'_>, node: &Node) -> Range<usize> {
     node.extent.0.range().start..tokens[end - 1].span.range().end
 }
 
-fn head(node: &Node) -> String {
-    print::head(&node.path, &node.args)
-}
-
 fn inline_children(page: &Page<'_>, node: &Node, room: usize) -> Option<String> {
     print::inline_children(node, room, &|index, child| {
         let set_apart = index > 0 && page.follows_a_blank_line(child.extent.0.range().start);
-        Some(head(child)).filter(|text| !set_apart && !text.contains('\n') && !text.contains("#[doc ="))
+        Some(print::head(&child.path, &child.args))
+            .filter(|text| !set_apart && !text.contains('\n') && !text.contains("#[doc ="))
     })
 }
 
 fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
     let whole = written.extent.0.range();
     let range = head_range(page, written);
-    let head = head(written);
+    let head = print::head(&written.path, &written.args);
     let docs = written.docs.iter().map(|doc| format!("///{doc}\n"));
     let printed: String = docs.chain(written.disabled.then(|| "#[disabled]\n".into())).chain([head.clone()]).collect();
     page.start(whole.start);

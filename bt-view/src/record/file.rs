@@ -65,9 +65,8 @@ impl Recording {
         match header.version.and_then(|version| version.as_u64()) {
             Some(VERSION) => {}
             Some(other) => {
-                return Err(error(format!(
-                    "the recording is of version {other}, and this release reads version {VERSION}"
-                )));
+                let cause = format!("the recording is of version {other}, and this release reads version {VERSION}");
+                return Err(error(cause));
             }
             None => return Err(damaged("its `version` is not a whole number")),
         }

@@ -48,8 +48,7 @@ impl Recording {
 
     /// Tells `observer` all that was recorded, after an `enter` for each node that was running at the start.
     pub fn replay(&self, observer: &mut dyn Observer) {
-        let running = self.start.running.iter().map(|&id| Event::Enter(id));
-        running.for_each(|event| event.tell(&self.outline, observer));
+        self.start.running.iter().for_each(|&id| Event::Enter(id).tell(&self.outline, observer));
         self.ticks.iter().flat_map(|tick| &tick.events).for_each(|event| event.tell(&self.outline, observer));
     }
 

@@ -45,7 +45,7 @@ pub fn read(text: &str, file: u32, manifest: Option<&Manifest>, errors: &mut Err
     let mut root_docs = Vec::new();
     for (docs, statement) in documented {
         match statement {
-            Statement::Declaration(declaration) => items.extend(reader.variable(docs, declaration)),
+            Statement::Declaration(declaration) => items.extend(reader.errors.keep(reader.variable(docs, declaration))),
             Statement::Node(node) => {
                 root_docs.extend(docs);
                 roots.push(reader.node(node, top_nodes.min(2)));

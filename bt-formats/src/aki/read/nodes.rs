@@ -58,18 +58,16 @@ impl Reader<'_> {
     }
 
     fn children(&mut self, value: Option<&Value<'_>>, depth: usize) -> Result<Vec<Node>, Error> {
-        let mut children = Vec::new();
-        match value {
-            Some(Value::List(elements, _)) => {
-                for element in elements {
-                    let child = self.child(Some(element), depth);
-                    children.extend(self.errors.keep(child).unwrap_or_else(|| Some(broken(element.span()))));
-                }
-            }
+        let elements = match value {
+            Some(Value::List(elements, _)) => elements,
             Some(other) => return Err(Error::new(other.span(), "`children` is a list: `[First(), Second()]`")),
-            None => {}
-        }
-        Ok(children)
+            None => return Ok(Vec::new()),
+        };
+        let read = |element| {
+            let child = self.child(Some(element), depth);
+            self.errors.keep(child).unwrap_or_else(|| Some(broken(element.span())))
+        };
+        Ok(elements.iter().filter_map(read).collect())
     }
 
     fn child(&mut self, value: Option<&Value<'_>>, depth: usize) -> Result<Option<Node>, Error> {

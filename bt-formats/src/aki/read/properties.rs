@@ -24,9 +24,8 @@ impl<'a> Properties<'a> {
             let port = known.into_iter().flatten().find_map(|known| schema::port(known, key.text));
             let id = port.map_or(key.text, |port| &port.id);
             if properties.iter().any(|earlier| earlier.id == id) {
-                return Err(
-                    Error::new(key.span, format!("`{}` is given twice", key.shown())).help("remove one of them")
-                );
+                let error = Error::new(key.span, format!("`{}` is given twice", key.shown()));
+                return Err(error.help("remove one of them"));
             }
             properties.push(Property { id, key, value, port });
         }

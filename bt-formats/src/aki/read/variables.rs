@@ -41,12 +41,7 @@ impl<'a> Reader<'a> {
         tokens(&key.ok_or_else(|| name.unfit("a variable"))?, name.span)
     }
 
-    pub(super) fn variable(&mut self, docs: Vec<String>, declaration: &Declaration<'_>) -> Option<Item> {
-        let item = self.declare(docs, declaration);
-        self.errors.keep(item)
-    }
-
-    fn declare(&self, mut docs: Vec<String>, declaration: &Declaration<'_>) -> Result<Item, Error> {
+    pub(super) fn variable(&self, mut docs: Vec<String>, declaration: &Declaration<'_>) -> Result<Item, Error> {
         let Declaration { ty, global, name, class, value } = declaration;
         let key = self.keys.get(name.text).filter(|_| fits_a_note(name.text));
         let key = Name::new(key.ok_or_else(|| name.unfit("a variable"))?, name.span);

@@ -32,9 +32,8 @@ struct Parser<'p, 'a> {
 impl Translator<'_> {
     pub(super) fn expression(&mut self, text: &str) -> Worded<Term> {
         let mut parser = Parser { translator: self, rest: text.trim_start(), depth: 0 };
-        let term = parser
-            .choice()
-            .and_then(|term| if parser.rest.is_empty() { Ok(term) } else { parser.expected("an operator") });
+        let term = parser.choice();
+        let term = term.and_then(|term| if parser.rest.is_empty() { Ok(term) } else { parser.expected("an operator") });
         term.map_err(|cause| format!("{cause}, in the expression `{}`", text.trim()))
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::data::bind_present;
 use super::term::{Term, constant, list};
 use super::{Translator, Worded};
-use crate::behavior3::head::Head;
+use crate::behavior3::head::{Head, connected};
 use crate::behavior3::own::{TYPE_ARG, VERBATIM_ARG};
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, is_number, optional, unwrapped};
 use crate::rust::{identifier, node_path};
@@ -71,9 +71,8 @@ impl Translator<'_> {
             let (name, generics) = name.split_at(name.find('<').unwrap_or(name.len()));
             Some(format!("{}{}{generics}", node_path(name)?, if generics.is_empty() { "" } else { "::" }))
         };
-        let name = path(head.name.trim_start_matches("r#"))
-            .or_else(|| path(&node?.id))
-            .ok_or("its name cannot be a node's")?;
+        let name = path(head.name.trim_start_matches("r#")).or_else(|| path(&node?.id));
+        let name = name.ok_or("its name cannot be a node's")?;
         let verbatim = verbatim(head);
         let mut call = Call::default();
         match node {
@@ -90,8 +89,7 @@ impl Translator<'_> {
     /// Without a dictionary, inputs and outputs keep their order, and arguments their looks.
     fn guess_ports(&mut self, head: &Head, call: &mut Call) -> Worded<()> {
         for (names, arrow) in [(&head.input, ""), (&head.output, "=> ")] {
-            let connected = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-            for name in &names[..connected] {
+            for name in connected(names) {
                 let key = if name.is_empty() { self.variables.spare(VALUE, self.span) } else { self.variable(name) };
                 call.args.push(format!("{arrow}{}", key?.text));
             }
@@ -114,9 +112,10 @@ impl Translator<'_> {
             for port in types::positional(ports, written) {
                 let taken;
                 (taken, rest) = rest.split_at(if types::is_variadic(port) { rest.len() } else { rest.len().min(1) });
-                let value = match written {
-                    true => self.written(port, taken, pads, call),
-                    false => self.passed(head, port, taken, pads, call),
+                let value = if written {
+                    self.written(port, taken, pads, call)
+                } else {
+                    self.passed(head, port, taken, pads, call)
                 };
                 let value = value.map_err(|cause| format!("for its port `{}`, {cause}", port.name))?;
                 let name = port_name(&port.name).or_else(|_| port_name(&port.id))?;

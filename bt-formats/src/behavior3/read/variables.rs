@@ -122,9 +122,9 @@ impl<'a> Variables<'a> {
             }
         }
         self.follow_links(root);
-        for (key, typed) in self.types.iter_mut().filter(|(_, typed)| !typed.is_exact && optional(&typed.ty).is_none())
-        {
-            if typed.ty != VALUE && (self.nullable.contains(key) || first_value(&typed.ty, self.manifest).is_none()) {
+        for (key, typed) in &mut self.types {
+            let can_be_wrapped = !typed.is_exact && optional(&typed.ty).is_none() && typed.ty != VALUE;
+            if can_be_wrapped && (self.nullable.contains(key) || first_value(&typed.ty, self.manifest).is_none()) {
                 typed.ty = format!("Option<{}>", typed.ty);
             }
         }
@@ -229,8 +229,8 @@ impl<'a> Variables<'a> {
 
     /// A new key, for a value on its way between a node and a variable.
     pub fn spare(&mut self, ty: &str, span: Span) -> Worded<Term> {
-        let names = (self.owners.len()..).map(|number| format!("_spare{number}"));
-        let key = names.into_iter().find(|key| !self.types.contains_key(key) && !self.owners.contains_key(key));
+        let mut names = (self.owners.len()..).map(|number| format!("_spare{number}"));
+        let key = names.find(|key| !self.types.contains_key(key) && !self.owners.contains_key(key));
         let key = key.unwrap_or_default();
         self.types.insert(key.clone(), Typed { ty: ty.into(), origin: Origin::Node(span), is_exact: true });
         self.get(&key, span)
@@ -247,27 +247,25 @@ impl<'a> Variables<'a> {
             let mut value = first_value(ty, self.manifest);
             let refusal = match origin {
                 Origin::Declared | Origin::Blackboard => continue,
-                Origin::Node(_) if ty == VALUE && !knows_value => Some(
-                    Error::new(*span, format!("the variable `{variable}` has no type"))
-                        .help("put it on the blackboard, or list `bt_script::behavior3::Values` under the dictionary's `includes`"),
-                ),
-                Origin::Node(_) if value.is_none() => Some(
-                    Error::new(*span, format!("the variable `{variable}` holds `{ty}`, which has no first value"))
-                        .help("put it on the blackboard, or make the port that writes it an `Option`"),
-                ),
+                Origin::Node(_) if ty == VALUE && !knows_value => Some((
+                    "has no type".into(),
+                    "list `bt_script::behavior3::Values` under the dictionary's `includes`",
+                )),
+                Origin::Node(_) if value.is_none() => Some((
+                    format!("holds `{ty}`, which has no first value"),
+                    "make the port that writes it an `Option`",
+                )),
                 _ => None,
             };
-            if let Some(error) = refusal {
-                errors.push(error);
+            if let Some((cause, remedy)) = refusal {
+                let error = Error::new(*span, format!("the variable `{variable}` {cause}"));
+                errors.push(error.help(format!("put it on the blackboard, or {remedy}")));
                 (ty, value) = ("bool", Some("false".into()));
             }
             let tokens = |text: &str| Expr::from_text(text, *span).unwrap_or_default();
             let key = Key { name: Name::new(key, *span), ty: tokens(ty), value: value.as_deref().map(tokens) };
-            let kind = if origin == Origin::Global {
-                ItemKind::Global(Key { value: None, ..key })
-            } else {
-                ItemKind::Let(key)
-            };
+            let is_global = origin == Origin::Global;
+            let kind = if is_global { ItemKind::Global(Key { value: None, ..key }) } else { ItemKind::Let(key) };
             let description = descriptions.get(variable).map_or("", String::as_str);
             items.push(Item { docs: docs(description), kind, extent: Extent(*span) });
         }

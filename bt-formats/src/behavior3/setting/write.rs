@@ -61,12 +61,11 @@ fn upstream(built_in: &BuiltIn) -> Json {
     let row = catalogue::find(built_in.row);
     let doc = row.map_or("", |row| row.rule.summary);
     let mut node = definition(built_in.name, built_in.children, row.is_some_and(is_condition), doc);
+    let params = row.map_or(&[][..], |row| row.params);
     let args = built_in.args.iter().map(|&(name, ty)| {
         let options: Vec<String> = match name {
             "level" => LEVELS.iter().map(ToString::to_string).collect(),
-            "op" => {
-                row.iter().flat_map(|row| row.params).flat_map(choices).map(|op| op.to_lower_camel_case()).collect()
-            }
+            "op" => params.iter().flat_map(choices).map(|op| op.to_lower_camel_case()).collect(),
             _ => Vec::new(),
         };
         let mut arg = arg(name, ty, "", &options);

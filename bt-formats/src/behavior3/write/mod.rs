@@ -8,7 +8,7 @@ mod listed;
 
 use std::collections::{BTreeSet, HashMap};
 
-use bt_lang::ast::{Arg, Body, ItemKind, Node, Path};
+use bt_lang::ast::{Arg, Body, ItemKind, Name, Node, Path};
 use bt_lang::catalogue::{self, Children};
 use bt_lang::manifest::Manifest;
 use bt_lang::{Error, Errors, print, spacing};
@@ -27,15 +27,13 @@ use listed::{by_looks, by_port};
 pub fn write(body: &Body, name: &str, manifest: Option<&Manifest>, errors: &mut Errors) -> String {
     let mut rest = body.clone();
     let mut notes = Notes { version: NOTES_VERSION, ..Notes::default() };
-    let main = bt_lang::lower::main_tree(body, None).map(|tree| &tree.name);
+    let main = bt_lang::lower::main_tree(body, None);
+    let is_main = |name: &Name| main.is_none_or(|main| main.name == *name);
     let root = rest.root.take().or_else(|| {
-        let mut trees = rest.items.iter_mut().filter_map(|item| match &mut item.kind {
-            ItemKind::Tree(tree) if tree.body.root.is_some() && main.is_none_or(|main| *main == tree.name) => {
-                Some(tree)
-            }
+        let tree = rest.items.iter_mut().find_map(|item| match &mut item.kind {
+            ItemKind::Tree(tree) if tree.body.root.is_some() && is_main(&tree.name) => Some(tree),
             _ => None,
-        });
-        let tree = trees.next()?;
+        })?;
         notes.tree = Some(tree.name.text.clone());
         tree.body.root.take()
     });
@@ -123,9 +121,8 @@ impl Writer<'_> {
         };
         let mut forms = native.into_iter().chain(std::iter::successors(Some(general), padded));
         let spellings = &mut self.notes.spellings;
-        forms
-            .find(|head| spellings.entry(head.signature()).or_insert_with(|| spelling.into()) == spelling)
-            .unwrap_or_default()
+        let claim = |head: &Head| spellings.entry(head.signature()).or_insert_with(|| spelling.into()) == spelling;
+        forms.find(claim).unwrap_or_default()
     }
 
     fn listed(&self, path: &Path, node: &Node) -> Head {
