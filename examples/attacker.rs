@@ -83,7 +83,8 @@ struct MoveToTarget {
 
 impl Tick<World> for MoveToTarget {
     fn start(&mut self, world: &mut World) {
-        let (name, distance) = (world.players[self.target.0].name, world.offset_of(self.target).abs());
+        let name = world.players[self.target.0].name;
+        let distance = world.offset_of(self.target).abs();
         world.tell(&format!("The orc sees {name}, {distance:.0} m away, and charges."));
     }
 

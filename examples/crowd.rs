@@ -74,7 +74,8 @@ type Agent = (Errands, Villager);
 fn village(count: usize) -> impl Iterator<Item = Agent> {
     let mut rng = fastrand::Rng::with_seed(1);
     (0..count).map(move |_| {
-        let (speed, rest_secs) = (0.8 + 0.6 * rng.f32(), 1.0 + 4.0 * rng.f32());
+        let speed = 0.8 + 0.6 * rng.f32();
+        let rest_secs = 1.0 + 4.0 * rng.f32();
         (Errands::new(), Villager { pos: -5.0, goal: 5.0, speed, rest_secs, trips: 0 })
     })
 }
@@ -106,7 +107,8 @@ fn trips<'a>(agents: impl Iterator<Item = &'a Agent>) -> u64 {
 /// Prints what a frame costs, and gives the trips that were made.
 fn simulate<C>(name: &str, spawn: impl Fn() -> C, frame: impl Fn(&mut C, World), trips: impl Fn(&C) -> u64) -> u64 {
     let heap = Region::new(ALLOCATOR);
-    let (mut crowd, mut world) = (spawn(), World { now: Timestamp::ZERO });
+    let mut crowd = spawn();
+    let mut world = World { now: Timestamp::ZERO };
     let mut five_seconds = || {
         let start = Instant::now();
         for _ in 0..FRAMES {
@@ -132,7 +134,8 @@ fn main() -> ExitCode {
         println!("This is a debug build: add --release for times that mean something.");
     }
 
-    let (spawn, count_trips) = (|| village(count).collect(), |crowd: &Vec<Agent>| trips(crowd.iter()));
+    let spawn = || village(count).collect();
+    let count_trips = |crowd: &Vec<Agent>| trips(crowd.iter());
     let one_thread = |crowd: &mut Vec<Agent>, world| crowd.iter_mut().for_each(|agent| tick(agent, world));
     let all_threads = |crowd: &mut Vec<Agent>, world| crowd.par_iter_mut().for_each(|agent| tick(agent, world));
     let expected = simulate("every agent, one thread", spawn, one_thread, count_trips);

@@ -86,7 +86,8 @@ fn pay(amount: u32, cx: &mut Desk) -> bool {
 }
 
 fn guide_a_player() {
-    let (mut guide, desk) = (Guide::new(), &mut Desk::default());
+    let mut guide = Guide::new();
+    let desk = &mut Desk::default();
     guide.tick(&mut (), desk);
     assert!(!guide.send(&Jumped, &mut (), desk), "that is not this step");
     assert!(guide.send(&Moved, &mut (), desk));
@@ -101,7 +102,9 @@ fn guide_a_player() {
 
 /// What is paid on a claim, if the manager gives this answer.
 fn settle(amount: u32, answer: Option<Verdict>) -> u32 {
-    let (mut refund, claim, desk) = (Refund::new(), &mut Claim { amount }, &mut Desk { outages: 1, ..Desk::default() });
+    let mut refund = Refund::new();
+    let claim = &mut Claim { amount };
+    let desk = &mut Desk { outages: 1, ..Desk::default() };
     while refund.tick(claim, desk) == Status::Running {
         desk.now += Duration::from_secs(3_600);
         if let Some(verdict) = &answer {

@@ -54,7 +54,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn watch() -> Result<(), Box<dyn Error>> {
     let script = Script::<(), Guards>::load(FILE)?;
     let _watcher = script.watch(|result| result.unwrap_or_else(|error| eprintln!("{}", error.colored())))?;
-    let (mut guard, mut world) = (script.instance(), World::default());
+    let mut guard = script.instance();
+    let mut world = World::default();
     println!("Edit {FILE}, and stop this with Ctrl-C.");
     loop {
         guard.tick(&mut (), &mut world);
@@ -63,14 +64,17 @@ fn watch() -> Result<(), Box<dyn Error>> {
 }
 
 fn demonstrate() -> Result<(), Box<dyn Error>> {
-    let (folder, original) = (tempfile::tempdir()?, fs::read_to_string(FILE)?);
-    let (file, draft) = (folder.path().join("guard.bt"), folder.path().join("draft"));
+    let folder = tempfile::tempdir()?;
+    let original = fs::read_to_string(FILE)?;
+    let file = folder.path().join("guard.bt");
+    let draft = folder.path().join("draft");
     fs::write(&file, &original)?;
 
     let script = Script::<(), Guards>::load(&file)?;
     let (reports, heard) = mpsc::channel();
     let _watcher = script.watch(move |result| drop(reports.send(result)))?;
-    let (mut guard, mut world) = (script.instance(), World::default());
+    let mut guard = script.instance();
+    let mut world = World::default();
     let mut run = |ticks: usize| {
         for _ in 0..ticks {
             guard.tick(&mut (), &mut world);

@@ -176,7 +176,8 @@ fn drive(
 ) -> (Status, Vec<String>) {
     println!("{title}");
     let mut robot = Robot { now: Timestamp::ZERO, scripts: [scripts, &[("NewGoal", "F")]].concat(), calls: Vec::new() };
-    let (mut status, mut ticks) = (Status::Running, Vec::new());
+    let mut status = Status::Running;
+    let mut ticks = Vec::new();
     for &time in millis {
         robot.now = Timestamp::from_millis(time);
         status = tree.tick(&mut (), &mut robot);

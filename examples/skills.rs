@@ -118,7 +118,8 @@ fn main() {
     assert_eq!(arena.report("The nova burns the two enemies in range."), [100, 70, 70, 100]);
     assert_eq!(nova.tick(mage, arena), Status::Failure, "it is cooling");
 
-    let (mut thorns, arrow) = (Thorns::new(), Hit { by: RoleId(3), amount: 20 });
+    let mut thorns = Thorns::new();
+    let arrow = Hit { by: RoleId(3), amount: 20 };
     assert_eq!(thorns.tick(mage, arena), Status::Running);
     arena.report("The mage grows thorns.");
     arena.now += Duration::from_secs(4);

@@ -177,7 +177,8 @@ const SCENES: &[Scene] = &[
 ];
 
 fn main() {
-    let (mut soldier, mut game) = (Soldier::new(), Game::default());
+    let mut soldier = Soldier::new();
+    let mut game = Game::default();
     let mut senses = Senses { hp: 100, ammo: 30, medkits: 1, ..Senses::default() };
     for (event, change, expected) in SCENES {
         change(&mut senses, &mut game.team);

@@ -48,7 +48,9 @@ bt! {
 }
 
 fn whole_life() -> u32 {
-    let (mut tree, mut keys, mut cx) = (Fighter::new(), Keys::default(), TestContext::new(1));
+    let mut tree = Fighter::new();
+    let mut keys = Keys::default();
+    let mut cx = TestContext::new(1);
     for round in 0..1000_u32 {
         tree.tick(&mut keys, &mut cx);
         tree.send(&7_u8, &mut keys, &mut cx);

@@ -57,7 +57,8 @@ fn a_clone_goes_on_where_its_original_was() {
 fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
     let mut skipped = 0;
     for (case, mut tree) in cases() {
-        let (mut stage, mut wake) = (case.stage.clone(), Wake::Now);
+        let mut stage = case.stage.clone();
+        let mut wake = Wake::Now;
         let lazily = |step: &Move| match step {
             Move::Tick(now) if !wake.is_due(*now) => {
                 skipped += 1;
@@ -78,7 +79,8 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
 fn both_back_ends_tell_an_observer_the_same() {
     for (case, trees) in pairs() {
         let [compiled, loaded] = trees.map(|mut tree| {
-            let (mut stage, mut journal) = (case.stage.clone(), Journal::default());
+            let mut stage = case.stage.clone();
+            let mut journal = Journal::default();
             for &step in &case.moves {
                 step.play(&mut *tree.watched(&mut journal), &mut stage);
                 journal.assert_matches(&*tree);
@@ -105,7 +107,9 @@ fn saving_and_restoring_after_each_step_leaves_the_trace_unchanged() {
     const HOUR: Duration = Duration::from_secs(3_600);
     for (case, new) in pairs() {
         for first in [0, 1] {
-            let (mut stage, mut tree, mut shift) = (case.stage.clone(), new[first].duplicate(), Duration::ZERO);
+            let mut stage = case.stage.clone();
+            let mut tree = new[first].duplicate();
+            let mut shift = Duration::ZERO;
             let handed_over = |(number, &step): (usize, &Move)| {
                 let shifted = if let Move::Tick(now) = step { Move::Tick(now + shift) } else { step };
                 let trace = shifted.play(&mut *tree, &mut stage);

@@ -9,7 +9,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let (path, kind, name) = (entry.path(), entry.file_type().unwrap(), entry.file_name());
+        let path = entry.path();
+        let kind = entry.file_type().unwrap();
+        let name = entry.file_name();
         if kind.is_dir() && !["target", ".git", "node_modules"].iter().any(|skipped| name == *skipped) {
             found.extend(files(&path, extension));
         } else if kind.is_file() && path.extension().is_some_and(|own| own == extension) {
@@ -41,7 +43,8 @@ fn anchor(heading: &str) -> String {
 
 #[test]
 fn every_link_within_the_project_leads_to_a_file_and_a_heading() {
-    let (mut checked, mut broken) = (0, Vec::new());
+    let mut checked = 0;
+    let mut broken = Vec::new();
     for page in files(Path::new(ROOT), "md") {
         let outside_code: String = prose(&page).split('`').step_by(2).collect();
         for link in between(&outside_code, "](", ')').filter(|link| !link.contains("://")) {

@@ -30,8 +30,11 @@ fn any_wake(now: u64, rng: &mut Rng) -> Wake {
 #[test]
 fn it_visits_exactly_the_agents_that_are_due() {
     for seed in 0..30 {
-        let (mut rng, mut crowd, mut now) = (Rng::with_seed(seed), Scheduler::new(), 0);
-        let (mut model, mut ids) = (BTreeMap::<AgentId, (usize, Wake)>::new(), Vec::new());
+        let mut rng = Rng::with_seed(seed);
+        let mut crowd = Scheduler::new();
+        let mut now = 0;
+        let mut model = BTreeMap::<AgentId, (usize, Wake)>::new();
+        let mut ids = Vec::new();
         for _ in 0..120 {
             for _ in 0..if rng.u32(..40) == 0 { 200 } else { 2 } {
                 let id = crowd.add(ids.len());
@@ -52,7 +55,9 @@ fn it_visits_exactly_the_agents_that_are_due() {
                 }
             }
             now = near(now, &mut rng);
-            let (time, in_batches, mut visited) = (Timestamp::from_micros(now), rng.bool(), Vec::new());
+            let time = Timestamp::from_micros(now);
+            let in_batches = rng.bool();
+            let mut visited = Vec::new();
             let due: Vec<_> = model.iter().filter(|(_, agent)| agent.1.is_due(time)).map(|(&id, _)| id).collect();
             let mut tick = |id, name: &mut usize| {
                 let wake = any_wake(now, &mut rng);
@@ -75,14 +80,16 @@ fn it_visits_exactly_the_agents_that_are_due() {
 
 #[test]
 fn an_empty_scheduler_has_nothing_to_do() {
-    let (mut empty, stranger) = (Scheduler::<()>::new(), Scheduler::new().add(()));
+    let mut empty = Scheduler::<()>::new();
+    let stranger = Scheduler::new().add(());
     assert_eq!(empty.run(Timestamp::from_secs(99), |_, ()| Wake::Now), 0);
     assert_eq!((empty.is_empty(), empty.next_tick(), empty.remove(stranger)), (true, Wake::OnEvent, None));
 }
 
 #[test]
 fn a_tick_that_panics_loses_no_agent_and_wakes_none() {
-    let (mut crowd, mut ticks) = (Scheduler::new(), 0);
+    let mut crowd = Scheduler::new();
+    let mut ticks = 0;
     for _ in 0..200 {
         crowd.add(());
     }
@@ -210,7 +217,10 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
     const AGENTS: usize = 100;
     const FRAMES: usize = 600;
     let agent = |seed| (Sleeper::new(), Stage { cx: TestContext::new(seed as u64), seen: Vec::new() });
-    let (mut rng, mut crowd, mut now, mut ticks) = (Rng::with_seed(7), Scheduler::new(), Timestamp::ZERO, 0);
+    let mut rng = Rng::with_seed(7);
+    let mut crowd = Scheduler::new();
+    let mut now = Timestamp::ZERO;
+    let mut ticks = 0;
     let mut eager: Vec<_> = (0..AGENTS).map(|seed| (crowd.add(agent(seed)), agent(seed))).collect();
     for _ in 0..FRAMES {
         now += Duration::from_millis(rng.u64(..40));

@@ -33,8 +33,9 @@ const BUSY: &str = r#"Sequence[
 #[test]
 fn ticks_allocate_nothing_and_reloads_keep_nothing() {
     let script = Script::<Keys, Game>::parse("busy.bt", BUSY).unwrap();
-    let (mut agent, mut keys, mut cx) =
-        (script.instance(), Keys { hp: 9, seen: vec![3, 9], target: None }, TestContext::new(1));
+    let mut agent = script.instance();
+    let mut keys = Keys { hp: 9, seen: vec![3, 9], target: None };
+    let mut cx = TestContext::new(1);
 
     let region = Region::new(ALLOCATOR);
     let successes = (0..100).filter(|_| agent.tick(&mut keys, &mut cx) == Status::Success).count();

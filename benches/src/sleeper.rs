@@ -47,7 +47,8 @@ impl Hash for Villager {
 
 impl Data for Villager {
     fn random(rng: &mut fastrand::Rng) -> Self {
-        let (speed, rest) = (0.8 + rng.f32() * 0.6, rng.u32(1..5_000_000));
+        let speed = 0.8 + rng.f32() * 0.6;
+        let rest = rng.u32(1..5_000_000);
         Self { pos: -5.0, goal: 5.0, speed, rest, seed: rng.u32(..), trips: 0 }
     }
 }

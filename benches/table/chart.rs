@@ -9,7 +9,8 @@ const LABELS: f64 = 140.0;
 const LONGEST_BAR: f64 = 500.0;
 
 pub fn svg(results: &[(Workload, Vec<Row>)]) -> String {
-    let (mut shapes, mut y) = (Vec::new(), 4);
+    let mut shapes = Vec::new();
+    let mut y = 4;
     for (workload, rows) in results {
         y += LINE;
         let title = format!("{}: instructions for one agent's tick (fewer is better)", workload.name);
@@ -19,7 +20,8 @@ pub fn svg(results: &[(Workload, Vec<Row>)]) -> String {
         let most = bars.last().map_or(1.0, |bar| bar.1);
         for (name, instructions) in bars {
             y += LINE;
-            let (width, top) = (instructions / most * LONGEST_BAR, y - 14);
+            let width = instructions / most * LONGEST_BAR;
+            let top = y - 14;
             let colour = if name == COMPILED { "#d9480f" } else { "#868e96" };
             shapes.extend([
                 format!(r#"<text x="{}" y="{y}" text-anchor="end">{name}</text>"#, LABELS - 8.0),
@@ -29,7 +31,8 @@ pub fn svg(results: &[(Workload, Vec<Row>)]) -> String {
         }
         y += LINE / 2;
     }
-    let (height, shapes) = (y + 8, shapes.join("\n"));
+    let height = y + 8;
+    let shapes = shapes.join("\n");
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" font-family="sans-serif" font-size="14" fill="#212529">
 <rect width="100%" height="100%" rx="6" fill="#fff"/>

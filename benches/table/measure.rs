@@ -43,16 +43,19 @@ pub fn contest(workload: &Workload) -> Result<Vec<Row>, String> {
     let frames = workload.frames;
     for _ in 0..SAMPLES {
         for Entrant { crowd, allocations, times, .. } in &mut entrants {
-            let (heap, start) = (Region::new(ALLOCATOR), ThreadTime::now());
+            let heap = Region::new(ALLOCATOR);
+            let start = ThreadTime::now();
             (0..frames).for_each(|_| crowd.frame());
             times.push(start.elapsed());
             *allocations += heap.change().allocations + heap.change().reallocations;
         }
     }
-    let (expected, turns) = (entrants[0].crowd.checksum(), (frames * workload.agents) as f64);
+    let expected = entrants[0].crowd.checksum();
+    let turns = (frames * workload.agents) as f64;
     let row = |(mut entrant, contender): (Entrant, &bt_benches::Contender)| {
         if entrant.crowd.checksum() != expected {
-            let (name, first) = (contender.name, workload.contenders[0].name);
+            let name = contender.name;
+            let first = workload.contenders[0].name;
             return Err(format!("in `{}`, `{name}` did not end in the same state as `{first}`", workload.name));
         }
         entrant.times.sort();

@@ -37,7 +37,8 @@ fn states_keep_their_sizes() {
 #[test]
 fn trees_have_the_shapes_that_the_docs_give() {
     fn nodes_and_depth(tree: &impl Inspect) -> (u32, u32) {
-        let (mut nodes, mut depth) = (0, 0);
+        let mut nodes = 0;
+        let mut depth = 0;
         tree.nodes(&mut |node| (nodes, depth) = (nodes + 1, depth.max(node.depth)));
         (nodes, depth)
     }

@@ -200,7 +200,9 @@ fn includes_stay_in_their_folder() {
 
 #[test]
 fn fmt_rewrites_only_what_it_can() {
-    let (rust, broken, aki) = ("fn  f(){ bt!{A[B]}; }", "Sequence{A B}", "Int n 1 A()");
+    let rust = "fn  f(){ bt!{A[B]}; }";
+    let broken = "Sequence{A B}";
+    let aki = "Int n 1 A()";
     let files = [("a.bt", UNTIDY), ("b.bt", broken), ("c.bt", aki), ("src/m.rs", rust), ("target/t.bt", UNTIDY)];
     let folder = Folder::with(&files);
     let checked = folder.run("fmt --check a.bt src/m.rs");

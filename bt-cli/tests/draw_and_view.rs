@@ -72,7 +72,8 @@ fn a_file_is_drawn_as_its_compiled_tree() {
     }
     let folder = folder(&[("Hunter.bt", &Hunter::new().source().to_string())]);
     for format in [Format::Svg, Format::Dot, Format::Mermaid, Format::Text] {
-        let (expected, format) = (draw(&Hunter::new(), format), format!("{format:?}").to_lowercase());
+        let expected = draw(&Hunter::new(), format);
+        let format = format!("{format:?}").to_lowercase();
         assert_eq!(bt(&folder, &format!("draw --to {format} Hunter.bt")).unwrap(), expected);
     }
 }

@@ -223,8 +223,8 @@ fn mistakes_name_their_place_and_cause() {
     ] {
         refused(script, None, wanted);
     }
-    let (script, mut errors) =
-        ("Int a x Sequence(children:[TimeWait(waitTime:y), SetBool(boolValue:z)])", Errors::default());
+    let script = "Int a x Sequence(children:[TimeWait(waitTime:y), SetBool(boolValue:z)])";
+    let mut errors = Errors::default();
     aki::read(script, 1, None, &mut errors);
     assert_eq!(described(script, errors).len(), 3);
 }
@@ -298,7 +298,8 @@ fn random_tree(random: &mut fastrand::Rng, depth: usize) -> String {
         "RandomChoice(weights: [1.0, 0.5])",
         "Backwards",
     ];
-    let (kind, pick) = (if depth == 0 { 0 } else { random.usize(0..5) }, random.usize(..));
+    let kind = if depth == 0 { 0 } else { random.usize(0..5) };
+    let pick = random.usize(..);
     let mut child = || random_tree(random, depth - 1);
     match kind {
         0 => LEAVES[pick % LEAVES.len()].into(),

@@ -69,7 +69,9 @@ fn comments_anywhere_survive() {
     let tokens = lex::lex(SAMPLE, 1, &mut Errors::default()).unwrap().tokens;
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..300 {
-        let (mut text, mut at, mut count) = (String::new(), 0, 0);
+        let mut text = String::new();
+        let mut at = 0;
+        let mut count = 0;
         let rate = random.usize(3..40);
         for token in &tokens {
             let start = token.span.range().start;
@@ -112,7 +114,8 @@ fn only_blocks_change_in_rust() {
 
 #[test]
 fn a_mistake_is_placed_in_the_rust_file() {
-    let (text, mut errors) = ("fn f() { bt!{ A }; bt!{ Sequence[A Oops] }; }", Errors::default());
+    let text = "fn f() { bt!{ A }; bt!{ Sequence[A Oops] }; }";
+    let mut errors = Errors::default();
     assert_eq!(layout::rust(text, 1, &mut errors), None);
     assert_eq!(&text[errors.into_sorted()[0].span.range()], "Oops");
 }

@@ -46,7 +46,8 @@ bt! {
 
 /// A wolf comes near and is fought off. Then a rider shows up, far away.
 fn record() -> Recording {
-    let (mut guard, mut cx) = (Guard::new(), TestContext::new(1));
+    let mut guard = Guard::new();
+    let mut cx = TestContext::new(1);
     let mut keys = Keys { hp: 70, target: None, distance: 0.0, post: 0 };
     let mut recorder = Recorder::new(&guard, 1_000);
     for tick in 0.. {

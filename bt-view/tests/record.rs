@@ -59,7 +59,9 @@ fn saved(recorder: &Recorder) -> Value {
 }
 
 fn run(ticks: usize, capacity: usize) -> (Runner, Recorder) {
-    let (mut tree, mut keys, mut cx) = (Runner::new(), Keys { laps: 0, name: "Ann" }, TestContext::new(1));
+    let mut tree = Runner::new();
+    let mut keys = Keys { laps: 0, name: "Ann" };
+    let mut cx = TestContext::new(1);
     let mut recorder = Recorder::new(&tree, capacity);
     for _ in 0..ticks {
         recorder.tick(&mut tree, &mut keys, &mut cx);
@@ -103,7 +105,8 @@ fn it_can_start_in_mid_run_and_hears_a_halt_after_the_last_tick() {
 
 #[test]
 fn a_halt_that_it_missed_shows_on_the_next_tick() {
-    let (mut tree, mut cx) = (bt! { Rotate[Invert< Wait(1s) >] }, TestContext::new(1));
+    let mut tree = bt! { Rotate[Invert< Wait(1s) >] };
+    let mut cx = TestContext::new(1);
     let mut recorder = Recorder::new(&tree, 1);
     recorder.tick(&mut tree, &mut (), &mut cx);
     tree.reset(&mut (), &mut cx);
@@ -273,7 +276,8 @@ fn damage_is_refused_with_a_reason() {
 #[test]
 fn whatever_opens_can_be_shown() {
     let digits: Vec<_> = VERSION_1.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-    let (mut random, mut opened) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut opened = 0;
     for _ in 0..2_000 {
         let mut json = VERSION_1.to_owned();
         for _ in 0..random.usize(1..8) {

@@ -21,8 +21,10 @@ fn load(text: &str) -> Instance<Keys, Nodes> {
 
 /// The picture after each tick, the recorded ticks, and the id of the node to blame.
 fn views(mut tree: impl Tree<Keys, TestContext> + Inspect) -> (Vec<String>, Value, u32) {
-    let (mut recorder, mut pictures) = (Recorder::new(&tree, 100), Vec::new());
-    let (mut keys, mut cx) = (Keys::default(), TestContext::new(1));
+    let mut recorder = Recorder::new(&tree, 100);
+    let mut pictures = Vec::new();
+    let mut keys = Keys::default();
+    let mut cx = TestContext::new(1);
     while recorder.tick(&mut tree, &mut keys, &mut cx) == Status::Running {
         pictures.push(draw(&tree, Format::Mermaid));
         cx.advance(Duration::from_secs(1));
@@ -63,9 +65,12 @@ fn a_fault_is_explained_with_its_place() {
 
 #[test]
 fn two_trees_are_never_mixed() {
-    let (mut old, mut new) = (load("Sequence[Check(laps > 1)]"), load("Sequence[Check(laps > 2)]"));
-    let (mut keys, mut cx) = (Keys::default(), TestContext::new(1));
-    let (mut recorder, mut why) = (Recorder::new(&old, 100), Why::new(&old));
+    let mut old = load("Sequence[Check(laps > 1)]");
+    let mut new = load("Sequence[Check(laps > 2)]");
+    let mut keys = Keys::default();
+    let mut cx = TestContext::new(1);
+    let mut recorder = Recorder::new(&old, 100);
+    let mut why = Why::new(&old);
     recorder.tick(&mut old, &mut keys, &mut cx);
     recorder.tick(&mut new, &mut keys, &mut cx);
     recorder.tick(&mut new, &mut keys, &mut cx);
@@ -80,7 +85,9 @@ fn two_trees_are_never_mixed() {
 fn a_reload_is_noticed_before_the_changed_node_runs() {
     let text = |last| format!("Sequence[Finally[Wait(9s), Succeed], {last}]");
     let script = Script::<Keys, Nodes>::parse("tree.bt", &text("Check(laps > 1)")).unwrap();
-    let (mut tree, mut keys, mut cx) = (script.instance(), Keys::default(), TestContext::new(1));
+    let mut tree = script.instance();
+    let mut keys = Keys::default();
+    let mut cx = TestContext::new(1);
     let mut recorder = Recorder::new(&tree, 100);
     recorder.tick(&mut tree, &mut keys, &mut cx);
     for (tick, new) in (1..).zip([text("Check(laps > 2)"), format!("Invert< Invert< {} > >", text("Fail"))]) {

@@ -21,7 +21,8 @@ struct Keys {
 
 /// Ticks once a second until the tree fails. `calm` holds on the first tick alone.
 fn failure(mut tree: impl Tree<Keys, TestContext> + Inspect) -> Failure {
-    let (mut why, mut cx) = (Why::new(&tree), TestContext::new(1));
+    let mut why = Why::new(&tree);
+    let mut cx = TestContext::new(1);
     let mut keys = Keys { calm: true, list: vec![1, 2], ..Keys::default() };
     for _ in 0..20 {
         if tree.observed(&mut why).tick(&mut keys, &mut cx) == Status::Failure {
@@ -140,8 +141,9 @@ fn repeated_passes_are_listed_once() {
 
 #[test]
 fn the_sentence_names_the_place() {
-    let (line, failure) = (line!(), failure(bt! { Sequence[Succeed, NotNull(target)] }));
-    let expected = format!("Tree failed because NotNull(target) failed, at {}:{line}:69\n", file!());
+    let failure = failure(bt! { Sequence[Succeed, NotNull(target)] });
+    let line = line!() - 1;
+    let expected = format!("Tree failed because NotNull(target) failed, at {}:{line}:51\n", file!());
     assert!(failure.to_string().starts_with(&expected), "{failure}");
 }
 

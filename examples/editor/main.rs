@@ -60,7 +60,8 @@ bt! { tree Shopkeeper for Shop in Town { include "examples/editor/shopkeeper.bt"
 
 /// Three customers are served, while someone steals in each of the first two seconds.
 fn day(tree: &mut dyn Tree<Shop, Town>) -> Vec<String> {
-    let (mut shop, mut town) = (Shop { queue: vec![1, 2, 3], gold: 0 }, Town { second: 0, news: Vec::new() });
+    let mut shop = Shop { queue: vec![1, 2, 3], gold: 0 };
+    let mut town = Town { second: 0, news: Vec::new() };
     let mut thieves = [8_u32, 9].into_iter();
     while tree.tick(&mut shop, &mut town) == Status::Running {
         if let Some(thief) = thieves.next() {

@@ -65,7 +65,8 @@ pub struct Board<'a> {
 impl<'a> Board<'a> {
     /// `on_edge` hears each change of an output, with its time in milliseconds.
     pub fn new(on_edge: &'a mut dyn FnMut(u32, Output, bool)) -> Self {
-        let (inputs, outputs) = ([false; 3], [false; 4]);
+        let inputs = [false; 3];
+        let outputs = [false; 4];
         Self { millis: 0, inputs, outputs, millivolts: 3700, millilitres: 0, blocked: false, on_edge }
     }
 

@@ -159,7 +159,8 @@ fn the_twin_agrees_on_random_stories() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut waterings = 0;
     for _ in 0..300 {
-        let (mut story, mut time) = (Vec::new(), 0);
+        let mut story = Vec::new();
+        let mut time = 0;
         for _ in 0..25 {
             let longest = random.choice([3, 60, 300, 4_000]).unwrap();
             time += 10 * random.u32(..longest);

@@ -98,7 +98,8 @@ fn a_node_has_labels_and_defaults_of_its_own() {
 fn a_sequence_starts_over_when_a_guard_changes() {
     let text = "Sequence(children:[BoolComparison(bool1=>b,bool2:true), TimeWait(waitTime=>x), DebugLog(logText=>s)])";
     let mut agent = Script::<Keys, Game>::parse("a.aki", text).unwrap().instance();
-    let (mut keys, mut cx) = (start(), TestContext::new(1));
+    let mut keys = start();
+    let mut cx = TestContext::new(1);
     let mut after = |millis, b| {
         cx.advance(Duration::from_millis(millis));
         keys.b = b;
@@ -150,7 +151,8 @@ fn a_converted_script_compiles_and_does_the_same() {
     let script = Script::<Keys, Game>::parse("a.aki", text).unwrap();
     assert_eq!(script.to_string(), include_str!("converted.bt"));
 
-    let (mut loaded, mut compiled) = (script.instance(), Converted::new());
+    let mut loaded = script.instance();
+    let mut compiled = Converted::new();
     let [mut one, mut other] = [(); 2].map(|()| (start(), TestContext::new(1)));
     for _ in 0..20 {
         assert_eq!(loaded.tick(&mut one.0, &mut one.1), compiled.tick(&mut other.0, &mut other.1));

@@ -79,7 +79,8 @@ fn an_author_needs_only_the_dictionary() {
     }
 
     let checker = Loader::new().dictionary(manifest);
-    let (in_aki, in_bt) = ("Invertor(child:IntAbss(value=>n))", "Invert< IntAbss(=> n) >");
+    let in_aki = "Invertor(child:IntAbss(value=>n))";
+    let in_bt = "Invert< IntAbss(=> n) >";
     for draft in [in_aki, in_bt] {
         let error = checker.check_text("draft", draft).unwrap_err();
         assert_eq!(error.diagnostics()[0].help.as_deref(), Some("did you mean `IntAbs`?"));

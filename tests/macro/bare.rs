@@ -28,7 +28,9 @@ fn one_tree_fits_two_blackboards() {
     struct Other {
         n: f64,
     }
-    let (mut tree, mut keys, mut other) = (bt! { Let(3, => n) }, Keys::default(), Other { n: 0.0 });
+    let mut tree = bt! { Let(3, => n) };
+    let mut keys = Keys::default();
+    let mut other = Other { n: 0.0 };
     tree.tick(&mut keys, &mut ());
     tree.tick(&mut other, &mut ());
     assert_eq!((keys.n, other.n), (3, 3.0));

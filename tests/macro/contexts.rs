@@ -71,7 +71,8 @@ fn a_context_may_be_borrows_without_lifetimes() {
         cx.0.push_str(cx.2(cx.1));
     }
     bt! { tree Noter for () in (&mut String, &str, fn(&str) -> &str) { Sequence[note, note] } }
-    let (mut notes, word) = (String::new(), String::from(" ha "));
+    let mut notes = String::new();
+    let word = String::from(" ha ");
     Noter::new().tick(&mut (), &mut (&mut notes, &word, str::trim));
     assert_eq!(notes, "haha");
 }
@@ -91,7 +92,8 @@ fn a_function_may_have_impl_trait_inside_its_context() {
     struct Keys {
         total: u32,
     }
-    let (mut keys, mut room) = (Keys { total: 0 }, Room { lamp: 0, marks: [2_u8, 5].into_iter() });
+    let mut keys = Keys { total: 0 };
+    let mut room = Room { lamp: 0, marks: [2_u8, 5].into_iter() };
     bt! { Sequence[enter(=> total), enter(=> total)] }.tick(&mut keys, &mut room);
     assert_eq!((keys.total, room.lamp), (7, 2));
 }

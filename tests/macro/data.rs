@@ -39,7 +39,9 @@ fn a_map_entry_that_is_absent_fails() {
 #[test]
 fn random_covers_its_range_and_leaves_out_the_top() {
     let mut tree = over! { Keys; Sequence[Random(-1, 2, => n), Random(1, 1.5, => x)] };
-    let (mut keys, mut world, mut seen) = (Keys::default(), World::default(), [false; 3]);
+    let mut keys = Keys::default();
+    let mut world = World::default();
+    let mut seen = [false; 3];
     for _ in 0..100 {
         tree.tick(&mut keys, &mut world);
         seen[(keys.n + 1) as usize] = true;

@@ -17,7 +17,8 @@ struct Keys {
 #[test]
 fn listen_answers_each_event_at_once_while_it_runs() {
     let mut tree = over! { Keys; Timeout(1s)< Listen::<Hit>(=> hit)< Let(damage + hit.0, => damage) > > };
-    let (mut keys, mut world) = (Keys::default(), World::default());
+    let mut keys = Keys::default();
+    let mut world = World::default();
     assert!(!tree.send(&Hit(100), &mut keys, &mut world));
     world.play(&mut tree, &mut keys, "0");
     assert!(tree.send(&Hit(1), &mut keys, &mut world) && tree.send(&Hit(2), &mut keys, &mut world));
@@ -39,7 +40,9 @@ fn listeners_hear_from_left_to_right_and_a_running_child_is_halted() {
 
 #[test]
 fn wait_for_keeps_the_latest_and_forgets_at_a_halt() {
-    let (mut tree, mut keys, mut world) = (bt! { WaitFor::<Hit>(=> last) }, Keys::default(), World::default());
+    let mut tree = bt! { WaitFor::<Hit>(=> last) };
+    let mut keys = Keys::default();
+    let mut world = World::default();
     world.play(&mut tree, &mut keys, "0");
     tree.send(&Hit(1), &mut keys, &mut world);
     tree.send(&Hit(2), &mut keys, &mut world);
@@ -51,7 +54,8 @@ fn wait_for_keeps_the_latest_and_forgets_at_a_halt() {
 #[test]
 fn with_is_only_an_equal_event_is_heard() {
     let mut tree = over! { Keys; Parallel[WaitFor::<Hit>(is: Hit(damage + 2), => last), WaitFor::<u8>(is: 7)] };
-    let (mut keys, mut world) = (Keys::default(), World::default());
+    let mut keys = Keys::default();
+    let mut world = World::default();
     world.play(&mut tree, &mut keys, "0");
     let heard = [1, 2, 3].map(|damage| tree.send(&Hit(damage), &mut keys, &mut world));
     assert_eq!((heard, keys.last), ([false, true, false], Some(Hit(2))));
@@ -74,7 +78,9 @@ fn events_reach_subtrees_trees_with_ports_and_users_nodes() {
             Listen::<Hit>(=> hit)< Let(total + factor * hit.0, => total) >
         }
     }
-    let (mut tree, mut keys, mut world) = (Outer::new(), Keys::default(), World::default());
+    let mut tree = Outer::new();
+    let mut keys = Keys::default();
+    let mut world = World::default();
     world.play(&mut tree, &mut keys, "0");
     assert!(tree.send(&Hit(4), &mut keys, &mut world));
     assert_eq!((keys.last, keys.damage), (Some(Hit(4)), 40));

@@ -156,7 +156,8 @@ fn a_context_may_have_three_lifetimes() {
         cx.names.len() < 2
     }
     bt! { tree Namer for () in Cx<'_, '_, '_> { Repeat(*cx.from)< Sequence[has_room, Name] > } }
-    let (mut tree, mut names) = (Namer::new(), Vec::new());
+    let mut tree = Namer::new();
+    let mut names = Vec::new();
     let results = [3; 3].map(|from| tree.tick(&mut (), &mut Cx { from: &from, names: &mut names }));
     assert_eq!(results, [Status::Running, Status::Running, Status::Failure]);
 }

@@ -84,7 +84,8 @@ fn for_each_ignores_what_is_appended_under_it() {
 #[test]
 fn for_each_ends_early_when_the_list_shrinks() {
     let mut tree = over! { Keys; ForEach(list, => item)< Act('a', "RS") > };
-    let (mut keys, mut world) = (keys(&[1, 2, 3]), World::default());
+    let mut keys = keys(&[1, 2, 3]);
+    let mut world = World::default();
     world.play(&mut tree, &mut keys, "0");
     keys.list.clear();
     assert_eq!(world.play(&mut tree, &mut keys, "0"), "a:S =S");
@@ -114,7 +115,8 @@ fn a_list_may_be_wrapped_in_a_type_that_dereferences_to_it() {
             Sequence[Push(1, => all), Push(3.5, => all), Filter(all, => item, => large)< Check(item > 2.0) >]
         }
     }
-    let (mut tree, mut keys) = (Sift::new(), Wrapped::default());
+    let mut tree = Sift::new();
+    let mut keys = Wrapped::default();
     while tree.tick(&mut keys, &mut ()) == Status::Running {}
     assert_eq!((&keys.all[..], &keys.large[..]), (&[1.0, 3.5][..], &[3.5][..]));
 }

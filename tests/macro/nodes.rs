@@ -17,15 +17,16 @@ struct Keys {
 #[test]
 fn a_weight_that_is_zero_negative_nan_or_missing_is_never_picked() {
     let mut tree = over! { Keys; RandomChoice(weights: weights)[Fail, Fail, Fail, Succeed, Fail] };
-    let (mut keys, mut world) =
-        (Keys { weights: vec![0.0, -1.0, f32::NAN, 0.001], ..Keys::default() }, World::default());
+    let mut keys = Keys { weights: vec![0.0, -1.0, f32::NAN, 0.001], ..Keys::default() };
+    let mut world = World::default();
     assert!((0..200).all(|_| tree.tick(&mut keys, &mut world) == Status::Success));
     assert_eq!(play(bt! { RandomChoice(weights: [0, f32::NAN])[Act('a'), Act('b')] }, &mut (), "0"), "=F");
 }
 
 #[test]
 fn choices_follow_their_weights() {
-    let (mut tree, mut world) = (bt! { RandomChoice(weights: [1, 3])[Succeed, Fail] }, World::default());
+    let mut tree = bt! { RandomChoice(weights: [1, 3])[Succeed, Fail] };
+    let mut world = World::default();
     let successes = (0..4000).filter(|_| tree.tick(&mut (), &mut world) == Status::Success).count();
     assert!((900..1100).contains(&successes), "{successes}");
 }
@@ -76,7 +77,8 @@ fn a_clock_that_steps_back_makes_a_wait_longer() {
 
 #[test]
 fn jitter_moves_a_wait_by_up_to_half_either_way() {
-    let (mut tree, mut world) = (bt! { Wait(100ms, jitter: 40ms) }, World::default());
+    let mut tree = bt! { Wait(100ms, jitter: 40ms) };
+    let mut world = World::default();
     let mut early = 0;
     for _ in 0..100 {
         assert_eq!(world.play(&mut tree, &mut (), "reset 0 79"), " | =R | =R");

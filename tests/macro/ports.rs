@@ -150,7 +150,9 @@ fn state_lasts_a_run_and_memory_until_reset() {
 
 #[test]
 fn ports_are_read_anew_for_every_hook() {
-    let (mut tree, mut keys, mut world) = (bt! { Hooks(n) }, Keys::default(), World::default());
+    let mut tree = bt! { Hooks(n) };
+    let mut keys = Keys::default();
+    let mut world = World::default();
     tree.tick(&mut keys, &mut world);
     keys.n = 5;
     assert_eq!(world.play(&mut tree, &mut keys, "halt"), "start#1 halt(5) stop(0,1)");
@@ -158,7 +160,8 @@ fn ports_are_read_anew_for_every_hook() {
 
 #[test]
 fn dropping_runs_no_hook_and_a_clone_goes_its_own_way() {
-    let (mut tree, mut world) = (bt! { Hooks(1) }, World::default());
+    let mut tree = bt! { Hooks(1) };
+    let mut world = World::default();
     world.play(&mut tree, &mut (), "0");
     let mut twin = tree.clone();
     drop(tree);
@@ -179,7 +182,8 @@ fn state_is_dropped_when_the_run_ends() {
             if self.held.replace(shared.clone()).is_some() { Status::Success } else { Status::Running }
         }
     }
-    let (mut tree, mut shared) = (bt! { Parallel[Hold, Sequence[Hold, Hold]] }, Rc::new(()));
+    let mut tree = bt! { Parallel[Hold, Sequence[Hold, Hold]] };
+    let mut shared = Rc::new(());
     tree.tick(&mut (), &mut shared);
     assert_eq!(Rc::strong_count(&shared), 3);
     tree.tick(&mut (), &mut shared);

@@ -118,7 +118,8 @@ fn follow_events<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Inspect + Clone>(mut
         let heard = agent.with(|tree, keys, world| tree.dispatch(event, keys, world));
         (heard, std::mem::take(&mut agent.log).join(", "))
     };
-    let (hit, unheard) = (NamedEvent::new("hit"), (false, String::new()));
+    let hit = NamedEvent::new("hit");
+    let unheard = (false, String::new());
     assert_eq!(send(&mut agent, hit), unheard);
     assert_eq!(agent.tick(), Status::Running);
     assert_eq!(agent.with(|tree, keys, world| tree.next_tick(keys, world)), Wake::OnEvent);
@@ -156,7 +157,8 @@ fn a_tree_for_any_blackboard_has_them_too() {
             behavior3::Listen("stop", let me: u8 = small)< Let(0, => hp) >,
         ]
     };
-    let (mut keys, mut cx) = (crate::game::keys(), bt_core::testing::TestContext::new(1));
+    let mut keys = crate::game::keys();
+    let mut cx = bt_core::testing::TestContext::new(1);
     tree.tick(&mut keys, &mut cx);
     assert!(tree.dispatch(NamedEvent::new("stop").target(&200_u8), &mut keys, &mut cx));
     tree.tick(&mut keys, &mut cx);

@@ -67,7 +67,8 @@ fn a_dictionary_includes_another_and_lists_compiled_trees() {
     bt_script::dictionary! { Larger { includes: [Game], nodes: [Twice], context: [Clock] } }
 
     let script = Script::<(), Larger>::parse("a.bt", "Sequence[say(\"go\", to: Id(1)), Twice(Pos::UP.y)]").unwrap();
-    let (mut agent, mut tree) = (agent("Fail"), script.instance());
+    let mut agent = agent("Fail");
+    let mut tree = script.instance();
     agent.with(|_, _, world| {
         assert_eq!(tree.tick(&mut (), world), Status::Running);
         assert!(tree.send(&Hit { damage: 1 }, &mut (), world));

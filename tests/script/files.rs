@@ -14,10 +14,8 @@ fn load(path: &Path) -> Result<String, String> {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let (folder, clean) = (
-        tempfile::tempdir().unwrap(),
-        "/// 走\nSequence[\n    // first\n    say(\"你好\n\"),\n    Walk(速度: 1),\n]\n",
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let clean = "/// 走\nSequence[\n    // first\n    say(\"你好\n\"),\n    Walk(速度: 1),\n]\n";
     let read = |bytes: &[u8]| {
         fs::write(folder.path().join("a.bt"), bytes).unwrap();
         load(&folder.path().join("a.bt"))
@@ -34,7 +32,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
 #[test]
 fn includes_cannot_loop_or_leave_their_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let (secret, root) = (folder.path().join("secret.bt"), folder.path().join("mod"));
+    let secret = folder.path().join("secret.bt");
+    let root = folder.path().join("mod");
     fs::create_dir_all(root.join("parts")).unwrap();
     fs::write(&secret, "Succeed").unwrap();
     fs::write(root.join("parts/back.bt"), "include \"../main.bt\"").unwrap();

@@ -330,8 +330,9 @@ pub fn assert_same<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot + Default
 
 /// After each step, each back end starts anew from the other's snapshot, and goes on as one that was left alone.
 fn assert_snapshots_cross<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot + Default>(script: &Script<Keys, Game>) {
-    let (mut alone, mut compiled, mut loaded) =
-        (Agent::new(T::default()), Agent::new(T::default()), Agent::new(script.instance()));
+    let mut alone = Agent::new(T::default());
+    let mut compiled = Agent::new(T::default());
+    let mut loaded = Agent::new(script.instance());
     for step in 0..STORY_STEPS {
         let expected = alone.step(step, &mut Deaf);
         assert_eq!(

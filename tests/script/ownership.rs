@@ -6,7 +6,9 @@ use crate::game::*;
 
 #[test]
 fn what_would_not_compile_does_not_load() {
-    let (clone, borrow, remove) = ("add `.clone()` after it", "write `&` before it", "remove the `&`");
+    let clone = "add `.clone()` after it";
+    let borrow = "write `&` before it";
+    let remove = "remove the `&`";
     for (text, help) in [
         ("Let(Some(numbers), => maybe)", clone),
         ("Let(if flag { name } else { String::new() }, => name)", clone),

@@ -42,7 +42,8 @@ fn the_watcher_gives_a_half_written_file_time_to_be_finished() {
     fs::write(&file, "Fail").unwrap();
     let script = Script::<Keys, Game>::load(&file).unwrap();
     fs::write(&file, "").unwrap();
-    let ((reports, heard), emptied) = (mpsc::channel(), Instant::now());
+    let (reports, heard) = mpsc::channel();
+    let emptied = Instant::now();
     let _watcher = script.watch(move |result| reports.send(result).unwrap()).unwrap();
     assert!(heard.recv_timeout(Duration::from_secs(60)).unwrap().is_err());
     assert!(emptied.elapsed() >= Duration::from_millis(300));

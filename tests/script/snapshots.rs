@@ -23,10 +23,8 @@ fn json(tree: &impl Snapshot, now: Timestamp) -> String {
 }
 
 fn assert_stored_files_open<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot>(new: impl Fn() -> T) {
-    let (text, bytes) = (
-        fs::read_to_string("tests/stored/snapshot-v1.json").unwrap(),
-        fs::read("tests/stored/snapshot-v1.postcard").unwrap(),
-    );
+    let text = fs::read_to_string("tests/stored/snapshot-v1.json").unwrap();
+    let bytes = fs::read("tests/stored/snapshot-v1.postcard").unwrap();
     let rest = |mut agent: Agent<T>| (3..STORY_STEPS).map(|step| agent.step(step, &mut Deaf)).collect::<Vec<_>>();
     let [mut from_text, mut from_bytes] = [(); 2].map(|()| Agent { tree: new(), ..in_mid_run(new()) });
     let now = from_text.test.now();
@@ -44,7 +42,8 @@ fn version_1_files_open_in_both_back_ends() {
 }
 
 fn assert_damage_is_refused(mut tree: impl Snapshot) {
-    let (good, now) = (fs::read("tests/stored/snapshot-v1.postcard").unwrap(), Timestamp::ZERO);
+    let good = fs::read("tests/stored/snapshot-v1.postcard").unwrap();
+    let now = Timestamp::ZERO;
     let before = json(&tree, now);
     let flipped = (0..good.len() * 8)
         .map(|bit| good.iter().enumerate().map(|(at, byte)| byte ^ (u8::from(at == bit / 8) << (bit % 8))).collect());
@@ -135,7 +134,8 @@ fn a_tree_that_derives_serde_is_a_field_like_any_other() {
         tour: Tour,
     }
 
-    let (mut game, mut cx) = (SavedGame { tour: Tour::new() }, TestContext::new(1));
+    let mut game = SavedGame { tour: Tour::new() };
+    let mut cx = TestContext::new(1);
     for _ in 1..20 {
         assert_eq!(game.tour.tick(&mut (), &mut cx), Status::Running);
         game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();

@@ -73,8 +73,8 @@ pub fn tree() -> Tree {
         test(|me, world| leaves::sees_enemy(me.phase, world)),
         test(|me, world| leaves::hears_noise(me.phase, world)),
     ];
-    let (heal, resupply) =
-        (instant(|me| leaves::heal(&mut me.hp, &mut me.medkits)), instant(|me| me.medkits = MEDKITS));
+    let heal = instant(|me| leaves::heal(&mut me.hp, &mut me.medkits));
+    let resupply = instant(|me| me.medkits = MEDKITS);
     let bodies = vec![
         sequence([bark(1), walk(|me| me.cover), play(12)]),
         sequence([bark(2), timeout(1_000_000, walk(|me| me.cover)), play(30), heal]),

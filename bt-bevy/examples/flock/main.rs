@@ -19,7 +19,9 @@ fn main() {
         (0..60).for_each(|_| app.update());
         let frame = start.elapsed() / 60;
 
-        let (mut asleep, mut meals, mut escapes) = (0, 0, 0);
+        let mut asleep = 0;
+        let mut meals = 0;
+        let mut escapes = 0;
         for (brain, sheep) in app.world_mut().query::<(&Brain<Graze>, &Sheep)>().iter(app.world()) {
             asleep += u32::from(brain.next_tick() != Wake::Now);
             meals += sheep.meals;

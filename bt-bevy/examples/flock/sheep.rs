@@ -106,7 +106,8 @@ pub fn field<M: Component>(sheep: u32, grazing: Duration, mind: fn() -> M) -> Ap
         .add_systems(Update, prowl.before(TickTrees));
     let mut random = fastrand::Rng::with_seed(1);
     app.world_mut().spawn_batch((0..sheep).map(|_| {
-        let (speed, grazing) = (2.0 + random.f32(), grazing.mul_f32(0.5 + random.f32()));
+        let speed = 2.0 + random.f32();
+        let grazing = grazing.mul_f32(0.5 + random.f32());
         let position = Position(random.f32() * FIELD, random.f32() * FIELD);
         (mind(), Sheep { speed, grazing, meals: 0, escapes: 0 }, position)
     }));

@@ -23,8 +23,10 @@ fn only_what_a_tick_changed_is_marked_as_changed() {
     app.init_resource::<Seen>().add_systems(Update, note.after(TickTrees));
     spawn(&mut app, Slow::new());
     run(&mut app, 5);
-    let (spawned, nothing, wrote_and_ended, restarted) =
-        ([true; 3], [false; 3], [true, true, false], [false, true, false]);
+    let spawned = [true; 3];
+    let nothing = [false; 3];
+    let wrote_and_ended = [true, true, false];
+    let restarted = [false, true, false];
     assert_eq!(app.world().resource::<Seen>().0, [spawned, nothing, wrote_and_ended, restarted, nothing]);
 }
 
@@ -101,7 +103,10 @@ fn both_back_ends_mark_the_blackboard_when_a_node_writes_it() {
         })*};
     }
 
-    let (never, tick, event, halt) = ([false; 3], [true, false, false], [false, true, false], [false, false, true]);
+    let never = [false; 3];
+    let tick = [true, false, false];
+    let event = [false, true, false];
+    let halt = [false, false, true];
     check! {
         never: { let own: u32 = 0; Sequence[Let(count, => own), copy_first(list, => own), Bumps(=> own)] }
         never: { Selector[Index(list, 7, => count), Listen::<Bell>< Check(count == 0) >] }

@@ -21,7 +21,8 @@ fn leaves_reach_components_resources_queries_and_commands() {
 
     #[action]
     fn eat(cx: &mut Cx<'_>) -> bool {
-        let ((position, name), (reach, apples)) = (&mut cx.agent, cx.shared);
+        let (position, name) = &mut cx.agent;
+        let (reach, apples) = cx.shared;
         assert_eq!(name.unwrap().as_str(), "Ann");
         let Some((apple, at)) = apples.iter().find(|(_, at)| (at.0 - position.0).abs() <= reach.0) else {
             return false;

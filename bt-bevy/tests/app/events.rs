@@ -24,8 +24,8 @@ bt! {
 fn each_entity_event_reaches_its_target_at_once() {
     let mut app = app();
     app.add_plugins(TreePlugin::<Victim, Keys, Context>::new(Update).listen::<Hit>());
-    let ([entity, bystander], rock) =
-        ([(); 2].map(|()| spawn(&mut app, Victim::new())), app.world_mut().spawn_empty().id());
+    let [entity, bystander] = [(); 2].map(|()| spawn(&mut app, Victim::new()));
+    let rock = app.world_mut().spawn_empty().id();
     app.update();
     for (entity, damage) in [(entity, 3), (rock, 100), (entity, 4)] {
         app.world_mut().trigger(Hit { entity, damage });

@@ -22,7 +22,8 @@ fn every_way_of_losing_a_tree_halts_it_once_with_its_components() {
         |mut agent| _ = agent.insert(Brain::new(Worker::new())),
         |mut agent| _ = agent.insert(Disabled).remove::<Brain<Worker>>(),
         |agent| {
-            let (child, world) = (agent.id(), agent.into_world_mut());
+            let child = agent.id();
+            let world = agent.into_world_mut();
             let parent = world.spawn_empty().add_child(child).id();
             world.despawn(parent);
         },

@@ -33,7 +33,9 @@ impl Game {
         struct Watcher;
         impl AssetWatcher for Watcher {}
 
-        let (mut app, folder, (give, take)) = (app(), Dir::default(), mpsc::channel());
+        let mut app = app();
+        let folder = Dir::default();
+        let (give, take) = mpsc::channel();
         files.iter().for_each(|(path, text)| folder.insert_asset_text(Path::new(path), text));
         let root = folder.clone();
         let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
@@ -95,7 +97,8 @@ fn a_bad_edit_keeps_the_old_tree_and_a_good_one_halts_it() {
     game.save("guard.bt", "Sequence[\n  Wrok]");
     let refusal = game.refusal();
     assert!(refusal.contains("guard.bt:2:3") && refusal.contains("`Work`"), "{refusal}");
-    let (ticks, newcomer) = (get::<Diary>(&game.app, guard).0.len(), game.spawn("guard.bt"));
+    let ticks = get::<Diary>(&game.app, guard).0.len();
+    let newcomer = game.spawn("guard.bt");
     game.app.update();
     assert_eq!([guard, newcomer].map(|agent| get::<Diary>(&game.app, agent).0.len()), [ticks + 1, 1]);
     assert!(stopped(&game.app).is_empty());
@@ -170,7 +173,8 @@ fn each_file_is_checked_against_the_dictionary_of_its_own_agents() {
 
     let mut game = Game::new(&[("guard.bt", "Work"), ("civilian.bt", "Let(3, => count)")]);
     game.app.add_plugins(TreePlugin::<Instance<Keys, Civilians>, Keys, Context>::new(Update));
-    let (guard, civilian) = (game.spawn("guard.bt"), game.spawn_as::<Civilians>("civilian.bt"));
+    let guard = game.spawn("guard.bt");
+    let civilian = game.spawn_as::<Civilians>("civilian.bt");
     game.until(|app| count(app, civilian) == 3 && !get::<Diary>(app, guard).0.is_empty());
     assert!(game.app.world().resource::<Refusals>().0.is_empty());
 

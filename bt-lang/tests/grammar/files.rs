@@ -8,7 +8,8 @@ use bt_lang::{Errors, parse, print};
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let (saved, clean) = ("\u{feff}序列[\r\nA]\r", Ok("序列[\nA]\n".to_string()));
+    let saved = "\u{feff}序列[\r\nA]\r";
+    let clean = Ok("序列[\nA]\n".to_string());
     assert_eq!(decode(saved.as_bytes()), clean);
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         assert_eq!(decode(&saved.encode_utf16().flat_map(order).collect::<Vec<_>>()), clean);
@@ -18,7 +19,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
 
 /// The text of `main.bt` with `files` spliced in, or the mistakes with their places.
 fn splice(text: &str, files: &[(&str, &str)]) -> Result<String, Vec<String>> {
-    let (mut sources, mut errors) = (Sources::default(), Errors::default());
+    let mut sources = Sources::default();
+    let mut errors = Errors::default();
     let mut body = parse::text(text, sources.add("main.bt", text), &mut errors);
     let mut read = |path: &Path| {
         files.iter().find(|(name, _)| path == Path::new(name)).map(|(_, text)| text.to_string()).ok_or("absent".into())

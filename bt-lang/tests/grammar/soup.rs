@@ -37,7 +37,8 @@ fn digest(text: &str) -> bool {
 
 #[test]
 fn token_soup() {
-    let (words, mut dice): (Vec<_>, _) = (WORDS.split_whitespace().collect(), Dice(1));
+    let words: Vec<_> = WORDS.split_whitespace().collect();
+    let mut dice = Dice(1);
     let frames =
         [("", ""), ("A[", "]"), ("Check(", ")"), ("Let(b, =>", ")"), ("Check(matches!(", "))"), ("tree A", "{B}")];
     let sound = (0..10_000).filter(|_| {
@@ -51,13 +52,15 @@ fn token_soup() {
 
 #[test]
 fn damaged_examples() {
-    let (words, mut dice): (Vec<_>, _) = (WORDS.split_whitespace().collect(), Dice(2));
+    let words: Vec<_> = WORDS.split_whitespace().collect();
+    let mut dice = Dice(2);
     let mut sound = 0;
     for row in catalogue::rows() {
         let text = format!("tree T(b: &mut u8 = 1) in W {{ let k: u8 = 0; {} }}", row.example);
         let tokens = lex::lex(&text, 1, &mut Errors::default()).unwrap().tokens;
         for _ in 0..60 {
-            let (mut damaged, place) = (text.clone(), tokens[dice.below(tokens.len())].span.range());
+            let mut damaged = text.clone();
+            let place = tokens[dice.below(tokens.len())].span.range();
             let word = [words[dice.below(words.len())], ""][dice.below(2)];
             damaged.replace_range(place.start..[place.start, place.end][dice.below(2)], word);
             sound += usize::from(digest(&damaged));

@@ -52,7 +52,8 @@ fn a_converted_file_compiles() {
 #[test]
 fn no_wiring_is_refused_for_a_move_or_a_borrow() {
     const VARIABLES: [&str; 6] = ["hp", "name", "scores", "ammo", "boss", "untyped"];
-    let (mut loaded, mut refused) = (0, Vec::new());
+    let mut loaded = 0;
+    let mut refused = Vec::new();
     for (a, b) in VARIABLES.into_iter().flat_map(|a| VARIABLES.map(|b| (a, b))) {
         let wired = |name, wiring: &str| leaf(name, &wiring.replace('A', a).replace('B', b));
         let each = |name, wiring: &str| node(name, json!({}), &wiring.replace('A', a).replace('B', b), &[show("hp")]);

@@ -17,7 +17,8 @@ fn convert(
     typed: bool,
     write: impl Fn(&ast::Body, Option<&bt_lang::manifest::Manifest>, &mut Errors) -> String,
 ) -> String {
-    let (manifest, mut errors) = (DictionaryFile::of::<Keys, Game>(), Errors::default());
+    let manifest = DictionaryFile::of::<Keys, Game>();
+    let mut errors = Errors::default();
     let manifest = typed.then(|| unwrap_manifest(&manifest));
     let body =
         read_body(Path::new("a"), text, manifest, &mut |_| Err("absent".into()), &mut Sources::default(), &mut errors);

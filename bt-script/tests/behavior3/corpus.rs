@@ -151,9 +151,12 @@ fn each_example_gives_its_log() {
 
 /// Ticks once a second until the tree has succeeded `runs` times, and then sends the event `hello`.
 fn play(script: &Script<(), Examples>, mut runs: usize) -> Vec<(String, String)> {
-    let (mut agent, mut world, mut log) = (script.instance(), World::default(), Vec::new());
+    let mut agent = script.instance();
+    let mut world = World::default();
+    let mut log = Vec::new();
     while runs > 0 {
-        let (status, second) = (agent.tick(&mut (), &mut world), world.millis / 1000);
+        let status = agent.tick(&mut (), &mut world);
+        let second = world.millis / 1000;
         assert!(status != Status::Failure && second < 60, "{log:?}");
         if status == Status::Running {
             world.millis += 1000;

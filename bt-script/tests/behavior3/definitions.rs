@@ -107,7 +107,8 @@ fn each_argument_type_in_each_of_its_four_forms() {
             use $module::take;
             dictionary! { Taker { includes: [Kinds], nodes: [take], types: [Value, Enemy, Gait] } }
 
-            let (value, shown) = ($json, $shown);
+            let value = $json;
+            let shown = $shown;
             let all = json!({"one": value, "maybe": value, "list": [value, value], "maybe_list": [value]});
             let text = file(&[node("take", all, "", &[]), node("take", json!({"one": value, "list": []}), "", &[])]);
             assert_eq!(

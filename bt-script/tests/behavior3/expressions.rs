@@ -67,7 +67,8 @@ fn a_missing_number_fails_its_node_and_is_reported() {
 
 #[test]
 fn mistakes_are_refused_at_load() {
-    let (deep, long) = ("(".repeat(10_000), "1+".repeat(100_000) + "1");
+    let deep = "(".repeat(10_000);
+    let long = "1+".repeat(100_000) + "1";
     let cases = [
         ("", "expected a value, found the end"),
         ("1 +", "expected a value"),

@@ -167,8 +167,9 @@ pub fn file(steps: &[Json]) -> String {
 
 /// The log of a text's ticks, a second apart, up to the first that ends, and then that result.
 pub fn play(text: &str) -> Vec<String> {
-    let (mut agent, mut keys, mut world) =
-        (Script::<Keys, Game>::parse("a.json", text).unwrap().instance(), keys(), World::default());
+    let mut agent = Script::<Keys, Game>::parse("a.json", text).unwrap().instance();
+    let mut keys = keys();
+    let mut world = World::default();
     loop {
         let status = agent.tick(&mut keys, &mut world);
         if status != Status::Running || world.millis == 20_000 {
@@ -182,7 +183,8 @@ pub fn play(text: &str) -> Vec<String> {
 /// Plays the steps as a file, and checks that they do the same as tree text, and as a file again.
 #[track_caller]
 pub fn run(steps: &[Json]) -> String {
-    let (file, log) = (file(steps), play(&file(steps)).join(", "));
+    let file = file(steps);
+    let log = play(&file).join(", ");
     let text = crate::conversion::to_text(&file, true);
     if !log.contains("a.json") {
         assert_eq!(play(&text).join(", "), log, "{text}");

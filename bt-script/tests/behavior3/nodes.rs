@@ -270,7 +270,8 @@ fn a_listeners_outputs_follow_the_files_age() {
     let later = older.replacen('{', r#"{"version": "2.0.0","#, 1);
     for (text, expected) in [(older, ["a 3", "b elf"]), (later, ["a elf", "b 3"])] {
         let mut agent = Script::<Keys, Game>::parse("a.json", &text).unwrap().instance();
-        let (mut keys, mut world) = (keys(), World::default());
+        let mut keys = keys();
+        let mut world = World::default();
         agent.tick(&mut keys, &mut world);
         for target in ["imp", "elf"].map(Value::from) {
             agent.dispatch(NamedEvent::new("hit").target(&target).args(&[&Value::from(3.0)]), &mut keys, &mut world);
@@ -292,7 +293,9 @@ fn a_snapshot_holds_values() {
         show("far"),
     ];
     let script = Script::<Keys, Game>::parse("a.json", &file(&steps)).unwrap();
-    let (mut saved, mut restored, mut world) = (script.instance(), script.instance(), World::default());
+    let mut saved = script.instance();
+    let mut restored = script.instance();
+    let mut world = World::default();
     saved.tick(&mut keys(), &mut world);
     let json = serde_json::to_string(&saved.snapshot(Timestamp::ZERO)).unwrap();
     restored.restore(&mut serde_json::Deserializer::from_str(&json), Timestamp::ZERO).unwrap();

@@ -11,7 +11,8 @@ pub fn write(folder: &Path, out: &Path) -> Result<(), Box<dyn Error>> {
     let mut files: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
     files.sort();
-    let (mut trees, mut table) = (String::new(), String::new());
+    let mut trees = String::new();
+    let mut table = String::new();
     for (file_number, file) in files.iter().enumerate() {
         for (line_number, line) in
             fs::read_to_string(file)?.lines().enumerate().filter(|(_, line)| !line.trim().is_empty())

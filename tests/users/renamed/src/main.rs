@@ -96,7 +96,8 @@ bt! {
 }
 
 fn main() {
-    let (mut keys, mut cx) = (Keys::default(), TestContext::new(1));
+    let mut keys = Keys::default();
+    let mut cx = TestContext::new(1);
     assert_eq!(Brain::new().tick(&mut keys, &mut cx), Status::Success);
     assert_eq!(bt! { Sequence[is_even(n), double(=> n)] }.tick(&mut keys, &mut cx), Status::Success);
     assert_eq!((keys.n, keys.near), (24, vec![12, 12]));
