@@ -29,14 +29,6 @@ impl Failure {
         if errors.is_empty() { Ok(()) } else { Err(report(errors.into_sorted(), sources).into()) }
     }
 
-    /// Shows each failure as it comes, so that one bad file does not hide or stop the next.
-    pub fn show_each(results: impl Iterator<Item = Result<(), Self>>) -> Result<(), Self> {
-        match results.filter_map(Result::err).inspect(Self::show).count() {
-            0 => Ok(()),
-            _ => Err(Self::Shown),
-        }
-    }
-
     pub fn show(&self) {
         let text = match self {
             Self::Mistakes(error) => error.colored() + "\n",

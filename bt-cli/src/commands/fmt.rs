@@ -28,7 +28,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let files = self.paths.iter().flat_map(|path| input::files(path, &["bt", "rs"]));
-        Failure::show_each(files.map(|file| self.format(&file?)))
+        // Each failure is shown as it comes, so that one bad file does not hide or stop the next.
+        let failures = files.map(|file| self.format(&file?)).filter_map(Result::err).inspect(Failure::show).count();
+        if failures == 0 { Ok(()) } else { Err(Failure::Shown) }
     }
 
     fn format(&self, path: &Path) -> Result<(), Failure> {
