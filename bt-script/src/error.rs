@@ -91,14 +91,16 @@ fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::o
     let (before, after) = (before.rsplit('\n').next()?, after.split('\n').next()?);
     let before = (before.len().saturating_sub(CONTEXT)..).find_map(|start| before.get(start..))?;
     let after = (0..=after.len().min(CONTEXT)).rev().find_map(|end| after.get(..end))?;
-    Some((format!("{before}{after}"), before.len()..before.len() + guilty.len().min(after.len())))
+    let (marked, rest) = after.split_at_checked(guilty.len().min(after.len()))?;
+    // The renderer expands tabs and pictures ASCII's other control characters, but lets most of the rest through.
+    let safe = |part: &str| part.replace(|c: char| !c.is_ascii() && is_disruptive(c), "\u{fffd}");
+    let [before, marked, rest] = [before, marked, rest].map(safe);
+    Some((format!("{before}{marked}{rest}"), before.len()..before.len() + marked.len()))
 }
 
 /// `text`, short and without the characters that would steer a terminal or reorder a line.
 fn tamed(text: &str) -> String {
-    let safe = text
-        .chars()
-        .map(|character| if is_disruptive(character) && character != '\n' { '\u{fffd}' } else { character });
+    let safe = text.chars().map(|c| if is_disruptive(c) && c != '\n' { '\u{fffd}' } else { c });
     safe.take(600).chain(text.chars().nth(600).map(|_| '…')).collect()
 }
 

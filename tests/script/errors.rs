@@ -123,6 +123,6 @@ fn a_scripts_text_cannot_steer_the_terminal() {
 
 #[test]
 fn a_scripts_text_cannot_reorder_a_line() {
-    let error = Loader::new().check_text("a\u{202e}.bt", "Check(\"\u{200f}\" \"\u{2028}\")").unwrap_err();
-    assert!(!error.to_string().contains(['\u{202e}', '\u{200f}', '\u{2028}']), "{error:?}");
+    let error = Loader::new().check_text("a\u{202e}.bt", "Check(\"\u{200f}\u{9b}\" \"\u{2028}\")").unwrap_err();
+    assert!(!error.to_string().contains(['\u{202e}', '\u{200f}', '\u{9b}', '\u{2028}']), "{error:?}");
 }
