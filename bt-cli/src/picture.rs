@@ -9,6 +9,7 @@ use bt_core::inspect::{Inspect, NodeInfo, Role};
 use bt_lang::ast::Body;
 use bt_lang::ir::{self, Node, Op};
 use bt_lang::manifest::{Kind, Manifest};
+use bt_lang::module::{self, Module, Roots};
 use bt_lang::{Errors, lower, print, quoted_list};
 
 use crate::failure::Failure;
@@ -21,55 +22,46 @@ const MAX_DEPTH: u32 = 128;
 /// All the trees of a file.
 pub struct Trees<'a> {
     body: &'a Body,
-    /// The declared trees' names, in the file's order.
-    names: Vec<String>,
-    roots: HashMap<String, Node>,
-    /// The tree that is drawn unless another is asked for, and its name.
-    main: (String, Node),
+    /// The tree that is drawn unless another is asked for. Its helpers are all the declared trees.
+    main: module::Tree,
+    main_name: String,
+    /// The position of each helper, by its name.
+    helpers: HashMap<String, usize>,
 }
 
 impl<'a> Trees<'a> {
     pub fn lower(Tree { body, sources }: &'a Tree, file: &Path) -> Result<Self, Failure> {
-        let (mut rest, mut errors) = (body.clone(), Errors::default());
-        let mut roots = Vec::new();
-        for (_, tree) in lower::take_trees(&mut rest, &mut errors) {
-            roots.push((tree.name.as_str().to_owned(), lower::tree(&tree.body, Some(&tree), &mut errors).root));
-        }
-        // To the loader, the main tree's name could be that of a node of the program's. Here it is a cycle.
-        let mut lent: Vec<_> = roots.iter_mut().map(|(name, root)| (name.as_str(), root)).collect();
-        lower::containment_errors(&mut lent).into_iter().for_each(|error| errors.push(error));
-        let named = main_tree(body).and_then(|main| roots.iter().find(|(name, _)| name == main)).cloned();
-        let main = named.unwrap_or_else(|| {
-            let name = file.file_stem().unwrap_or_default().to_string_lossy();
-            (name.into(), lower::tree(&rest, None, &mut errors).root)
-        });
+        let mut errors = Errors::default();
+        // To the loader, the main tree's name could be that of a node of the program's. Asked for by name, it stays
+        // declared, so that here it is a cycle.
+        let name = lower::main_tree(body, None).map(|tree| tree.name.as_str());
+        let main = Module::build(body.clone(), Roots::Main { name, may_be_library: true }, &mut errors).roots.remove(0);
         Failure::if_any(errors, sources)?;
-        let names = roots.iter().map(|(name, _)| name.clone()).collect();
-        Ok(Self { body, names, roots: roots.into_iter().collect(), main })
+        let main_name = name.map_or(file.file_stem().unwrap_or_default().to_string_lossy(), Into::into).into();
+        let helpers = main.helpers.iter().enumerate().map(|(index, tree)| (tree.name().into(), index)).collect();
+        Ok(Self { body, main, main_name, helpers })
     }
 
-    /// The tree called `wanted`, or else the main one, with its subtrees in place.
+    /// The tree called `wanted`, or else the main one or a library's first, with its subtrees in place.
     pub fn picture(&'a self, wanted: Option<&'a str>, known: &'a Known<'a>) -> Result<Picture<'a>, String> {
-        let (name, root) = match wanted {
-            Some(name) => (name, self.roots.get(name).ok_or_else(|| self.no_such_tree(name))?),
-            None => (self.main.0.as_str(), &self.main.1),
+        let (name, root) = match wanted.or_else(|| self.main.is_library().then(|| self.main.helpers[0].name())) {
+            Some(name) => (name, self.root(name).ok_or_else(|| self.no_such_tree(name))?),
+            None => (self.main_name.as_str(), &self.main.lowered.root),
         };
         let mut picture = Picture { name, trees: self, known, nodes: Vec::new() };
         picture.add(root, 0).map(|()| picture)
     }
 
+    fn root(&self, name: &str) -> Option<&Node> {
+        self.helpers.get(name).map(|&index| &self.main.helpers[index].lowered.root)
+    }
+
     fn no_such_tree(&self, name: &str) -> String {
-        match quoted_list(self.names.iter().map(String::as_str)) {
+        match quoted_list(self.main.helpers.iter().map(module::Tree::name)) {
             names if names.is_empty() => format!("it has no tree `{name}`, and no named tree at all"),
             names => format!("it has no tree `{name}`, only {names}"),
         }
     }
-}
-
-/// The tree that would run, or in a file of trees with ports the first, if the file has no root node.
-fn main_tree(body: &Body) -> Option<&str> {
-    let main = lower::main_tree(body, None).or_else(|| body.trees().next());
-    main.filter(|_| body.root.is_none()).map(|tree| tree.name.as_str())
 }
 
 /// What is known of the program's nodes.
@@ -99,10 +91,7 @@ impl<'a> Picture<'a> {
         if id == MAX_NODES || depth > MAX_DEPTH {
             return Err(format!("with its subtrees, it passes the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels"));
         }
-        let subtree = match &node.op {
-            Op::Subtree(path) | Op::User { path, .. } => self.trees.roots.get(&path.plain_text()),
-            _ => None,
-        };
+        let subtree = node.op.path().and_then(|path| self.trees.root(&path.plain_text()));
         let role = if subtree.is_some() { Role::Subtree } else { self.role(node) };
         self.nodes.push(node_info([id as u32, 0, depth], role, &node.name, &node.args, ("", 0, 0)));
         node.children.iter().chain(subtree).try_for_each(|child| self.add(child, depth + 1))?;

@@ -130,7 +130,8 @@ impl Expr {
 /// Cuts `tokens` at the commas outside brackets and turbofish, dropping a trailing comma.
 pub fn split_at_commas(tokens: &[Token]) -> Vec<&[Token]> {
     let mut parts = Vec::new();
-    let (mut start, mut at) = (0, 0);
+    let mut start = 0;
+    let mut at = 0;
     while at < tokens.len() {
         if tokens[at].is(",") {
             parts.push(&tokens[start..at]);

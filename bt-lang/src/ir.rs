@@ -1,5 +1,7 @@
 //! The primitives that back ends implement. Each written node lowers to exactly one.
 
+use std::slice;
+
 use crate::ast::{Key, Name, Path};
 use crate::expr::Expr;
 use crate::token::Span;
@@ -19,7 +21,7 @@ pub struct Tree {
 pub type NodeId = u32;
 
 /// A checked node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     /// Its position in source order.
     pub id: NodeId,
@@ -36,7 +38,7 @@ pub struct Node {
     /// Where its name stands.
     pub span: Span,
     /// How it answers an `aki::` composite that asks whether it could run.
-    pub guard: Guard,
+    pub precheck: Precheck,
     /// Whether it stands where only a condition may, which a back end checks for users' nodes.
     pub must_be_condition: bool,
 }
@@ -57,10 +59,20 @@ impl Node {
         matches!(self.op, Op::Case | Op::Score(_))
     }
 
-    /// The `Once` or `Cooldown` for which a `ReactiveSwitch` may pass over this `Case` untested.
-    pub fn gate(&self) -> Option<&Node> {
-        let body = self.children.get(1).filter(|_| matches!(self.op, Op::Case))?;
-        matches!(body.op, Op::Once { .. } | Op::Cooldown { wait: false, .. }).then_some(body)
+    /// The nodes that it runs: its children, with the children of each of its arms in that arm's place.
+    pub fn parts(&self) -> impl Iterator<Item = &Node> {
+        let has_arms = matches!(self.op, Op::Switch { .. } | Op::Best { .. });
+        let is_arm = move |child: &Node| has_arms && child.is_arm();
+        self.children.iter().flat_map(move |child| if is_arm(child) { &child.children } else { slice::from_ref(child) })
+    }
+
+    /// As [`Self::parts`].
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        let has_arms = matches!(self.op, Op::Switch { .. } | Op::Best { .. });
+        let is_arm = move |child: &Node| has_arms && child.is_arm();
+        self.children
+            .iter_mut()
+            .flat_map(move |child| if is_arm(child) { &mut child.children } else { slice::from_mut(child) })
     }
 }
 
@@ -190,15 +202,15 @@ pub enum Trigger {
 }
 
 /// The primitives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum Op {
     /// Children in order while they give `go_on`. With `resuming`, the cursor is memory.
     Chain { go_on: Outcome, resuming: bool },
     /// A chain that starts from its first child on every tick.
     Reactive { go_on: Outcome },
-    /// A chain that starts over when the [`Guard`] of a child before the running one has changed.
-    Guarded { go_on: Outcome },
+    /// A chain that starts over when the [`Precheck`] of a child before the running one has changed.
+    Prechecked { go_on: Outcome },
     /// Test, then, else.
     IfElse,
     /// [`Op::Case`] children, and perhaps a default.
@@ -261,10 +273,16 @@ pub enum Op {
     /// A node of the user's, or a tree with ports.
     User { path: Path, args: Vec<UserArg> },
     /// Stands for a node with a mistake, whose children are still checked.
+    #[default]
     Broken,
 }
 
 impl Op {
+    /// The user's node or the tree that it names.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::Subtree(path) | Self::User { path, .. } = self { Some(path) } else { None }
+    }
+
     /// The keys that it makes for its child.
     pub fn bindings(&self) -> &[Binding] {
         match self {
@@ -364,10 +382,11 @@ pub struct UserArg {
     pub value: Operand,
 }
 
-/// How a node answers whether it could run, without running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guard {
+/// How a node answers an `aki::` composite that asks whether it could run, without running it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precheck {
     /// Yes.
+    #[default]
     Yes,
     /// A condition is tested. Any other leaf says yes.
     Own,

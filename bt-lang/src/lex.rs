@@ -52,7 +52,8 @@ pub fn stray_character(character: char, span: Span) -> Error {
         Some(twin) => Error::new(span, format!("`{character}` is full-width or typographic punctuation"))
             .help(format!("write the ASCII `{twin}`; switch the keyboard to half-width punctuation")),
         None => {
-            let (shown, code) = (character.escape_debug(), character as u32);
+            let shown = character.escape_debug();
+            let code = character as u32;
             Error::new(span, format!("unexpected character `{shown}` (U+{code:04X})"))
         }
     }
@@ -197,7 +198,8 @@ impl Lexer<'_> {
         let start = self.at;
         self.at += 1;
         let mut ahead = self.rest().chars();
-        let (first, second) = (ahead.next(), ahead.next());
+        let first = ahead.next();
+        let second = ahead.next();
         let stray = Error::new(self.span(start), "unexpected `'`").help("text goes in double quotes");
         if first == Some('\\') || second == Some('\'') {
             self.at += closing_quote(self.rest(), b'\'').ok_or(stray)?;

@@ -5,7 +5,8 @@
 //!
 //! Data flows one way. Text ([`source`], [`lex`]) or a macro's input becomes [`token`]s, which
 //! [`parse`] turns into an [`ast`]. [`include`](mod@include) splices files in, and [`lower`] checks
-//! each node against the [`catalogue`] and gives the primitives of [`ir`].
+//! each node against the [`catalogue`] and gives the primitives of [`ir`]. [`module`] does that for
+//! all the trees of a source, and [`spec`] tells the back ends the facts about each primitive.
 //!
 //! ```
 //! use bt_lang::{Errors, ir::Op, lower, parse};
@@ -29,10 +30,12 @@ pub mod limits;
 pub mod literal;
 pub mod lower;
 pub mod manifest;
+pub mod module;
 pub mod parse;
 pub mod print;
 pub mod source;
 pub mod spacing;
+pub mod spec;
 pub mod token;
 
 pub use error::{Error, Errors, closest, did_you_mean, quoted_list};

@@ -14,8 +14,10 @@ pub fn ty(tokens: &[Token]) -> String {
 
 fn write(tokens: &[Token], in_type: bool) -> String {
     let mut text = String::new();
-    let (mut angles, mut in_closure) = (0_usize, false);
-    let (mut after_operand, mut space_wanted) = (false, false);
+    let mut angles = 0_usize;
+    let mut in_closure = false;
+    let mut after_operand = false;
+    let mut space_wanted = false;
     let mut previous = "";
     let mut at = 0;
     while let Some(token) = tokens.get(at) {

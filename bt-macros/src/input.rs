@@ -219,7 +219,8 @@ impl Input {
     }
 
     fn leaf(&self, token: &Token) -> TokenStream {
-        let (text, span) = (&token.text, self.span(token.span));
+        let text = &token.text;
+        let span = self.span(token.span);
         let punct = |character, joint| {
             let mut punct = Punct::new(character, if joint { Spacing::Joint } else { Spacing::Alone });
             punct.set_span(span);

@@ -61,7 +61,9 @@ impl Port {
 
     fn info(&self) -> TokenStream {
         let Self { aliases, doc, .. } = self;
-        let (name, mode, ty) = (rust::plain(&self.name), self.mode(), type_text(&self.ty));
+        let name = rust::plain(&self.name);
+        let mode = self.mode();
+        let ty = type_text(&self.ty);
         let default = match &self.default {
             Some(value) if value.is_empty() => quote!(::core::option::Option::Some("default")),
             Some(value) => {
@@ -215,7 +217,9 @@ pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) ->
         }
     };
     let impls = ports.iter().enumerate().map(|(index, port)| {
-        let (name, mode, ty) = (&names[index], port.mode(), &port.ty);
+        let name = &names[index];
+        let mode = port.mode();
+        let ty = &port.ty;
         let kind = quote!(__bt::ports::#mode<#ty>);
         let same = quote!((): __bt::ports::SameKind<#kind, Kind = __Kind>);
         let (params, where_clause) = extended(generics, &[parse_quote!(__Kind: __bt::ports::PortKind)], &[same]);

@@ -10,7 +10,9 @@ pub(crate) fn expand() -> TokenStream {
     let mut modules: BTreeMap<&str, TokenStream> = BTreeMap::new();
     for row in catalogue::rows() {
         let (module, name) = row.name.split_once("::").unwrap_or(("", row.name));
-        let (name, doc, other_names) = (format_ident!("{name}"), doc(row), row.other_names);
+        let name = format_ident!("{name}");
+        let doc = doc(row);
+        let other_names = row.other_names;
         modules.entry(module).or_default().extend(quote! {
             #[doc = #doc]
             #(#[doc(alias = #other_names)])*
@@ -22,13 +24,14 @@ pub(crate) fn expand() -> TokenStream {
         if module.is_empty() {
             return items;
         }
-        let (doc, module) = (format!("The nodes written `{module}::Name`."), format_ident!("{module}"));
+        let doc = format!("The nodes written `{module}::Name`.");
+        let module = format_ident!("{module}");
         quote! { #[doc = #doc] pub mod #module { #items } }
     };
     modules.into_iter().map(wrap).collect()
 }
 
-fn doc(row: &Row) -> String {
+fn doc(row: &'static Row) -> String {
     let setup: String = EXAMPLE_SETUP.lines().map(|line| format!("# {line}\n")).collect();
     let status = |letter| match letter {
         'S' => "Success",
@@ -36,7 +39,9 @@ fn doc(row: &Row) -> String {
         _ => "Running",
     };
     let results: Vec<&str> = row.example_results.chars().map(status).collect();
-    let (entry, example, results) = (catalogue::entry(row), row.example, results.join(", "));
+    let entry = catalogue::entry(row);
+    let example = row.example;
+    let results = results.join(", ");
     format!(
         "{entry}
 ```

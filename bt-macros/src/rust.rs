@@ -65,7 +65,8 @@ pub(crate) fn map_lifetimes(tokens: TokenStream, rename: &mut dyn FnMut(&Ident) 
 ///
 /// Those of a `fn(..)` or a `Fn(..)` are its own, and stay as they are.
 pub(crate) fn fill_lifetimes(ty: TokenStream, fresh: &mut dyn FnMut() -> Lifetime) -> TokenStream {
-    let (tokens, mut filled) = (flatten(ty), TokenStream::new());
+    let tokens = flatten(ty);
+    let mut filled = TokenStream::new();
     let mut rest = tokens.as_slice();
     let is_call = |name: &Ident| ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|word| name == word);
     loop {

@@ -88,7 +88,8 @@ pub fn report(errors: Vec<bt_lang::Error>, sources: &Sources) -> Error {
 
 fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::ops::Range<usize>)> {
     let (before, after) = text.split_at_checked(guilty.start)?;
-    let (before, after) = (before.rsplit('\n').next()?, after.split('\n').next()?);
+    let before = before.rsplit('\n').next()?;
+    let after = after.split('\n').next()?;
     let before = (before.len().saturating_sub(CONTEXT)..).find_map(|start| before.get(start..))?;
     let after = (0..=after.len().min(CONTEXT)).rev().find_map(|end| after.get(..end))?;
     let (marked, rest) = after.split_at_checked(guilty.len().min(after.len()))?;
@@ -106,7 +107,8 @@ fn tamed(text: &str) -> String {
 
 impl Diagnostic {
     fn render(&self, renderer: &Renderer) -> String {
-        let (file, message) = (tamed(&self.file), tamed(&self.message));
+        let file = tamed(&self.file);
+        let message = tamed(&self.message);
         let Some((line, guilty)) = &self.excerpt else {
             let place = if self.line == 0 { file } else { format!("{file}:{}:{}", self.line, self.column) };
             return renderer.render(&[annotate_snippets::Group::with_title(
@@ -116,8 +118,8 @@ impl Diagnostic {
         let snippet = Snippet::source(line)
             .line_start(self.line as usize)
             .annotation(AnnotationKind::Primary.span(guilty.clone()));
-        let (title, help) =
-            (Level::ERROR.primary_title(message), self.help.as_deref().map(|help| Level::HELP.message(tamed(help))));
+        let title = Level::ERROR.primary_title(message);
+        let help = self.help.as_deref().map(|help| Level::HELP.message(tamed(help)));
         // The renderer counts columns from the excerpt's start, which for a long line is not the line's.
         let group = if line[..guilty.start].chars().count() + 1 == self.column as usize {
             title.element(snippet.path(file))

@@ -90,7 +90,8 @@ impl Agent {
         }
         Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(Command::Halt);
         let mut state = State { fault: self.state.fault.take(), ..State::new(&program) };
-        let (old, new) = (&self.program.layout, &program.layout);
+        let old = &self.program.layout;
+        let new = &program.layout;
         let kept: HashMap<_, _> =
             old.lets.iter().map(|key| ((&key.path, &key.first_value.ty), old.stores.len() + key.cell)).collect();
         for key in &new.lets {
@@ -129,7 +130,8 @@ impl<B, D> Instance<B, D> {
         D: Dispatch<C>,
     {
         let is_stale = self.agent.is_stale();
-        let (Agent { program, state, .. }, mut answered) = (&mut self.agent, None);
+        let Agent { program, state, .. } = &mut self.agent;
+        let mut answered = None;
         if let Some(leaf) = program.shortcuts.get(state.last_leaf).filter(|_| !is_stale) {
             let (stores, cells) = state.boxes.split_at_mut(program.layout.stores.len());
             match D::call(leaf.index, Call::Tick, Binder { node: leaf, stores, board: blackboard, cells }, cx) {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use bt_lang::ast::{Body, Item, ItemKind};
+use bt_lang::ast::{Body, Name};
 use bt_lang::include::{Includer, Reader};
 use bt_lang::manifest::Manifest;
+use bt_lang::module::{Module, Roots};
 use bt_lang::source::{self, Sources};
-use bt_lang::{Errors, lower, parse, print};
+use bt_lang::{Errors, parse, print};
 
 use crate::error::{Error, report};
 use crate::link::link;
@@ -49,13 +50,16 @@ pub(crate) fn build(
         let cause = format!("the dictionary has two types called `{name}`; list one by another name, made with `type`");
         return Err(Error::in_file(path, cause));
     }
-    let (mut sources, mut errors) = (Sources::default(), Errors::default());
+    let mut sources = Sources::default();
+    let mut errors = Errors::default();
     let known = Some(&registry.manifest).filter(|_| registry.knowledge != Knowledge::Nothing);
-    let mut body = read_body(path, text, known, read, &mut sources, &mut errors);
+    let body = read_body(path, text, known, read, &mut sources, &mut errors);
     let text = if errors.is_empty() { print::body(&body) } else { String::new() };
-    let name = choose_main_tree(&mut body, main)
-        .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-    let linked = link(body, registry, &sources, &mut errors);
+    let roots = Roots::Main { name: main, may_be_library: registry.knowledge != Knowledge::Program };
+    let Module { roots, main_name } = Module::build(body, roots, &mut errors);
+    let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = main_name.as_ref().map_or(&*file_name, Name::as_str).into();
+    let linked = link(&roots[0], registry, &sources, &mut errors);
     if !errors.is_empty() {
         let errors = errors.into_sorted().into_iter();
         #[cfg(feature = "formats")]
@@ -63,17 +67,4 @@ pub(crate) fn build(
         return Err(report(errors.collect(), &sources));
     }
     Ok(linked.map(|(root, layout)| Program::new(name, text, sources, root, layout)))
-}
-
-/// Gives a body without a root that of its main tree, and says which that is.
-fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<String> {
-    let is_wanted = |item: &&Item| matches!(&item.kind, ItemKind::Tree(tree) if Some(tree.name.as_str()) == wanted && tree.ports.is_empty());
-    let mut declaration = body.items.iter().find(is_wanted).cloned();
-    let name = lower::inline_main_tree(body, wanted)?;
-    // The other trees may use one that is chosen by name, as they can use the compiled tree. Its own have moved out.
-    if let Some(Item { kind: ItemKind::Tree(tree), .. }) = &mut declaration {
-        tree.body.items.retain(|item| !matches!(item.kind, ItemKind::Tree(_)));
-    }
-    body.items.extend(declaration);
-    Some(name.as_str().into())
 }

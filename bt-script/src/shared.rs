@@ -58,7 +58,8 @@ impl Shared {
     /// Says whether any file had changed.
     pub fn reload(&self) -> Result<bool, Error> {
         let Some(main) = &self.origin.file else { return Ok(false) };
-        let (mut seen, mut read) = (lock(&self.seen), files::beside_file(self.origin.root.as_deref(), main));
+        let mut seen = lock(&self.seen);
+        let mut read = files::beside_file(self.origin.root.as_deref(), main);
         let text = source::read(main);
         if let [(_, was), included @ ..] = seen.as_slice()
             && *was == text

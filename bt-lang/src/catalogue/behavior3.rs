@@ -4,7 +4,7 @@ use super::leaves::instant;
 use super::row::ParamKind::{Bindings, Choice, Duration, Integer, Text, Value, Written};
 use super::row::{Bound, COMPOSITE, Children, DECORATOR, LEAF, NOTHING_MORE, Row, optional, required, rule};
 use crate::Error;
-use crate::ir::{Data, Detached, Event, Guard, Op, Trigger};
+use crate::ir::{Data, Detached, Event, Op, Precheck, Trigger};
 
 const DEFAULT_SLOTS: i128 = 4;
 const MAX_SLOTS: i128 = 255;
@@ -52,11 +52,11 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "behavior3::Delay",
         params: &[required("duration", Duration), optional("keys", Bindings), optional("slots", Integer)],
-        guard: Guard::Yes,
+        precheck: Precheck::Yes,
         rule: rule(
             "Succeeds at once, and sets a timer. The child gets one tick at the start of its tree's first tick that \
              is due. It sees the `let` keys as they were set on entry, and no `With` key from outside. Timers are \
-             memory: `slots` may be pending, 4 by default, and one more gives F and a report. Needs `Clock`.",
+             memory: `slots` may be pending, 4 by default, and one more gives F and a report.",
             DETACHED,
             "It is never running, and its timers stay.",
         ),
@@ -76,7 +76,7 @@ pub(super) const ROWS: &[Row] = &[
             optional("arg2", Written),
             optional("arg3", Written),
         ],
-        guard: Guard::Yes,
+        precheck: Precheck::Yes,
         rule: rule(
             "Succeeds at once, and from then on gives its child one tick for each `NamedEvent` of that name. It hears \
              events without a target, or those whose target equals its one `let` key, or an element of that key if it \
@@ -150,7 +150,8 @@ fn listen(node: &Bound) -> Result<Op, Error> {
 }
 
 fn math(node: &Bound) -> Result<Op, Error> {
-    let (op, list) = (node.choice("op"), node.get("values"));
+    let op = node.choice("op");
+    let list = node.get("values");
     let refuse = |message: String| Error::new(list.expr.span(), message);
     let values = list.elements().ok_or_else(|| refuse("the values are written as a list, such as `[hp, 2]`".into()))?;
     let (wanted, fits) = match op {

@@ -5,7 +5,7 @@ use super::row::{
 };
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
-use crate::ir::{Guard, Op};
+use crate::ir::{Op, Precheck};
 
 pub(super) const NEXT_ON_SUCCESS: [&str; 3] = ["next child; S after the last", "F", "R"];
 pub(super) const NEXT_ON_FAILURE: [&str; 3] = ["S", "next child; F after the last", "R"];
@@ -14,7 +14,7 @@ const TEST_THEN_BODY: [&str; 3] = ["test: run its body; body: S", "test: next ca
 pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Sequence",
-        guard: Guard::All,
+        precheck: Precheck::All,
         rule: rule(
             "Runs its children in order, within one tick, until one does not succeed. It resumes at the running child.",
             NEXT_ON_SUCCESS,
@@ -28,7 +28,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Selector",
         other_names: &["Fallback"],
-        guard: Guard::Any,
+        precheck: Precheck::Any,
         rule: rule(
             "Tries its children in order, within one tick, until one does not fail. It resumes at the running child.",
             NEXT_ON_FAILURE,
@@ -41,7 +41,7 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ResumingSequence",
-        guard: Guard::All,
+        precheck: Precheck::All,
         rule: rule(
             "A `Sequence` whose cursor is memory. Its own S or F rewinds it.",
             NEXT_ON_SUCCESS,
@@ -54,7 +54,7 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ReactiveSequence",
-        guard: Guard::All,
+        precheck: Precheck::All,
         rule: rule(
             "A `Sequence` that starts from its first child on every tick. A later child that was running is halted \
              after an earlier one has stopped the pass. An earlier child that succeeds disturbs nothing.",
@@ -68,7 +68,7 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ReactiveSelector",
-        guard: Guard::Any,
+        precheck: Precheck::Any,
         rule: rule(
             "A `Selector` that starts from its first child on every tick. A later child that was running is halted \
              after an earlier one has stopped the pass. An earlier child that fails disturbs nothing.",
@@ -198,8 +198,7 @@ pub(super) const ROWS: &[Row] = &[
         params: &[optional("weights", ParamKind::Value)],
         rule: rule(
             "Picks one child on entry and stays with it. `weights` is a list of numbers, equal by default. A weight \
-             that is missing, NaN or not positive is never picked, and it gives F if none is positive. Needs \
-             `RandomBits`.",
+             that is missing, NaN or not positive is never picked, and it gives F if none is positive.",
             PASSES,
             "It picks anew next time.",
         ),
@@ -235,7 +234,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Finally",
         children: Children::Exactly(&["body", "cleanup"]),
-        guard: Guard::First,
+        precheck: Precheck::First,
         rule: rule(
             "Runs `cleanup`, a one-tick child, however the body ends. The result is the body's.",
             ["run `cleanup`; S", "run `cleanup`; F", "R"],

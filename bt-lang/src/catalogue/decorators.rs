@@ -5,7 +5,7 @@ use super::row::{
 };
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
-use crate::ir::{Guard, Op};
+use crate::ir::{Op, Precheck};
 
 pub(super) const DEADLINE_DROPPED: &str = "The deadline is dropped.";
 
@@ -13,7 +13,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Invert",
         other_names: &["Inverter"],
-        guard: Guard::Not,
+        precheck: Precheck::Not,
         rule: rule("Swaps success and failure.", ["F", "S", "R"], NOTHING_MORE),
         example: "Invert< Walk >",
         example_results: "RF",
@@ -43,7 +43,7 @@ pub(super) const ROWS: &[Row] = &[
         params: &[required("duration", ParamKind::Duration)],
         rule: rule(
             "Limits its child's time. The child always gets the entry tick. On a later tick that is due, it halts \
-             the child without ticking it, and gives F. Needs `Clock`.",
+             the child without ticking it, and gives F.",
             PASSES,
             DEADLINE_DROPPED,
         ),
@@ -55,11 +55,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Delay",
         params: &[required("duration", ParamKind::Duration)],
-        rule: rule(
-            "Gives R until due, then starts its child in that same tick. Needs `Clock`.",
-            PASSES,
-            DEADLINE_DROPPED,
-        ),
+        rule: rule("Gives R until due, then starts its child in that same tick.", PASSES, DEADLINE_DROPPED),
         example: "Delay(1.5s)< Fire >",
         example_results: "RRS",
         lower: |node| Ok(Op::Delay(node.get("duration"))),
@@ -74,7 +70,7 @@ pub(super) const ROWS: &[Row] = &[
         ],
         rule: rule(
             "Gives F while it cools, or R with `wait: true`. Cooling starts, and `duration` is read, when the child \
-             gives the result named by `after`. Cooling is memory. Needs `Clock`.",
+             gives the result named by `after`. Cooling is memory.",
             PASSES,
             "With `after: Any`, a halt of the running child starts the cooling.",
         ),
@@ -106,8 +102,8 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "With",
         params: &[required("keys", ParamKind::Bindings)],
-        // Its child's guard could name a key that exists only while the child runs.
-        guard: Guard::Yes,
+        // Its child's precheck could name a key that exists only while the child runs.
+        precheck: Precheck::Yes,
         rule: rule(
             "Makes keys that exist while its child runs, each set once on entry. `value?` unwraps an `Option`, and \
              gives F on `None`.",
@@ -124,7 +120,7 @@ pub(super) const ROWS: &[Row] = &[
         params: &[required("message", ParamKind::Text), optional("panic", ParamKind::Flag(false))],
         rule: rule(
             "Reports `message` to the observer and the log when its child fails. With `panic: true` a compiled tree \
-             panics, and a script reports a fault. Needs `Logger`.",
+             panics, and a script reports a fault.",
             ["S", "report; F", "R"],
             NOTHING_MORE,
         ),
@@ -139,7 +135,7 @@ pub(super) const ROWS: &[Row] = &[
         name: "Listen",
         event: true,
         params: EVENT_PARAMS,
-        guard: Guard::Yes,
+        precheck: Precheck::Yes,
         rule: rule(
             "Always gives R. While it runs, `tree.send(&event, ..)` writes the event to the key and runs its \
              one-tick child there and then. With `is: value` it hears only events that equal that value. Nothing is \

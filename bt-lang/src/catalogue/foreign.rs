@@ -6,7 +6,7 @@ use super::loops::COUNT_DROPPED;
 use super::row::ParamKind::{Count, Duration, Flag};
 use super::row::{Bound, COMPOSITE, Children, DECORATOR, LEAF, NOTHING_MORE, Param, Row, optional, required, rule};
 use crate::ir::Outcome::{Failure, Success};
-use crate::ir::{Guard, Loop, Op, Outcome, Pace};
+use crate::ir::{Loop, Op, Outcome, Pace, Precheck};
 
 const ABORT: &[Param] = &[optional("abortOnConditionChanged", Flag(true))];
 
@@ -14,7 +14,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "aki::Sequence",
         params: ABORT,
-        guard: Guard::All,
+        precheck: Precheck::All,
         rule: rule(
             "AkiBT's Sequence. Before it resumes a child it asks the earlier children's guards, and if one says no, \
              it halts the child and starts over in the same tick. A condition's guard is its test; a sequence asks \
@@ -30,7 +30,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "aki::Selector",
         params: ABORT,
-        guard: Guard::Any,
+        precheck: Precheck::Any,
         rule: rule(
             "AkiBT's Selector. As `aki::Sequence`, but it starts over when an earlier child's guard says yes. \
              Actions always say yes, so an earlier one that fails restarts it on every tick.",
@@ -46,7 +46,7 @@ pub(super) const ROWS: &[Row] = &[
         name: "aki::Conditional",
         params: &[optional("evaluateOnRunning", Flag(false))],
         children: Children::Exactly(&["test", "child"]),
-        guard: Guard::First,
+        precheck: Precheck::First,
         rule: rule(
             "A condition around a child. Its guard is the test alone. With `evaluateOnRunning: true` the test is \
              repeated on every tick, and the child is halted when it fails.",
@@ -56,7 +56,8 @@ pub(super) const ROWS: &[Row] = &[
         example: "aki::Conditional[Check(hp > 0), Walk]",
         example_results: "RS",
         lower: |node| {
-            let (go_on, reactive) = (Success, node.flag("evaluateOnRunning"));
+            let go_on = Success;
+            let reactive = node.flag("evaluateOnRunning");
             Ok(if reactive { Op::Reactive { go_on } } else { Op::Chain { go_on, resuming: false } })
         },
         ..COMPOSITE
@@ -86,7 +87,7 @@ pub(super) const ROWS: &[Row] = &[
         name: "aki::TimeWait",
         params: &[required("waitTime", Duration)],
         rule: rule(
-            "AkiBT's wait, which ends only when more than `waitTime` has passed. Needs `Clock`.",
+            "AkiBT's wait, which ends only when more than `waitTime` has passed.",
             ["on a tick after the deadline", "never", "until then"],
             DEADLINE_DROPPED,
         ),
@@ -143,5 +144,5 @@ pub(super) const ROWS: &[Row] = &[
 ];
 
 fn guarded(node: &Bound, go_on: Outcome) -> Op {
-    if node.flag("abortOnConditionChanged") { Op::Guarded { go_on } } else { Op::Chain { go_on, resuming: false } }
+    if node.flag("abortOnConditionChanged") { Op::Prechecked { go_on } } else { Op::Chain { go_on, resuming: false } }
 }

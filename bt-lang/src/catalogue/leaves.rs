@@ -5,7 +5,7 @@ use super::row::ParamKind::{Choice, Duration, Message, Value, Written};
 use super::row::{Bound, CONDITION, Children, EVENT_PARAMS, LEAF, Row, Rule, event, optional, required, rule};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
-use crate::ir::{Data, Guard, Op};
+use crate::ir::{Data, Op, Precheck};
 
 /// The rule of a leaf that never gives R.
 pub(super) const fn instant(summary: &'static str, success: &'static str, failure: &'static str) -> Rule {
@@ -33,7 +33,7 @@ pub(super) const ROWS: &[Row] = &[
         name: "Wait",
         params: &[required("duration", Duration), optional("jitter", Duration)],
         rule: rule(
-            "Waits. `jitter` adds up to half of itself either way, and needs `RandomBits`. Needs `Clock`.",
+            "Waits. `jitter` adds up to half of itself either way, and needs `RandomBits`.",
             ["on a later tick that is due", "never", "on entry, even for zero, and until due"],
             DEADLINE_DROPPED,
         ),
@@ -144,7 +144,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "RandomIndex",
         params: &[required("list", Value), required("out", Written)],
-        rule: instant("Copies an element at random. Needs `RandomBits`.", "it was copied", "the list is empty"),
+        rule: instant("Copies an element at random.", "it was copied", "the list is empty"),
         example: "RandomIndex(seen, => target)",
         example_results: "S",
         lower: |node| Ok(Op::Data(Data::RandomIndex { list: node.get("list"), out: node.get("out") })),
@@ -178,7 +178,7 @@ pub(super) const ROWS: &[Row] = &[
         name: "Random",
         params: &[required("min", Value), required("max", Value), required("out", Written)],
         rule: instant(
-            "Draws an integer or a float, uniform from `min` up to but not including `max`. Needs `RandomBits`.",
+            "Draws an integer or a float, uniform from `min` up to but not including `max`.",
             "it was drawn",
             "the range is empty, or a bound is not finite",
         ),
@@ -190,7 +190,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Now",
         params: &[required("key", Written)],
-        rule: instant("Writes the time, as a `Timestamp` or as seconds in a float. Needs `Clock`.", "always", "never"),
+        rule: instant("Writes the time, as a `Timestamp` or as seconds in a float.", "always", "never"),
         example: "Now(=> last_seen)",
         example_results: "S",
         lower: |node| Ok(Op::Data(Data::Now(node.get("key")))),
@@ -203,7 +203,7 @@ pub(super) const ROWS: &[Row] = &[
             optional("level", Choice(&["Info", "Error", "Warn", "Debug", "Trace"])),
         ],
         rule: instant(
-            "Logs a message, which may hold `{key}`, `{key.field}`, `{key:?}` and `{key:.2}`. Needs `Logger`.",
+            "Logs a message, which may hold `{key}`, `{key.field}`, `{key:?}` and `{key:.2}`.",
             "always",
             "never",
         ),
@@ -215,7 +215,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Subtree",
         children: Children::TreeName,
-        guard: Guard::Own,
+        precheck: Precheck::Own,
         rule: rule(
             "Runs another named tree on the same blackboard. Each use has its own state, memory and `let` keys.",
             ["that tree succeeds", "that tree fails", "that tree is running"],
@@ -229,7 +229,8 @@ pub(super) const ROWS: &[Row] = &[
 ];
 
 fn get_field(node: &Bound) -> Result<Op, Error> {
-    let (value, out) = (node.get("field"), node.get("out"));
+    let value = node.get("field");
+    let out = node.get("out");
     Ok(Op::Data(match value.split_index() {
         Some((map, key)) => Data::MapGet { map, key, out },
         None => Data::Let { value, out },
@@ -237,7 +238,8 @@ fn get_field(node: &Bound) -> Result<Op, Error> {
 }
 
 fn set_field(node: &Bound) -> Result<Op, Error> {
-    let (value, out) = (node.get("value"), node.get("field"));
+    let value = node.get("value");
+    let out = node.get("field");
     Ok(Op::Data(match out.split_index() {
         Some((map, key)) => Data::MapSet { value, map, key },
         None => Data::Let { value, out },

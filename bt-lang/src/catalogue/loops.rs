@@ -141,7 +141,8 @@ fn until(node: &Bound, wanted: Outcome) -> Op {
 }
 
 fn filter(node: &Bound) -> Result<Op, Error> {
-    let (list, kept) = (node.get("list"), node.get("kept"));
+    let list = node.get("list");
+    let kept = node.get("kept");
     if list.expr == kept.expr {
         let error = Error::new(kept.expr.span(), format!("`Filter` empties `{}` before it reads it", kept.expr));
         return Err(error.help("keep the elements in another key"));

@@ -21,7 +21,9 @@ struct Keys {
 }
 
 fn keys() -> Keys {
-    let (seen, near, ammo) = (vec![7, 9], vec![], [("shells".into(), 5)].into());
+    let seen = vec![7, 9];
+    let near = vec![];
+    let ammo = [("shells".into(), 5)].into();
     Keys { hp: 100, speed: 2.0, enemy: 0, target: None, seen, near, ammo, last_seen: Timestamp::ZERO }
 }
 
@@ -50,13 +52,15 @@ impl<C> Tick<C> for Walk {
 bt! { tree Patrol for Keys { Sequence[Walk, Fire] } }"#;
 
 /// One node's rule, without its name or example.
-pub fn entry(row: &Row) -> String {
+pub fn entry(row: &'static Row) -> String {
     let [success, failure, running] = row.rule.answers;
     let heads = match row.role() {
         Role::Action | Role::Condition => "| Gives S | Gives F | Gives R | Halt |",
         Role::Composite | Role::Decorator => "| Child gives S | Child gives F | Child gives R | Halt |",
     };
-    let (usage, summary, halt) = (row.usage(), row.rule.summary, row.rule.halt);
+    let usage = row.usage();
+    let summary = row.description();
+    let halt = row.rule.halt;
     format!("`{usage}`\n\n{summary}\n\n{heads}\n|---|---|---|---|\n| {success} | {failure} | {running} | {halt} |\n")
 }
 
@@ -73,7 +77,9 @@ pub fn reference() -> String {
         page += &format!("## {section}\n\n");
         for row in rows().filter(|row| section_of(row) == section) {
             let results: Vec<String> = row.example_results.chars().map(String::from).collect();
-            let (name, example, results) = (row.name, row.example, results.join(", "));
+            let name = row.name;
+            let example = row.example;
+            let results = results.join(", ");
             page += &format!("### {name}\n\n{}\n```text\n{example}  // {results}\n```\n\n", entry(row));
         }
     }

@@ -1,9 +1,9 @@
 //! The shape of a catalogue row.
 
-use crate::Error;
 use crate::expr::Expr;
-use crate::ir::{Binding, Event, Guard, Op, Operand, Piece, Role};
+use crate::ir::{Binding, Event, Node, Op, Operand, Piece, Precheck, Role};
 use crate::token::Span;
+use crate::{Error, spec};
 
 /// One built-in node.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Row {
     /// The children it takes.
     pub children: Children,
     /// How it answers an `aki::` composite.
-    pub guard: Guard,
+    pub precheck: Precheck,
     /// Its rule, in words.
     pub rule: Rule,
     /// A tree that uses it, over [`EXAMPLE_SETUP`](super::EXAMPLE_SETUP).
@@ -33,7 +33,7 @@ pub struct Row {
 /// A node's rule, in words.
 #[derive(Debug)]
 pub struct Rule {
-    /// What it does.
+    /// What it does. [`Row::description`] adds what it needs.
     pub summary: &'static str,
     /// Its answers to a child's S, F and R. For a leaf, when it gives each.
     pub answers: [&'static str; 3],
@@ -121,30 +121,36 @@ pub(super) const LEAF: Row = Row {
     params: &[],
     event: false,
     children: Children::None,
-    guard: Guard::Yes,
+    precheck: Precheck::Yes,
     rule: rule("", PASSES, ""),
     example: "",
     example_results: "",
     lower: |_| Ok(Op::Broken),
 };
-pub(super) const CONDITION: Row = Row { guard: Guard::Own, ..LEAF };
-pub(super) const DECORATOR: Row = Row { children: Children::Exactly(&["child"]), guard: Guard::First, ..LEAF };
+pub(super) const CONDITION: Row = Row { precheck: Precheck::Own, ..LEAF };
+pub(super) const DECORATOR: Row = Row { children: Children::Exactly(&["child"]), precheck: Precheck::First, ..LEAF };
 pub(super) const COMPOSITE: Row = Row { children: Children::Many, ..LEAF };
 
 impl Row {
     /// Its kind, as editors know it.
     pub fn role(&self) -> Role {
         match self.children {
-            Children::None if self.guard == Guard::Own => Role::Condition,
+            Children::None if self.precheck == Precheck::Own => Role::Condition,
             Children::None | Children::TreeName => Role::Action,
             Children::Exactly([_]) => Role::Decorator,
             Children::Exactly(_) | Children::Many => Role::Composite,
         }
     }
 
-    /// The context's traits that its rule says every use of it needs.
-    pub fn needs(&self) -> impl Iterator<Item = &'static str> {
-        self.rule.summary.split("Needs `").skip(1).filter_map(|rest| rest.split('`').next())
+    /// The context's traits that every use of it needs: those of its primitive when no argument is given.
+    pub fn needs(&'static self) -> Vec<&'static str> {
+        let op = (self.lower)(&Bound::empty(self, Span::default(), 1)).unwrap_or(Op::Broken);
+        spec::of(&Node { op, ..Node::default() }).needs.iter().map(|need| need.ability.name()).collect()
+    }
+
+    /// What it does and what it needs, in words.
+    pub fn description(&'static self) -> String {
+        self.needs().iter().fold(self.rule.summary.into(), |text, ability| format!("{text} Needs `{ability}`."))
     }
 
     /// How it is written, with `?` after what may be left out.
@@ -185,6 +191,12 @@ pub struct Bound {
 }
 
 impl Bound {
+    /// A use of `row` with this many children, whose arguments are yet to be matched.
+    pub(crate) fn empty(row: &'static Row, span: Span, children: usize) -> Self {
+        let values = vec![None; row.params.len()];
+        Self { row, span, values, bindings: Vec::new(), message: Vec::new(), event: Expr::default(), children }
+    }
+
     fn find(&self, name: &str) -> Option<(&Param, Option<&Operand>)> {
         self.row.params.iter().zip(self.values.iter().map(Option::as_ref)).find(|(param, _)| param.name == name)
     }

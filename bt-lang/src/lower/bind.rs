@@ -53,15 +53,8 @@ pub(super) fn arguments(
     scope: &Scope<'_>,
     errors: &mut Errors,
 ) -> Option<Bound> {
-    let mut bound = Bound {
-        row,
-        span: node.path.span(),
-        values: vec![None; row.params.len()],
-        bindings: Vec::new(),
-        message: Vec::new(),
-        event: path.generics.clone().unwrap_or_default(),
-        children: node.enabled_children().count(),
-    };
+    let mut bound = Bound::empty(row, node.path.span(), node.enabled_children().count());
+    bound.event = path.generics.clone().unwrap_or_default();
     if !check_order(&node.args, errors) {
         return None;
     }
@@ -121,7 +114,8 @@ fn known_slip(row: &Row, event: &Expr, args: &[Arg]) -> Option<Error> {
 }
 
 fn check_event(bound: &Bound) -> Result<(), Error> {
-    let (name, help) = (bound.row.name, usage(bound.row));
+    let name = bound.row.name;
+    let help = usage(bound.row);
     match (bound.row.event, bound.event.0.is_empty()) {
         (true, false) if bound.event.literal().is_some() => {
             Err(Error::new(bound.event.span(), format!("`{name}` takes the type of its event")).help(help))
@@ -190,7 +184,9 @@ fn positional(bound: &Bound, arg: &Arg) -> Result<usize, Error> {
 }
 
 fn check_flow(row: &Row, param: &Param, arg: &Arg) -> Result<(), Error> {
-    let (node, port, value) = (row.name, param.name, &arg.value);
+    let node = row.name;
+    let port = param.name;
+    let value = &arg.value;
     let (message, help) = match (param.kind, &arg.flow) {
         (ParamKind::Written, Flow::Out) | (ParamKind::Bindings, Flow::Let(..)) => return Ok(()),
         (ParamKind::Bindings, _) => (format!("`{node}` declares a key"), usage(row)),

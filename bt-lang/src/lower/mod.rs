@@ -12,11 +12,12 @@ use std::collections::HashMap;
 
 use crate::ast::{self, Body, Flow, ItemKind, Path};
 use crate::catalogue::{self, Children, Row};
-use crate::ir::{Guard, Node, NodeId, Op, Tree, UserArg};
+use crate::ir::{Node, NodeId, Op, Precheck, Tree, UserArg};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors, print};
 
-pub use nesting::{containment_errors, inline_main_tree, main_tree, take_trees};
+pub(crate) use nesting::take_trees;
+pub use nesting::{inline_main_tree, main_tree};
 use scope::Scope;
 pub use structure::is_pure;
 
@@ -84,7 +85,8 @@ impl Lowering<'_> {
 
     /// All of a node but its children.
     fn head(&mut self, written: &ast::Node) -> Node {
-        let (id, span) = (self.next_id, written.path.span());
+        let id = self.next_id;
+        let span = written.path.span();
         self.next_id += 1;
         if id as usize == MAX_NODES {
             let error = Error::new(span, format!("this tree has more nodes than the limit of {MAX_NODES}"));
@@ -114,8 +116,8 @@ impl Lowering<'_> {
             ),
             (_, None) => (print::path(&path), print::args(&written.args)),
         };
-        let user_guard = if written.enabled_children().next().is_some() { Guard::Yes } else { Guard::Own };
-        let guard = row.map_or(user_guard, |row| row.guard);
+        let user_precheck = if written.enabled_children().next().is_some() { Precheck::Yes } else { Precheck::Own };
+        let precheck = row.map_or(user_precheck, |row| row.precheck);
         Node {
             id,
             op: op.unwrap_or(Op::Broken),
@@ -124,7 +126,7 @@ impl Lowering<'_> {
             role: row.map(Row::role),
             args,
             span,
-            guard,
+            precheck,
             must_be_condition: false,
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::ast::{Body, Item, ItemKind, Name, Tree};
-use crate::ir::{Node, Op};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors};
 
@@ -36,7 +35,9 @@ pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
 
 /// The last name of each node and of each alias's target, in `body` and in the trees that it declares.
 fn names_used(body: &Body) -> HashSet<&str> {
-    let (mut bodies, mut nodes, mut paths) = (vec![body], Vec::new(), Vec::new());
+    let mut bodies = vec![body];
+    let mut nodes = Vec::new();
+    let mut paths = Vec::new();
     while let Some(body) = bodies.pop() {
         nodes.extend(&body.root);
         for item in &body.items {
@@ -57,7 +58,7 @@ fn names_used(body: &Body) -> HashSet<&str> {
 /// Takes the trees declared in `body` out of it, at any depth, each with its doc comment.
 ///
 /// Each gets the aliases of the bodies around it.
-pub fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<String>, Tree)> {
+pub(crate) fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<String>, Tree)> {
     let mut trees: Vec<(Vec<String>, Tree)> = Vec::new();
     let aliases: Vec<Item> =
         body.items.iter().filter(|item| matches!(item.kind, ItemKind::Alias(..))).cloned().collect();
@@ -86,54 +87,4 @@ pub fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<String>, Tre
         }
     }
     distinct
-}
-
-/// Finds the trees among `trees` that contain themselves, and breaks each cycle at one use.
-pub fn containment_errors(trees: &mut [(&str, &mut Node)]) -> Vec<Error> {
-    let indices: HashMap<String, usize> =
-        trees.iter().enumerate().map(|(index, (name, _))| (name.to_string(), index)).collect();
-    let used_by = |owner: usize, node: &Node| match &node.op {
-        Op::Subtree(path) | Op::User { path, .. } => {
-            indices.get(&path.plain_text()).map(|&used| (owner, node.id, node.span, used))
-        }
-        _ => None,
-    };
-    let mut uses: Vec<Vec<_>> = trees
-        .iter()
-        .enumerate()
-        .map(|(owner, (_, root))| root.walk().filter_map(|node| used_by(owner, node)).collect())
-        .collect();
-    let mut errors = Vec::new();
-    let mut cuts = HashSet::new();
-    // Depth first, with a stack of our own: a chain of trees may be as long as the file.
-    let mut open = vec![false; trees.len()];
-    for start in 0..trees.len() {
-        let mut path = vec![start];
-        while let Some(&tree) = path.last() {
-            open[tree] = true;
-            match uses[tree].pop() {
-                Some((owner, id, span, used)) if open[used] => {
-                    let through = if owner == used { String::new() } else { format!(", through `{}`", trees[owner].0) };
-                    let error = Error::new(span, format!("the tree `{}` contains itself{through}", trees[used].0));
-                    errors.push(error.help("its state would have no end; to run it again, use `Repeat` or `Forever`"));
-                    cuts.insert((owner, id));
-                }
-                Some((.., used)) => path.push(used),
-                None => {
-                    open[tree] = false;
-                    path.pop();
-                }
-            }
-        }
-    }
-    for (owner, (_, root)) in trees.iter_mut().enumerate() {
-        let mut nodes = vec![&mut **root];
-        while let Some(node) = nodes.pop() {
-            if cuts.contains(&(owner, node.id)) {
-                node.op = Op::Broken;
-            }
-            nodes.extend(&mut node.children);
-        }
-    }
-    errors
 }

@@ -22,7 +22,8 @@ pub(super) struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(body: &'a Body, header: Option<&'a ast::Tree>, errors: &mut Errors) -> Self {
         let ports: Vec<&Key> = header.iter().flat_map(|tree| &tree.ports).map(|(_, key)| key).collect();
-        let (mut lets, mut globals) = (Vec::new(), Vec::new());
+        let mut lets = Vec::new();
+        let mut globals = Vec::new();
         let mut declared = HashMap::new();
         let mut declare = |key: &'a Key, meaning| {
             if let Some(value) = &key.value
@@ -77,7 +78,8 @@ impl<'a> Scope<'a> {
 
     pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {
         let resolve = |at: usize| {
-            let (name, span) = (expr.0[at].name(), expr.0[at].span);
+            let name = expr.0[at].name();
+            let span = expr.0[at].span;
             let bound =
                 self.bound.iter().rev().map_while(Option::as_ref).find(|(bound, _)| bound == name).map(|(_, key)| key);
             match bound.or_else(|| self.declared.get(name)).copied() {

@@ -3,8 +3,9 @@
 use super::bind::usage;
 use crate::ast;
 use crate::catalogue::{Children, Row};
-use crate::ir::{Loop, Node, Op, Pace};
+use crate::ir::{Node, Op};
 use crate::limits::MAX_BRANCHES;
+use crate::spec::{self, ChildUse, WakeRule};
 use crate::{Error, Errors, closest};
 
 /// Finds children that are written as arguments, as in `Sequence(A, B)` or `Repeat(3, A)`.
@@ -23,7 +24,8 @@ pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
 }
 
 pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
-    let (name, given) = (row.name, node.enabled_children().count());
+    let name = row.name;
+    let given = node.enabled_children().count();
     let usage = usage(row);
     let (wanted, help) = match row.children {
         Children::None if given > 0 => ("no children".into(), usage),
@@ -54,17 +56,13 @@ fn check_node(node: &mut Node, errors: &mut Errors) {
     for (index, child) in node.children.iter_mut().enumerate() {
         check_arm(Some(&node.op), child, index + 1 == count, errors);
     }
-    match node.op {
-        Op::Switch { reactive: true } => {
-            for case in node.children.iter_mut().filter(|child| matches!(child.op, Op::Case)) {
-                case.children.iter_mut().take(1).for_each(|test| check_condition(test, errors));
-            }
+    let uses = spec::of(node).children;
+    for (part, used) in node.parts_mut().zip(uses) {
+        match used {
+            ChildUse::Condition => check_condition(part, errors),
+            ChildUse::OneTick(place) => check_one_tick(part, place, errors),
+            _ => {}
         }
-        Op::Finally => {
-            node.children.iter().skip(1).for_each(|cleanup| check_one_tick(cleanup, "the cleanup of `Finally`", errors))
-        }
-        Op::Listen(_) => node.children.iter().for_each(|child| check_one_tick(child, "the child of `Listen`", errors)),
-        _ => {}
     }
     let jumps = matches!(
         node.op,
@@ -136,15 +134,16 @@ pub fn is_pure(op: &Op) -> bool {
 }
 
 fn check_one_tick(node: &Node, place: &str, errors: &mut Errors) {
-    let (why, help) = match &node.op {
-        Op::Wait { .. } | Op::WaitFor(_) | Op::Delay(_) | Op::Listen(_) | Op::Cooldown { wait: true, .. } => {
+    let spec = spec::of(node);
+    let (why, help) = match spec.wake {
+        WakeRule::ChildElseDeadline | WakeRule::Event => {
             ("waits", "set a key here, and do the waiting in another branch")
         }
-        Op::Loop(Loop { pace: Pace::EachTick | Pace::AfterResume, .. }) => {
-            ("loops over ticks", "write `Repeat` or `Retry` with a count and `burst: true`")
+        WakeRule::ChildElseNow => ("loops over ticks", "write `Repeat` or `Retry` with a count and `burst: true`"),
+        _ => {
+            let parts = node.parts().zip(spec.children).filter(|&(_, used)| used != ChildUse::CutShort);
+            return parts.for_each(|(part, _)| check_one_tick(part, place, errors));
         }
-        Op::Poke | Op::Detached(_) => return,
-        _ => return node.children.iter().for_each(|child| check_one_tick(child, place, errors)),
     };
     errors.push(Error::new(node.span, format!("`{}` {why}, but {place} gets only one tick", node.name)).help(help));
 }

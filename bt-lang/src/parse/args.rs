@@ -9,7 +9,8 @@ use crate::{Error, Errors};
 
 /// The arguments that could be read, and whether any could not.
 pub(super) fn list(mut input: Cursor<'_>, node: &Path, errors: &mut Errors) -> (Vec<Arg>, bool) {
-    let (mut args, mut broken) = (Vec::new(), false);
+    let mut args = Vec::new();
+    let mut broken = false;
     while input.peek().is_some() && !errors.is_full() {
         match errors.keep(argument(&mut input, node)) {
             Some(arg) => args.push(arg),

@@ -52,10 +52,12 @@ fn misplaced_argument(mut input: Cursor<'_>, node: &Node) -> Option<Error> {
     if !is_leaf && !row.event {
         return None;
     }
-    let (open, is_angled) = (input.span(), input.at("<"));
+    let open = input.span();
+    let is_angled = input.at("<");
     let length = if is_angled { token::skip_angles(input.rest, 0)? } else { token::skip(input.rest, 0) };
     let [_, inner @ .., _] = (is_angled || input.at("[")).then(|| input.take(length))? else { return None };
-    let (name, place) = (node.path.text(), open.to(input.last));
+    let name = node.path.text();
+    let place = open.to(input.last);
     if row.event && !inner.is_empty() && (is_leaf || ["(", "<", "[", "{"].iter().any(|open| input.at(open))) {
         let error = Error::new(place, format!("the type of the event follows `{name}::`"));
         return Some(error.help(format!("write `{name}::<{}>`", spacing::ty(inner))));
@@ -206,7 +208,8 @@ fn separator(input: &mut Cursor<'_>, child: &Node, errors: &mut Errors) -> Resul
 
 fn angled_children(input: &mut Cursor<'_>, parent: &mut Node, depth: usize, errors: &mut Errors) -> Result<(), Error> {
     let open = input.span();
-    let (angled, mut closes) = (input.rest, None);
+    let angled = input.rest;
+    let mut closes = None;
     input.take(1);
     while !input.eat(">") {
         parent.children.push(node(input, depth, errors)?);

@@ -1,6 +1,7 @@
 //! No input panics a stage, and whatever parses cleanly survives the printer.
 
-use bt_lang::{Errors, catalogue, lex, lower, print};
+use bt_lang::module::{Module, Roots};
+use bt_lang::{Errors, catalogue, lex, print};
 
 use crate::read;
 
@@ -22,16 +23,12 @@ impl Dice {
 
 /// Takes `text` through every stage, and says whether it parsed cleanly.
 fn digest(text: &str) -> bool {
-    let (mut body, errors) = read(text);
+    let (body, errors) = read(text);
     let printed = print::body(&body);
     if errors.is_empty() {
         assert_eq!(read(&printed), (body.clone(), vec![]), "{text}\nwas printed as\n{printed}");
     }
-    let mistakes = &mut Errors::default();
-    for (_, tree) in lower::take_trees(&mut body, mistakes) {
-        lower::tree(&tree.body, Some(&tree), mistakes);
-    }
-    lower::tree(&body, None, mistakes);
+    Module::build(body, Roots::Main { name: None, may_be_library: false }, &mut Errors::default());
     errors.is_empty()
 }
 

@@ -20,8 +20,10 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
     let fields = named_fields(&input, "Blackboard", &mut mistakes).unwrap_or_default();
     let keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
-    let (by_type, by_index) = (by_type(&input, &keys), by_index(&input, &keys));
-    let (mistakes, impls) = (mistakes.0, rust::scoped(&options.core(), &quote!(#by_type #by_index)));
+    let by_type = by_type(&input, &keys);
+    let by_index = by_index(&input, &keys);
+    let mistakes = mistakes.0;
+    let impls = rust::scoped(&options.core(), &quote!(#by_type #by_index));
     quote!(#mistakes #impls)
 }
 
@@ -56,11 +58,13 @@ impl<'a> Key<'a> {
 
 /// For bare trees and `global`: a trait for each key.
 fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
-    let (name, generics) = (&input.ident, &input.generics);
+    let name = &input.ident;
+    let generics = &input.generics;
     let (params, args, where_clause) = generics.split_for_impl();
     let borrowed = generics::borrowing(generics);
     let (slot_params, slot_args, _) = borrowed.split_for_impl();
-    let (names, types) = (keys.iter().map(|key| key.name), keys.iter().map(|key| &key.ty));
+    let names = keys.iter().map(|key| key.name);
+    let types = keys.iter().map(|key| &key.ty);
     let loans = keys.iter().map(|Key { name, place, writable, .. }| match writable {
         true => quote!(#name: __bt::keys::Loan::Unique(&mut #place)),
         false => quote!(#name: __bt::keys::Loan::Shared(&#place)),
@@ -106,7 +110,8 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
 
 /// For access by name, and for scripts.
 fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
-    let (name, (_, args, _)) = (&input.ident, input.generics.split_for_impl());
+    let name = &input.ident;
+    let (_, args, _) = input.generics.split_for_impl();
     let mut generics = input.generics.clone();
     generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!('static)));
     let (params, _, where_clause) = generics.split_for_impl();
@@ -116,11 +121,13 @@ fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let (all, all_places) = places(|_| true);
     let (readable, read_places) = places(|key| key.erasable);
     let (writable, write_places) = places(|key| key.erasable && key.writable);
-    let (names, type_names) = (keys.iter().map(|key| rust::plain(key.name)), keys.iter().map(|key| type_text(&key.ty)));
+    let names = keys.iter().map(|key| rust::plain(key.name));
+    let type_names = keys.iter().map(|key| type_text(&key.ty));
     let visits: Vec<_> = keys.iter().map(|Key { ty, .. }| quote!(__bt::keys::VisitType<#ty>)).collect();
     let (visit_params, when_visitable) =
         generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
-    let (any, option) = (quote!(dyn ::core::any::Any), quote!(::core::option::Option));
+    let any = quote!(dyn ::core::any::Any);
+    let option = quote!(::core::option::Option);
     let index = quote!(::core::primitive::usize);
     quote! {
         impl #params __core::Blackboard for #name #args #where_clause {}

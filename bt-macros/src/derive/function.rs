@@ -41,7 +41,9 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
             }
         }
     }
-    let (name, visibility, no_generics) = (&function.sig.ident, &function.vis, Generics::default());
+    let name = &function.sig.ident;
+    let visibility = &function.vis;
+    let no_generics = Generics::default();
     let node = Node::new(name, &no_generics, role, &options, &call.fields);
     let locals = ports::locals(&call.fields.ports);
     let mut arguments: Vec<_> = locals.iter().map(ToTokens::to_token_stream).collect();
@@ -75,7 +77,8 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         .flat_map(|clause| &clause.predicates)
         .map(ToTokens::to_token_stream)
         .collect();
-    let (impls, mistakes) = (node.impls(&node.run(&call.params, &predicates, &context, &body), false), mistakes.0);
+    let impls = node.impls(&node.run(&call.params, &predicates, &context, &body), false);
+    let mistakes = mistakes.0;
     // Trees name the type, so that is what an editor shows and completes.
     let doc = match host::is_editor() {
         true => {
@@ -158,7 +161,8 @@ impl Call {
 
     /// `ty` with a new type parameter for each `impl Trait` in it.
     fn name_impls(&mut self, ty: TokenStream) -> syn::Result<TokenStream> {
-        let (tokens, mut named) = (rust::flatten(ty), TokenStream::new());
+        let tokens = rust::flatten(ty);
+        let mut named = TokenStream::new();
         let mut rest = tokens.as_slice();
         while let [first, after @ ..] = rest {
             rest = after;

@@ -26,7 +26,8 @@ pub(crate) fn expand(input: TokenStream, role: Role) -> TokenStream {
     let has_parameters = !node.generics.params.is_empty();
     let beside =
         has_parameters.then(|| node.info().beside(&input.ident, &input.vis.to_token_stream(), &options.core()));
-    let (mistakes, impls) = (mistakes.0, node.impls(&run, role != Role::Condition));
+    let mistakes = mistakes.0;
+    let impls = node.impls(&run, role != Role::Condition);
     quote!(#mistakes #beside #impls)
 }
 
@@ -79,12 +80,15 @@ impl<'a> Node<'a> {
     pub fn impls(&self, run: &TokenStream, has_hooks: bool) -> TokenStream {
         let Fields { ports, state, memory, .. } = self.fields;
         let (params, args, where_clause) = self.generics.split_for_impl();
-        let (ty, info, phantom) = (self.ty(&quote!('static)), self.info(), generics::phantom(&self.generics));
+        let ty = self.ty(&quote!('static));
+        let info = self.info();
+        let phantom = generics::phantom(&self.generics);
         let (port_items, port_impls) = ports::expand(ports, &ty, &self.generics);
         let is_bare = !has_hooks && state.is_empty() && memory.is_empty();
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
         let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
-            let (names, values) = (fields.iter().map(|field| &field.name), fields.iter().map(value));
+            let names = fields.iter().map(|field| &field.name);
+            let values = fields.iter().map(value);
             quote!(#(#names: #values,)*)
         };
         let cloned = |Stored { name, .. }: &Stored| quote!(::core::clone::Clone::clone(&__from.#name));
@@ -149,13 +153,15 @@ impl<'a> Node<'a> {
 
     /// Builds the struct, calls one hook, and stores its state and memory again.
     fn run_hooks(&self) -> TokenStream {
-        let (name, locals) = (self.name, ports::locals(&self.fields.ports));
+        let name = self.name;
+        let locals = ports::locals(&self.fields.ports);
         let ports = self.fields.ports.iter().map(|port| &port.name);
         let state = self.fields.state.iter().map(|field| (field, quote!(__state)));
         let stored = state.chain(self.fields.memory.iter().map(|field| (field, quote!(__memory))));
         let (taken, returned): (Vec<_>, Vec<_>) = stored.map(|(field, owner)| lend(field, &owner)).unzip();
         let (hooks, arms) = hooks(self.role);
-        let (any, elided) = (self.ty(&quote!('__l)), self.ty(&quote!('_)));
+        let any = self.ty(&quote!('__l));
+        let elided = self.ty(&quote!('_));
         let body = quote! {
             let mut __node: #elided = #name { #(#ports: #locals,)* #(#taken,)* };
             let __step = match __call { #arms _ => __bt::leaf::DONE };

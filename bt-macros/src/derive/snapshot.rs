@@ -13,7 +13,8 @@ pub(super) fn persist(node: &TokenStream, generics: &Generics, Fields { state, m
     let (params, where_clause) = generics::extended(generics, &[syn::parse_quote!(__Lazy)], &saved);
     let labels = all().map(|field| rust::plain(&field.name));
     let [state, memory] = [state, memory].map(|fields| fields.iter().map(|field| &field.name).collect::<Vec<_>>());
-    let (ok, marker) = (quote!(::core::result::Result::Ok), quote!(__marker: ::core::marker::PhantomData));
+    let ok = quote!(::core::result::Result::Ok);
+    let marker = quote!(__marker: ::core::marker::PhantomData);
     quote! {
         use __bt::snapshot as __save;
 

@@ -93,14 +93,17 @@ impl<'a> View<'a> {
     fn alias(&mut self, name: &'a Name, path: &'a Path) {
         let path = self.aliases.get(path.text().as_str()).copied().unwrap_or(path);
         self.aliases.insert(&name.text, path);
-        let (name, row) = (self.input.name(name), catalogue::find(&path.text()));
-        let (module, target) = (row.map(|_| quote!(__core::nodes::)), self.path(path));
+        let name = self.input.name(name);
+        let row = catalogue::find(&path.text());
+        let module = row.map(|_| quote!(__core::nodes::));
+        let target = self.path(path);
         self.items.extend(quote!(use #module #target as #name;));
     }
 
     fn outermost_scope(&mut self, keys: impl Iterator<Item = (&'a [String], &'a Name, &'a Expr)>) -> Scope<'a> {
         let Header { name, written, generics, .. } = self.header;
-        let (ports, args) = (ports::named_struct(name), generics.split_for_impl().1);
+        let ports = ports::named_struct(name);
+        let args = generics.split_for_impl().1;
         let board = Scope {
             ty: written.board.as_ref().map_or_else(|| quote!(#ports #args), |board| self.ty(board)),
             declared: written.ports.iter().map(|(_, port)| port.name.as_str()).chain(["cx"]).collect(),
@@ -115,13 +118,16 @@ impl<'a> View<'a> {
         keys: impl Iterator<Item = (&'a [String], &'a Name, &'a Expr)>,
         more: &TokenStream,
     ) -> Scope<'a> {
-        let (mut declared, mut fields) = (outer.declared.clone(), Vec::new());
+        let mut declared = outer.declared.clone();
+        let mut fields = Vec::new();
         for (docs, name, ty) in keys {
             declared.push(name.as_str());
-            let (name, ty) = (self.input.name(name), self.ty(ty));
+            let name = self.input.name(name);
+            let ty = self.ty(ty);
             fields.push(quote!(#(#[doc = #docs])* #name: #ty));
         }
-        let (name, target) = (self.fresh_struct("Keys"), &outer.ty);
+        let name = self.fresh_struct("Keys");
+        let target = &outer.ty;
         let (params, args, where_clause) = self.header.generics.split_for_impl();
         self.items.extend(quote! {
             struct #name #params #where_clause { #(#fields,)* #more }
@@ -147,7 +153,8 @@ impl<'a> View<'a> {
             return;
         }
         let meant = self.aliases.get(node.path.text().as_str()).copied().unwrap_or(&node.path);
-        let (row, path) = (catalogue::find(&meant.text()), self.path(&node.path));
+        let row = catalogue::find(&meant.text());
+        let path = self.path(&node.path);
         let generics = node.path.generics.as_ref().map(|generics| self.input.rust(generics));
         let ty = generics.as_ref().filter(|_| row.is_none()).map_or(path.clone(), |generics| quote!(#path<#generics>));
         // These are surely the user's, and the built-in nodes must not hide any name in them.
@@ -155,7 +162,8 @@ impl<'a> View<'a> {
         if is_own { &mut self.ports } else { &mut self.nodes }.extend(quote!(let _: #ty;));
         let values =
             node.args.iter().flat_map(|arg| row.map_or(vec![arg.value.clone()], |row| rust_in(row, &arg.value)));
-        let (values, keys) = (values.map(|value| self.value(&value, scope)), &scope.ty);
+        let values = values.map(|value| self.value(&value, scope));
+        let keys = &scope.ty;
         // The last statement is where the next argument will be.
         let (values, next): (Vec<_>, _) = (values.collect(), self.place(None, scope));
         self.values
@@ -209,7 +217,8 @@ impl<'a> View<'a> {
 
     /// The parameters of a built-in node.
     fn parameters(&mut self, row: &Row, names: &[Ident]) {
-        let (name, usage) = (self.fresh_struct("Parameters"), format!("`{}`", row.usage()));
+        let name = self.fresh_struct("Parameters");
+        let usage = format!("`{}`", row.usage());
         let fields = row.params.iter().map(|param| Ident::new_raw(param.name, Span::call_site()));
         self.items.extend(quote!(struct #name { #(#[doc = #usage] #fields: ()),* }));
         self.ports.extend(quote!({ let __ports: &#name = __bt::ports::any(); #(let _ = &__ports.#names;)* }));

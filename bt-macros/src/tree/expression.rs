@@ -16,7 +16,8 @@ pub(super) fn with_places(
     mut place: impl FnMut(usize) -> Option<TokenStream>,
 ) -> TokenStream {
     rust::with_durations(input.rust_with(expr, &mut |index| {
-        let (place, token) = (place(index)?, &expr.0[index]);
+        let place = place(index)?;
+        let token = &expr.0[index];
         let field = is_shorthand(&expr.0, index).then(|| input.name(&Name::new(&token.text, token.span))).into_iter();
         Some(quote!(#(#field:)* #place))
     }))

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use bt_lang::expr::Expr;
-use bt_lang::{Error, Errors, ast, ir, spacing};
+use bt_lang::{Error, Errors, ast, ir, module, spacing};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::{GenericParam, Generics, Token, parse_quote};
 
-use super::unit::Unit;
 use crate::generics;
 use crate::input::Input;
 use crate::ports::Port;
@@ -30,6 +29,8 @@ pub(super) enum Board {
 }
 
 pub(super) struct Header<'a> {
+    /// The path of `bt-core`.
+    pub core: &'a TokenStream,
     pub written: &'a ast::Tree,
     pub docs: &'a [String],
     pub is_bare: bool,
@@ -52,8 +53,8 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub fn new(unit: &'a Unit, is_bare: bool, core: &TokenStream, input: &Input, errors: &mut Errors) -> Self {
-        let Unit { docs, written, lowered: ir::Tree { root, .. }, .. } = unit;
+    pub fn new(tree: &'a module::Tree, core: &'a TokenStream, input: &Input, errors: &mut Errors) -> Self {
+        let &module::Tree { ref docs, ref written, lowered: ir::Tree { ref root, .. }, is_bare, .. } = tree;
         let name = input.name(&written.name);
         let mut generics = errors.keep(generics(written, input)).unwrap_or_default();
         let ports = ports(written, input, errors);
@@ -61,7 +62,7 @@ impl<'a> Header<'a> {
             generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!('static)));
         }
         for param in generics.type_params_mut() {
-            let names_it = |node: &ir::Node| matches!(&node.op, ir::Op::User { path, .. } | ir::Op::Subtree(path) if param.ident == path.text());
+            let names_it = |node: &ir::Node| node.op.path().is_some_and(|path| param.ident == path.text());
             if root.walk().any(names_it) {
                 param.bounds.push(parse_quote!(#core::__private::leaf::Leaf));
             }
@@ -88,6 +89,7 @@ impl<'a> Header<'a> {
         let (attributes, derives) = attributes(&written.attributes, input);
         let ty = quote!(#name #args);
         Self {
+            core,
             written,
             docs,
             is_bare,
@@ -107,6 +109,20 @@ impl<'a> Header<'a> {
 
     pub fn is_generic(&self) -> bool {
         !self.generics.params.is_empty()
+    }
+
+    /// Whether the context is not one known type, so that what nodes need of it must be bounds.
+    pub fn has_open_context(&self) -> bool {
+        self.written.context.is_none() || self.is_generic()
+    }
+
+    pub fn is_type_parameter(&self, name: &str) -> bool {
+        self.generics.type_params().any(|param| param.ident == name)
+    }
+
+    /// The last field of a value of the named type, if that is generic.
+    pub fn marker(&self) -> Option<TokenStream> {
+        self.is_generic().then(|| quote!(marker: ::core::marker::PhantomData))
     }
 
     /// The type and const parameters that `tokens` mention.
@@ -171,7 +187,8 @@ fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
 
 fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<syn::Path>) {
     const OURS: [&str; 5] = ["Clone", "Debug", "Default", "Serialize", "Deserialize"];
-    let (mut kept, mut ours) = (TokenStream::new(), Vec::new());
+    let mut kept = TokenStream::new();
+    let mut ours = Vec::new();
     for attribute in written {
         let tokens = input.rust(attribute);
         let short = attribute.0.len() <= MAX_GENERIC_TOKENS;

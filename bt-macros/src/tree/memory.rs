@@ -1,11 +1,13 @@
-//! What a tree keeps between runs: `let` keys, and its nodes' memory.
+//! What a tree keeps between runs: `let` keys, and its nodes' kept slots.
 
 use bt_lang::ast::Key;
-use bt_lang::ir::{Detached, Node, Op, Trigger};
+use bt_lang::ir::Node;
+use bt_lang::spec::{Kind, Life, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::machine::Machine;
+use super::state::plain_slot;
+use super::unit::Unit;
 use crate::{generics, rust};
 
 /// One field of `__Memory`.
@@ -17,87 +19,95 @@ struct Field {
     cloned: TokenStream,
 }
 
-fn field_name(node: &Node) -> Ident {
-    format_ident!("__node{}", node.id)
+fn field_name(node: &Node, slot: Slot) -> Ident {
+    format_ident!("__{}{}", slot.name, node.id)
 }
 
-impl Machine<'_> {
-    /// The place that holds `node`'s memory.
-    pub fn memory_of(&self, node: &Node) -> TokenStream {
-        let (memory, name) = (&self.env.memory, field_name(node));
-        quote!(#memory.#name)
-    }
+/// The place that holds a kept slot of `node`.
+pub(super) fn place(unit: &Unit<'_>, node: &Node, slot: Slot) -> TokenStream {
+    let memory = unit.local("__memory");
+    let name = field_name(node, slot);
+    quote!(#memory.#name)
+}
 
-    fn node_field(&self, node: &Node) -> Option<Field> {
-        let name = field_name(node);
-        let (ty, first_value) = match node.op {
-            Op::Chain { resuming: true, .. } | Op::Rotate { .. } => (quote!(::core::primitive::u8), quote!(0)),
-            Op::Once { .. } => (quote!(::core::primitive::bool), quote!(false)),
-            Op::Cooldown { .. } => (quote!(__core::Timestamp), quote!(__core::Timestamp::ZERO)),
-            Op::Detached(Detached { ref bindings, ref trigger }) => {
-                let types = bindings.iter().map(|binding| self.input.rust(&binding.ty));
-                let (ty, first_value) = match trigger {
-                    Trigger::Timer { slots, .. } => {
-                        (quote!(__bt::detached::Timers<(#(#types,)*), #slots>), quote!(__bt::detached::Timers::NONE))
-                    }
-                    Trigger::Event { .. } => {
-                        (quote!(::core::option::Option<(#(#types,)*)>), quote!(::core::option::Option::None))
-                    }
-                };
-                return Some(Field {
-                    cloned: quote!(::core::clone::Clone::clone(&__from.#name)),
-                    name,
-                    ty,
-                    first_value,
-                });
-            }
-            _ => {
-                let leaf = &self.leaves.get(&node.id)?.alias;
-                let cloned = quote!(<#leaf as __bt::leaf::Duplicate>::duplicate_memory(&__from.#name));
-                let leaf = quote!(<#leaf as __bt::leaf::Leaf>);
-                return Some(Field { name, ty: quote!(#leaf::Memory), first_value: quote!(#leaf::MEMORY), cloned });
-            }
-        };
-        Some(Field { cloned: quote!(__from.#name), name, ty, first_value })
-    }
+/// The place that holds `node`'s first slot, which is kept.
+pub(super) fn of(unit: &Unit<'_>, node: &Node) -> TokenStream {
+    place(unit, node, unit.spec(node).slots[0])
+}
 
-    fn key_field(&self, key: &Key) -> Option<Field> {
-        let (name, ty) = (self.input.name(&key.name), self.input.rust(&key.ty));
-        let first_value = rust::constant(self.input.rust(key.value.as_ref()?), &ty);
-        Some(Field { cloned: quote!(::core::clone::Clone::clone(&__from.#name)), name, ty, first_value })
-    }
+/// The keys that the tree itself stores, each with its first value.
+pub(super) fn own_keys<'a>(unit: &Unit<'a>) -> impl Iterator<Item = &'a Key> {
+    unit.tree.lets.iter().chain(&unit.tree.globals).filter(|key| key.value.is_some())
+}
 
-    /// Statements that reset the memory of `node`'s descendants.
-    pub fn forget_below(&self, node: &Node) -> TokenStream {
-        let memory = &self.env.memory;
-        let fields = node.walk().skip(1).filter_map(|node| self.node_field(node));
-        fields.map(|Field { name, first_value, .. }| quote!(#memory.#name = #first_value;)).collect()
-    }
+/// The type of every key that the tree stores or binds.
+pub(super) fn key_types(unit: &Unit<'_>) -> impl Iterator<Item = TokenStream> {
+    let bound = unit.nodes.values().flat_map(|node| node.op.bindings()).map(|binding| &binding.ty);
+    own_keys(unit).map(|key| &key.ty).chain(bound).map(|ty| unit.input.rust(ty))
+}
 
-    /// Declares `__Memory`, and gives its first value and a clone of `__from`.
-    pub fn declare_memory(&mut self) -> (TokenStream, TokenStream) {
-        let mut fields: Vec<Field> =
-            self.tree.lets.iter().chain(&self.tree.globals).filter_map(|key| self.key_field(key)).collect();
-        for Field { ty, .. } in &fields {
-            self.clone_bounds.add(quote!(for<'__x> #ty: ::core::clone::Clone));
+fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
+    let name = field_name(node, slot);
+    let keys = node.op.bindings().iter().map(|binding| unit.input.rust(&binding.ty));
+    let mut cloned = quote!(::core::clone::Clone::clone(&__from.#name));
+    let (ty, first_value) = match slot.kind {
+        Kind::Timers(capacity) => {
+            (quote!(__bt::detached::Timers<(#(#keys,)*), #capacity>), quote!(__bt::detached::Timers::NONE))
         }
-        for node in self.tree.root.walk().filter(|node| matches!(node.op, Op::Detached(_))) {
-            if let Some(Field { ty, .. }) = self.node_field(node) {
-                self.clone_bounds.add(quote!(for<'__x> #ty: ::core::clone::Clone));
-            }
+        Kind::Subscription => (quote!(::core::option::Option<(#(#keys,)*)>), quote!(::core::option::Option::None)),
+        Kind::User => {
+            let leaf = unit.leaf(node.id);
+            cloned = quote!(<#leaf as __bt::leaf::Duplicate>::duplicate_memory(&__from.#name));
+            (quote!(<#leaf as __bt::leaf::Leaf>::Memory), quote!(<#leaf as __bt::leaf::Leaf>::MEMORY))
         }
-        fields.extend(self.tree.root.walk().filter_map(|node| self.node_field(node)));
-        let generics = &self.header.generics;
-        let (params, _, where_clause) = generics.split_for_impl();
-        let list = |part: fn(&Field) -> &TokenStream, marker: TokenStream| {
-            let (names, parts) = (fields.iter().map(|field| &field.name), fields.iter().map(part));
-            let marker = self.header.is_generic().then(|| quote!(__marker: #marker));
-            quote!({ #(#names: #parts,)* #marker })
-        };
-        let declared = list(|field| &field.ty, generics::phantom(generics));
-        let first = list(|field| &field.first_value, quote!(::core::marker::PhantomData));
-        let cloned = list(|field| &field.cloned, quote!(::core::marker::PhantomData));
-        self.items.extend(quote!(pub struct __Memory #params #where_clause #declared));
-        (quote!(__Memory #first), quote!(__Memory #cloned))
-    }
+        plain => {
+            cloned = quote!(__from.#name);
+            plain_slot(plain)
+        }
+    };
+    Field { name, ty, first_value, cloned }
+}
+
+fn slot_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
+    unit.spec(node).slots_of(Life::Kept).map(move |slot| slot_field(unit, node, slot))
+}
+
+fn key_field(unit: &Unit<'_>, key: &Key) -> Option<Field> {
+    let name = unit.input.name(&key.name);
+    let ty = unit.input.rust(&key.ty);
+    let first_value = rust::constant(unit.input.rust(key.value.as_ref()?), &ty);
+    Some(Field { cloned: quote!(::core::clone::Clone::clone(&__from.#name)), name, ty, first_value })
+}
+
+/// Statements that reset the memory of `node`'s descendants.
+pub(super) fn forget_below(unit: &Unit<'_>, node: &Node) -> TokenStream {
+    let memory = unit.local("__memory");
+    let fields = node.walk().skip(1).flat_map(|node| slot_fields(unit, node));
+    fields.map(|Field { name, first_value, .. }| quote!(#memory.#name = #first_value;)).collect()
+}
+
+/// `__Memory`'s fields between braces, each with one `part` of it.
+fn listed(unit: &Unit<'_>, part: fn(Field) -> TokenStream, marker: &TokenStream) -> TokenStream {
+    let keys = own_keys(unit).filter_map(|key| key_field(unit, key));
+    let fields = keys.chain(unit.nodes.values().flat_map(|node| slot_fields(unit, node)));
+    let (names, parts): (Vec<_>, Vec<_>) = fields.map(|field| (field.name.clone(), part(field))).unzip();
+    let marker = unit.header.is_generic().then(|| quote!(__marker: #marker));
+    quote!({ #(#names: #parts,)* #marker })
+}
+
+pub(super) fn declare(unit: &Unit<'_>) -> TokenStream {
+    let (params, _, where_clause) = unit.header.generics.split_for_impl();
+    let fields = listed(unit, |field| field.ty, &generics::phantom(&unit.header.generics));
+    quote!(pub struct __Memory #params #where_clause #fields)
+}
+
+pub(super) fn first_value(unit: &Unit<'_>) -> TokenStream {
+    let fields = listed(unit, |field| field.first_value, &quote!(::core::marker::PhantomData));
+    quote!(__Memory #fields)
+}
+
+/// A clone of `__from`.
+pub(super) fn cloned(unit: &Unit<'_>) -> TokenStream {
+    let fields = listed(unit, |field| field.cloned, &quote!(::core::marker::PhantomData));
+    quote!(__Memory #fields)
 }

@@ -1,33 +1,44 @@
 //! `bt!`: parse, include, lower, then expand each tree.
 //!
-//! A tree becomes an enum for each *region* ([`regions`]), a small function for each place where
-//! the user's tokens or keys are needed ([`sites`]), a struct of [`memory`], and the named type
-//! that holds them ([`shell`]). An [`editor`] gets the named type and a view of the user's names.
+//! An [`analysis`] decides how a tree is laid out. From that come an enum of [`state`] and the control flow for each
+//! of its [`regions`], a small function for each place where the user's tokens or keys are needed ([`sites`]), a
+//! struct of [`memory`], and the [`named_type`] that holds them. An [`editor`] gets the named type and a view of the
+//! user's names.
 
+mod analysis;
+mod cloning;
 mod editor;
 mod expression;
 mod header;
-mod machine;
 mod memory;
+mod named_type;
 mod outline;
+mod output;
 mod regions;
-mod shell;
+mod scope;
 mod sites;
 mod snapshot;
+mod state;
 mod unit;
 
 use std::path::{Path, PathBuf};
 
-use bt_lang::ast::{self, Body, ItemKind, Name};
+use bt_lang::ast::{Body, Name};
 use bt_lang::include::Includer;
-use bt_lang::{Errors, lower, parse, source, token};
+use bt_lang::module::{self, Module, Roots};
+use bt_lang::{Error, Errors, ir, parse, source, token};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::host;
 use crate::input::{Input, NOWHERE};
 use header::Header;
-use unit::{Unit, break_cycles};
+
+/// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
+const COMPACT: bool = cfg!(feature = "compact");
+
+/// rustc needs about a minute to check this many leaves and composites. A script may have more.
+const MAX_COMPILED_NODES: usize = 10_000;
 
 pub(crate) fn expand(stream: TokenStream) -> TokenStream {
     expand_for(host::is_editor(), stream)
@@ -36,24 +47,15 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
 pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
     let mut trees = stream.into_iter();
     let core = trees.next().into_token_stream();
-    let (mut input, mut errors) = (Input::default(), Errors::default());
+    let mut input = Input::default();
+    let mut errors = Errors::default();
     let tokens = input.read(trees.collect());
     let mut body = parse::tokens(&tokens, token::span_of(&tokens), &mut errors);
     let files = include(&mut body, &mut input, &mut errors);
-    let has_root = body.root.as_ref().is_some_and(|root| !root.broken);
-    let is_bare = has_root || body.trees().next().is_none();
-    let mut units = if is_bare {
-        let name = Name::new("BareTree", if editor { NOWHERE } else { body.extent.0 });
-        vec![Unit::new(Vec::new(), ast::Tree { name, body, ..ast::Tree::default() }, true, &mut errors)]
-    } else {
-        top_level(body, &mut errors)
-    };
-    break_cycles(
-        units.iter_mut().map(|unit| (unit.written.name.as_str(), &mut unit.lowered.root)).collect(),
-        &mut errors,
-    );
-    let expand = if editor { expand_view } else { expand_unit };
-    let items: TokenStream = units.iter().map(|unit| expand(unit, is_bare, &core, &input, &mut errors)).collect();
+    let bare_name = Name::new("BareTree", if editor { NOWHERE } else { body.extent.0 });
+    let trees = Module::build(body, Roots::Every(bare_name), &mut errors).roots;
+    let expand = if editor { expand_view } else { expand_tree };
+    let items: TokenStream = trees.iter().map(|tree| expand(tree, &core, &input, &mut errors)).collect();
     let errors = errors.into_sorted();
     let errors = errors.iter().map(|error| input.error(error));
     // Naming the files makes cargo rebuild the crate when they change.
@@ -61,12 +63,9 @@ pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
     let files = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
     // rustc shows errors in this order. An editor needs what comes before a half-typed name not to depend on it.
     let items = if editor { quote!(#items #(#errors)*) } else { quote!(#(#errors)* #files #items) };
-    if is_bare {
-        let name = input.name(&units[0].written.name);
-        quote!({ #items #name::new() })
-    } else {
-        items
-    }
+    let Some(bare) = trees.first().filter(|tree| tree.is_bare) else { return items };
+    let name = input.name(&bare.written.name);
+    quote!({ #items #name::new() })
 }
 
 /// Splices included files in, and gives their paths.
@@ -89,36 +88,29 @@ fn include(body: &mut Body, input: &mut Input, errors: &mut Errors) -> Vec<PathB
     files
 }
 
-fn top_level(body: Body, errors: &mut Errors) -> Vec<Unit> {
-    let (aliases, others): (Vec<_>, Vec<_>) =
-        body.items.into_iter().partition(|item| matches!(item.kind, ItemKind::Alias(..)));
-    let mut units = Vec::new();
-    for item in others {
-        let ItemKind::Tree(mut tree) = item.kind else {
-            let error = bt_lang::Error::new(item.extent.0, "this key belongs to no tree");
-            errors.push(error.help("move it between a tree's braces"));
-            continue;
-        };
-        lower::inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
-        tree.body.items.splice(0..0, aliases.iter().cloned());
-        units.push(Unit::new(item.docs, *tree, false, errors));
+fn expand_tree(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
+    let helpers = tree.helpers.iter().map(|helper| expand_tree(helper, core, input, errors)).collect();
+    let header = Header::new(tree, core, input, errors);
+    if tree.lowered.root.walk().count() <= MAX_COMPILED_NODES {
+        return named_type::expand(&header, &tree.lowered, input, &helpers, errors);
     }
-    units
+    let message = format!("this tree has more nodes than the limit of {MAX_COMPILED_NODES} for a compiled tree");
+    errors.push(Error::new(tree.lowered.root.span, message).help("move branches into trees of their own"));
+    // The type is still declared, so that its uses add no errors.
+    named_type::expand(&header, &placeholder(), input, &helpers, errors)
 }
 
-fn expand_unit(unit: &Unit, is_bare: bool, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
-    let helpers = unit.helpers.iter().map(|helper| expand_unit(helper, false, core, input, errors)).collect();
-    let header = Header::new(unit, is_bare, core, input, errors);
-    shell::expand(machine::Machine::new(&header, &unit.lowered, input, errors), core, &helpers)
-}
-
-/// The type with all its impls, but a view in place of the machine, which would only slow an editor down.
-fn expand_view(unit: &Unit, is_bare: bool, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
-    let mut header = Header::new(unit, is_bare, core, input, errors);
+/// The type with all its impls, but a view in place of its nodes' code, which would only slow an editor down.
+fn expand_view(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
+    let mut header = Header::new(tree, core, input, errors);
     let mut items = editor::view(&header, input);
-    items.extend(unit.helpers.iter().map(|helper| expand_view(helper, false, core, input, errors)));
+    items.extend(tree.helpers.iter().map(|helper| expand_view(helper, core, input, errors)));
     header.ports.iter_mut().for_each(|port| port.name.set_span(Span::call_site()));
-    let mut stump = shell::stump(&unit.lowered);
-    stump.lets.extend(editor::key_of_unknown_size());
-    shell::expand(machine::Machine::new(&header, &stump, input, errors), core, &items)
+    let placeholder = ir::Tree { lets: editor::key_of_unknown_size().into_iter().collect(), ..placeholder() };
+    named_type::expand(&header, &placeholder, input, &items, errors)
+}
+
+/// A tree without nodes or keys.
+fn placeholder() -> ir::Tree {
+    ir::Tree { lets: Vec::new(), globals: Vec::new(), root: ir::Node::default() }
 }

@@ -46,7 +46,9 @@ pub fn read_type_dictionary(name: &str, json: &str) -> Result<DictionaryFile, Er
 /// # Errors
 /// Each thing in the tree that AkiBTDSL cannot express, at its place in [`Inspect::source`].
 pub fn write_tree(tree: &impl Inspect, dictionary: &DictionaryFile) -> Result<String, Error> {
-    let (source, mut sources, mut errors) = (tree.source().to_string(), Sources::default(), Errors::default());
+    let source = tree.source().to_string();
+    let mut sources = Sources::default();
+    let mut errors = Errors::default();
     let mut body = parse::text(&source, sources.add(tree.tree_name(), source.as_str()), &mut errors);
     lower::inline_main_tree(&mut body, Some(tree.tree_name()));
     let text = bt_formats::aki::write(&body, Some(unwrap(dictionary)), &mut errors);

@@ -126,7 +126,8 @@ mod tests {
     #[test]
     fn the_leaves_convert_the_same_with_and_without_a_dictionary() {
         let manifest = DictionaryFile::of::<(), Leaves>();
-        let (derived, table) = (crate::manifest::unwrap(&manifest), bt_formats::aki::leaves());
+        let derived = crate::manifest::unwrap(&manifest);
+        let table = bt_formats::aki::leaves();
         let ports = |node: &bt_lang::manifest::Node| {
             Vec::from_iter(
                 node.ports.iter().map(|port| (port.id.clone(), port.aliases.clone(), port.mode, port.ty.clone())),

@@ -25,7 +25,8 @@ pub struct FloatOperator<'a> {
 
 impl<C> Tick<C> for FloatOperator<'_> {
     fn tick(&mut self, _: &mut C) -> Status {
-        let (left, right) = (self.float1, self.float2);
+        let left = self.float1;
+        let right = self.float2;
         *self.store_result = match self.operation {
             Arithmetic::Add => left + right,
             Arithmetic::Subtract => left - right,
@@ -58,7 +59,8 @@ pub struct IntOperator<'a> {
 
 impl<C> Tick<C> for IntOperator<'_> {
     fn tick(&mut self, _: &mut C) -> Status {
-        let (left, right) = (self.int1, self.int2);
+        let left = self.int1;
+        let right = self.int2;
         let result = match self.operation {
             Arithmetic::Add => Some(left.wrapping_add(right)),
             Arithmetic::Subtract => Some(left.wrapping_sub(right)),

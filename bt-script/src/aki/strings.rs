@@ -130,7 +130,8 @@ fn formatted(mut format: &str, parameters: &[String]) -> Option<String> {
 fn push_item(text: &mut String, item: &str, parameters: &[String]) -> Option<()> {
     let item = item.split_once(':').map_or(item, |(item, _)| item);
     let (index, width) = item.split_once(',').unwrap_or((item, "0"));
-    let (value, width) = (parameters.get(index.trim().parse::<usize>().ok()?)?, width.trim().parse::<i16>().ok()?);
+    let value = parameters.get(index.trim().parse::<usize>().ok()?)?;
+    let width = width.trim().parse::<i16>().ok()?;
     let padding = " ".repeat(usize::from(width.unsigned_abs()).saturating_sub(value.chars().count()));
     text.extend(if width < 0 { [value.as_str(), &padding] } else { [&padding, value.as_str()] });
     Some(())

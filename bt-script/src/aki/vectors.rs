@@ -27,7 +27,8 @@ pub struct Vector3Operator<'a> {
 
 impl<C> Tick<C> for Vector3Operator<'_> {
     fn tick(&mut self, _: &mut C) -> Status {
-        let (left, right) = (self.first_vector3, self.second_vector3);
+        let left = self.first_vector3;
+        let right = self.second_vector3;
         *self.store_result = match self.operation {
             VectorOperation::Add => left + right,
             VectorOperation::Subtract => left - right,

@@ -59,7 +59,8 @@ pub fn write_setting(dictionary: &DictionaryFile) -> String {
 /// # Errors
 /// If it is not a list of node definitions.
 pub fn read_setting(name: &str, text: &str) -> Result<DictionaryFile, Error> {
-    let (text, mut sources) = (source::normalize(text), Sources::default());
+    let text = source::normalize(text);
+    let mut sources = Sources::default();
     let nodes =
         setting::read(&text, sources.add(name, text.as_str())).map_err(|error| report(vec![error], &sources))?;
     let abilities = ["Clock", "RandomBits", "Logger"].map(String::from).into();

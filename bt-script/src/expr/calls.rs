@@ -105,7 +105,8 @@ impl Checker<'_> {
         receiver: Option<Code>,
         syntax: &Syntax<'_>,
     ) -> Result<Code, Error> {
-        let (span, checked) = (syntax.span, usize::from(receiver.is_some()));
+        let span = syntax.span;
+        let checked = usize::from(receiver.is_some());
         let Some(function) = function else {
             syntax.parts[checked..].iter().for_each(|part| drop(self.infer(part, Some(&Ty::Unknown))));
             return Ok(self.registry.unknown(span));
@@ -146,7 +147,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn method(&mut self, name: &Token, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
-        let (span, registry) = (syntax.span, self.registry);
+        let span = syntax.span;
+        let registry = self.registry;
         let receiver = self.infer(&syntax.parts[0], None);
         let ty = receiver.ty.clone();
         if let Some(function) = registry.function_at(&format!("{ty}::{}", name.name())) {
@@ -166,10 +168,8 @@ impl Checker<'_> {
             }
             ("len", [], _) if has_length => Ok(registry.code(Step::Len, vec![receiver], Ty::USIZE, span)),
             ("is_empty", [], _) if has_length => {
-                let (length, zero) = (
-                    registry.code(Step::Len, vec![receiver], Ty::USIZE, span),
-                    self.scalar(Scalar::Int(0), Prim::Usize, span),
-                );
+                let length = registry.code(Step::Len, vec![receiver], Ty::USIZE, span);
+                let zero = self.scalar(Scalar::Int(0), Prim::Usize, span);
                 self.comparison("==", length, zero, span)
             }
             ("contains", [item], Ty::List(_, element)) => {

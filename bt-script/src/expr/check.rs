@@ -98,8 +98,10 @@ impl Checker<'_> {
     fn branches(&mut self, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
         let test = self.exactly(&syntax.parts[0], &Ty::BOOL);
         let (then, otherwise) = self.pair(&syntax.parts[1], &syntax.parts[2], hint);
-        let (then, otherwise) = (self.moved(then), self.moved(otherwise));
-        let (ty, otherwise) = (then.ty.clone(), self.require(otherwise, &then.ty));
+        let then = self.moved(then);
+        let otherwise = self.moved(otherwise);
+        let ty = then.ty.clone();
+        let otherwise = self.require(otherwise, &then.ty);
         Ok(self.registry.code(Step::If, vec![test, then, otherwise], ty, syntax.span))
     }
 

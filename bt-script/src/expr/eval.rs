@@ -81,8 +81,8 @@ impl Env<'_> {
                     use_it((map.get)(owner, key).ok_or_else(|| Trap::new(code.span, "the map has no such entry"))?)
                 }),
                 _ => {
-                    let (list, index) =
-                        (code.sure(code.parts[0].ops.list())?, self.scalar(&code.parts[1])?.int() as usize);
+                    let list = code.sure(code.parts[0].ops.list())?;
+                    let index = self.scalar(&code.parts[1])?.int() as usize;
                     use_it((list.get)(owner, index).ok_or_else(|| out_of_range(code, index, (list.len)(owner)))?)
                 }
             }),
@@ -95,7 +95,8 @@ impl Env<'_> {
 
     /// What `read` gives for the value of `code`.
     pub fn read<T>(&self, code: &Code, read: impl FnOnce(&dyn Any) -> Done<T>) -> Done<T> {
-        let (mut read, mut result) = (Some(read), None);
+        let mut read = Some(read);
+        let mut result = None;
         self.with(code, &mut |value| read.take().map(|read| read(value)).transpose().map(|value| result = value))?;
         code.sure(result)
     }
@@ -108,7 +109,8 @@ impl Env<'_> {
             Step::Key(Root::Cell(index)) => (code.ops.get_mut)(&mut *self.cells[*index]),
             Step::Field(_, _, get_mut) => get_mut(self.place(&code.parts[0])?),
             Step::Index => {
-                let (list, index) = (code.sure(code.parts[0].ops.list())?, self.scalar(&code.parts[1])?.int() as usize);
+                let list = code.sure(code.parts[0].ops.list())?;
+                let index = self.scalar(&code.parts[1])?.int() as usize;
                 let owner = self.place(&code.parts[0])?;
                 let length = (list.len)(owner);
                 return (list.get_mut)(owner, index).ok_or_else(|| out_of_range(code, index, length));
@@ -203,7 +205,8 @@ impl Env<'_> {
             Step::Negate => code.prim()?.negate(part(0)?).ok_or_else(|| overflow(code))?,
             Step::Not => code.prim()?.invert(part(0)?),
             Step::Arithmetic(operator) => {
-                let (left, right) = (part(0)?, part(1)?);
+                let left = part(0)?;
+                let right = part(1)?;
                 let by_zero = matches!(operator, Arithmetic::Div | Arithmetic::Rem) && right == Scalar::Int(0);
                 let fault = || if by_zero { Trap::new(code.span, "this divides by zero") } else { overflow(code) };
                 code.prim()?.apply(operator, left, right).ok_or_else(fault)?

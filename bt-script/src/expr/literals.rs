@@ -48,8 +48,8 @@ impl Checker<'_> {
                 )
             }
             Literal::Float(digits, suffix) => {
-                let (prim, digits) =
-                    (typed(suffix, Prim::is_float, Prim::F64)?, format!("{}{digits}", if negative { "-" } else { "" }));
+                let prim = typed(suffix, Prim::is_float, Prim::F64)?;
+                let digits = format!("{}{digits}", if negative { "-" } else { "" });
                 let value =
                     if prim == Prim::F32 { digits.parse().map(Scalar::F32) } else { digits.parse().map(Scalar::F64) };
                 let value = value.ok().filter(|value| value.float().is_finite());
@@ -84,8 +84,8 @@ impl Checker<'_> {
             |(index, part)| first.take_if(|_| index == leader).unwrap_or_else(|| self.exactly(part, &element));
         let parts: Vec<Code> = syntax.parts.iter().enumerate().map(&mut check).collect();
         let parts: Vec<Code> = parts.into_iter().map(|part| self.moved(part)).collect();
-        let (element, kind) =
-            (Arc::new(element), if let Form::Vec = syntax.form { ListKind::Vec } else { ListKind::Array(parts.len()) });
+        let element = Arc::new(element);
+        let kind = if let Form::Vec = syntax.form { ListKind::Vec } else { ListKind::Array(parts.len()) };
         let vec = self.registry.ops_or_none(&Ty::List(ListKind::Vec, element.clone()));
         Ok(self.registry.code(Step::List(vec), parts, Ty::List(kind, element), syntax.span))
     }

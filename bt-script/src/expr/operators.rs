@@ -16,7 +16,8 @@ fn is_number_literal(syntax: &Syntax<'_>) -> bool {
 
 impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
-        let (part, span) = (&syntax.parts[0], syntax.span);
+        let part = &syntax.parts[0];
+        let span = syntax.span;
         match (operator, &part.form) {
             ("&", _) if hint.is_some_and(Ty::is_unknown) => return Ok(self.infer(part, hint)),
             ("&", _) => return Err(Error::new(span, "this is taken by value").help("remove the `&`")),

@@ -244,7 +244,8 @@ impl<'a> Parser<'a> {
     }
 
     fn branches(&mut self) -> Result<Vec<Syntax<'a>>, Error> {
-        let (test, then) = (self.expression(0)?, self.block()?);
+        let test = self.expression(0)?;
+        let then = self.block()?;
         if !self.eat("else") {
             return Err(Error::new(self.last_span(), "an `if` that gives a value needs an `else`"));
         }

@@ -52,7 +52,6 @@ impl Linker<'_> {
                 Data::Index { list, index: Some(self.integer(index, frame)), out }
             }
             ir::Data::RandomIndex { list, out } => {
-                self.require_ability(&node.name, node.span, "RandomBits");
                 let (list, out) = self.list_and_out(list, out, frame);
                 Data::Index { list, index: None, out }
             }
@@ -68,28 +67,23 @@ impl Linker<'_> {
                 Data::Concat { parts, out }
             }
             ir::Data::Random { min, max, out } => {
-                self.require_ability(&node.name, node.span, "RandomBits");
                 let out = self.out_of_kind(out, "a number", |ty| ty.prim().is_some_and(Prim::is_number), frame);
                 let [min, max] = [min, max].map(|bound| self.exactly(bound, out.ty.unwrapped(), frame));
                 Data::Random { min, max, out }
             }
-            ir::Data::Math { function, draws, values, out } => {
-                if *draws {
-                    self.require_ability(&node.name, node.span, "RandomBits");
-                }
+            ir::Data::Math { function, values, out, .. } => {
                 let found = OPERATIONS.iter().find(|(name, _)| name == function);
-                let (values, ty) =
-                    (values.iter().map(|value| self.number(value, frame)).collect(), Ty::Prim(Prim::F64));
+                let values = values.iter().map(|value| self.number(value, frame)).collect();
+                let ty = Ty::Prim(Prim::F64);
                 let operation = found.map_or::<Operation, _>(|_, _| f64::NAN, |&(_, operation)| operation);
                 Data::Math { operation, values, out: self.out(out, &ty, frame), ops: registry.ops_or_none(&ty) }
             }
             ir::Data::Now(out) => {
-                self.require_ability(&node.name, node.span, "Clock");
                 let accepts = |ty: &Ty| *ty == Ty::named("Timestamp") || ty.prim().is_some_and(Prim::is_float);
                 let out = self.out_of_kind(out, "a `Timestamp` or a float", accepts, frame);
                 Data::Now { ops: registry.ops_or_none(out.ty.unwrapped()), out }
             }
-            ir::Data::Log { level, message } => self.log(node, level, message, frame),
+            ir::Data::Log { level, message } => self.log(level, message, frame),
         }
     }
 
@@ -152,7 +146,8 @@ impl Linker<'_> {
     }
 
     pub(super) fn require_elements(&mut self, list: &Code, target: &Growing) {
-        let (given, wanted) = (element_of(list), element_of(&target.place));
+        let given = element_of(list);
+        let wanted = element_of(&target.place);
         if !given.fits(&wanted) {
             self.errors.push(Error::new(
                 list.span,
@@ -189,8 +184,7 @@ impl Linker<'_> {
         (map, key, value_ty)
     }
 
-    fn log(&mut self, node: &ir::Node, level: &str, message: &[ir::Piece], frame: &Frame) -> Data {
-        self.require_ability(&node.name, node.span, "Logger");
+    fn log(&mut self, level: &str, message: &[ir::Piece], frame: &Frame) -> Data {
         let registry = self.registry;
         let piece = |piece: &ir::Piece| match piece {
             ir::Piece::Text(text) => Piece::Text(text.clone()),

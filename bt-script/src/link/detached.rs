@@ -29,7 +29,8 @@ impl Linker<'_> {
         let types: Vec<Ty> = (0..bindings.len()).map(|index| frame.bound[&(node.id, index)].ty.clone()).collect();
         let trigger = match &written.trigger {
             &ir::Trigger::Timer { ref duration, slots } => {
-                let (duration, first_cell) = (self.duration(node, duration, frame), self.layout.cells.len());
+                let duration = self.duration(duration, frame);
+                let first_cell = self.layout.cells.len();
                 for ty in std::iter::repeat_n(&types, slots).flatten() {
                     self.cell(ty.clone(), node.span);
                 }

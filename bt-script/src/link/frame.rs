@@ -34,7 +34,8 @@ pub(super) struct Frame {
 impl Frame {
     /// The place that a key stands for.
     pub fn resolve(&self, registry: &Registry, key: KeyRef, token: &Token) -> Result<Code, Error> {
-        let (name, span) = (token.name(), token.span);
+        let name = token.name();
+        let span = token.span;
         let own = match (key, &registry.declared.keys) {
             (KeyRef::Let(index), _) => self.lets.get(index),
             (KeyRef::Global(index), _) => self.globals.get(index),
@@ -83,7 +84,8 @@ impl Linker<'_> {
 
     /// The type that a declaration writes.
     pub(super) fn ty(&mut self, written: &Expr) -> Ty {
-        let (registry, span) = (self.registry, written.span());
+        let registry = self.registry;
+        let span = written.span();
         let known =
             Ty::parse(&written.0, 0).ok_or_else(|| Error::new(span, "scripts do not have this type")).and_then(|ty| {
                 match ty.names().into_iter().find(|name| !registry.knows_type(name)) {
@@ -151,7 +153,8 @@ impl Linker<'_> {
     }
 
     fn global_key(&mut self, key: &Key, path: &str) -> Code {
-        let (name, span) = (key.name.as_str(), key.name.span);
+        let name = key.name.as_str();
+        let span = key.name.span;
         let shared = self.registry.declared.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
         // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
         let own = key.value.is_some().then(|| self.let_key(key, path));

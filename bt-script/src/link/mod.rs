@@ -11,28 +11,22 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use bt_core::inspect::Role;
-use bt_lang::ast::{self, Body};
 use bt_lang::source::Sources;
+use bt_lang::spec::{self, ChildUse, Spec, WakeRule};
 use bt_lang::token::Span;
-use bt_lang::{Error, Errors, ir, lower};
+use bt_lang::{Error, Errors, ir, module};
 
 use crate::expr::check::Checker;
 use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
-use crate::program::{Entry, Layout, Node, Op};
+use crate::program::{Entry, Layout, Node, Op, words};
 use crate::types::registry::{Knowledge, Registry};
 use frame::Frame;
 
-/// A tree that the script declares.
-struct OwnTree {
-    written: ast::Tree,
-    lowered: ir::Tree,
-}
-
 struct Linker<'a> {
     registry: &'a Registry,
-    trees: &'a HashMap<String, OwnTree>,
+    trees: HashMap<&'a str, &'a module::Tree>,
     used_trees: HashSet<&'a str>,
     sources: &'a Sources,
     errors: &'a mut Errors,
@@ -46,26 +40,17 @@ struct Linker<'a> {
     stopped: bool,
 }
 
-/// Links the main tree of `body`. Without a root that is an error, unless the script is only checked.
+/// Links `main`, unless it is a library, and checks the trees that it declares.
 pub(crate) fn link(
-    mut body: Body,
+    main: &module::Tree,
     registry: &Registry,
     sources: &Sources,
     errors: &mut Errors,
 ) -> Option<(Node, Layout)> {
-    let is_library = body.root.is_none() && body.trees().next().is_some() && registry.knowledge != Knowledge::Program;
-    let mut declared: Vec<OwnTree> = (lower::take_trees(&mut body, errors).into_iter())
-        .map(|(_, written)| OwnTree { lowered: lower::tree(&written.body, Some(&written), errors), written })
-        .collect();
-    let main = (!is_library).then(|| lower::tree(&body, None, errors));
-    let mut roots: Vec<_> =
-        declared.iter_mut().map(|tree| (tree.written.name.as_str(), &mut tree.lowered.root)).collect();
-    lower::containment_errors(&mut roots).into_iter().for_each(|error| errors.push(error));
-    let names: Vec<String> = declared.iter().map(|tree| tree.written.name.as_str().into()).collect();
-    let trees = names.iter().cloned().zip(declared).collect();
+    let trees = main.helpers.iter().map(|tree| (tree.name(), tree)).collect();
     let mut linker = Linker {
         registry,
-        trees: &trees,
+        trees,
         used_trees: HashSet::new(),
         sources,
         errors,
@@ -75,19 +60,19 @@ pub(crate) fn link(
         last_place: Default::default(),
         stopped: false,
     };
-    let root = main.map(|main| {
-        let mut frame = linker.frame(&main, String::new(), Vec::new());
-        linker.node(&main.root, &mut frame, 0)
+    let root = (!main.is_library() || registry.knowledge == Knowledge::Program).then(|| {
+        let mut frame = linker.frame(&main.lowered, String::new(), Vec::new());
+        linker.node(&main.lowered.root, &mut frame, 0)
     });
     let layout = std::mem::take(&mut linker.layout);
-    names.iter().for_each(|name| linker.check_if_unused(name));
+    main.helpers.iter().for_each(|tree| linker.check_if_unused(tree));
     root.map(|root| {
         let detached = detached::routes(&root);
         (root, Layout { detached, ..layout })
     })
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     /// Only this and [`Self::tree_root`] recurse, and they keep their stack frames small.
     fn node(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> Node {
         let (mut node, inner) = self.head(written, frame, depth);
@@ -107,27 +92,40 @@ impl Linker<'_> {
     }
 
     #[inline(never)]
-    fn head(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> (Node, Option<Box<trees::Inner>>) {
-        let (id, span, tokens) = (self.layout.outline.len() as u32, written.span, self.tokens);
-        let (op, role, inner) = match &written.op {
-            ir::Op::User { .. } | ir::Op::Subtree(_) => self.named(written, frame),
-            _ => (self.built_in(written, frame), built_in_role(written), None),
+    fn head(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> (Node, Option<Box<trees::Inner<'a>>>) {
+        let id = self.layout.outline.len() as u32;
+        let span = written.span;
+        let tokens = self.tokens;
+        let spec = spec::of(written);
+        for need in &spec.needs {
+            self.require_ability(need.parameter.unwrap_or(&written.name), span, need.ability.name());
+        }
+        let (op, role, inner) = match written.op.path() {
+            Some(path) => self.named(written, path, frame),
+            None => (self.built_in(written, frame), built_in_role(written), None),
         };
+        let spec = refined(spec, &op);
+        let wake = spec.wake;
         self.limit(depth >= MAX_DEPTH, span, "levels of nodes", MAX_DEPTH);
         self.limit(id as usize >= MAX_NODES, span, "nodes", MAX_NODES);
         self.tokens += written.args.len() / 8;
         self.limit(self.tokens > MAX_TOKENS, span, "tokens in expressions", MAX_TOKENS);
         self.stopped |= self.errors.is_full();
         let at = self.layout.words;
-        self.layout.words += op.words();
-        let (name, args, place) = (written.name.clone(), written.args.clone(), self.place(span));
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at });
+        self.layout.words += 1 + spec.slots.iter().map(|slot| words(slot.kind)).sum::<usize>();
+        let name = written.name.clone();
+        let args = written.args.clone();
+        let place = self.place(span);
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
         let scans_children = matches!(
             op,
-            Op::Parallel { .. } | Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch | Op::Guarded { .. }
+            Op::Parallel { .. } | Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch | Op::Prechecked { .. }
         );
         let cost = 1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 };
-        (Node { op, children: Box::default(), at, cost: cost as i64, id, guard: written.guard, span }, inner)
+        (
+            Node { op, children: Box::default(), at, cost: cost as i64, id, precheck: written.precheck, wake, span },
+            inner,
+        )
     }
 
     fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
@@ -198,6 +196,19 @@ impl Linker<'_> {
             let error = Error::new(span, format!("`{who}` needs `{name}`, which the dictionary does not list"));
             self.errors.push(error.help("the program adds it to `context` in its `dictionary!`"));
         }
+    }
+}
+
+/// Adds what only linking finds out: that a name stands for a tree of the script's own, or for a condition.
+fn refined(spec: Spec, op: &Op) -> Spec {
+    match op {
+        Op::Tree(tree) => {
+            // Staged arguments are computed again on every tick.
+            let root = if tree.staging.inputs.is_empty() { ChildUse::Resumed } else { ChildUse::Supervised };
+            Spec { children: vec![root], wake: WakeRule::Child, ..spec }
+        }
+        Op::Leaf(leaf) if leaf.is_condition => Spec { wake: WakeRule::Child, ..spec },
+        _ => spec,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use bt_core::Status;
 use bt_lang::ir::{self, Operand, Outcome};
+use bt_lang::spec;
 
 use super::Linker;
 use super::frame::Frame;
@@ -24,11 +25,14 @@ impl Linker<'_> {
             ir::Op::Chain { go_on, resuming: false } => Op::Chain { go_on: status(*go_on) },
             ir::Op::Chain { go_on, resuming: true } => Op::ResumingChain { go_on: status(*go_on) },
             ir::Op::Reactive { go_on } => Op::Reactive { go_on: status(*go_on) },
-            ir::Op::Guarded { go_on } => Op::Guarded { go_on: status(*go_on) },
+            ir::Op::Prechecked { go_on } => Op::Prechecked { go_on: status(*go_on) },
             ir::Op::IfElse => Op::IfElse,
             ir::Op::Switch { reactive: false } => Op::Switch,
             ir::Op::Switch { reactive: true } => Op::ReactiveSwitch,
-            ir::Op::Case => Op::Case,
+            ir::Op::Case => {
+                let body = node.children.get(1).map(spec::of);
+                Op::Case(body.filter(|body| body.is_gate).map(|gate| gate.slots[0].kind))
+            }
             ir::Op::Best { margin } => {
                 Op::Best { margin: margin.as_ref().map(|margin| self.number(margin, frame).into()) }
             }
@@ -38,7 +42,7 @@ impl Linker<'_> {
             }
             ir::Op::ReactiveParallel => Op::ReactiveParallel,
             &ir::Op::Rotate { rewind_on_halt } => Op::Rotate { rewind_on_halt },
-            ir::Op::RandomChoice { weights } => Op::RandomChoice(self.weights(node, weights.as_ref(), frame)),
+            ir::Op::RandomChoice { weights } => Op::RandomChoice(self.weights(weights.as_ref(), frame)),
             ir::Op::Finally => Op::Finally,
             ir::Op::Map { success, failure } => Op::Map { success: status(*success), failure: status(*failure) },
             ir::Op::Loop(ir::Loop { until, limit, pace }) => Op::Loop {
@@ -47,31 +51,25 @@ impl Linker<'_> {
                 pace: *pace,
             },
             ir::Op::Each { list, item, kept } => Op::Each(self.each(list, item, kept.as_ref(), frame).into()),
-            ir::Op::Timeout(duration) => Op::Timeout(self.duration(node, duration, frame)),
-            ir::Op::Delay(duration) => Op::Delay(self.duration(node, duration, frame)),
+            ir::Op::Timeout(duration) => Op::Timeout(self.duration(duration, frame)),
+            ir::Op::Delay(duration) => Op::Delay(self.duration(duration, frame)),
             ir::Op::Cooldown { duration, after, wait } => {
-                Op::Cooldown { duration: self.duration(node, duration, frame), after: after.map(status), wait: *wait }
+                Op::Cooldown { duration: self.duration(duration, frame), after: after.map(status), wait: *wait }
             }
             &ir::Op::Once { forgiving } => Op::Once { forgiving },
             ir::Op::Fresh => Op::Fresh,
             ir::Op::With(bindings) => Op::With(self.bindings(node, bindings, frame)),
-            ir::Op::Assert { message, panic } => {
-                self.require_ability(&node.name, node.span, "Logger");
-                Op::Assert { message: message.clone(), fault: *panic }
-            }
+            ir::Op::Assert { message, panic } => Op::Assert { message: message.clone(), fault: *panic },
             ir::Op::Poke => Op::Poke,
             ir::Op::Watchdog => Op::Watchdog,
             ir::Op::Detached(detached) => Op::Detached(self.detached(node, detached, frame).into()),
             ir::Op::Listen(event) => Op::Listen(self.event(event, frame)),
             ir::Op::Const(outcome) => Op::Const(status(*outcome)),
-            ir::Op::Wait { duration, jitter, strict } => {
-                jitter.iter().for_each(|_| self.require_ability("jitter", node.span, "RandomBits"));
-                Op::Wait {
-                    duration: self.duration(node, duration, frame),
-                    jitter: jitter.as_ref().map(|jitter| self.duration(node, jitter, frame)),
-                    strict: *strict,
-                }
-            }
+            ir::Op::Wait { duration, jitter, strict } => Op::Wait {
+                duration: self.duration(duration, frame),
+                jitter: jitter.as_ref().map(|jitter| self.duration(jitter, frame)),
+                strict: *strict,
+            },
             ir::Op::WaitFor(event) => Op::WaitFor(self.event(event, frame)),
             ir::Op::Data(data) => Op::Data(self.data(node, data, frame).into()),
             ir::Op::Broken | ir::Op::User { .. } | ir::Op::Subtree(_) => Op::Const(Status::Failure),
@@ -90,14 +88,12 @@ impl Linker<'_> {
         })
     }
 
-    pub(super) fn duration(&mut self, node: &ir::Node, duration: &Operand, frame: &Frame) -> Box<Code> {
-        self.require_ability(&node.name, node.span, "Clock");
+    pub(super) fn duration(&mut self, duration: &Operand, frame: &Frame) -> Box<Code> {
         let accepts = |ty: &Ty| *ty == Ty::named("Duration") || ty.prim().is_some_and(Prim::is_float);
         self.code(frame, |check| check.one_of(duration, "a `Duration`, or seconds as a float", accepts)).into()
     }
 
-    fn weights(&mut self, node: &ir::Node, weights: Option<&Operand>, frame: &Frame) -> Weights {
-        self.require_ability(&node.name, node.span, "RandomBits");
+    fn weights(&mut self, weights: Option<&Operand>, frame: &Frame) -> Weights {
         match weights.map(|weights| (weights, weights.elements())) {
             None => Weights::Equal,
             Some((_, Some(elements))) => {

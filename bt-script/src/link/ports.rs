@@ -183,7 +183,8 @@ impl Linker<'_> {
     /// A node reaches constants, and keys and their fields. Anything else is staged, which also keeps
     /// the last good value for the `halt` and `stop` that follow a fault.
     fn plan(&mut self, value: Code, mode: Mode, user: &mut UserNode) -> Arg {
-        let (written, ops) = (mode == Mode::Written, value.ops.clone());
+        let written = mode == Mode::Written;
+        let ops = value.ops.clone();
         let constant = match &value.step {
             Step::Constant(cell) => Some(cell.clone()),
             Step::Scalar(_) => self.evaluate(&value).and_then(Result::ok).map(Into::into),
@@ -196,7 +197,8 @@ impl Linker<'_> {
         let is_taken = |&(taken, by_writer): &(Root, bool)| Some(taken) == root && (by_writer || written);
         let direct = root.is_some() && (mode == Mode::Copied || !user.loans.iter().any(is_taken));
         let place = if direct { value } else { self.stage(value, written, &mut user.staging) };
-        let (mut path, mut source) = (Vec::new(), Source::Board(0));
+        let mut path = Vec::new();
+        let mut source = Source::Board(0);
         for part in std::iter::successors(Some(&place), |code| code.parts.first()) {
             match part.step {
                 Step::Field(_, get, get_mut) => path.insert(0, (get, get_mut)),

@@ -7,28 +7,29 @@ use bt_lang::expr::Expr;
 use bt_lang::ir::{self, UserArg};
 use bt_lang::lower::is_pure;
 use bt_lang::manifest::{Kind, Mode, Port};
-use bt_lang::{Error, catalogue, did_you_mean, quoted_list, spacing};
+use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 
+use super::Linker;
 use super::frame::Frame;
-use super::{Linker, OwnTree};
 use crate::expr::code::{Code, Root};
 use crate::program::{Node, Op, Staging, TreeUse};
 use crate::types::registry::Knowledge;
 use crate::types::ty::Ty;
 
 /// One use of a declared tree, whose root is yet to be linked.
-pub(super) struct Inner {
-    name: String,
+pub(super) struct Inner<'a> {
+    root: &'a ir::Node,
     frame: Frame,
 }
 
 impl<'a> Linker<'a> {
-    pub(super) fn named(&mut self, node: &ir::Node, frame: &mut Frame) -> (Op, Role, Option<Box<Inner>>) {
-        let (path, args): (&Path, &[UserArg]) = match &node.op {
-            ir::Op::User { path, args } => (path, args),
-            ir::Op::Subtree(path) => (path, &[]),
-            _ => return (Op::Const(Status::Failure), Role::Action, None),
-        };
+    pub(super) fn named(
+        &mut self,
+        node: &ir::Node,
+        path: &Path,
+        frame: &mut Frame,
+    ) -> (Op, Role, Option<Box<Inner<'a>>>) {
+        let args: &[UserArg] = if let ir::Op::User { args, .. } = &node.op { args } else { &[] };
         let generics = path
             .generics
             .as_ref()
@@ -39,7 +40,7 @@ impl<'a> Linker<'a> {
         let manifest = &self.registry.manifest;
         let by_path = manifest.position(&names[0]);
         // A path that the dictionary lists is not one to the script's own tree of the same last name.
-        let own = self.trees.get(last).filter(|_| path.segments.len() == 1 || by_path.is_none());
+        let own = self.trees.get(last).copied().filter(|_| path.segments.len() == 1 || by_path.is_none());
         let listed = by_path.or_else(|| manifest.position(&names[1]));
         let rivals =
             if by_path.is_some() && path.segments.len() > 1 { Vec::new() } else { manifest.paths_to(&names[1]) };
@@ -64,7 +65,7 @@ impl<'a> Linker<'a> {
     }
 
     fn no_such_node(&self, node: &ir::Node, name: &str, frame: &Frame) -> Error {
-        let mut trees: Vec<&str> = self.trees.keys().map(String::as_str).collect();
+        let mut trees: Vec<&str> = self.trees.keys().copied().collect();
         trees.sort_unstable();
         if let ir::Op::Subtree(_) = node.op {
             let help = did_you_mean(name, trees)
@@ -81,7 +82,8 @@ impl<'a> Linker<'a> {
     }
 
     fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<(Op, Role), Error> {
-        let (kind, name) = (self.registry.manifest.nodes[index].kind, &node.name);
+        let kind = self.registry.manifest.nodes[index].kind;
+        let name = &node.name;
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
         let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
         match (kind, node.children.len()) {
@@ -107,10 +109,11 @@ impl<'a> Linker<'a> {
         &mut self,
         node: &ir::Node,
         args: &[UserArg],
-        tree: &'a OwnTree,
+        tree: &'a module::Tree,
         frame: &mut Frame,
-    ) -> Result<(Op, Box<Inner>), Error> {
-        let (name, declared) = (tree.written.name.as_str(), &tree.written.ports);
+    ) -> Result<(Op, Box<Inner<'a>>), Error> {
+        let name = tree.name();
+        let declared = &tree.written.ports;
         self.used_trees.insert(name);
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
         match node.op {
@@ -136,12 +139,14 @@ impl<'a> Linker<'a> {
         let first_let = self.layout.lets.len();
         let frame = self.frame(&tree.lowered, format!("{}{name}#{uses}.", frame.path), keys);
         let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false, detached: Vec::new() };
-        Ok((Op::Tree(tree_use.into()), Box::new(Inner { name: name.into(), frame })))
+        Ok((Op::Tree(tree_use.into()), Box::new(Inner { root: &tree.lowered.root, frame })))
     }
 
     fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
         let (mode, ty) = key.passing();
-        let (name, ty, default) = (key.name.as_str().to_owned(), self.ty(&ty), key.value.as_ref().map(Expr::to_string));
+        let name = key.name.as_str().to_owned();
+        let ty = self.ty(&ty);
+        let default = key.value.as_ref().map(Expr::to_string);
         if mode == Mode::Copied && !ty.is_unknown() && !self.registry.implements(&ty, "Copy") {
             let error = Error::new(key.ty.span(), format!("a port of type `{ty}` is not `Copy`"));
             let lent = match &ty {
@@ -178,13 +183,12 @@ impl<'a> Linker<'a> {
 
     pub(super) fn tree_root(
         &mut self,
-        mut inner: Box<Inner>,
+        mut inner: Box<Inner<'a>>,
         node: &mut Node,
         written: &ir::Node,
         depth: usize,
     ) -> Node {
-        let trees = self.trees;
-        let root = &trees[&inner.name].lowered.root;
+        let root = inner.root;
         let linked = self.node(root, &mut inner.frame, depth);
         if let Op::Tree(tree) = &mut node.op {
             tree.detached = super::detached::routes(&linked);
@@ -198,9 +202,7 @@ impl<'a> Linker<'a> {
 
     /// A tree that nothing uses is checked too, unless it is for another blackboard. A misspelt use of a helper would
     /// otherwise make that the main tree, and leave the mistake unseen.
-    pub(super) fn check_if_unused(&mut self, name: &str) {
-        let trees = self.trees;
-        let tree = &trees[name];
+    pub(super) fn check_if_unused(&mut self, tree: &module::Tree) {
         let is_foreign = !tree.written.generics.0.is_empty()
             || tree
                 .written
@@ -208,7 +210,7 @@ impl<'a> Linker<'a> {
                 .as_ref()
                 .zip(self.registry.board)
                 .is_some_and(|(written, own)| !names_type(written, own));
-        if !self.used_trees.contains(name) && !is_foreign && !self.stopped {
+        if !self.used_trees.contains(tree.name()) && !is_foreign && !self.stopped {
             tree.written.ports.iter().for_each(|(_, key)| drop(self.port(key)));
             let ports =
                 tree.written.ports.iter().map(|(_, key)| self.port_key(key, None, &mut Staging::default())).collect();

@@ -42,8 +42,8 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         "Functions and constants",
         functions.iter().filter(|function| !is_variant(function)).map(function_line).collect(),
     );
-    let usable = |row: &&catalogue::Row| {
-        !row.name.contains("::") && row.needs().all(|ability| abilities.iter().any(|has| has == ability))
+    let usable = |row: &&'static catalogue::Row| {
+        !row.name.contains("::") && row.needs().into_iter().all(|ability| abilities.iter().any(|has| has == ability))
     };
     let first_sentence = |text: &'static str| text.split_inclusive(". ").next().unwrap_or(text).trim_end();
     section(

@@ -10,8 +10,9 @@ use std::sync::atomic::AtomicBool;
 use bt_core::__private::outline::node_info;
 use bt_core::Status;
 use bt_core::inspect::{NodeInfo, Role};
-use bt_lang::ir::Guard;
+use bt_lang::ir::Precheck;
 use bt_lang::source::Sources;
+use bt_lang::spec::{Kind, Life, Spec, WakeRule};
 use bt_lang::token::Span;
 
 pub(crate) use node::*;
@@ -62,6 +63,7 @@ pub(crate) struct Entry {
     pub place: [u32; 3],
     /// The node's first word.
     pub at: usize,
+    pub spec: Spec,
 }
 
 pub(crate) struct LetKey {
@@ -81,7 +83,7 @@ impl LetKey {
 impl Program {
     pub fn new(name: String, text: String, sources: Sources, root: Node, layout: Layout) -> Self {
         Self {
-            shortcuts: Shortcuts::find(&root, layout.outline.len()),
+            shortcuts: Shortcuts::find(&root, &layout.outline),
             superseded: AtomicBool::new(false),
             #[cfg(feature = "serde")]
             obstacle: std::sync::OnceLock::new(),
@@ -101,7 +103,8 @@ impl Program {
             at: 0,
             cost: 1,
             id: 0,
-            guard: Guard::Yes,
+            precheck: Precheck::Yes,
+            wake: WakeRule::Child,
             span: Span::default(),
         };
         let entry = Entry {
@@ -111,9 +114,24 @@ impl Program {
             args: String::new(),
             place: [0; 3],
             at: 0,
+            spec: Spec::default(),
         };
         let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
         Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
+    }
+
+    pub fn spec(&self, node: &Node) -> &Spec {
+        &self.layout.outline[node.id as usize].spec
+    }
+
+    /// What `node` stores for `life`, each with its first word.
+    pub fn slots(&self, node: &Node, life: Life) -> impl Iterator<Item = (Kind, usize)> {
+        let mut next = node.at + 1;
+        self.spec(node).slots.iter().filter_map(move |slot| {
+            let at = next;
+            next += words(slot.kind);
+            (slot.life == life).then_some((slot.kind, at))
+        })
     }
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {

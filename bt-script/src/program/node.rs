@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use bt_core::{Level, Status};
-use bt_lang::ir::{Format, Guard, Pace};
+use bt_lang::ir::{Format, Pace, Precheck};
+use bt_lang::spec::{Kind, WakeRule};
 use bt_lang::token::Span;
 
 use super::user::{Staging, UserNode};
 use crate::expr::code::Code;
 use crate::types::ops::Ops;
 
-/// A node. Its first word is 0 while it is not running, and otherwise a cursor from 1. Those that
-/// need it have a second word, for a count, a deadline or their memory.
+/// A node. Its first word, `at`, is 0 while it is not running, and otherwise a cursor from 1. The [`words`] of its
+/// slots follow.
 pub(crate) struct Node {
     pub op: Op,
     pub children: Box<[Node]>,
@@ -19,8 +20,31 @@ pub(crate) struct Node {
     /// The steps that one tick of it costs.
     pub cost: i64,
     pub id: u32,
-    pub guard: Guard,
+    pub precheck: Precheck,
+    /// A copy from its spec, as a crowd asks for it as often as it ticks.
+    pub wake: WakeRule,
     pub span: Span,
+}
+
+impl Node {
+    /// Its children, with each arm's own in its place, and the index of the child that each belongs to.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, &Node)> {
+        let has_arms = matches!(self.op, Op::Switch | Op::ReactiveSwitch | Op::Best { .. });
+        self.children.iter().enumerate().flat_map(move |(index, child)| {
+            let parts = if has_arms && child.op.is_arm() { &child.children[..] } else { std::slice::from_ref(child) };
+            parts.iter().map(move |part| (index, part))
+        })
+    }
+}
+
+/// How many words a slot takes. Keys and users' state are in boxes.
+pub(crate) fn words(kind: Kind) -> usize {
+    match kind {
+        Kind::Flag | Kind::Count(_) | Kind::ChildIndex | Kind::Deadline | Kind::Subscription => 1,
+        // How many are pending, and then their deadlines.
+        Kind::Timers(capacity) => 1 + capacity,
+        Kind::Key(_) | Kind::User => 0,
+    }
 }
 
 /// The primitives of `bt_lang::ir`, with their expressions checked.
@@ -35,13 +59,14 @@ pub(crate) enum Op {
     Reactive {
         go_on: Status,
     },
-    Guarded {
+    Prechecked {
         go_on: Status,
     },
     IfElse,
     Switch,
     ReactiveSwitch,
-    Case,
+    /// With what its body stores, if that is a gate.
+    Case(Option<Kind>),
     Best {
         margin: Option<Box<Code>>,
     },
@@ -102,29 +127,32 @@ pub(crate) enum Op {
 }
 
 impl Op {
-    pub fn has_memory_word(&self) -> bool {
-        matches!(
-            self,
-            Self::ResumingChain { .. }
-                | Self::Rotate { .. }
-                | Self::Cooldown { .. }
-                | Self::Once { .. }
-                | Self::Detached(_)
-        )
-    }
-
-    pub fn words(&self) -> usize {
-        let counts = matches!(self, Self::Parallel { .. } | Self::Loop { limit: Some(_), .. } | Self::Each(_));
-        let waits = matches!(self, Self::Timeout(_) | Self::Delay(_) | Self::Wait { .. });
-        let timers = match self {
-            Self::Detached(detached) => detached.trigger.slots(),
-            _ => 0,
-        };
-        1 + usize::from(counts || waits || self.has_memory_word()) + timers
-    }
-
     pub fn is_arm(&self) -> bool {
-        matches!(self, Self::Case | Self::Score(_))
+        matches!(self, Self::Case(_) | Self::Score(_))
+    }
+
+    /// The listed node that it calls.
+    pub fn user(&self) -> Option<&UserNode> {
+        if let Self::Leaf(user) | Self::Control(user) = self { Some(user) } else { None }
+    }
+
+    /// The keys that it makes for its child.
+    #[cfg(feature = "serde")]
+    pub fn bindings(&self) -> &[Binding] {
+        match self {
+            Self::With(bindings) => bindings,
+            Self::Detached(detached) => &detached.bindings,
+            _ => &[],
+        }
+    }
+
+    /// The cells that hold one pending timer's keys.
+    #[cfg(feature = "serde")]
+    pub fn timer_cells(&self, timer: usize) -> std::ops::Range<usize> {
+        let Self::Detached(detached) = self else { return 0..0 };
+        let Trigger::Timer { first_cell, .. } = detached.trigger else { return 0..0 };
+        let width = detached.bindings.len();
+        first_cell + timer * width..first_cell + (timer + 1) * width
     }
 }
 
@@ -168,12 +196,6 @@ pub(crate) enum Trigger {
     Timer { duration: Box<Code>, slots: usize, first_cell: usize },
     /// Each key has the part of the event that it takes, and the operations of that part's type.
     Event { name: String, is_list: bool, keys: Vec<(usize, Arc<Ops>, Code)> },
-}
-
-impl Trigger {
-    fn slots(&self) -> usize {
-        if let Self::Timer { slots, .. } = self { *slots } else { 0 }
-    }
 }
 
 pub(crate) struct Event {

@@ -38,7 +38,8 @@ impl<B: Keys> Binder<'_, B> {
             true => unstored.insert(Store { state: None, memory: L::MEMORY }),
             false => stores.get_mut(node.store?)?.downcast_mut()?,
         };
-        let (stops, ends) = (matches!(call, Call::Stop), matches!(call, Call::Halt | Call::Stop));
+        let stops = matches!(call, Call::Stop);
+        let ends = matches!(call, Call::Halt | Call::Stop);
         // A fault before `start` leaves nothing to end.
         if ends && store.state.is_none() {
             return Some(DONE);
@@ -90,7 +91,8 @@ fn take_loans<'a>(node: &UserNode, board: &'a mut impl Keys, cells: &'a mut [Box
         }
     };
     board.lend(|index, key| hand_out(Root::Board(index), key));
-    let (mut cells, mut next) = (cells.iter_mut(), 0);
+    let mut cells = cells.iter_mut();
+    let mut next = 0;
     let wanted =
         || node.loans.iter().filter_map(|&(root, _)| if let Root::Cell(index) = root { Some(index) } else { None });
     while let Some(index) = wanted().filter(|&index| index >= next).min()

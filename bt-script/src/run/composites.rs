@@ -5,8 +5,9 @@ use bt_core::__private::number::Contest;
 use bt_core::__private::random;
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::Step;
-use bt_lang::ir::Guard;
+use bt_lang::ir::Precheck;
 use bt_lang::limits::MAX_BRANCHES;
+use bt_lang::spec::Kind;
 
 use super::Runner;
 use crate::expr::code::Code;
@@ -32,10 +33,10 @@ impl Runner<'_> {
     }
 
     pub(super) fn resuming_chain(&mut self, node: &Node, go_on: Status) -> Status {
-        let first = *self.extra(node) as usize;
+        let first = *self.slot(node, 0) as usize;
         self.set_cursor(node, first);
         let status = self.chain(node, first, go_on);
-        *self.extra(node) = if status == Running { self.words[node.at] - 1 } else { 0 };
+        *self.slot(node, 0) = if status == Running { self.words[node.at] - 1 } else { 0 };
         status
     }
 
@@ -54,10 +55,10 @@ impl Runner<'_> {
         go_on
     }
 
-    pub(super) fn guarded(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Done<Status> {
+    pub(super) fn prechecked(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Done<Status> {
         let mut first = running.unwrap_or(0);
         for earlier in &node.children[..first] {
-            if self.guard(earlier)? != (go_on == Success) {
+            if self.precheck(earlier)? != (go_on == Success) {
                 self.halt(&node.children[std::mem::take(&mut first)]);
                 break;
             }
@@ -67,26 +68,26 @@ impl Runner<'_> {
     }
 
     /// Whether `node` says that it could run. Observers hear nothing of it.
-    fn guard(&mut self, node: &Node) -> Done<bool> {
+    fn precheck(&mut self, node: &Node) -> Done<bool> {
         self.pay(node.cost);
-        Ok(match (node.guard, &node.op) {
-            (Guard::Own, Op::Leaf(leaf)) if leaf.is_condition => {
+        Ok(match (node.precheck, &node.op) {
+            (Precheck::Own, Op::Leaf(leaf)) if leaf.is_condition => {
                 self.hook(node, leaf, Call::Tick)? == Step::Return(Success)
             }
-            (Guard::Own, Op::Tree(tree)) if !tree.pure => true,
-            (Guard::Own, Op::Tree(_) | Op::Const(_) | Op::Data(_)) => {
+            (Precheck::Own, Op::Tree(tree)) if !tree.pure => true,
+            (Precheck::Own, Op::Tree(_) | Op::Const(_) | Op::Data(_)) => {
                 let observer = self.observer.take();
                 let status = self.tick(node);
                 self.observer = observer;
                 status == Success
             }
-            (Guard::Own | Guard::Yes, _) => true,
-            (Guard::First, _) => self.guard(&node.children[0])?,
-            (Guard::Not, _) => !self.guard(&node.children[0])?,
-            (Guard::All | Guard::Any, _) => {
-                let decisive = node.guard == Guard::Any;
+            (Precheck::Own | Precheck::Yes, _) => true,
+            (Precheck::First, _) => self.precheck(&node.children[0])?,
+            (Precheck::Not, _) => !self.precheck(&node.children[0])?,
+            (Precheck::All | Precheck::Any, _) => {
+                let decisive = node.precheck == Precheck::Any;
                 for child in &node.children {
-                    if self.guard(child)? == decisive {
+                    if self.precheck(child)? == decisive {
                         return Ok(decisive);
                     }
                 }
@@ -111,7 +112,7 @@ impl Runner<'_> {
     pub(super) fn switch(&mut self, node: &Node, running: Option<usize>) -> Status {
         for (index, child) in node.children.iter().enumerate().skip(running.unwrap_or(0)) {
             self.set_cursor(node, index);
-            let (Op::Case, [test, body]) = (&child.op, &*child.children) else { return self.tick(child) };
+            let (Op::Case(_), [test, body]) = (&child.op, &*child.children) else { return self.tick(child) };
             match if self.is_running(body) { Success } else { self.tick(test) } {
                 Success => return self.tick(body),
                 Running => return Running,
@@ -124,12 +125,11 @@ impl Runner<'_> {
     pub(super) fn reactive_switch(&mut self, node: &Node, running: Option<usize>) -> Status {
         let chosen = (0..node.children.len()).find(|&index| {
             let child = &node.children[index];
-            let (Op::Case, [test, body]) = (&child.op, &*child.children) else { return true };
-            let is_open = match body.op {
-                _ if running == Some(index) => true,
-                Op::Once { .. } => *self.extra(body) == 0,
-                Op::Cooldown { wait: false, .. } => self.is_due(body),
-                _ => true,
+            let (Op::Case(gate), [test, body]) = (&child.op, &*child.children) else { return true };
+            let is_open = match gate.filter(|_| running != Some(index)) {
+                Some(Kind::Deadline) => self.is_due(body),
+                Some(_) => *self.slot(body, 0) == 0,
+                None => true,
             };
             is_open && self.tick(test) == Success
         });
@@ -163,33 +163,35 @@ impl Runner<'_> {
         })
     }
 
-    /// The second word holds the successes so far in its low half, and the failures in its high half.
-    pub(super) fn parallel(
-        &mut self,
-        node: &Node,
-        entering: bool,
-        [successes, failures]: [u32; 2],
-        forgiving: bool,
-    ) -> Status {
-        if entering {
-            *self.extra(node) = 0;
+    /// `needed` is the successes and the failures that decide. Its slots count them, unless one or all are needed.
+    pub(super) fn parallel(&mut self, node: &Node, entering: bool, needed: [u32; 2], forgiving: bool) -> Status {
+        let needs_all = |needed: u32| needed as usize == node.children.len();
+        let is_counted = needed[0] > 1 && !needs_all(needed[0]);
+        if entering && is_counted {
+            self.words[node.at + 1..][..2].fill(0);
         }
+        let mut any_running = false;
         for child in &node.children {
             if !entering && !self.is_running(child) {
                 continue;
             }
-            let (result, shift, needed) = match self.tick(child) {
-                Running => continue,
-                Failure if !forgiving => (Failure, 32, failures),
-                _ => (Success, 0, successes),
-            };
-            *self.extra(node) += 1 << shift;
-            if (*self.extra(node) >> shift) as u32 >= needed {
+            let status = self.tick(child);
+            if status == Running {
+                any_running = true;
+                continue;
+            }
+            let failed = status == Failure && !forgiving;
+            let mut so_far = 1;
+            if is_counted {
+                *self.slot(node, failed.into()) += 1;
+                so_far = *self.slot(node, failed.into());
+            }
+            if so_far >= needed[usize::from(failed)].into() {
                 self.halt_children(node);
-                return result;
+                return (!failed).into();
             }
         }
-        Running
+        if any_running { Running } else { needs_all(needed[0]).into() }
     }
 
     pub(super) fn reactive_parallel(&mut self, node: &Node) -> Status {
@@ -200,11 +202,11 @@ impl Runner<'_> {
     }
 
     pub(super) fn rotate(&mut self, node: &Node) -> Status {
-        let index = *self.extra(node) as usize;
+        let index = *self.slot(node, 0) as usize;
         self.set_cursor(node, index);
         let status = self.tick(&node.children[index]);
         if status != Running {
-            *self.extra(node) = ((index + 1) % node.children.len()) as u64;
+            *self.slot(node, 0) = ((index + 1) % node.children.len()) as u64;
         }
         status
     }

@@ -79,13 +79,16 @@ impl Runner<'_> {
             }
             Data::Concat { parts, out } => self.concat(parts, out),
             Data::Random { min, max, out } => {
-                let (low, high, prim) = (self.env().scalar(min)?, self.env().scalar(max)?, min.sure(min.ty.prim())?);
+                let low = self.env().scalar(min)?;
+                let high = self.env().scalar(max)?;
+                let prim = min.sure(min.ty.prim())?;
                 let Some(drawn) = prim.draw(low, high, &mut || self.host.random_bits()) else { return Ok(false) };
                 self.store(out, &min.ops, &|cell| prim.write(drawn, cell))
             }
             Data::Math { operation, values, out, ops } => {
                 // Few values fit on the stack, so that a tick allocates nothing.
-                let (mut few, mut many) = ([0.0; 16], Vec::new());
+                let mut few = [0.0; 16];
+                let mut many = Vec::new();
                 let numbers = few.get_mut(..values.len()).unwrap_or_else(|| {
                     many.resize(values.len(), 0.0);
                     &mut many
@@ -154,7 +157,8 @@ impl Runner<'_> {
 
     /// Builds the result apart, so that `out` may be one of the parts, and is unchanged if they do not fit.
     fn concat(&mut self, parts: &[Code; 2], out: &Growing) -> Done<bool> {
-        let (mut env, element) = (self.env(), &out.list_ops()?.element);
+        let mut env = self.env();
+        let element = &out.list_ops()?.element;
         with_cell(&out.ops, &mut |cell| {
             let joined = out
                 .place
@@ -185,7 +189,8 @@ impl Runner<'_> {
 
     /// Pushes the item of a `Filter`, and says whether it fitted.
     pub(super) fn keep(&mut self, item: &Code, kept: &Growing) -> Done<bool> {
-        let (mut env, element) = (self.env(), &kept.list_ops()?.element);
+        let mut env = self.env();
+        let element = &kept.list_ops()?.element;
         with_cell(element, &mut |cell| {
             let present = env.read(item, |key| {
                 let value = if key.type_id() == element.id { Some(key) } else { (element.get)(key) };
@@ -201,12 +206,14 @@ impl Runner<'_> {
             self.host.log(level, format_args!("{text}"));
             return Ok(());
         }
-        let (env, mut text) = (self.env(), String::new());
+        let env = self.env();
+        let mut text = String::new();
         for piece in message {
             match piece {
                 Piece::Text(part) => text.push_str(part),
                 Piece::Value(code, format) => env.with(code, &mut |value| {
-                    let (shown, before) = (Shown(&code.ops, value), text.len());
+                    let shown = Shown(&code.ops, value);
+                    let before = text.len();
                     let written = match *format {
                         Format { debug: false, precision: None } => write!(text, "{shown}"),
                         Format { debug: true, precision: None } => write!(text, "{shown:?}"),

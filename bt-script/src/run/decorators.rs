@@ -1,4 +1,4 @@
-//! Built-in nodes with one child, `Finally` and `Wait`.
+//! Built-in nodes with one child, `Finally`, `Wait` and `WaitFor`.
 
 use bt_core::__private::random;
 use bt_core::Level;
@@ -6,7 +6,7 @@ use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::inspect::Report;
 use bt_lang::ir::Pace;
 
-use super::{MARKED, Runner};
+use super::Runner;
 use crate::expr::code::Code;
 use crate::fault::{Done, Trap};
 use crate::limits::MAX_STEPS;
@@ -21,7 +21,7 @@ impl Runner<'_> {
         }
     }
 
-    /// The second word holds the rounds that are left.
+    /// Its slot holds the rounds that are left.
     #[inline(never)]
     pub(super) fn rounds(
         &mut self,
@@ -34,7 +34,7 @@ impl Runner<'_> {
         if let (true, Some((count, spent))) = (entering, limit) {
             match self.count(count) {
                 Ok(0) if *pace != Pace::AfterResume => return *spent,
-                Ok(count) => *self.extra(node) = count.max(1).into(),
+                Ok(count) => *self.slot(node, 0) = count.max(1).into(),
                 Err(trap) => return self.fail(node, trap),
             }
         }
@@ -42,7 +42,7 @@ impl Runner<'_> {
         loop {
             let resumed = *pace == Pace::AfterResume && self.is_running(child);
             if let (Pace::AfterResume, false, Some((_, spent))) = (pace, resumed, limit)
-                && *self.extra(node) == 0
+                && *self.slot(node, 0) == 0
             {
                 return *spent;
             }
@@ -52,7 +52,7 @@ impl Runner<'_> {
                 _ => {}
             }
             if let Some((_, spent)) = limit {
-                let left = self.extra(node);
+                let left = self.slot(node, 0);
                 *left = left.saturating_sub(1);
                 if *left == 0 && *pace != Pace::AfterResume {
                     return *spent;
@@ -64,28 +64,33 @@ impl Runner<'_> {
         }
     }
 
-    /// The second word holds the index in its low half, and the length read on entry in its high half.
     pub(super) fn each(&mut self, node: &Node, entering: bool, each: &Each) -> Done<Status> {
+        const INDEX: usize = 0;
+        const LENGTH: usize = 1;
+        const ANY_KEPT: usize = 2;
         if entering {
-            *self.extra(node) = u64::from(self.begin_each(each)?) << 32;
+            *self.slot(node, INDEX) = 0;
+            *self.slot(node, LENGTH) = self.begin_each(each)?.into();
+            each.kept.iter().for_each(|_| *self.slot(node, ANY_KEPT) = 0);
         }
         let child = &node.children[0];
         loop {
-            let (index, length) = (*self.extra(node) as u32, (*self.extra(node) >> 32) as u32);
+            let index = *self.slot(node, INDEX);
             if !self.is_running(child)
-                && (index >= length || !self.copy_element(&each.list, Some(index as usize), &each.item)?)
+                && (index >= *self.slot(node, LENGTH)
+                    || !self.copy_element(&each.list, Some(index as usize), &each.item)?)
             {
-                return Ok((each.kept.is_none() || self.words[node.at] == MARKED).into());
+                return Ok((each.kept.is_none() || *self.slot(node, ANY_KEPT) != 0).into());
             }
             self.pay(node.cost);
             match (self.tick(child), &each.kept) {
                 (Running, _) => return Ok(Running),
                 (Failure, None) => return Ok(Failure),
                 (Success, Some(kept)) if !self.keep(&each.item, kept)? => return Ok(Failure),
-                (Success, Some(_)) => self.words[node.at] = MARKED,
+                (Success, Some(_)) => *self.slot(node, ANY_KEPT) = 1,
                 _ => {}
             }
-            *self.extra(node) += 1;
+            *self.slot(node, INDEX) += 1;
         }
     }
 
@@ -128,6 +133,12 @@ impl Runner<'_> {
         Ok(Running)
     }
 
+    pub(super) fn wait_for(&mut self, node: &Node, entering: bool) -> Status {
+        // An event that an earlier run heard before it was halted does not count.
+        let heard = std::mem::take(self.slot(node, 0)) != 0 && !entering;
+        if heard { Success } else { Running }
+    }
+
     pub(super) fn cooldown(&mut self, node: &Node, duration: &Code, after: Option<Status>, wait: bool) -> Done<Status> {
         let child = &node.children[0];
         if !self.is_running(child) && !self.is_due(node) {
@@ -145,11 +156,11 @@ impl Runner<'_> {
     }
 
     pub(super) fn once(&mut self, node: &Node, forgiving: bool) -> Status {
-        if *self.extra(node) != 0 {
+        if *self.slot(node, 0) != 0 {
             return Failure;
         }
         let status = self.map(node, Success, forgiving.into());
-        *self.extra(node) = (status != Running).into();
+        *self.slot(node, 0) = (status != Running).into();
         status
     }
 

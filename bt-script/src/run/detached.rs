@@ -1,6 +1,6 @@
 //! `behavior3::Delay` and `behavior3::Listen`, whose children are run by their tree and not by their parent.
 //!
-//! The second word holds how many timers are pending, or whether the node listens. The timers' deadlines follow it.
+//! Its slot holds how many timers are pending, or whether the node listens. The timers' deadlines follow it.
 
 use std::any::Any;
 use std::cmp::Ordering;
@@ -33,12 +33,12 @@ impl Runner<'_> {
     /// Enters the node.
     pub(super) fn detach(&mut self, node: &Node, Detached { bindings, trigger }: &Detached) -> Done<Status> {
         let &Trigger::Timer { ref duration, slots, first_cell } = trigger else {
-            *self.extra(node) = 0;
+            *self.slot(node, 0) = 0;
             let bound = self.bind_all(bindings)?;
-            *self.extra(node) = bound.into();
+            *self.slot(node, 0) = bound.into();
             return Ok(bound.into());
         };
-        let slot = *self.extra(node) as usize;
+        let slot = *self.slot(node, 0) as usize;
         if slot == slots {
             self.tell(node, |observer, info| observer.report(info, Report::Fault(FULL)));
             return Ok(Status::Failure);
@@ -49,7 +49,7 @@ impl Runner<'_> {
         }
         self.swap_keys(bindings, first_cell + slot * bindings.len());
         self.words[node.at + 2 + slot] = deadline(self.host.now(), micros).as_micros();
-        *self.extra(node) += 1;
+        *self.slot(node, 0) += 1;
         Ok(Status::Success)
     }
 
@@ -63,7 +63,8 @@ impl Runner<'_> {
     }
 
     fn fire_timers(&mut self, node: &Node, bindings: &[Binding], first_cell: usize) {
-        let (now, width) = (self.host.now().as_micros(), bindings.len());
+        let now = self.host.now().as_micros();
+        let width = bindings.len();
         while let Some(slot) = self.deadlines(node).iter().position(|&deadline| deadline <= now)
             && self.pay(self.deadlines(node).len() as i64)
         {
@@ -71,7 +72,7 @@ impl Runner<'_> {
             self.swap_keys(bindings, first_cell + slot * width);
             self.cells[first_cell + slot * width..first_cell + pending * width].rotate_left(width);
             self.words[node.at + 2..][slot..pending].rotate_left(1);
-            *self.extra(node) -= 1;
+            *self.slot(node, 0) -= 1;
             self.one_tick(&node.children[0]);
             self.unbind(bindings);
         }
@@ -85,7 +86,7 @@ impl Runner<'_> {
     #[inline(never)]
     fn tick_and_serve(&mut self, root: &Node, routes: &[Route]) -> Status {
         for (node, Detached { bindings, trigger }) in follow(root, routes) {
-            if let (&Trigger::Timer { first_cell, .. }, 1..) = (trigger, *self.extra(node)) {
+            if let (&Trigger::Timer { first_cell, .. }, 1..) = (trigger, *self.slot(node, 0)) {
                 self.fire_timers(node, bindings, first_cell);
             }
         }
@@ -107,9 +108,9 @@ impl Runner<'_> {
         self.halt(root);
     }
 
-    pub(super) fn ask_root(&mut self, root: &Node, routes: &[Route], query: &mut Query<'_>) {
+    pub(super) fn query_root(&mut self, root: &Node, routes: &[Route], query: &mut Query<'_>) {
         self.serve(root, routes, query);
-        self.ask(root, query);
+        self.query(root, query);
     }
 
     fn serve(&mut self, root: &Node, routes: &[Route], query: &mut Query<'_>) {
@@ -145,7 +146,8 @@ impl Runner<'_> {
 
     /// Writes one part of `event` to `key`, which holds the type that has `ops`, or an `Option` of it.
     fn receive(&mut self, event: NamedEvent<'_>, part: usize, ops: &Ops, key: &Code) -> Done {
-        let (value, mut env) = (detached::part(event, part).filter(|value| (**value).type_id() == ops.id), self.env());
+        let value = detached::part(event, part).filter(|value| (**value).type_id() == ops.id);
+        let mut env = self.env();
         (ops.with_cell)(&mut |cell| match value {
             Some(value) => env.copy(ops, value, cell, key.span).and_then(|()| env.store(key, ops, cell)),
             // An empty cell is a `None`.

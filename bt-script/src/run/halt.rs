@@ -3,6 +3,7 @@
 use bt_core::__private::command::Query;
 use bt_core::__private::detached::CLEANED;
 use bt_core::__private::leaf::Call;
+use bt_lang::spec::{Kind, Life};
 
 use super::Runner;
 use crate::fault::Done;
@@ -13,7 +14,7 @@ impl Runner<'_> {
         if node.op.is_arm() {
             self.halt_children(node);
         } else if self.is_running(node) {
-            self.cut(node);
+            self.interrupt(node);
             self.words[node.at] = 0;
             self.tell(node, |observer, info| observer.halt(info));
         }
@@ -25,14 +26,15 @@ impl Runner<'_> {
     }
 
     /// Halts a node's descendants, and then does its own part.
-    pub(super) fn cut(&mut self, node: &Node) {
+    pub(super) fn interrupt(&mut self, node: &Node) {
         *self.last_leaf = NO_LEAF;
-        if let Err(trap) = self.try_cut(node) {
+        if let Err(trap) = self.try_interrupt(node) {
             self.report_fault(node, trap);
         }
     }
 
-    fn try_cut(&mut self, node: &Node) -> Done {
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn try_interrupt(&mut self, node: &Node) -> Done {
         if let Op::Tree(tree) = &node.op {
             return self.staged(node, &tree.staging, true, |runner| {
                 node.children.iter().for_each(|root| runner.halt_root(root, &tree.detached));
@@ -48,17 +50,23 @@ impl Runner<'_> {
             }
             Op::Finally => self.clean_up(node),
             Op::Cooldown { duration, after: None, .. } if child_ran => self.start_cooling(node, duration)?,
-            Op::Rotate { rewind_on_halt: true } => *self.extra(node) = 0,
+            Op::Rotate { rewind_on_halt: true } => *self.slot(node, 0) = 0,
             Op::With(bindings) => self.unbind(bindings),
-            _ => {}
+            Op::Chain { .. } | Op::ResumingChain { .. } | Op::Reactive { .. } | Op::Prechecked { .. } | Op::IfElse => {}
+            Op::Switch | Op::ReactiveSwitch | Op::Case(_) | Op::Best { .. } | Op::Score(_) | Op::Rotate { .. } => {}
+            Op::Parallel { .. } | Op::ReactiveParallel | Op::RandomChoice(_) | Op::Map { .. } | Op::Loop { .. } => {}
+            Op::Each(_) | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } | Op::Once { .. } | Op::Fresh => {}
+            Op::Assert { .. } | Op::Poke | Op::Watchdog | Op::Detached(_) | Op::Listen(_) | Op::Const(_) => {}
+            Op::Wait { .. } | Op::WaitFor(_) | Op::Data(_) | Op::Tree(_) => {}
         }
         Ok(())
     }
 
     pub(super) fn reset(&mut self) {
-        let (root, routes) = (&self.program.root, &self.program.layout.detached);
+        let root = &self.program.root;
+        let routes = &self.program.layout.detached;
         if super::detached::has_listeners(root, routes) {
-            self.ask_root(root, routes, &mut Query::own(CLEANED));
+            self.query_root(root, routes, &mut Query::own(CLEANED));
         }
         self.halt_root(root, routes);
         self.forget(&self.program.root);
@@ -68,14 +76,15 @@ impl Runner<'_> {
     /// Resets the memory of a node that is not running, and of its descendants.
     pub(super) fn forget(&mut self, node: &Node) {
         self.pay(1);
-        match &node.op {
-            Op::Leaf(user) | Op::Control(user) => user
-                .store
-                .into_iter()
-                .for_each(|store| (self.program.layout.stores[store].1.forget)(&mut *self.stores[store])),
-            Op::Tree(tree) => self.set_lets(tree.lets.clone()),
-            op if op.has_memory_word() => *self.extra(node) = 0,
-            _ => {}
+        let program = self.program;
+        for (kind, at) in program.slots(node, Life::Kept) {
+            if kind != Kind::User {
+                self.words[at] = 0;
+            } else if let Op::Tree(tree) = &node.op {
+                self.set_lets(tree.lets.clone());
+            } else if let Some(store) = node.op.user().and_then(|user| user.store) {
+                (program.layout.stores[store].1.forget)(&mut *self.stores[store]);
+            }
         }
         node.children.iter().for_each(|child| self.forget(child));
     }

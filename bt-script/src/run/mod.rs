@@ -26,9 +26,6 @@ use crate::program::{NO_LEAF, Node, Op, Program};
 use crate::types::ops::Boxed;
 use host::Host;
 
-/// The cursor of a `WaitFor` that has heard its event, and of a `Filter` that has kept an element.
-pub(crate) const MARKED: u64 = 2;
-
 /// What one agent stores.
 pub(crate) struct State {
     pub words: Box<[u64]>,
@@ -93,7 +90,8 @@ impl<'a> Runner<'a> {
 
     #[inline(always)]
     pub fn obey(&mut self, command: Command<'_, '_>) -> Status {
-        let (root, routes) = (&self.program.root, &self.program.layout.detached);
+        let root = &self.program.root;
+        let routes = &self.program.layout.detached;
         match command {
             Command::Tick => {
                 *self.last_leaf = NO_LEAF;
@@ -103,7 +101,7 @@ impl<'a> Runner<'a> {
             Command::Halt => self.halt_root(root, routes),
             Command::Reset => self.reset(),
             Command::Ask(query) => {
-                self.ask_root(root, routes, query);
+                self.query_root(root, routes, query);
                 if self.steps.get() < 0 {
                     self.give_up();
                 }
@@ -168,12 +166,14 @@ impl<'a> Runner<'a> {
 
     /// Apart from [`Self::tick`], so that the commonest nodes do not pay for its stack frame.
     #[inline(never)]
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn other(&mut self, node: &Node, cursor: u64) -> Done<Status> {
-        let (entering, running) = (cursor == 0, (cursor as usize).checked_sub(1));
+        let entering = cursor == 0;
+        let running = (cursor as usize).checked_sub(1);
         match &node.op {
             Op::ResumingChain { go_on } => Ok(self.resuming_chain(node, *go_on)),
             Op::Reactive { go_on } => Ok(self.reactive(node, running, *go_on)),
-            Op::Guarded { go_on } => self.guarded(node, running, *go_on),
+            Op::Prechecked { go_on } => self.prechecked(node, running, *go_on),
             Op::IfElse => Ok(self.if_else(node, running)),
             Op::Switch => Ok(self.switch(node, running)),
             Op::ReactiveSwitch => Ok(self.reactive_switch(node, running)),
@@ -200,12 +200,12 @@ impl<'a> Runner<'a> {
             Op::Listen(_) => Ok(Status::Running),
             Op::Const(status) => Ok(*status),
             Op::Wait { duration, jitter, strict } => self.wait(node, entering, duration, jitter.as_deref(), *strict),
-            Op::WaitFor(_) => Ok(if cursor == MARKED { Status::Success } else { Status::Running }),
+            Op::WaitFor(_) => Ok(self.wait_for(node, entering)),
             Op::Data(data) => self.data(data).map(Status::from),
             Op::Tree(tree) => self.subtree(node, tree),
             Op::Control(control) => self.control(node, control, entering),
             // `tick` runs the first three, and their parents run the arms.
-            Op::Chain { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case | Op::Score(_) => Ok(Status::Failure),
+            Op::Chain { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case(_) | Op::Score(_) => Ok(Status::Failure),
         }
     }
 
@@ -230,7 +230,7 @@ impl<'a> Runner<'a> {
     #[cold]
     fn fail(&mut self, node: &Node, trap: Trap) -> Status {
         self.report_fault(node, trap);
-        self.cut(node);
+        self.interrupt(node);
         Status::Failure
     }
 
@@ -249,17 +249,17 @@ impl<'a> Runner<'a> {
         self.words[node.at] != 0
     }
 
-    /// The node's second word.
-    fn extra(&mut self, node: &Node) -> &mut u64 {
-        &mut self.words[node.at + 1]
+    /// The word of a slot, by its position in the node's spec.
+    fn slot(&mut self, node: &Node, index: usize) -> &mut u64 {
+        &mut self.words[node.at + 1 + index]
     }
 
     fn is_due(&mut self, node: &Node) -> bool {
-        self.host.now() >= Timestamp::from_micros(*self.extra(node))
+        self.host.now() >= Timestamp::from_micros(*self.slot(node, 0))
     }
 
     fn set_deadline(&mut self, node: &Node, micros: u64) {
-        *self.extra(node) = deadline(self.host.now(), micros).as_micros();
+        *self.slot(node, 0) = deadline(self.host.now(), micros).as_micros();
     }
 
     fn env(&mut self) -> Env<'_> {

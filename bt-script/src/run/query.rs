@@ -5,15 +5,16 @@ use std::cmp::Ordering;
 use bt_core::__private::command::Query;
 use bt_core::__private::leaf::Call;
 use bt_core::{Timestamp, Wake};
+use bt_lang::spec::WakeRule;
 
-use super::{MARKED, Runner};
+use super::Runner;
 use crate::fault::Done;
 use crate::program::{Event, Node, Op};
 
 impl Runner<'_> {
-    pub(super) fn ask(&mut self, node: &Node, query: &mut Query<'_>) {
+    pub(super) fn query(&mut self, node: &Node, query: &mut Query<'_>) {
         if node.op.is_arm() {
-            self.ask_running(node, query);
+            self.query_running(node, query);
         } else if !self.is_running(node) {
             query.needs(Wake::Now);
         } else if let Err(trap) = self.answer(node, query) {
@@ -22,45 +23,51 @@ impl Runner<'_> {
         }
     }
 
-    fn ask_running(&mut self, node: &Node, query: &mut Query<'_>) {
+    fn query_running(&mut self, node: &Node, query: &mut Query<'_>) {
         for child in &node.children {
             if child.op.is_arm() || self.is_running(child) {
-                self.ask(child, query);
+                self.query(child, query);
             }
         }
     }
 
     fn answer(&mut self, node: &Node, query: &mut Query<'_>) -> Done {
-        let (cursor, child_runs) =
-            (self.words[node.at], node.children.first().is_some_and(|child| self.is_running(child)));
         match &node.op {
             Op::Leaf(leaf) if leaf.is_tree || matches!(query, Query::Wake(_)) => {
                 self.hook(node, leaf, Call::Ask(query))?;
             }
             Op::Tree(tree) => {
                 return self.staged(node, &tree.staging, false, |runner| {
-                    runner.ask_root(&node.children[0], &tree.detached, query)
+                    runner.query_root(&node.children[0], &tree.detached, query)
                 });
             }
-            Op::Delay(_) | Op::Cooldown { .. } if child_runs => {}
-            Op::Wait { .. } | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } => {
-                query.needs(Wake::At(Timestamp::from_micros(*self.extra(node))))
-            }
-            Op::WaitFor(event) if self.hears(event, query)? || cursor == MARKED => {
-                self.words[node.at] = MARKED;
+            Op::WaitFor(event) if self.hears(event, query)? || *self.slot(node, 0) != 0 => {
+                *self.slot(node, 0) = 1;
                 query.needs(Wake::Now);
             }
             Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
-            // These poll, unless the child that runs is one that nothing can displace.
-            Op::Reactive { .. } | Op::Guarded { .. } | Op::ReactiveSwitch | Op::Loop { .. } if !child_runs => {
-                query.needs(Wake::Now)
-            }
-            Op::Best { .. } | Op::Control(_) | Op::Watchdog => query.needs(Wake::Now),
-            Op::ReactiveParallel if !node.children.iter().all(|child| self.is_running(child)) => query.needs(Wake::Now),
-            _ => {}
+            _ => query.needs(self.own_wake(node)),
         }
-        self.ask_running(node, query);
+        self.query_running(node, query);
         Ok(())
+    }
+
+    /// When a running node needs a tick, whatever its children need.
+    fn own_wake(&mut self, node: &Node) -> Wake {
+        let first_runs = node.children.first().is_some_and(|child| self.is_running(child));
+        match node.wake {
+            WakeRule::ChildElseDeadline | WakeRule::ChildElseNow | WakeRule::FirstChildElseNow if first_runs => {
+                Wake::OnEvent
+            }
+            WakeRule::AllChildrenElseNow if node.children.iter().all(|child| self.is_running(child)) => Wake::OnEvent,
+            WakeRule::Child | WakeRule::Event | WakeRule::User => Wake::OnEvent,
+            WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
+                Wake::At(Timestamp::from_micros(*self.slot(node, 0)))
+            }
+            WakeRule::ChildElseNow | WakeRule::FirstChildElseNow | WakeRule::AllChildrenElseNow | WakeRule::Now => {
+                Wake::Now
+            }
+        }
     }
 
     fn hears(&mut self, Event { name, ops, is, key }: &Event, query: &mut Query<'_>) -> Done<bool> {

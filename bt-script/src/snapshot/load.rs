@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bt_core::__private::snapshot::{Done, Slot, Source, Stop};
 use bt_core::Timestamp;
+use bt_lang::spec::{ChildUse, Kind, Life};
 
-use super::{MEMORY, STATE, Schema, is_counted, parts, runs_many};
-use crate::program::{Detached, Node, Op, Trigger, UserNode};
-use crate::run::{MARKED, State};
+use super::Schema;
+use crate::program::{Node, Op};
+use crate::run::State;
 use crate::types::savers::Reader;
 
 struct Loading<'a, 'r> {
@@ -24,43 +25,10 @@ pub(super) fn tree(schema: Schema<'_>, source: &mut Reader<'_>) -> Done<State> {
     Ok(loading.state)
 }
 
-/// Whether it can be running with no child that is.
-fn waits_by_itself(op: &Op) -> bool {
-    match op {
-        Op::Leaf(leaf) => !leaf.is_condition,
-        Op::Cooldown { wait, .. } => *wait,
-        _ => matches!(
-            op,
-            Op::Wait { .. } | Op::WaitFor(_) | Op::Delay(_) | Op::Listen(_) | Op::Loop { .. } | Op::Each(_)
-        ),
-    }
-}
-
 impl Loading<'_, '_> {
-    fn set_extra(&mut self, node: &Node, value: u64) {
-        self.state.words[node.at + 1] = value;
-    }
-
-    fn count(&mut self) -> Done<u64> {
-        u32::load(self.source).map(u64::from)
-    }
-
-    fn deadline(&mut self, node: &Node) -> Done {
-        Timestamp::load(self.source).map(|deadline| self.set_extra(node, deadline.as_micros()))
-    }
-
-    fn mark(&mut self, node: &Node) -> Done {
-        bool::load(self.source).map(|marked| self.state.words[node.at] = if marked { MARKED } else { 1 })
-    }
-
     fn cell(&mut self, cell: usize) -> Done {
         let (saver, index) = self.schema.cell(cell)?;
         (saver.load)(&mut *self.state.boxes[index], self.source)
-    }
-
-    fn store(&mut self, user: &UserNode, part: usize) -> Done {
-        let Some(store) = user.store else { return Ok(()) };
-        (self.schema.node(user)?[part].load)(&mut *self.state.boxes[store], self.source)
     }
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
@@ -68,106 +36,68 @@ impl Loading<'_, '_> {
     }
 
     fn memory(&mut self, node: &Node) -> Done {
-        match &node.op {
-            Op::ResumingChain { .. } | Op::Rotate { .. } => {
-                self.source.index(node.children.len()).map(|index| self.set_extra(node, index.into()))?
-            }
-            Op::Once { .. } => bool::load(self.source).map(|spent| self.set_extra(node, spent.into()))?,
-            Op::Cooldown { .. } => self.deadline(node)?,
-            Op::Leaf(user) | Op::Control(user) => self.store(user, MEMORY)?,
-            Op::Detached(detached) => self.detached(node, detached)?,
-            Op::Tree(tree) => self.lets(tree.lets.clone())?,
-            _ => {}
-        }
+        self.slots(node, Life::Kept)?;
         node.children.iter().try_for_each(|child| self.memory(child))
     }
 
-    fn detached(&mut self, node: &Node, Detached { bindings, trigger }: &Detached) -> Done {
-        let Trigger::Timer { slots, first_cell, .. } = trigger else {
-            let listens = bool::load(self.source)?;
-            self.set_extra(node, listens.into());
-            return bindings.iter().filter(|_| listens).try_for_each(|binding| self.cell(binding.cell));
-        };
-        let count = self.source.index(slots + 1)?;
-        self.set_extra(node, count.into());
-        (0..usize::from(count)).try_for_each(|slot| {
-            self.state.words[node.at + 2 + slot] = Timestamp::load(self.source)?.as_micros();
-            (first_cell + slot * bindings.len()..).take(bindings.len()).try_for_each(|cell| self.cell(cell))
-        })
-    }
-
-    /// Reads 0, or else `place` and the node's run. Says which.
-    fn maybe_run(&mut self, node: &Node, place: u64) -> Done<bool> {
-        match self.count()? {
-            0 => Ok(false),
-            read if read == place => self.run(node).map(|()| true),
+    /// Reads 0, or else `place` and the node's run.
+    fn maybe_run(&mut self, node: &Node, place: u32) -> Done {
+        match u32::load(self.source)? {
+            0 => Ok(()),
+            read if read == place => self.run(node),
             _ => Err(Stop),
         }
     }
 
     fn run(&mut self, node: &Node) -> Done {
+        let program = self.schema.program;
+        let spec = program.spec(node);
         self.state.words[node.at] = 1;
-        self.values(node)?;
-        if runs_many(&node.op) {
-            return self.each_child(node);
+        self.slots(node, Life::Running)?;
+        if spec.children.contains(&ChildUse::Concurrent) {
+            return node.children.iter().zip(1..).try_for_each(|(child, place)| self.maybe_run(child, place));
         }
-        let place = if node.children.is_empty() { 0 } else { self.count()? };
+        let place = if node.children.is_empty() { 0 } else { u32::load(self.source)? as usize };
         let Some(position) = place.checked_sub(1) else {
-            return match &node.op {
-                Op::Wait { .. } | Op::Delay(_) => self.deadline(node),
-                op if waits_by_itself(op) => Ok(()),
-                _ => Err(Stop),
-            };
+            return if spec.waits_by_itself() { self.slots(node, Life::BeforeChild) } else { Err(Stop) };
         };
-        let (index, child) = parts(node).nth(position as usize).ok_or(Stop)?;
-        match node.op {
-            Op::Listen(_) | Op::Poke | Op::Detached(_) => return Err(Stop),
-            Op::Watchdog if index != 1 => return Err(Stop),
-            Op::ResumingChain { .. } | Op::Rotate { .. } if self.state.words[node.at + 1] != index as u64 => {
-                return Err(Stop);
-            }
-            _ if index > 0 => self.state.words[node.at] = index as u64 + 1,
-            _ => {}
+        let (index, child) = node.parts().nth(position).ok_or(Stop)?;
+        let disagrees = |(kind, at): (Kind, usize)| kind == Kind::ChildIndex && self.state.words[at] != index as u64;
+        if !spec.children[position].outlasts_a_tick() || program.slots(node, Life::Kept).any(disagrees) {
+            return Err(Stop);
         }
+        self.state.words[node.at] = index as u64 + 1;
         self.run(child)
     }
 
-    fn each_child(&mut self, node: &Node) -> Done {
-        let mut ended = 0;
-        for (child, place) in node.children.iter().zip(1..) {
-            ended += u64::from(!self.maybe_run(child, place)?);
-        }
-        match node.op {
-            Op::Parallel { successes, .. } if successes as usize == node.children.len() => self.set_extra(node, ended),
-            Op::Parallel { failures, .. } if failures as usize == node.children.len() => {
-                self.set_extra(node, ended << 32)
+    fn slots(&mut self, node: &Node, life: Life) -> Done {
+        for (kind, at) in self.schema.program.slots(node, life) {
+            match kind {
+                Kind::Flag => self.state.words[at] = bool::load(self.source)?.into(),
+                Kind::Count(max) => self.state.words[at] = u32::load(self.source)?.min(max).into(),
+                Kind::ChildIndex => self.state.words[at] = self.source.index(node.children.len())?.into(),
+                Kind::Deadline => self.state.words[at] = Timestamp::load(self.source)?.as_micros(),
+                Kind::Key(index) => self.cell(node.op.bindings()[index].cell)?,
+                Kind::Timers(capacity) => {
+                    let pending = self.source.index(capacity + 1)?;
+                    self.state.words[at] = pending.into();
+                    for timer in 0..usize::from(pending) {
+                        self.state.words[at + 1 + timer] = Timestamp::load(self.source)?.as_micros();
+                        node.op.timer_cells(timer).try_for_each(|cell| self.cell(cell))?;
+                    }
+                }
+                Kind::Subscription => {
+                    let listens = bool::load(self.source)?;
+                    self.state.words[at] = listens.into();
+                    node.op.bindings().iter().filter(|_| listens).try_for_each(|binding| self.cell(binding.cell))?;
+                }
+                Kind::User => match (&node.op, self.schema.store(node, life)?) {
+                    (_, Some((saver, index))) => (saver.load)(&mut *self.state.boxes[index], self.source)?,
+                    (Op::Tree(tree), _) if life == Life::Kept => self.lets(tree.lets.clone())?,
+                    _ => {}
+                },
             }
-            _ => {}
         }
         Ok(())
-    }
-
-    fn values(&mut self, node: &Node) -> Done {
-        match &node.op {
-            Op::Loop { limit: Some(_), .. } => self.count().map(|left| self.set_extra(node, left)),
-            Op::Each(each) => {
-                let (index, length) = (self.count()?, self.count()?);
-                self.set_extra(node, index.min(length.saturating_sub(1)) | length << 32);
-                each.kept.as_ref().map_or(Ok(()), |_| self.mark(node))
-            }
-            &Op::Parallel { successes, failures, .. } => {
-                let mut count = |needed| {
-                    if is_counted(needed, node) { self.count().map(|count| count.min(needed.into())) } else { Ok(0) }
-                };
-                let both = count(successes)? | count(failures)? << 32;
-                self.set_extra(node, both);
-                Ok(())
-            }
-            Op::Timeout(_) => self.deadline(node),
-            Op::With(bindings) => bindings.iter().try_for_each(|binding| self.cell(binding.cell)),
-            Op::WaitFor(_) => self.mark(node),
-            Op::Leaf(user) | Op::Control(user) => self.store(user, STATE),
-            _ => Ok(()),
-        }
     }
 }

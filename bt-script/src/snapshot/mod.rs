@@ -4,15 +4,12 @@ mod load;
 mod save;
 
 use bt_core::__private::snapshot::{Done, Sink, Source, Stop, Whole};
+use bt_lang::spec::Life;
 
 use crate::instance::Instance;
-use crate::program::{Node, Op, Program, UserNode};
+use crate::program::{Node, Program};
 use crate::run::State;
 use crate::types::savers::{Reader, Saver, Savers, Writer};
-
-/// The positions of a listed node's two savers.
-const MEMORY: usize = 0;
-const STATE: usize = 1;
 
 /// What saving and loading both need.
 #[derive(Clone, Copy)]
@@ -29,9 +26,11 @@ impl Schema<'_> {
         Ok((*saver, layout.stores.len() + cell))
     }
 
-    /// The savers of a listed node's memory and state.
-    fn node(self, user: &UserNode) -> Done<[Saver; 2]> {
-        self.savers.nodes.get(user.index).copied().flatten().ok_or(Stop)
+    /// The saver of a listed node's memory or state, and where in the agent's boxes that is, if it has a box.
+    fn store(self, node: &Node, life: Life) -> Done<Option<(Saver, usize)>> {
+        let Some((user, store)) = node.op.user().and_then(|user| Some((user, user.store?))) else { return Ok(None) };
+        let [memory, state] = self.savers.nodes.get(user.index).copied().flatten().ok_or(Stop)?;
+        Ok(Some((if life == Life::Kept { memory } else { state }, store)))
     }
 
     /// The first key or node that has no saver.
@@ -42,16 +41,13 @@ impl Schema<'_> {
         }
         let mut nodes = vec![&self.program.root];
         while let Some(node) = nodes.pop() {
-            let part = match &node.op {
-                Op::Leaf(user) | Op::Control(user) if user.store.is_some() && self.node(user).is_err() => {
-                    "the state or memory"
-                }
-                Op::With(bindings) if bindings.iter().any(|key| unsaved(key.cell)) => "a key",
-                Op::Detached(detached) if detached.bindings.iter().any(|key| unsaved(key.cell)) => "a key",
-                _ => {
-                    nodes.extend(node.children.iter().rev());
-                    continue;
-                }
+            let part = if self.store(node, Life::Kept).is_err() {
+                "the state or memory"
+            } else if node.op.bindings().iter().any(|key| unsaved(key.cell)) {
+                "a key"
+            } else {
+                nodes.extend(node.children.iter().rev());
+                continue;
             };
             let entry = &self.program.layout.outline[node.id as usize];
             return Some(format!("{part} of `{}({})`, on line {},", entry.name, entry.args, entry.place[1]));
@@ -63,24 +59,6 @@ impl Schema<'_> {
     fn own_lets(self) -> std::ops::Range<usize> {
         0..self.program.layout.lets.iter().take_while(|key| !key.path.contains('.')).count()
     }
-}
-
-/// The children of `node`, with each arm's own in its place, and the index of the child that each belongs to.
-fn parts(node: &Node) -> impl Iterator<Item = (usize, &Node)> {
-    node.children.iter().enumerate().flat_map(|(index, child)| {
-        let parts = if child.op.is_arm() { &child.children[..] } else { std::slice::from_ref(child) };
-        parts.iter().map(move |part| (index, part))
-    })
-}
-
-/// Whether several of its children may be running.
-fn runs_many(op: &Op) -> bool {
-    matches!(op, Op::Parallel { .. } | Op::ReactiveParallel | Op::Control(_))
-}
-
-/// A `Parallel` saves a count only for a quorum between one and all. Otherwise it follows from which children run.
-fn is_counted(needed: u32, node: &Node) -> bool {
-    needed > 1 && (needed as usize) < node.children.len()
 }
 
 #[doc(hidden)]

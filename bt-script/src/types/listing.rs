@@ -61,7 +61,8 @@ impl Registry {
         get: Getter,
         get_mut: GetterMut,
     ) {
-        let (owner, ty) = (<T as Data<D>>::register(self).to_string(), <F as Data<D>>::register(self).to_string());
+        let owner = <T as Data<D>>::register(self).to_string();
+        let ty = <F as Data<D>>::register(self).to_string();
         let name = name.trim_start_matches("r#");
         self.fields.insert((owner, name.into()), (get, get_mut));
         let field = manifest::Field { name: name.into(), ty };

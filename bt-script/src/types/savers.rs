@@ -96,7 +96,8 @@ impl Source for Reader<'_> {
     }
 
     fn read<V, S: for<'de> DeserializeSeed<'de, Value = V>>(&mut self, seed: S) -> Done<V> {
-        let (mut seed, mut value) = (Some(seed), None);
+        let mut seed = Some(seed);
+        let mut value = None;
         self.0.read_erased(&mut |from| {
             seed.take().map(|seed| seed.deserialize(from)).transpose().map(|read| value = read)
         })?;

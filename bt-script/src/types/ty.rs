@@ -134,7 +134,9 @@ impl Ty {
 /// Cuts generic arguments at the commas outside their own angle brackets.
 fn split_arguments(tokens: &[Token]) -> Vec<&[Token]> {
     let mut parts = Vec::new();
-    let (mut start, mut end, mut open) = (0, 0, 0_isize);
+    let mut start = 0;
+    let mut end = 0;
+    let mut open = 0_isize;
     for piece in split_at_commas(tokens) {
         open += piece.iter().map(|token| isize::from(token.is("<")) - isize::from(token.is(">"))).sum::<isize>();
         end += piece.len();

@@ -59,8 +59,8 @@ fn choices(param: &Param) -> &'static [&'static str] {
 
 fn upstream(built_in: &BuiltIn) -> Json {
     let row = catalogue::find(built_in.row);
-    let doc = row.map_or("", |row| row.rule.summary);
-    let mut node = definition(built_in.name, built_in.children, row.is_some_and(is_condition), doc);
+    let doc = row.map(Row::description).unwrap_or_default();
+    let mut node = definition(built_in.name, built_in.children, row.is_some_and(is_condition), &doc);
     let params = row.map_or(&[][..], |row| row.params);
     let args = built_in.args.iter().map(|&(name, ty)| {
         let options: Vec<String> = match name {
@@ -78,13 +78,13 @@ fn upstream(built_in: &BuiltIn) -> Json {
     node
 }
 
-fn own(row: &Row) -> Json {
+fn own(row: &'static Row) -> Json {
     let children = match row.children {
         Children::None | Children::TreeName => Some(0),
         Children::Exactly(children) => Some(children.len()),
         Children::Many => None,
     };
-    let doc = format!("{}\n\n`{}`", row.rule.summary, row.usage());
+    let doc = format!("{}\n\n`{}`", row.description(), row.usage());
     let mut node = definition(&format!("{OWN_PREFIX}{}", row.name), children, is_condition(row), &doc);
     let params = row.params.iter().map(|param| {
         let ty = match param.kind {

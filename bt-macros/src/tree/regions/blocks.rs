@@ -36,6 +36,12 @@ impl Blocks {
         quote!(break #label)
     }
 
+    /// Adds a jump to `label`.
+    pub fn go(&mut self, label: Label) {
+        let jump = self.jump(label);
+        self.add(quote!(#jump;));
+    }
+
     pub fn place(&mut self, label: Label) {
         self.parts.push((label, TokenStream::new()));
     }

@@ -4,20 +4,22 @@ use bt_lang::ir::{Node, Op, Operand, Outcome};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::blocks::Label;
 use super::flat::{Exits, Flat, LastWork};
+use crate::tree::{memory, sites};
 
-impl Flat<'_, '_> {
+impl Flat<'_> {
     pub(super) fn chain(&mut self, children: &[Node], go_on: Outcome, own: Exits) {
         for child in children {
             let next = self.tick.label();
             self.node(child, own.but(go_on, next));
             self.tick.place(next);
         }
-        self.go(own.on(go_on));
+        self.tick.go(own.on(go_on));
     }
 
     pub(super) fn resuming_chain(&mut self, node: &Node, go_on: Outcome, own: Exits) -> LastWork {
-        let cursor = self.machine.memory_of(node);
+        let cursor = memory::of(self.unit, node);
         let labels = self.jump_table(node, &cursor);
         for (index, child) in node.children.iter().enumerate() {
             let position = Literal::usize_unsuffixed(index);
@@ -29,10 +31,11 @@ impl Flat<'_, '_> {
     }
 
     /// Jumps to the label of the child at `index`, and gives the labels to place.
-    fn jump_table(&mut self, node: &Node, index: &TokenStream) -> Vec<super::blocks::Label> {
+    fn jump_table(&mut self, node: &Node, index: &TokenStream) -> Vec<Label> {
         let labels: Vec<_> = node.children.iter().map(|_| self.tick.label()).collect();
         let arms = labels.iter().enumerate().skip(1).map(|(index, &label)| {
-            let (index, jump) = (Literal::usize_unsuffixed(index), self.tick.jump(label));
+            let index = Literal::usize_unsuffixed(index);
+            let jump = self.tick.jump(label);
             quote!(#index => #jump,)
         });
         let table = quote!(match #index { #(#arms)* _ => {} });
@@ -48,14 +51,16 @@ impl Flat<'_, '_> {
     }
 
     pub(super) fn rotate(&mut self, node: &Node, rewind_on_halt: bool, own: Exits) -> LastWork {
-        let (cursor, last) = (self.machine.memory_of(node), Literal::usize_unsuffixed(node.children.len() - 1));
+        let cursor = memory::of(self.unit, node);
+        let last = Literal::usize_unsuffixed(node.children.len() - 1);
         self.one_of(node, &cursor, own);
         let halted = if rewind_on_halt { quote!(#cursor = 0;) } else { TokenStream::new() };
         LastWork { halted, ..LastWork::on_result(quote!(#cursor = if #cursor < #last { #cursor + 1 } else { 0 };)) }
     }
 
     pub(super) fn random_choice(&mut self, node: &Node, weights: Option<&Operand>, own: Exits) {
-        let (pick, none) = (self.machine.pick(node, weights), self.tick.jump(own.failure));
+        let pick = sites::pick(self.scope, self.out, node, weights);
+        let none = self.tick.jump(own.failure);
         let index = quote!((match #pick { ::core::option::Option::Some(__index) => __index, ::core::option::Option::None => #none }));
         self.one_of(node, &index, own);
     }
@@ -72,12 +77,13 @@ impl Flat<'_, '_> {
                 _ => self.node(child, own),
             }
         }
-        self.go(own.failure);
+        self.tick.go(own.failure);
     }
 
     /// Runs `body` if `test` succeeds, and otherwise goes on to the code that is added next.
     fn case(&mut self, test: &Node, body: &Node, own: Exits) {
-        let (success, failure) = (self.tick.label(), self.tick.label());
+        let success = self.tick.label();
+        let failure = self.tick.label();
         self.node(test, Exits { success, failure, ..own });
         self.tick.place(success);
         self.node(body, own);

@@ -1,132 +1,114 @@
 //! `behavior3::Delay` and `behavior3::Listen`, whose children are run by their tree and not by their parent.
 
 use bt_lang::ir::{Detached, Node, Op, Trigger};
-use proc_macro2::TokenStream;
+use bt_lang::spec::Kind;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::Code;
 use super::flat::{Exits, Flat};
-use crate::tree::machine::{Machine, Services, running};
+use super::{Code, RUNNING, one_tick};
+use crate::tree::output::Output;
+use crate::tree::scope::Scope;
+use crate::tree::unit::Unit;
+use crate::tree::{memory, sites, state};
 
-fn in_order(mut statements: Vec<(u32, TokenStream)>) -> TokenStream {
-    statements.sort_by_key(|(node, _)| *node);
-    statements.into_iter().map(|(_, statement)| statement).collect()
+fn key_names(unit: &Unit<'_>, node: &Node) -> Vec<Ident> {
+    (0..node.op.bindings().len()).map(|index| unit.bound_key(node.id, index)).collect()
 }
 
-impl Flat<'_, '_> {
+pub(in crate::tree) fn has_listeners(unit: &Unit<'_>) -> bool {
+    unit.analysis.specs.values().flat_map(|spec| &spec.slots).any(|slot| slot.kind == Kind::Subscription)
+}
+
+impl Flat<'_> {
     pub(super) fn detached(&mut self, node: &Node, detached: &Detached, own: Exits) {
-        let (fail, machine) = (self.tick.jump(own.failure), &mut *self.machine);
-        let names: Vec<_> = (0..detached.bindings.len()).map(|index| machine.bound_key((node.id, index))).collect();
-        let values: Vec<_> = detached
-            .bindings
-            .iter()
-            .enumerate()
-            .map(|(index, binding)| machine.binding(node, index, binding))
-            .collect();
-        let bind = quote!(#(let ::core::option::Option::Some(#names) = #values else { #fail };)*);
-        let (memory, keys) = (machine.memory_of(node), quote!((#(#names,)*)));
+        let fail = self.tick.jump(own.failure);
+        let bind = sites::bind_keys(self.scope, self.out, node, &fail);
+        let keys = key_names(self.unit, node);
+        let memory = memory::of(self.unit, node);
         let entry = match &detached.trigger {
             Trigger::Timer { duration, .. } => {
-                let (now, micros) = (machine.now(node), machine.micros(node, "duration", duration));
-                let report = machine.tell_report(node, &quote!(Fault(__bt::detached::FULL)));
+                let now = sites::now(self.unit);
+                let micros = sites::micros(self.scope, self.out, node, "duration", duration);
+                let report = self.unit.tell_report(node, &quote!(Fault(__bt::detached::FULL)));
                 quote! {
                     if #memory.is_full() { #report #fail }
                     let __micros = #micros;
                     #bind
                     let __deadline = __bt::number::deadline(#now, __micros);
-                    #memory.set(__deadline, #keys);
+                    #memory.set(__deadline, (#(#keys,)*));
                 }
             }
             Trigger::Event { .. } => {
-                quote!(#memory = ::core::option::Option::None; #bind #memory = ::core::option::Option::Some(#keys);)
+                quote!(#memory = ::core::option::Option::None; #bind #memory = ::core::option::Option::Some((#(#keys,)*));)
             }
         };
-        machine.serve_later(node, detached);
         self.tick.add(quote!({ #entry }));
-        self.go(own.success);
+        self.tick.go(own.success);
     }
 }
 
-impl Machine<'_> {
-    /// Generates the child, which has the node's own keys and no ancestor's.
-    fn serve_later(&mut self, node: &Node, Detached { bindings, trigger }: &Detached) {
-        let own = bindings.iter().enumerate().map(|(index, binding)| ((node.id, index), self.input.rust(&binding.ty)));
-        let outer = std::mem::replace(&mut self.bound_keys, own.collect());
-        let names: Vec<_> = self.bound_keys.iter().map(|(key, _)| self.bound_key(*key)).collect();
-        let (memory, child) = (self.memory_of(node), self.one_tick(&node.children[0], true));
+/// Wraps the root's code in what the tree does for its detached nodes, if it has any.
+pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code) -> Code {
+    let unit = scope.unit;
+    let mut fire_timers = TokenStream::new();
+    let mut listeners = TokenStream::new();
+    let mut deadlines = TokenStream::new();
+    for node in root.walk() {
+        let Op::Detached(Detached { bindings, trigger }) = &node.op else { continue };
+        // The child has the node's own keys, and no ancestor's.
+        let inner = scope.inside(node);
+        let child = one_tick(&inner, out, &node.children[0], true);
+        let memory = memory::of(unit, node);
+        let names = key_names(unit, node);
         let lend = quote!(let (#(#names,)*) = &mut __keys;);
-        match trigger {
-            Trigger::Timer { .. } => {
-                let now = self.now(node);
-                let fire = quote! {
-                    if !#memory.is_empty() {
-                        let __now = #now;
-                        while let ::core::option::Option::Some(mut __keys) = #memory.take_due(__now) { #lend #child }
-                    }
-                };
-                self.services.timers.push((node.id, fire));
-                // After every listener, since one may set a timer.
-                self.services.answers.push((u32::MAX, quote!(#memory.ask(__query);)));
-            }
-            Trigger::Event { name, keys } => {
-                let hears = self.hears_named(node, name, bindings.first(), keys);
-                let answer = quote! {
-                    if let ::core::option::Option::Some(mut __keys) = #memory.take() {
-                        #lend
-                        if #hears #child
-                        #memory = ::core::option::Option::Some(__keys);
-                    }
-                };
-                self.services.answers.push((node.id, answer));
-            }
-        }
-        self.bound_keys = outer;
-    }
-
-    pub(in crate::tree) fn has_listeners(&self) -> bool {
-        self.tree
-            .root
-            .walk()
-            .any(|node| matches!(node.op, Op::Detached(Detached { trigger: Trigger::Event { .. }, .. })))
-    }
-
-    /// Wraps the root's code in what the tree does for its detached nodes, if it has any.
-    pub(super) fn serve(&mut self, code: Code) -> Code {
-        let Services { timers, answers } = std::mem::take(&mut self.services);
-        if answers.is_empty() {
-            return code;
-        }
-        let (timers, answers) = (in_order(timers), in_order(answers));
-        let (params, args, probe) = (self.params(), self.args(), &self.env.probe);
-        self.functions.extend(quote! {
-            fn serve<__P: __bt::probe::Probe>(__query: &mut __bt::command::Query<'_>, #params #probe: &mut __P) { #answers }
-        });
-        let listens = self.has_listeners();
-        let announce = |name: TokenStream| {
-            listens.then(|| quote!(Self::serve(&mut __bt::command::Query::own(__bt::detached::#name), #args #probe);))
-        };
-        let [before, after, ended, interrupted] =
-            [quote!(BEFORE), quote!(AFTER), quote!(ended(__status)), quote!(INTERRUPTED)].map(announce);
-        let Code { rest, variants, tick, halt, ask } = code;
-        let (idle, running) = (rest.pattern.clone(), running());
-        Code {
-            rest,
-            variants,
-            // The closure catches the root's `return`s.
-            tick: quote! {
-                #timers
-                if ::core::matches!(__state, #idle) { #before }
-                let __status = (|| -> __core::Status { #tick })();
-                if __status != #running { #after #ended }
-                __status
-            },
-            halt: quote!(if !::core::matches!(__state, #idle) { #interrupted } #halt),
-            ask: quote! {
-                __state => {
-                    Self::serve(__query, #args #probe);
-                    match __state { #ask _ => __query.needs(__core::Wake::Now) }
+        if let Trigger::Event { name, keys } = trigger {
+            let hears = sites::hears_named(&inner, out, node, name, bindings.first(), keys);
+            listeners.extend(quote! {
+                if let ::core::option::Option::Some(mut __keys) = #memory.take() {
+                    #lend
+                    if #hears #child
+                    #memory = ::core::option::Option::Some(__keys);
                 }
-            },
+            });
+        } else {
+            let now = sites::now(unit);
+            deadlines.extend(quote!(#memory.ask(__query);));
+            fire_timers.extend(quote! {
+                if !#memory.is_empty() {
+                    let __now = #now;
+                    while let ::core::option::Option::Some(mut __keys) = #memory.take_due(__now) { #lend #child }
+                }
+            });
         }
+    }
+    if listeners.is_empty() && deadlines.is_empty() {
+        return code;
+    }
+    let head = scope.signature("serve", root.id, &quote!(__query: &mut __bt::command::Query<'_>));
+    // Deadlines come after every listener, since one may set a timer.
+    out.functions.extend(quote!(#head { #listeners #deadlines }));
+    let announce = |name: TokenStream| {
+        let call = scope.call("serve", root.id, &quote!(&mut __bt::command::Query::own(__bt::detached::#name)));
+        (!listeners.is_empty()).then(|| quote!(#call;))
+    };
+    let before = announce(quote!(BEFORE));
+    let after = announce(quote!(AFTER));
+    let ended = announce(quote!(ended(__status)));
+    let interrupted = announce(quote!(INTERRUPTED));
+    let serve = scope.call("serve", root.id, &quote!(__query));
+    let is_idle = state::is_idle(unit, root.id, &quote!(__state));
+    let Code { tick, halt, query } = code;
+    Code {
+        // The closure catches the root's `return`s.
+        tick: quote! {
+            #fire_timers
+            if #is_idle { #before }
+            let __status = (|| -> __core::Status { #tick })();
+            if __status != #RUNNING { #after #ended }
+            __status
+        },
+        halt: quote!(if !#is_idle { #interrupted } #halt),
+        query: quote!(#serve; #query),
     }
 }

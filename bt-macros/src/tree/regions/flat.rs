@@ -1,15 +1,22 @@
-//! A flat region: one enum, and one function that jumps to where the tree was waiting.
+//! A flat region: one function that jumps to where the tree was waiting, and one that halts from there.
 //!
 //! Each node adds its code in source order, and leaves it by a jump to one of its parent's labels.
 //! Counters live in local variables, and are stored in the variant only while the tree waits.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use bt_lang::ir::{Node, NodeId, Op, Outcome};
+use bt_lang::spec::Life;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::blocks::{Blocks, Label};
-use super::{Code, Field, Holds, Variant, plan};
-use crate::tree::machine::{Machine, status};
+use super::status;
+use crate::tree::analysis::{Field, Region, Variant};
+use crate::tree::output::Output;
+use crate::tree::scope::Scope;
+use crate::tree::unit::Unit;
+use crate::tree::{memory, state};
 
 /// Where a node goes when it ends, and where a halt goes after it.
 #[derive(Clone, Copy)]
@@ -36,103 +43,110 @@ impl Exits {
     }
 }
 
-pub(super) struct Flat<'m, 'a> {
-    pub machine: &'m mut Machine<'a>,
-    pub root: NodeId,
+/// The two functions of one region, as they are written.
+pub(super) struct Flat<'a> {
+    pub unit: &'a Unit<'a>,
+    pub scope: &'a Scope<'a>,
+    pub out: &'a mut Output,
+    region: &'a Region,
     pub tick: Blocks,
     pub halt: Blocks,
-    /// The statement that makes the region idle.
-    pub clear: TokenStream,
-    /// The counters of the current node's ancestors: each one's variable, and its field.
-    pub counters: Vec<(Ident, Field)>,
     pub locals: TokenStream,
     /// Whether a loop goes back to `'dispatch`.
     pub redispatches: bool,
-    variants: Vec<Variant>,
     resume_arms: TokenStream,
     halt_arms: TokenStream,
-    ask_arms: TokenStream,
 }
 
-/// What to do in a variant, with its fields bound.
-#[derive(Default)]
-pub(super) struct Arms {
-    /// Leaves by a jump or a return.
-    pub resume: TokenStream,
-    /// What comes before the ancestors are halted.
-    pub halt: TokenStream,
-    /// Empty for `Wake::Now`.
-    pub ask: TokenStream,
+/// The statements that deal with the variant in which a node waits.
+pub(super) struct Waiting {
+    /// Stores it, with its own fields from variables of their names.
+    pub store: TokenStream,
+    /// Binds its fields.
+    pub open: TokenStream,
+    /// With its fields bound, loads the counters and makes the region idle.
+    pub leave: TokenStream,
 }
 
-impl Machine<'_> {
-    pub(super) fn flat(&mut self, root: &Node) -> Code {
-        let rest = self.idle_variant(root.id);
-        let idle = &rest.value;
-        let mut flat = Flat {
-            machine: self,
-            root: root.id,
-            tick: Blocks::default(),
-            halt: Blocks::default(),
-            clear: quote!(*__state = #idle;),
-            counters: Vec::new(),
-            locals: TokenStream::new(),
-            redispatches: false,
-            variants: Vec::new(),
-            resume_arms: TokenStream::new(),
-            halt_arms: TokenStream::new(),
-            ask_arms: TokenStream::new(),
-        };
-        let (entry, exits) = (flat.tick.label(), flat.exits());
-        flat.tick.place(entry);
-        flat.node(root, exits);
-        for outcome in [Outcome::Success, Outcome::Failure] {
-            let status = status(outcome);
-            flat.tick.place(exits.on(outcome));
-            flat.tick.add(quote!(return #status;));
-        }
-        flat.halt.place(exits.halted);
-        let Flat { tick, halt, locals, redispatches, variants, resume_arms, halt_arms, ask_arms, .. } = flat;
-        let idle = &rest.pattern;
-        let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
-        let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
-        let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
-        Code { rest, variants, tick: quote!(#locals #tick), halt, ask: ask_arms }
+/// The local variable of `node`'s counter `name`.
+pub(super) fn counter(node: NodeId, name: &str) -> Ident {
+    format_ident!("{name}{node}")
+}
+
+pub(super) fn tick_and_halt(
+    scope: &Scope<'_>,
+    out: &mut Output,
+    root: &Node,
+    region: &Region,
+) -> (TokenStream, TokenStream) {
+    let mut flat = Flat {
+        unit: scope.unit,
+        scope,
+        out,
+        region,
+        tick: Blocks::default(),
+        halt: Blocks::default(),
+        locals: TokenStream::new(),
+        redispatches: false,
+        resume_arms: TokenStream::new(),
+        halt_arms: TokenStream::new(),
+    };
+    let entry = flat.tick.label();
+    let exits = flat.exits();
+    flat.tick.place(entry);
+    flat.node(root, exits);
+    for outcome in [Outcome::Success, Outcome::Failure] {
+        let status = status(outcome);
+        flat.tick.place(exits.on(outcome));
+        flat.tick.add(quote!(return #status;));
     }
+    flat.halt.place(exits.halted);
+    let Flat { tick, halt, locals, redispatches, resume_arms, halt_arms, .. } = flat;
+    let idle = state::idle_pattern(scope.unit, root.id);
+    let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
+    let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
+    let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
+    (quote!(#locals #tick), halt)
 }
 
-impl Flat<'_, '_> {
+impl<'a> Flat<'a> {
     fn exits(&mut self) -> Exits {
         Exits { success: self.tick.label(), failure: self.tick.label(), halted: self.halt.label() }
     }
 
     /// Adds the code that enters `node`.
     pub fn node(&mut self, node: &Node, exits: Exits) {
-        if plan::is_watcher(node) || (node.id != self.root && self.machine.cuts.contains(&node.id)) {
-            return self.nested(node, exits);
-        }
-        match &node.op {
-            Op::User { .. } | Op::Subtree(_) => self.user_leaf(node, exits),
-            Op::Const(_) | Op::Data(_) => self.instant(node, exits),
-            _ => self.inner(node, exits),
+        if node.id != self.region.root && self.unit.analysis.regions.contains_key(&node.id) {
+            self.nested(node, exits);
+        } else if node.op.path().is_some() {
+            self.user_leaf(node, exits);
+        } else if matches!(node.op, Op::Const(_) | Op::Data(_)) {
+            self.instant(node, exits);
+        } else {
+            self.inner(node, exits);
         }
     }
 
     /// A node with exits of its own, where it tells the observer and does its last work.
     fn inner(&mut self, node: &Node, outer: Exits) {
         let own = self.exits();
-        let counters = self.counters.len();
-        self.tick.add(self.machine.tell_enter(node));
-        let last_work = self.body(node, own);
-        self.counters.truncate(counters);
-        for (outcome, work) in [(Outcome::Success, last_work.success), (Outcome::Failure, last_work.failure)] {
-            let (tell, jump) = (self.machine.tell_result(node, &status(outcome)), self.tick.jump(outer.on(outcome)));
-            self.tick.place(own.on(outcome));
-            self.tick.add(quote!(#work #tell #jump;));
+        for slot in self.unit.spec(node).slots_of(Life::Running).filter(|_| !node.children.is_empty()) {
+            let variable = counter(node.id, slot.name);
+            let (ty, first_value) = state::plain_slot(slot.kind);
+            self.locals.extend(quote!(let mut #variable: #ty = #first_value;));
         }
-        let (work, tell, jump) = (last_work.halted, self.machine.tell_halt(node), self.halt.jump(outer.halted));
+        self.tick.add(self.unit.tell_enter(node));
+        let last_work = self.body(node, own);
+        for (outcome, work) in [(Outcome::Success, last_work.success), (Outcome::Failure, last_work.failure)] {
+            self.tick.place(own.on(outcome));
+            self.tick.add(work);
+            self.tick.add(self.unit.tell_result(node, &status(outcome).into_token_stream()));
+            self.tick.go(outer.on(outcome));
+        }
         self.halt.place(own.halted);
-        self.halt.add(quote!(#work #tell #jump;));
+        self.halt.add(last_work.halted);
+        self.halt.add(self.unit.tell_halt(node));
+        self.halt.go(outer.halted);
     }
 
     fn body(&mut self, node: &Node, own: Exits) -> LastWork {
@@ -153,70 +167,62 @@ impl Flat<'_, '_> {
             Op::Cooldown { duration, after, wait } => self.cooldown(node, duration, *after, *wait, own),
             Op::Once { forgiving } => return self.once(node, *forgiving, own),
             Op::Fresh => {
-                self.tick.add(self.machine.forget_below(node));
+                self.tick.add(memory::forget_below(self.unit, node));
                 self.node(&node.children[0], own);
             }
             Op::Assert { message, panic } => return self.assert(node, message, *panic, own),
             Op::Detached(detached) => self.detached(node, detached, own),
             Op::Poke => self.poke(node, own),
-            Op::Listen(event) => self.listen(node, event, own),
+            Op::Listen(_) => self.listen(node, own),
             Op::Wait { duration, jitter, strict } => self.wait(node, duration, jitter.as_ref(), *strict, own),
-            Op::WaitFor(event) => self.wait_for(node, event, own),
+            Op::WaitFor(_) => self.wait_for(node, own),
             // A node with a mistake, or an arm of one. Its children are still checked.
-            _ => self.chain(&node.children, Outcome::Success, own),
+            Op::Broken | Op::Case | Op::Score(_) => self.chain(&node.children, Outcome::Success, own),
+            // These are leaves or supervisors, which never come here.
+            Op::User { .. } | Op::Subtree(_) | Op::Const(_) | Op::Data(_) | Op::With(_) | Op::Timeout(_) => {}
+            Op::Reactive { .. } | Op::Prechecked { .. } | Op::Best { .. } | Op::Watchdog => {}
+            Op::Parallel { .. } | Op::ReactiveParallel => {}
         }
         LastWork::default()
     }
 
-    /// Adds a jump to `label`.
-    pub fn go(&mut self, label: Label) {
-        let jump = self.tick.jump(label);
-        self.tick.add(quote!(#jump;));
+    fn variant(&self, node: &Node) -> &'a Variant {
+        self.region.variant_of(node).expect("a node that waits in its code also does in its spec")
     }
 
-    /// Declares a counter that lasts while `node` runs, and gives its variable.
-    pub fn counter(&mut self, node: &Node, name: &str, ty: TokenStream) -> Ident {
-        let variable = format_ident!("{name}{}", node.id);
-        self.locals.extend(quote!(let mut #variable: #ty = ::core::default::Default::default();));
-        self.counters.push((variable.clone(), Field::new(&format!("saved_{variable}"), Holds::Copied(ty))));
-        variable
+    /// The statement that makes the region idle.
+    fn clear(&self) -> TokenStream {
+        let idle = state::idle(self.unit, self.region.root);
+        quote!(*__state = #idle;)
     }
 
-    /// A variant that holds the counters and `payload`.
-    pub fn variant(&self, node: &Node, payload: Option<Field>) -> Variant {
-        let name = node.name.rsplit("::<").last().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
-        let fields = self.counters.iter().map(|(_, field)| field.clone()).chain(payload).collect();
-        Variant::new(
-            self.root,
-            format_ident!("{}{}", name.trim_start_matches("r#"), format!("_{}", node.id)),
-            node.id,
-            fields,
-        )
+    pub fn waiting(&self, node: &Node) -> Waiting {
+        let variant = self.variant(node);
+        let variable = |field| {
+            let Field::Counter(owner, slot) = field else { return None };
+            Some(counter(owner, slot.name).into_token_stream())
+        };
+        let name = |field| state::field_name(self.unit, field);
+        let value = state::with_fields(self.unit, variant, |field| variable(field).unwrap_or_else(|| name(field)));
+        let counters = variant.fields.iter().filter_map(|&field| Some((variable(field)?, name(field))));
+        let loads = counters.map(|(variable, name)| quote!(#variable = *#name;));
+        let clear = self.clear();
+        Waiting {
+            store: quote!(*__state = #value;),
+            open: state::open(self.unit, variant),
+            leave: quote!(#(#loads)* #clear),
+        }
     }
 
-    /// The statement that stores `variant`, whose payload is in a variable of its field's name.
-    pub fn store(&self, variant: &Variant) -> TokenStream {
-        let counters = self.counters.iter().map(|(variable, Field { name, .. })| quote!(#name: #variable));
-        let (path, payload) = (&variant.path, variant.fields.get(self.counters.len()).map(|field| &field.name));
-        quote!(*__state = #path { #(#counters,)* #payload };)
-    }
-
-    /// The statements that leave a variant whose fields are bound: they load the counters, and drop the rest.
-    pub fn leave(&self) -> TokenStream {
-        let (clear, loads) =
-            (&self.clear, self.counters.iter().map(|(variable, Field { name, .. })| quote!(#variable = *#name;)));
-        quote!(#(#loads)* #clear)
-    }
-
-    /// Adds `variant` to the region. A halt in it goes on to `halted`.
-    pub fn declare(&mut self, variant: Variant, Arms { resume, halt, ask }: Arms, halted: Label) {
-        let (whole, clear, jump) = (variant.whole(), &self.clear, self.halt.jump(halted));
+    /// Says what a tick and a halt do when they find `node` waiting, with its variant's fields bound.
+    ///
+    /// `resume` leaves by a jump or a return. After `halt`, the halt goes on to the node's ancestors at `halted`.
+    pub fn add_arms(&mut self, node: &Node, resume: &TokenStream, halt: Option<&TokenStream>, halted: Label) {
+        let whole = state::whole(self.unit, self.variant(node));
+        let clear = self.clear();
+        let jump = self.halt.jump(halted);
         self.resume_arms.extend(quote!(#whole => { #resume }));
         self.halt_arms.extend(quote!(#whole => { #halt #clear #jump }));
-        if !ask.is_empty() {
-            self.ask_arms.extend(quote!(#whole => { #ask }));
-        }
-        self.variants.push(variant);
     }
 }
 

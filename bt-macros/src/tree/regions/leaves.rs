@@ -1,38 +1,36 @@
 //! The places where a flat region ends: leaves, waits, and regions nested in it.
 
-use bt_lang::ir::{Event, Node, Operand, Outcome};
+use bt_lang::ir::{Node, Operand};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::flat::{Arms, Exits, Flat};
-use super::wrappers::deadline_field;
-use super::{COMPACT, Field, Holds};
-use crate::tree::machine::{running, status};
+use super::blocks::Label;
+use super::flat::{Exits, Flat, Waiting};
+use super::{RUNNING, SUCCESS};
+use crate::tree::{COMPACT, sites, state};
 
-impl Flat<'_, '_> {
-    /// An expression that jumps on a status that is not `Running`.
-    fn exit_on(&mut self, result: &TokenStream, exits: Exits) -> TokenStream {
-        let (succeeded, success, failure) =
-            (status(Outcome::Success), self.tick.jump(exits.success), self.tick.jump(exits.failure));
-        quote!(if let #succeeded = #result { #success } else { #failure })
+impl Flat<'_> {
+    /// An expression that jumps on `__status`, which is not `Running`.
+    fn exit(&mut self, exits: Exits) -> TokenStream {
+        let success = self.tick.jump(exits.success);
+        let failure = self.tick.jump(exits.failure);
+        quote!(if let #SUCCESS = __status { #success } else { #failure })
     }
 
     /// A first tick works on a local state, which is stored only if the run goes on. Later ticks work in place.
     ///
     /// That calls the leaf from two places. Compact code stores the state first, and has one.
     pub(super) fn user_leaf(&mut self, node: &Node, exits: Exits) {
-        self.machine.leaf_site(node);
-        let leaf = self.machine.leaves[&node.id].alias.clone();
-        let variant = self.variant(node, Some(Field::new("leaf", Holds::Leaf(leaf))));
-        let enter = if COMPACT { quote!(Prepare(&mut __slot)) } else { quote!(Enter(&mut __slot)) };
-        let [enter, resume, halt, ask] =
-            [enter, quote!(Resume(__leaf)), quote!(Halt(__leaf)), quote!(Ask(__leaf, __query))]
-                .map(|phase| self.machine.drive(node, &phase));
-        let (store, leave, running) = (self.store(&variant), self.leave(), running());
-        let exit = self.exit_on(&quote!(__status), exits);
-        let mut resume = quote!(let __status = #resume; if let #running = __status { return #running } #leave #exit);
+        sites::leaf(self.scope, self.out, node);
+        let drive = |phase| sites::drive(self.scope, node, &phase);
+        let enter = drive(if COMPACT { quote!(Prepare(&mut __slot)) } else { quote!(Enter(&mut __slot)) });
+        let tick = drive(quote!(Resume(__leaf)));
+        let halt = drive(quote!(Halt(__leaf)));
+        let Waiting { store, open, leave } = self.waiting(node);
+        let exit = self.exit(exits);
+        let mut resume = quote!(let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit);
         let shared_tick = COMPACT.then(|| self.tick.label());
-        let goes_on = shared_tick.map_or(quote!(return #running), |label| self.tick.jump(label));
+        let goes_on = shared_tick.map_or(quote!(return #RUNNING), |label| self.tick.jump(label));
         self.tick.add(quote! {{
             let mut __slot = ::core::option::Option::None;
             let __status = #enter;
@@ -40,70 +38,70 @@ impl Flat<'_, '_> {
             #exit
         }});
         if let Some(label) = shared_tick {
-            let open = variant.open();
             self.tick.place(label);
             self.tick.add(quote!({ #open #resume }));
             resume = goes_on;
         }
-        self.declare(variant, Arms { resume, halt: quote!(#halt;), ask: quote!(#ask;) }, exits.halted);
+        self.add_arms(node, &resume, Some(&quote!(#halt;)), exits.halted);
     }
 
     pub(super) fn instant(&mut self, node: &Node, exits: Exits) {
-        self.machine.data_site(node);
-        let (enter, work) = (self.machine.tell_enter(node), self.machine.succeeds(node));
-        let (tell, exit) = (self.machine.tell_result(node, &quote!(__status)), self.exit_on(&quote!(__status), exits));
+        let enter = self.unit.tell_enter(node);
+        let work = sites::instant(self.scope, self.out, node);
+        let tell = self.unit.tell_result(node, &quote!(__status));
+        let exit = self.exit(exits);
         self.tick
             .add(quote!({ #enter let __status: __core::Status = ::core::convert::From::from(#work); #tell #exit }));
     }
 
     pub(super) fn nested(&mut self, node: &Node, exits: Exits) {
-        let region = self.machine.region(node);
-        let variant = self.variant(node, Some(Field::new("inner", Holds::Region(region.clone()))));
-        let (inner, idle, running, resume) = (quote!(__inner), &region.idle, running(), self.tick.label());
-        let (store, open, leave) = (self.store(&variant), variant.open(), self.leave());
-        let (tick, halt, exit) = (region.tick(&inner), region.halt(&inner), self.exit_on(&quote!(__status), exits));
-        self.tick.add(quote!({ let __inner = #idle; #store }));
-        self.tick.place(resume);
+        super::emit(self.scope, self.out, node);
+        let Waiting { store, open, leave } = self.waiting(node);
+        let idle = state::idle(self.unit, node.id);
+        let tick = self.scope.call("tick", node.id, &quote!(__child0));
+        let halt = self.scope.call("halt", node.id, &quote!(__child0));
+        let exit = self.exit(exits);
+        let running = self.tick.label();
+        self.tick.add(quote!({ let __child0 = #idle; #store }));
+        self.tick.place(running);
         self.tick
-            .add(quote!({ #open let __status = #tick; if let #running = __status { return #running } #leave #exit }));
-        let arms = Arms { resume: self.tick.jump(resume), halt: quote!(#halt;), ask: region.ask(&inner) };
-        self.declare(variant, arms, exits.halted);
+            .add(quote!({ #open let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit }));
+        let resume = self.tick.jump(running);
+        self.add_arms(node, &resume, Some(&quote!(#halt;)), exits.halted);
+    }
+
+    /// Makes `node` wait while `holds` does, and then go to `next`. Gives the statement that starts the wait.
+    pub(super) fn wait_while(&mut self, node: &Node, holds: &TokenStream, next: Label, own: Exits) -> TokenStream {
+        let Waiting { store, leave, .. } = self.waiting(node);
+        let next = self.tick.jump(next);
+        self.add_arms(node, &quote!(if #holds { return #RUNNING } #leave #next), None, own.halted);
+        quote!(#store return #RUNNING;)
     }
 
     pub(super) fn wait(&mut self, node: &Node, duration: &Operand, jitter: Option<&Operand>, strict: bool, own: Exits) {
-        let (now, mut micros) = (self.machine.now(node), self.machine.micros(node, "duration", duration));
+        let now = sites::now(self.unit);
+        let mut micros = sites::micros(self.scope, self.out, node, "duration", duration);
         if let Some(jitter) = jitter {
-            let (jitter, bits) = (self.machine.micros(node, "jitter", jitter), self.machine.random_bits(node));
+            let jitter = sites::micros(self.scope, self.out, node, "jitter", jitter);
+            let bits = sites::random_bits(self.unit);
             micros = quote!(__bt::random::jittered(#micros, #jitter, #bits));
         }
         if strict {
             micros = quote!(::core::primitive::u64::saturating_add(#micros, 1));
         }
-        let (variant, running) = (self.variant(node, Some(deadline_field())), running());
-        let (store, leave, done) = (self.store(&variant), self.leave(), self.tick.jump(own.success));
-        self.tick.add(quote!(let __deadline = __bt::number::deadline(#now, #micros); #store return #running;));
-        let resume = quote!(if #now < *__deadline { return #running } #leave #done);
-        let ask = quote!(__query.needs(__core::Wake::At(*__deadline)));
-        self.declare(variant, Arms { resume, ask, ..Arms::default() }, own.halted);
+        let wait = self.wait_while(node, &quote!(#now < *__deadline), own.success, own);
+        self.tick.add(quote!(let __deadline = __bt::number::deadline(#now, #micros); #wait));
     }
 
-    pub(super) fn wait_for(&mut self, node: &Node, event: &Event, own: Exits) {
-        let variant = self.variant(node, Some(Field::new("heard", Holds::Copied(quote!(::core::primitive::bool)))));
-        let (store, leave, done, running) =
-            (self.store(&variant), self.leave(), self.tick.jump(own.success), running());
-        let hears = self.machine.hears(node, event);
-        self.tick.add(quote!(let __heard = false; #store return #running;));
-        let resume = quote!(if !*__heard { return #running } #leave #done);
-        let ask = quote!(*__heard |= #hears; if *__heard { __query.needs(__core::Wake::Now) });
-        self.declare(variant, Arms { resume, ask, ..Arms::default() }, own.halted);
+    pub(super) fn wait_for(&mut self, node: &Node, own: Exits) {
+        let wait = self.wait_while(node, &quote!(!*__heard), own.success, own);
+        self.tick.add(quote!(let __heard = false; #wait));
     }
 
-    pub(super) fn listen(&mut self, node: &Node, event: &Event, own: Exits) {
-        let (variant, running) = (self.variant(node, None), running());
-        let (hears, answer) = (self.machine.hears(node, event), self.machine.one_tick(&node.children[0], true));
-        let store = self.store(&variant);
-        self.tick.add(quote!(#store return #running;));
-        let arms = Arms { resume: quote!(return #running), ask: quote!(if #hears #answer), ..Arms::default() };
-        self.declare(variant, arms, own.halted);
+    /// A tick only keeps it running. Its child runs in the query of an event.
+    pub(super) fn listen(&mut self, node: &Node, own: Exits) {
+        let store = self.waiting(node).store;
+        self.tick.add(quote!(#store return #RUNNING;));
+        self.add_arms(node, &quote!(return #RUNNING), None, own.halted);
     }
 }

@@ -1,8 +1,6 @@
-//! Regions: the parts of a tree that each have one enum.
+//! The control flow of each region: its functions `tick`, `halt` and `query`.
 //!
-//! A [`flat`] region has a variant for each place that can wait, and a tick jumps straight there.
-//! A node that must see every tick is a *watcher*, and is a region by itself, with a region for
-//! each child. Every region is idle again once it has ended or been halted.
+//! Every region is idle again once it has ended or been halted. Halting an idle region does nothing.
 
 mod blocks;
 mod branches;
@@ -10,54 +8,51 @@ mod detached;
 mod flat;
 mod leaves;
 mod loops;
-mod parallel;
-mod plan;
-mod priorities;
-mod saving;
 #[cfg(test)]
-mod snapshot;
-mod watchers;
+mod manual;
+mod parallel;
+mod priorities;
+mod query;
+mod supervisors;
 mod wrappers;
 
-use bt_lang::ir::{Node, NodeId};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use bt_lang::ir::{Node, Outcome};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
-use super::machine::Machine;
-use crate::generics;
+use super::analysis::Shape;
+use super::output::Output;
+use super::scope::Scope;
+use super::{COMPACT, state};
+pub(super) use detached::has_listeners;
 
-/// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
-const COMPACT: bool = cfg!(feature = "compact");
+/// The path of a status in generated code.
+#[derive(Clone, Copy)]
+struct Status(Option<Outcome>);
 
-/// Beyond this many leaves, a region is taken to be one that can run.
-const MAX_EVIDENCE: usize = 8;
+const RUNNING: Status = Status(None);
+const SUCCESS: Status = Status(Some(Outcome::Success));
+const FAILURE: Status = Status(Some(Outcome::Failure));
 
-/// A region that has been generated.
-#[derive(Clone)]
-pub(super) struct Region {
-    root: NodeId,
-    pub ty: TokenStream,
-    /// Its state when not running.
-    pub idle: TokenStream,
-    /// The pattern of every state in which it is not running.
-    idle_pattern: TokenStream,
-    /// A `Waits` type, which is uninhabited if it is only conditions.
-    waits: TokenStream,
-    /// The arguments that its functions take after the state.
-    args: TokenStream,
+fn status(outcome: Outcome) -> Status {
+    Status(Some(outcome))
 }
 
-fn enum_name(root: NodeId) -> Ident {
-    format_ident!("__Region{root}")
+impl ToTokens for Status {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self.0 {
+            Some(Outcome::Success) => quote!(__core::Status::Success),
+            Some(Outcome::Failure) => quote!(__core::Status::Failure),
+            None => quote!(__core::Status::Running),
+        });
+    }
 }
 
-/// How a region's enum shows that it is not running.
-#[derive(Clone)]
-struct Rest {
-    value: TokenStream,
-    pattern: TokenStream,
-    /// Whether it takes a variant, `Idle`. A watcher that runs exactly while a child does needs none, and so has no tag.
-    is_variant: bool,
+/// The bodies of a region's functions over `__state`.
+struct Code {
+    tick: TokenStream,
+    halt: TokenStream,
+    query: TokenStream,
 }
 
 /// Every ancestor that can interrupt a region halts it, so inlining a halt copies it many times.
@@ -65,246 +60,34 @@ fn inline_halts() -> Option<TokenStream> {
     (!COMPACT).then(|| quote!(#[inline]))
 }
 
-impl Region {
-    pub fn function(&self, verb: &str) -> Ident {
-        format_ident!("{verb}{}", self.root)
-    }
-
-    fn call(&self, verb: &str, first: &TokenStream) -> TokenStream {
-        let (function, args) = (self.function(verb), &self.args);
-        quote!(Self::#function(#first, #args))
-    }
-
-    fn tick(&self, state: &TokenStream) -> TokenStream {
-        self.call("tick", state)
-    }
-
-    /// Does nothing if it is not running.
-    fn halt(&self, state: &TokenStream) -> TokenStream {
-        self.call("halt", state)
-    }
-
-    /// Needs `Now` if it is not running.
-    fn ask(&self, state: &TokenStream) -> TokenStream {
-        self.call("ask", &quote!(#state, __query))
-    }
-
-    fn is_idle(&self, state: &TokenStream) -> TokenStream {
-        let idle = &self.idle_pattern;
-        quote!(::core::matches!(#state, #idle))
-    }
-}
-
-/// One variant of a region's enum.
-#[derive(Clone)]
-struct Variant {
-    /// `Region::Name`.
-    path: TokenStream,
-    name: Ident,
-    /// The deepest node that is known to be running in this state.
-    node: NodeId,
-    fields: Vec<Field>,
-}
-
-#[derive(Clone)]
-struct Field {
-    name: Ident,
-    holds: Holds,
-}
-
-#[derive(Clone)]
-enum Holds {
-    /// A counter, flag or deadline of this type.
-    Copied(TokenStream),
-    /// A `With` key of this type.
-    Key(TokenStream),
-    /// The variant's node, a running leaf of this type.
-    Leaf(TokenStream),
-    /// The state of the variant's node, a user's decorator or composite of this type.
-    Control(TokenStream),
-    Region(Region),
-}
-
-impl Field {
-    fn new(name: &str, holds: Holds) -> Self {
-        Self { name: format_ident!("__{name}"), holds }
-    }
-
-    fn ty(&self) -> TokenStream {
-        match &self.holds {
-            Holds::Copied(ty) | Holds::Key(ty) | Holds::Region(Region { ty, .. }) => ty.clone(),
-            Holds::Leaf(leaf) => quote!(__bt::leaf::Held<#leaf>),
-            Holds::Control(node) => quote!(<#node as __bt::leaf::Leaf>::State),
-        }
-    }
-}
-
-impl Variant {
-    fn new(region: NodeId, name: Ident, node: NodeId, fields: Vec<Field>) -> Self {
-        let region = enum_name(region);
-        Self { path: quote!(#region::#name), name, node, fields }
-    }
-
-    /// As a pattern it binds every field by its name, and as a value it takes each from a variable of that name.
-    fn whole(&self) -> TokenStream {
-        let (path, names) = (&self.path, self.fields.iter().map(|field| &field.name));
-        quote!(#path { #(#names),* })
-    }
-
-    fn any(&self) -> TokenStream {
-        let path = &self.path;
-        quote!(#path { .. })
-    }
-
-    /// Binds every field of `__state`, which is known to be this variant. The optimiser knows it too.
-    fn open(&self) -> TokenStream {
-        let whole = self.whole();
-        quote!(let #whole = &mut *__state else { return __core::Status::Running };)
-    }
-}
-
-/// A region's variants, and the bodies of its functions over `__state`.
-struct Code {
-    rest: Rest,
-    variants: Vec<Variant>,
-    tick: TokenStream,
-    halt: TokenStream,
-    /// Match arms for the variants that need anything but `Wake::Now`.
-    ask: TokenStream,
-}
-
-impl Machine<'_> {
-    /// Generates the whole tree, and gives its outermost region.
-    pub fn regions(&mut self) -> Region {
-        let mut root = self.tree.root.clone();
-        self.places = saving::places(&root);
-        self.cuts = plan::plan(&mut root, self.node_count);
-        self.region(&root)
-    }
-
-    fn region(&mut self, root: &Node) -> Region {
-        let code = if plan::is_watcher(root) { self.watcher(root) } else { self.flat(root) };
-        let code = if root.id == 0 { self.serve(code) } else { code };
-        let (name, args, probe) = (enum_name(root.id), self.args(), &self.env.probe);
-        let region = Region {
-            root: root.id,
-            ty: [quote!(#name), self.generic_args()].into_iter().collect(),
-            idle: code.rest.value.clone(),
-            idle_pattern: code.rest.pattern.clone(),
-            waits: evidence(&code.variants),
-            args: quote!(#args #probe),
-        };
-        self.declare_enum(&region, &code);
-        self.declare_functions(&region, &code);
-        self.declare_reader(&region, &code.variants);
-        self.declare_cloner(&region, &code.variants);
-        if cfg!(feature = "serde") {
-            self.declare_saver(&region, root, &code.variants);
-        }
-        region
-    }
-
-    /// The variant `Idle` of the region at `root`.
-    fn idle_variant(&self, root: NodeId) -> Rest {
-        let (name, marker) = (enum_name(root), self.header.is_generic().then(|| quote!((::core::marker::PhantomData))));
-        Rest { value: quote!(#name::Idle #marker), pattern: quote!(#name::Idle { .. }), is_variant: true }
-    }
-
-    fn declare_enum(&mut self, region: &Region, Code { rest, variants, .. }: &Code) {
-        let (params, _, where_clause) = self.header.generics.split_for_impl();
-        let marker = self
-            .header
-            .is_generic()
-            .then(|| generics::phantom(&self.header.generics))
-            .map(|phantom| quote!((#phantom)));
-        let variants = variants.iter().map(|Variant { name, fields, .. }| {
-            let (names, types) = (fields.iter().map(|field| &field.name), fields.iter().map(Field::ty));
-            quote!(#name { #(#names: #types),* })
-        });
-        let name = enum_name(region.root);
-        let idle = rest.is_variant.then(|| quote!(Idle #marker,));
-        // rustc would hide a tag in a field's spare values, and decoding those takes code.
-        let has_byte_tag = COMPACT && rest.is_variant && variants.len() <= usize::from(u8::MAX);
-        let tag = has_byte_tag.then(|| quote!(#[repr(u8)]));
-        self.items.extend(quote!(#tag pub enum #name #params #where_clause { #idle #(#variants),* }));
-    }
-
-    fn declare_functions(&mut self, region: &Region, Code { tick, halt, ask, .. }: &Code) {
-        let [tick_name, halt_name, ask_name] = ["tick", "halt", "ask"].map(|verb| region.function(verb));
-        let (ty, params, probe) = (&region.ty, self.params(), &self.env.probe);
-        let (rest, halt_inline) = (quote!(#params #probe: &mut __P), inline_halts());
-        self.functions.extend(quote! {
-            #[inline]
-            fn #tick_name<__P: __bt::probe::Probe>(__state: &mut #ty, #rest) -> __core::Status { #tick }
-
-            #halt_inline
-fn #halt_name<__P: __bt::probe::Probe>(__state: &mut #ty, #rest) { #halt }
-
-            #[inline]
-            fn #ask_name<__P: __bt::probe::Probe>(__state: &mut #ty, __query: &mut __bt::command::Query<'_>, #rest) {
-                match __state { #ask _ => __query.needs(__core::Wake::Now) }
-            }
-        });
-    }
-
-    fn declare_reader(&mut self, region: &Region, variants: &[Variant]) {
-        let arms = variants.iter().map(|variant| {
-            let (whole, node) = (variant.whole(), variant.node);
-            let own = (node < self.node_count).then(|| quote!(__frame.waits_at(#node, __visit);));
-            let inner = variant.fields.iter().map(|Field { name, holds }| match holds {
-                Holds::Leaf(_) => quote!(__bt::leaf::Held::waiting(#name, __frame, #node, __visit);),
-                Holds::Region(inner) => {
-                    let waiting = inner.function("waiting");
-                    quote!(Self::#waiting(#name, __frame, __visit);)
-                }
-                _ => TokenStream::new(),
-            });
-            quote!(#whole => { #own #(#inner)* })
-        });
-        let (name, Region { ty, idle_pattern, .. }) = (region.function("waiting"), region);
-        let reader = quote! {
-            #[inline]
-            fn #name(__state: &#ty, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) {
-                match __state { #idle_pattern => {} #(#arms)* }
-            }
-        };
-        self.readers.extend(reader);
-    }
-
-    fn declare_cloner(&mut self, region: &Region, variants: &[Variant]) {
-        let arms = variants.iter().map(|variant| {
-            let fields = variant.fields.iter().map(|Field { name, holds }| match holds {
-                Holds::Copied(_) => quote!(#name: *#name),
-                Holds::Key(_) => quote!(#name: ::core::clone::Clone::clone(#name)),
-                Holds::Leaf(_) => quote!(#name: __bt::leaf::Held::duplicate(#name)),
-                Holds::Control(node) => quote!(#name: <#node as __bt::leaf::Duplicate>::duplicate_state(#name)),
-                Holds::Region(inner) => {
-                    let duplicate = inner.function("duplicate");
-                    quote!(#name: Self::#duplicate(#name))
-                }
-            });
-            let (whole, path) = (variant.whole(), &variant.path);
-            quote!(#whole => #path { #(#fields),* },)
-        });
-        let (name, Region { ty, idle, .. }) = (region.function("duplicate"), region);
-        self.cloners.extend(quote! {
-            #[inline]
-            fn #name(__from: &#ty) -> #ty { match __from { #(#arms)* _ => #idle } }
-        });
-    }
-}
-
-/// The `Waits` type of a region with these variants.
-fn evidence(variants: &[Variant]) -> TokenStream {
-    let leaf = |variant: &Variant| match &variant.fields.last()?.holds {
-        Holds::Leaf(leaf) => Some(quote!(<#leaf as __bt::leaf::Leaf>::Waits)),
-        _ => None,
+/// Emits the functions of the region at `root`, and of those below it.
+pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
+    let region = &scope.unit.analysis.regions[&root.id];
+    let (tick, halt) = match region.shape {
+        Shape::Flat => flat::tick_and_halt(scope, out, root, region),
+        Shape::Choosing | Shape::Holding | Shape::Tagless => supervisors::tick_and_halt(scope, out, root, region),
     };
-    match variants.iter().map(leaf).collect::<Option<Vec<_>>>() {
-        Some(leaves) if leaves.len() <= MAX_EVIDENCE => {
-            let either = leaves.into_iter().reduce(|one, other| quote!(<#one as __bt::leaf::Waits>::Or<#other>));
-            either.unwrap_or_else(|| quote!(::core::convert::Infallible))
-        }
-        _ => quote!(()),
-    }
+    let code = Code { tick, halt, query: query::body(scope, out, root, region) };
+    let Code { tick, halt, query } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
+    let ty = state::ty(scope.unit, root.id);
+    let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty));
+    let halt_head = scope.signature("halt", root.id, &quote!(__state: &mut #ty));
+    let query_head =
+        scope.signature("query", root.id, &quote!(__state: &mut #ty, __query: &mut __bt::command::Query<'_>));
+    let inline_halt = inline_halts();
+    out.functions.extend(quote! {
+        #[inline] #tick_head -> __core::Status { #tick }
+        #inline_halt #halt_head { #halt }
+        #[inline] #query_head { #query }
+    });
+}
+
+/// Emits `child`, and gives a statement that ticks it once and halts it if it is still running.
+fn one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report: bool) -> TokenStream {
+    emit(scope, out, child);
+    let idle = state::idle(scope.unit, child.id);
+    let tick = scope.call("tick", child.id, &quote!(&mut __once));
+    let halt = scope.call("halt", child.id, &quote!(&mut __once));
+    let report = report.then(|| scope.unit.tell_report(child, &quote!(CutShort)));
+    quote!({ let mut __once = #idle; if #tick == #RUNNING { #report #halt; } })
 }

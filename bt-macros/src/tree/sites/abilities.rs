@@ -4,22 +4,21 @@
 //! the first node that needs it.
 
 use bt_lang::ir::Node;
+use bt_lang::spec::Ability;
 use bt_lang::token::Span as Place;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::tree::machine::Machine;
+use crate::tree::output::{Helper, Output};
+use crate::tree::unit::Unit;
 
-/// One of the context's traits.
-struct Ability<'a> {
-    name: &'a str,
+/// One of the context's traits, as an error describes it.
+struct Wording {
+    name: &'static str,
     /// What a node wants of it.
-    gives: &'a str,
+    gives: &'static str,
     /// Its items, for the suggested impl.
-    items: &'a str,
-    /// Items of the trait that stands in for it, and of its impl.
-    declared: TokenStream,
-    defined: TokenStream,
+    items: &'static str,
 }
 
 /// `text` for `on_unimplemented`, where braces are placeholders.
@@ -27,101 +26,113 @@ pub(super) fn literal_braces(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
-impl Machine<'_> {
-    /// `<Context as NeedsX>`, the first time that the ability is asked for.
-    fn require(&mut self, who: &str, place: Place, ability: &Ability<'_>) -> Option<TokenStream> {
-        let Ability { name, gives, items, declared, defined } = ability;
-        if !self.made.insert(name.to_string()) {
-            return None;
+/// Declares and names a trait that stands in for the context's own, with the items `declared` and `defined`.
+fn stand_in(
+    unit: &Unit<'_>,
+    out: &mut Output,
+    who: &str,
+    place: Place,
+    wording: &Wording,
+    [declared, defined]: [TokenStream; 2],
+) -> Ident {
+    let Wording { name, gives, items } = wording;
+    let who = literal_braces(&format!("{}`{who}`", unit.input.prefix(place)));
+    let message = format!("{who} needs {gives}, but the context `{{Self}}` does not implement `{name}`");
+    let label = format!("needs `{name}`");
+    let note = format!("add `impl {name} for {{Self}} {}`", literal_braces(&format!("{{ {items} }}")));
+    let span = unit.input.at(place);
+    let own = format_ident!("{name}");
+    let stand_in = format_ident!("Needs{name}", span = span);
+    out.items.extend(quote! {
+        #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
+        pub trait #stand_in { #declared }
+        #[diagnostic::do_not_recommend]
+        impl<__T: __core::#own> #stand_in for __T { #defined }
+    });
+    let context = &unit.header.context_ty;
+    if unit.header.has_open_context() {
+        out.bounds.add(quote_spanned!(span=> #context: #stand_in));
+    }
+    stand_in
+}
+
+/// Declares the function of each ability that some node's spec needs.
+pub(in crate::tree) fn declare_abilities(unit: &Unit<'_>, out: &mut Output) {
+    for node in unit.nodes.values() {
+        // What the node always needs comes first.
+        for need in unit.spec(node).needs.iter().rev() {
+            if out.helpers.insert(Helper::Ability(need.ability.name())) {
+                declare_ability(unit, out, node, need.ability);
+            }
         }
-        let (prefix, who) = (literal_braces(&self.input.prefix(place)), literal_braces(who));
-        let message = format!("{prefix}{who} needs {gives}, but the context `{{Self}}` does not implement `{name}`");
-        let label = format!("needs `{name}`");
-        let note = format!("add `impl {name} for {{Self}} {}`", literal_braces(&format!("{{ {items} }}")));
-        let span = self.input.at(place);
-        let (own, stand_in) = (format_ident!("{name}"), format_ident!("Needs{name}", span = span));
-        self.items.extend(quote! {
-            #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
-            pub trait #stand_in { #declared }
-            #[diagnostic::do_not_recommend]
-            impl<__T: __core::#own> #stand_in for __T { #defined }
-        });
-        let context = &self.header.context_ty;
-        if self.header.written.context.is_none() || self.header.is_generic() {
-            self.bounds.add(quote_spanned!(span=> #context: #stand_in));
-        }
-        Some(quote_spanned!(span=> <_ as #stand_in>))
     }
+}
 
-    /// Declares `fn method(cx, ..)`, which calls the method of that name, and gives the start of a call to it.
-    fn forward(
-        &mut self,
-        node: &Node,
-        (name, gives, items): (&str, &str, &str),
-        method: &str,
-        params: &TokenStream,
-        returns: &TokenStream,
-        args: &TokenStream,
-    ) -> TokenStream {
-        let (own, method) = (format_ident!("{name}"), format_ident!("{method}"));
-        let signature = quote!(fn #method(__cx: &mut Self, #params) -> #returns);
-        let defined = quote!(#[inline(always)] #signature { __core::#own::#method(__cx, #args) });
-        let ability = Ability { name, gives, items, declared: quote!(#signature;), defined };
-        if let Some(stand_in) = self.require(&format!("`{}`", node.name), node.span, &ability) {
-            let (context, span) = (&self.header.context_ty, self.input.at(node.span));
-            let cx = proc_macro2::Ident::new("__cx", span);
-            let call = quote_spanned!(span=> #stand_in::#method(#cx, #args));
-            self.functions
-                .extend(quote!(#[inline(always)] fn #method(#cx: &mut #context, #params) -> #returns { #call }));
-        }
-        quote!(Self::#method)
-    }
+/// Declares `fn method(cx, ..)`, which calls the ability's method of that name.
+fn declare_ability(unit: &Unit<'_>, out: &mut Output, node: &Node, ability: Ability) {
+    let (gives, items) = match ability {
+        Ability::Clock => ("the time", "fn now(&self) -> Timestamp { .. }"),
+        Ability::RandomBits => ("random numbers", "fn random_bits(&mut self) -> u32 { .. }"),
+        Ability::Logger => ("a log", "fn log(&mut self, level: bt_core::Level, message: core::fmt::Arguments) { .. }"),
+    };
+    let (method, returns) = match ability {
+        Ability::Clock => (quote!(now), quote!(__core::Timestamp)),
+        Ability::RandomBits => (quote!(random_bits), quote!(::core::primitive::u32)),
+        Ability::Logger => (quote!(log), quote!(())),
+    };
+    let params =
+        (ability == Ability::Logger).then(|| quote!(__level: __core::Level, __message: ::core::fmt::Arguments<'_>));
+    let args = params.as_ref().map(|_| quote!(__level, __message));
+    let own = format_ident!("{}", ability.name());
+    let signature = quote!(fn #method(__cx: &mut Self, #params) -> #returns);
+    let code = [quote!(#signature;), quote!(#[inline(always)] #signature { __core::#own::#method(__cx, #args) })];
+    let stand_in = stand_in(unit, out, &node.name, node.span, &Wording { name: ability.name(), gives, items }, code);
+    let context = &unit.header.context_ty;
+    let span = unit.input.at(node.span);
+    let cx = Ident::new("__cx", span);
+    let call = quote_spanned!(span=> <_ as #stand_in>::#method(#cx, #args));
+    out.functions.extend(quote!(#[inline(always)] fn #method(#cx: &mut #context, #params) -> #returns { #call }));
+}
 
-    /// An expression: the time.
-    pub fn now(&mut self, node: &Node) -> TokenStream {
-        let clock = ("Clock", "the time", "fn now(&self) -> Timestamp { .. }");
-        let (now, cx) =
-            (self.forward(node, clock, "now", &quote!(), &quote!(__core::Timestamp), &quote!()), &self.env.cx);
-        quote!(#now(#cx))
-    }
+/// An expression: the time.
+pub(in crate::tree) fn now(unit: &Unit<'_>) -> TokenStream {
+    let cx = unit.local("__cx");
+    quote!(Self::now(#cx))
+}
 
-    /// An expression: 32 random bits.
-    pub fn random_bits(&mut self, node: &Node) -> TokenStream {
-        let random = ("RandomBits", "random numbers", "fn random_bits(&mut self) -> u32 { .. }");
-        let (bits, cx) = (
-            self.forward(node, random, "random_bits", &quote!(), &quote!(::core::primitive::u32), &quote!()),
-            &self.env.cx,
-        );
-        quote!(#bits(#cx))
-    }
+/// An expression: 32 random bits.
+pub(in crate::tree) fn random_bits(unit: &Unit<'_>) -> TokenStream {
+    let cx = unit.local("__cx");
+    quote!(Self::random_bits(#cx))
+}
 
-    /// An expression that logs the arguments of `format_args!`.
-    pub fn log(&mut self, node: &Node, level: &TokenStream, message: &TokenStream) -> TokenStream {
-        let logger =
-            ("Logger", "a log", "fn log(&mut self, level: bt_core::Level, message: core::fmt::Arguments) { .. }");
-        let params = quote!(__level: __core::Level, __message: ::core::fmt::Arguments<'_>);
-        let (log, cx) =
-            (self.forward(node, logger, "log", &params, &quote!(()), &quote!(__level, __message)), &self.env.cx);
-        quote!(#log(#cx, __core::Level::#level, ::core::format_args!(#message)))
-    }
+/// An expression that logs the arguments of `format_args!`.
+pub(in crate::tree) fn log(unit: &Unit<'_>, level: &TokenStream, message: &TokenStream) -> TokenStream {
+    let cx = unit.local("__cx");
+    quote!(Self::log(#cx, __core::Level::#level, ::core::format_args!(#message)))
+}
 
-    /// The type of the global blackboard, and an expression that borrows it.
-    pub(super) fn globals(&mut self, who: &str, place: Place) -> (TokenStream, TokenStream) {
+/// The type of the global blackboard, and an expression that borrows it.
+pub(super) fn globals(unit: &Unit<'_>, out: &mut Output, who: &str, place: Place) -> (TokenStream, TokenStream) {
+    if out.helpers.insert(Helper::Ability("Globals")) {
+        let items = "type Keys = ..; fn globals(&mut self) -> &mut Self::Keys { .. }";
         let signature = quote!(fn globals(__cx: &mut Self) -> &mut Self::Keys);
-        let ability = Ability {
-            name: "Globals",
-            gives: "the global blackboard",
-            items: "type Keys = ..; fn globals(&mut self) -> &mut Self::Keys { .. }",
-            declared: quote!(type Keys: __core::Blackboard; #signature;),
-            defined: quote!(type Keys = __T::Keys; #[inline(always)] #signature { __core::Globals::globals(__cx) }),
-        };
-        self.require(who, place, &ability);
-        // Every use has the span of the first `global`, so that rustc merges their errors.
-        let span = self.input.at(self.tree.globals.first().map_or(place, |first| first.name.span));
-        let (context, cx) = (crate::rust::placed(&self.header.context_ty, span), proc_macro2::Ident::new("__cx", span));
-        (
-            quote_spanned!(span=> <#context as NeedsGlobals>::Keys),
-            quote_spanned!(span=> <#context as NeedsGlobals>::globals(#cx)),
-        )
+        let declared = quote!(type Keys: __core::Blackboard; #signature;);
+        let defined = quote!(type Keys = __T::Keys; #[inline(always)] #signature { __core::Globals::globals(__cx) });
+        stand_in(
+            unit,
+            out,
+            who,
+            place,
+            &Wording { name: "Globals", gives: "the global blackboard", items },
+            [declared, defined],
+        );
     }
+    // Every use has the span of the first `global`, so that rustc merges their errors.
+    let span = unit.input.at(unit.tree.globals.first().map_or(place, |first| first.name.span));
+    let context = crate::rust::placed(&unit.header.context_ty, span);
+    (
+        quote_spanned!(span=> <#context as NeedsGlobals>::Keys),
+        quote_spanned!(span=> <#context as NeedsGlobals>::globals(__cx)),
+    )
 }

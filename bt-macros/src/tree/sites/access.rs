@@ -10,13 +10,17 @@ use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::keys;
 use crate::rust;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
-use crate::tree::machine::Machine;
+use crate::tree::output::{Helper, Output};
+use crate::tree::scope::Scope;
+use crate::tree::unit::Unit;
 
-pub(super) struct Access<'m, 'a> {
-    pub machine: &'m mut Machine<'a>,
+pub(super) struct Access<'a> {
+    pub unit: &'a Unit<'a>,
+    pub out: &'a mut Output,
     /// The keys that the site takes from a blackboard of unknown type, each with its trait.
     loans: BTreeMap<String, TokenStream>,
     /// The globals that the site copies in, and whether it writes each.
@@ -29,62 +33,64 @@ pub(super) struct Access<'m, 'a> {
     pub writes_board: bool,
 }
 
-impl<'a> Access<'_, 'a> {
-    /// The code that `body` gives, between what its keys need before and after it.
-    pub fn around(
-        machine: &mut Machine<'a>,
-        node: &Node,
-        body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
-    ) -> TokenStream {
-        let mut access = Access {
-            machine,
+impl<'a> Access<'a> {
+    pub fn new(scope: &Scope<'a>, out: &'a mut Output) -> Self {
+        Self {
+            unit: scope.unit,
+            out,
             loans: BTreeMap::new(),
             globals: BTreeMap::new(),
             checks: Vec::new(),
             refused: false,
             writes_board: false,
-        };
-        let body = body(&mut access);
-        let Access { machine, loans, globals, checks, refused, .. } = access;
+        }
+    }
+
+    /// `body`, between what its keys need before and after it.
+    pub fn finish(self, node: &Node, body: &TokenStream) -> TokenStream {
+        let Self { unit, out, loans, globals, checks, refused, .. } = self;
         if refused {
             return quote!(::core::unreachable!());
         }
-        let (board, mut before, mut after) = (machine.env.board.clone(), TokenStream::new(), TokenStream::new());
+        let board = unit.local("__board");
+        let mut before = TokenStream::new();
+        let mut after = TokenStream::new();
         if !checks.is_empty() {
             before.extend(quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
         }
         if !loans.is_empty() {
-            let (names, traits) = (loans.keys().map(|name| machine.local(name)), loans.values());
+            let names = loans.keys().map(|name| unit.local(name));
+            let traits = loans.values();
             before.extend(quote!(let mut __slots = __bt::keys::Split::split(#board); #(let mut #names = #traits::take(&mut __slots);)*));
         }
+        // The context lends the globals and is itself lent to the node, so the site works on copies.
         for (index, written) in globals {
-            let (local, global) =
-                (machine.local(&format!("__global{index}")), machine.global(&machine.tree.globals[index]));
+            let local = unit.local(&format!("__global{index}"));
+            let global = keys::global(unit, out, &unit.tree.globals[index]);
             before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
             after.extend(written.then(|| quote!(*#global = #local;)));
         }
-        let code = if after.is_empty() {
-            quote!(#before #body)
-        } else {
-            quote!(#before let __answer = { #body }; #after __answer)
+        let code = match after.is_empty() {
+            true => quote!(#before #body),
+            false => quote!(#before let __answer = { #body }; #after __answer),
         };
-        machine.input.traced(node.span, code)
+        unit.input.traced(node.span, code)
     }
 
     pub fn refuse(&mut self, error: Error) {
-        self.machine.errors.push(error);
+        self.out.errors.push(error);
         self.refused = true;
     }
 
     /// The span for code that stands for `operand`.
     pub fn span(&self, operand: &Operand) -> Span {
-        self.machine.input.at(operand.expr.span())
+        self.unit.input.at(operand.expr.span())
     }
 
     /// `code` in parentheses that lie where `operand` does, so that rustc underlines all of it.
     pub fn cover(&self, operand: &Operand, prefix: &TokenStream, code: &TokenStream) -> TokenStream {
-        let (first, last) = self.machine.input.ends(operand.expr.span());
-        let hygiene = self.machine.input.hygiene();
+        let (first, last) = self.unit.input.ends(operand.expr.span());
+        let hygiene = self.unit.input.hygiene();
         let group = quote_spanned!(hygiene.located_at(last)=> (#code));
         [rust::respan(prefix.clone(), hygiene.located_at(first)), group].into_iter().collect()
     }
@@ -107,14 +113,14 @@ impl<'a> Access<'_, 'a> {
 
     /// The type of `operand`, if it is a key of a blackboard whose type is unknown.
     pub fn generic_type(&mut self, operand: &Operand) -> Option<TokenStream> {
-        let generic = self.machine.header.board == Board::Any && operand.lone_key() == Some(KeyRef::Board);
-        let has = generic.then(|| self.machine.any_board_key(&operand.expr.0[0], false))?;
+        let generic = self.unit.header.board == Board::Any && operand.lone_key() == Some(KeyRef::Board);
+        let has = generic.then(|| keys::any_board_key(self.unit, self.out, &operand.expr.0[0], false))?;
         Some(quote_spanned!(self.span(operand)=> #has::Type))
     }
 
     /// The error for what only a tree that names its blackboard can do.
     pub fn needs_named_board(&mut self, place: Place, what: &str) {
-        let header = self.machine.header;
+        let header = self.unit.header;
         let help = match header.is_bare {
             true => "name the blackboard: `bt! { tree Brain for MyBlackboard { .. } }`, then `Brain::new()`".into(),
             false => format!("name the blackboard: `tree {} for MyBlackboard`", header.name),
@@ -125,7 +131,7 @@ impl<'a> Access<'_, 'a> {
 
     fn translate(&mut self, operand: &Operand, written: bool) -> TokenStream {
         let names_board = operand.keys.iter().any(|&(_, key)| key == KeyRef::Board);
-        if self.machine.header.board == Board::Any && names_board && operand.lone_key().is_none() {
+        if self.unit.header.board == Board::Any && names_board && operand.lone_key().is_none() {
             self.needs_named_board(operand.expr.span(), "it takes only lone keys and constants");
             return TokenStream::new();
         }
@@ -137,15 +143,16 @@ impl<'a> Access<'_, 'a> {
             self.refuse(Error::new(tokens[at].span, "a tree has no `self`").help(help));
         }
         let mut keys = operand.keys.iter().peekable();
-        with_places(self.machine.input, &operand.expr, |index| {
+        with_places(self.unit.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
             Some(self.place(key, &operand.expr.0[index], written && index == 0))
         })
     }
 
     fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
-        let (input, header) = (self.machine.input, self.machine.header);
-        let (span, name) = (input.at(token.span), input.name(&Name::new(&token.text, token.span)));
+        let Unit { input, header, .. } = self.unit;
+        let span = input.at(token.span);
+        let name = input.name(&Name::new(&token.text, token.span));
         self.writes_board |= written && key == KeyRef::Board;
         match (key, header.board) {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
@@ -154,7 +161,7 @@ impl<'a> Access<'_, 'a> {
             }
             (KeyRef::Port(_), _) => quote_spanned!(span=> (*__board.#name)),
             (KeyRef::Bound(node, index), _) => {
-                let local = Ident::new(&self.machine.bound_key((node, index)).to_string(), span);
+                let local = Ident::new(&self.unit.bound_key(node, index).to_string(), span);
                 quote_spanned!(span=> (*#local))
             }
             (KeyRef::Global(index), _) => {
@@ -180,7 +187,7 @@ impl<'a> Access<'_, 'a> {
             }
             (KeyRef::Board, _) => {
                 let loan = format_ident!("__loan_{}", token.name(), span = span);
-                self.loans.insert(loan.to_string(), self.machine.any_board_key(token, written));
+                self.loans.insert(loan.to_string(), keys::any_board_key(self.unit, self.out, token, written));
                 if written { quote_spanned!(span=> (*#loan.get_mut())) } else { quote_spanned!(span=> (*#loan.get())) }
             }
         }
@@ -188,7 +195,8 @@ impl<'a> Access<'_, 'a> {
 
     /// rustc's own error for a missing field is the best, unless it cannot show the line or the cause.
     fn check_key(&mut self, key: &Token) {
-        let (input, header, name) = (self.machine.input, self.machine.header, key.name());
+        let Unit { input, header, .. } = self.unit;
+        let name = key.name();
         let bound_elsewhere = header.bound_names.contains(name);
         if (bound_elsewhere || !input.can_underline(key)) && !header.is_generic() {
             let board = rust::map_lifetimes(header.board_ty.clone(), &mut |_| Some(format_ident!("static")));
@@ -198,8 +206,8 @@ impl<'a> Access<'_, 'a> {
             // of a key share it, and so one missing key gives one error.
             let alias = format_ident!("__Key_{name}");
             self.checks.push(quote!(#alias));
-            let new = self.machine.made.insert(alias.to_string());
-            self.machine.items.extend(new.then(|| quote_spanned! {input.at(key.span)=>
+            let new = self.out.helpers.insert(Helper::KeyCheck(name.into()));
+            self.out.items.extend(new.then(|| quote_spanned! {input.at(key.span)=>
                 type #alias = __bt::ports::At<{ __bt::check::key(__bt::keys::Listed::<#board>::NAMES, #board_name, #name, #bound_elsewhere, #prefix) }>;
             }));
         }

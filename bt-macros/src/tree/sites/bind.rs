@@ -9,6 +9,7 @@ use super::abilities::literal_braces;
 use super::access::Access;
 use super::declare::port_alias;
 use crate::rust;
+use crate::tree::output::Helper;
 
 /// Whether a value is a borrowed constant or a closure, which fit `&'static` and `fn` ports only by Rust's coercions.
 fn is_coerced(value: &Operand) -> bool {
@@ -17,13 +18,16 @@ fn is_coerced(value: &Operand) -> bool {
     coerces && value.keys.is_empty()
 }
 
-impl Access<'_, '_> {
+impl Access<'_> {
     /// The statements that put one argument in `__ports`.
     pub fn bind(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> TokenStream {
-        let (span, port) = (self.span(&arg.value), port_alias(node, index));
-        let (kind, port_ty) = (quote!(__bt::ports::KindOf<#leaf, #port>), quote!(__bt::ports::ValueOf<#leaf, #port>));
+        let span = self.span(&arg.value);
+        let port = port_alias(node, index);
+        let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
+        let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
         if is_coerced(&arg.value) {
-            let (value, local) = (self.read(&arg.value), self.machine.local(&format!("__arg{index}")));
+            let value = self.read(&arg.value);
+            let local = self.unit.local(&format!("__arg{index}"));
             return quote_spanned! {span=>
                 let #local: <#kind as __bt::ports::PortKind>::Arg<'_> = #value;
                 <#leaf as __bt::ports::Port<#port>>::put(&mut __ports, #local);
@@ -44,9 +48,11 @@ impl Access<'_, '_> {
 
     /// A reference to the value of an input.
     fn input(&mut self, value: &Operand, port_ty: &TokenStream) -> TokenStream {
-        let (span, tokens) = (self.span(value), &value.expr.0);
+        let span = self.span(value);
+        let tokens = &value.expr.0;
         if let Some(integer) = value.expr.integer() {
-            let (both, port_ty) = (rust::integer_both_ways(integer, span), rust::respan(port_ty.clone(), span));
+            let both = rust::integer_both_ways(integer, span);
+            let port_ty = rust::respan(port_ty.clone(), span);
             return quote_spanned!(span=> &<#port_ty as __bt::number::FromInteger>::literal(#both));
         }
         // Ports are lent without a `&`, but one that is written does no harm.
@@ -63,7 +69,7 @@ impl Access<'_, '_> {
             false => (quote!(Feed), quote!(feed(&self)), quote!(feed), "FitsPort"),
         };
         let name = if underlined { format_ident!("{name}") } else { format_ident!("{name}{}_{index}", node.id) };
-        if !self.machine.made.insert(name.to_string()) {
+        if !self.out.helpers.insert(Helper::Trait(name.to_string())) {
             return name;
         }
         let (verb, given, note) = match arg.written {
@@ -77,12 +83,12 @@ impl Access<'_, '_> {
         let message = if underlined {
             format!("this port {verb} `{{T}}`, but {given} `{{Self}}`")
         } else {
-            let prefix = self.machine.input.prefix(arg.value.expr.span());
+            let prefix = self.unit.input.prefix(arg.value.expr.span());
             let [prefix, node, value] =
                 [&prefix, &node.name, &arg.value.expr.to_string()].map(|text| literal_braces(text));
             format!("{prefix}this port of `{node}` {verb} `{{T}}`, but `{value}` is `{{Self}}`")
         };
-        self.machine.items.extend(quote! {
+        self.out.items.extend(quote! {
             #[diagnostic::on_unimplemented(message = #message, label = "`{Self}` does not fit `{T}`", note = #note)]
             pub trait #name<K: __bt::ports::PortKind, T: ?::core::marker::Sized> { fn #signature -> K::Arg<'_>; }
 

@@ -2,34 +2,39 @@
 
 use bt_lang::ir::{Data, Format, Node, Op, Operand, Outcome, Piece};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
+use super::Site;
 use super::abilities::literal_braces;
 use super::access::Access;
 use super::typed::{Like, Typed};
 use crate::rust;
-use crate::tree::machine::Machine;
+use crate::tree::output::Output;
+use crate::tree::scope::Scope;
 
-impl Machine<'_> {
-    pub fn data_site(&mut self, node: &Node) {
-        if let Op::Data(data) = &node.op {
-            self.site(node, "data", &[], &quote!(::core::primitive::bool), |access| access.data(node, data));
-        }
-    }
-
-    /// An expression that runs a constant or a data node, and says whether it succeeded.
-    pub fn succeeds(&self, node: &Node) -> TokenStream {
-        if let Op::Const(outcome) = node.op {
-            let success = outcome == Outcome::Success;
-            return quote!(#success);
-        }
-        self.call_site(node, "data", &[])
-    }
+/// An expression that runs a constant or a data node, and says whether it succeeded.
+pub(in crate::tree) fn instant(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
+    let Op::Data(data) = &node.op else { return holds(scope, node) };
+    Site::new("data", quote!(::core::primitive::bool)).emit(scope, out, node, |access| access.data(node, data))
 }
 
-impl Access<'_, '_> {
+/// An expression that tests a condition whose site is there already. Any other leaf of the user's holds untested.
+pub(in crate::tree) fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
+    if let Op::Const(outcome) = node.op {
+        return (outcome == Outcome::Success).into_token_stream();
+    }
+    if node.op.path().is_some() {
+        let precheck = scope.call_unobserved("leaf", node.id, &quote!(__bt::leaf::Phase::Guard));
+        return quote!((#precheck == __core::Status::Success));
+    }
+    let site = format_ident!("data{}", node.id);
+    let args = scope.args();
+    quote!(Self::#site(#args))
+}
+
+impl Access<'_> {
     fn data(&mut self, node: &Node, data: &Data) -> TokenStream {
-        let span = self.machine.input.at(node.span);
+        let span = self.unit.input.at(node.span);
         match data {
             Data::Check(test) => self.check(test),
             Data::IsNull { key, wanted } => {
@@ -46,8 +51,9 @@ impl Access<'_, '_> {
             }
             Data::MapGet { map, key, out } => {
                 self.require_closed(node, &[map, key, out]);
-                let (get, map, key) =
-                    (format_ident!("get", span = self.span(map)), self.shared(map), self.map_key(key));
+                let get = format_ident!("get", span = self.span(map));
+                let map = self.shared(map);
+                let key = self.map_key(key);
                 let store = self.store(&Typed { code: quote_spanned!(span=> __found), ty: None, span }, out, false);
                 quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).#get(#key).cloned() { #store; true } else { false })
             }
@@ -57,17 +63,17 @@ impl Access<'_, '_> {
                 self.copy_element(list, &position, out, self.is_open([list, out]))
             }
             Data::RandomIndex { list, out } => {
-                let bits = self.machine.random_bits(node);
+                let bits = super::random_bits(self.unit);
                 let position = quote_spanned!(span=> __bt::random::index(__list.len(), || #bits));
                 self.copy_element(list, &position, out, self.is_open([list, out]))
             }
             Data::Push { item, list } => self.push(node, item, list),
             Data::Concat { first, second, out } => self.concat(node, first, second, out),
-            Data::Random { min, max, out } => self.random(node, [min, max], out),
+            Data::Random { min, max, out } => self.random([min, max], out),
             Data::Math { function, draws, values, out } => {
                 let values: Vec<_> =
                     values.iter().map(|value| self.convert(value, &quote!(Number), &quote!(float))).collect();
-                let bits = if *draws { self.machine.random_bits(node) } else { quote!(0) };
+                let bits = if *draws { super::random_bits(self.unit) } else { quote!(0) };
                 let function = format_ident!("{function}", span = span);
                 let result =
                     Typed { code: quote_spanned!(span=> __result), ty: Some(quote!(::core::primitive::f64)), span };
@@ -78,11 +84,12 @@ impl Access<'_, '_> {
                 }
             }
             Data::Now(key) => {
-                let (now, Typed { code, ty, span }) = (self.machine.now(node), self.written(key, self.is_open([key])));
+                let now = super::now(self.unit);
+                let Typed { code, ty, span } = self.written(key, self.is_open([key]));
                 let time = self.via(ty.as_ref(), &quote!(__bt::number::FromTimestamp), span);
                 quote_spanned!(span=> *#code = #time::from_timestamp(#now); true)
             }
-            Data::Log { level, message } => self.log(node, level, message),
+            Data::Log { level, message } => self.log(level, message),
         }
     }
 
@@ -102,20 +109,20 @@ impl Access<'_, '_> {
 
     /// A call of `method` on the list that a node writes. If the key is no list, every such call gives the same error.
     pub fn on_list(&mut self, node: &Node, list: &Operand, method: &str, argument: &TokenStream) -> TokenStream {
-        let (span, list) = (self.span(list), self.growing(node, list));
+        let span = self.span(list);
+        let list = self.growing(node, list);
         let method = format_ident!("{method}", span = span);
         quote_spanned!(span=> <() as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
     }
 
     fn check(&mut self, test: &Operand) -> TokenStream {
         let Some(ty) = self.generic_type(test) else {
-            let (value, span) = (self.read(test), self.span(test));
+            let value = self.read(test);
+            let span = self.span(test);
             return quote_spanned!(span=> let __holds: ::core::primitive::bool = #value; __holds);
         };
-        let (exactly, key) = (
-            self.via(Some(&ty), &quote!(__bt::data::Exactly<::core::primitive::bool>), self.span(test)),
-            self.shared(test),
-        );
+        let exactly = self.via(Some(&ty), &quote!(__bt::data::Exactly<::core::primitive::bool>), self.span(test));
+        let key = self.shared(test);
         quote!(*#exactly::exactly(#key))
     }
 
@@ -158,7 +165,9 @@ impl Access<'_, '_> {
             Some(literal) => (quote!(()), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
             None => (self.owned(value, false).code, quote_spanned!(span=> __early)),
         };
-        let (get, map, key) = (format_ident!("get_mut", span = self.span(map)), self.unique(map), self.map_key(key));
+        let get = format_ident!("get_mut", span = self.span(map));
+        let map = self.unique(map);
+        let key = self.map_key(key);
         quote_spanned! {span=>
             let __early = #early;
             if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
@@ -185,8 +194,10 @@ impl Access<'_, '_> {
     /// Builds the result apart, so that `out` may be one of the inputs, and is unchanged if they do not fit.
     fn concat(&mut self, node: &Node, first: &Operand, second: &Operand, out: &Operand) -> TokenStream {
         self.require_closed(node, &[first, second, out]);
-        let (first, second) = (self.list(first, false).code, self.list(second, false).code);
-        let (span, out) = (self.span(out), self.growing(node, out));
+        let first = self.list(first, false).code;
+        let second = self.list(second, false).code;
+        let span = self.span(out);
+        let out = self.growing(node, out);
         quote_spanned! {span=>
             let mut __joined = #out.empty();
             let mut __fits = true;
@@ -200,10 +211,11 @@ impl Access<'_, '_> {
         }
     }
 
-    fn random(&mut self, node: &Node, bounds: [&Operand; 2], out: &Operand) -> TokenStream {
+    fn random(&mut self, bounds: [&Operand; 2], out: &Operand) -> TokenStream {
         let open = self.is_open([bounds[0], bounds[1], out]);
-        let (bits, like, Typed { code: key, ty, span }) =
-            (self.machine.random_bits(node), self.shared(out), self.written(out, open));
+        let bits = super::random_bits(self.unit);
+        let like = self.shared(out);
+        let Typed { code: key, ty, span } = self.written(out, open);
         let draw = self.via(ty.as_ref(), &quote!(__bt::random::Draw), span);
         let [min, max] = bounds.map(|bound| match (open, bound.expr.integer()) {
             (true, _) => self.constant_as(bound, &quote!(#draw::Bound)).unwrap_or_else(|| {
@@ -223,22 +235,24 @@ impl Access<'_, '_> {
         }
     }
 
-    fn log(&mut self, node: &Node, level: &str, message: &[Piece]) -> TokenStream {
-        let (mut template, mut values) = (String::new(), Vec::new());
+    fn log(&mut self, level: &str, message: &[Piece]) -> TokenStream {
+        let mut template = String::new();
+        let mut values = Vec::new();
         for piece in message {
             match piece {
                 Piece::Text(text) => template += &literal_braces(text),
                 Piece::Value(value, Format { debug, precision }) => {
                     let precision = precision.map(|digits| format!(".{digits}")).unwrap_or_default();
                     template += &format!("{{:{precision}{}}}", if *debug { "?" } else { "" });
-                    let (ty, shown) = (self.generic_type(value), if *debug { quote!(Debug) } else { quote!(Display) });
+                    let ty = self.generic_type(value);
+                    let shown = if *debug { quote!(Debug) } else { quote!(Display) };
                     self.via(ty.as_ref(), &quote!(::core::fmt::#shown), self.span(value));
                     values.push(self.shared(value));
                 }
             }
         }
         let level = format_ident!("{level}");
-        let log = self.machine.log(node, &quote!(#level), &quote!(#template #(, #values)*));
+        let log = super::log(self.unit, &quote!(#level), &quote!(#template #(, #values)*));
         quote!(#log; true)
     }
 }

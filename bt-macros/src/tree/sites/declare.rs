@@ -1,15 +1,18 @@
 //! The types of users' nodes and subtrees, and the checks of their arguments.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bt_lang::ast::Path;
-use bt_lang::ir::{Node, Op, UserArg};
+use bt_lang::ir::{Node, NodeId, Op, UserArg};
 use bt_lang::token::Span as Place;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Generics;
 
-use crate::tree::machine::{LeafType, Machine};
+use crate::input::Input;
+use crate::tree::header::Header;
+use crate::tree::output::{Helper, Output};
+use crate::tree::unit::LeafType;
 use crate::{relay, rust};
 
 pub(super) fn position(node: &Node) -> TokenStream {
@@ -37,102 +40,108 @@ struct Named {
     first: Option<(TokenStream, Span)>,
 }
 
-impl Machine<'_> {
-    /// Names the type of every user's node.
-    pub fn declare_leaves(&mut self) {
-        let mut paths: HashMap<_, Named> = HashMap::new();
-        for node in self.tree.root.walk() {
-            let (path, args) = match &node.op {
-                Op::User { path, args } => (path, &args[..]),
-                Op::Subtree(path) => (path, &[][..]),
-                _ => continue,
-            };
-            let text = bt_lang::print::path(path);
-            // Each `$crate` may be another crate.
-            let apart = text.contains("$crate").then_some(node.id);
-            let named = paths.entry((text, apart)).or_insert_with(|| self.name_type(node, path));
-            let is_parameter = self.header.generics.type_params().any(|param| param.ident == path.text());
-            let alias = if is_parameter { named.ty.clone() } else { self.checked_type(node, path, args, named) };
-            let (shared, first_use) = named.first.get_or_insert((alias.clone(), self.input.at(path.span()))).clone();
-            self.clone_bounds.add(quote!(for<'__x> #shared: __bt::leaf::Duplicate));
-            self.leaves.insert(node.id, LeafType { alias, shared, first_use });
-        }
-        // Like every trait that words an error, it is the tree's own, so that rustc names it without a hidden path.
-        self.items.extend(quote! {
-            use __bt::{data::PlainList as _, keys::{Unborrowed as _, Unlisted as _}};
-
-            #[diagnostic::on_unimplemented(
-                message = "`{Self}` is not a node",
-                label = "not a node",
-                note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
-            )]
-            trait IsTreeNode { const INFO: &'static __bt::leaf::Info; }
-
-            #[diagnostic::do_not_recommend]
-            impl<__T: __bt::leaf::Leaf> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
-        });
+/// Names the type of every user's node in `root`.
+pub(in crate::tree) fn declare_leaves(
+    header: &Header<'_>,
+    input: &Input,
+    root: &Node,
+    out: &mut Output,
+) -> BTreeMap<NodeId, LeafType> {
+    let mut leaves = BTreeMap::new();
+    let mut paths: HashMap<_, Named> = HashMap::new();
+    for node in root.walk() {
+        let Some(path) = node.op.path() else { continue };
+        let text = bt_lang::print::path(path);
+        // Each `$crate` may be another crate.
+        let apart = text.contains("$crate").then_some(node.id);
+        let named = paths.entry((text, apart)).or_insert_with(|| name_type(header, input, out, node, path));
+        let is_parameter = header.is_type_parameter(&path.text());
+        let alias = if is_parameter { named.ty.clone() } else { checked_type(input, out, node, path, named) };
+        let (shared, first_use) = named.first.get_or_insert((alias.clone(), input.at(path.span()))).clone();
+        leaves.insert(node.id, LeafType { alias, shared, first_use });
     }
+    // Like every trait that words an error, it is the tree's own, so that rustc names it without a hidden path.
+    out.items.extend(quote! {
+        use __bt::{data::PlainList as _, keys::{Unborrowed as _, Unlisted as _}};
 
-    fn name_type(&mut self, node: &Node, path: &Path) -> Named {
-        let (input, span) = (self.input, self.input.at(path.span()));
-        let segments = path.segments.iter().map(|name| (!name.text.is_empty()).then(|| input.name(name)));
-        let plain = quote_spanned!(span=> #(#segments)::*);
-        if self.header.generics.type_params().any(|param| param.ident == path.text()) {
-            return Named { ty: plain, parameters: Generics::default(), info: TokenStream::new(), first: None };
-        }
-        let generics = path.generics.as_ref().map(|generics| input.rust(generics));
-        let generics = generics.map(|generics| quote_spanned!(span=> <#generics>));
-        let parameters = self.header.parameters_in(&quote!(#plain #generics));
-        let (params, args, _) = parameters.split_for_impl();
-        let raw = format_ident!("__Raw{}", node.id, span = span);
-        let mut items = quote!(type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;);
-        let info = if parameters.params.is_empty() {
-            let constant = format_ident!("__INFO{}", node.id);
-            items.extend(quote_spanned!(span=> const #constant: &__bt::leaf::Info = <#raw as IsTreeNode>::INFO;));
-            constant.into_token_stream()
-        } else {
-            plain
-        };
-        if let Some(line) = input.line_macro(path.span()) {
-            self.items.extend(self.made.insert(line.to_string()).then(|| relay::import(&line)));
-            items = relay::send(&line, &format_ident!("__Relay{}", node.id), &items);
-        }
-        self.items.extend(items);
-        Named { ty: quote!(#raw #args), parameters, info, first: None }
-    }
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` is not a node",
+            label = "not a node",
+            note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
+        )]
+        trait IsTreeNode { const INFO: &'static __bt::leaf::Info; }
 
-    /// An alias that depends on const checks of the arguments. If one fails, rustc says no more of this node.
-    fn checked_type(&mut self, node: &Node, path: &Path, args: &[UserArg], named: &Named) -> TokenStream {
-        let (Named { ty, info, .. }, table) = (named, format_ident!("__ARGS{}", node.id));
-        let rows = args.iter().map(|UserArg { port, written, value }| {
-            let (port, text) = (port.as_ref().map_or("", |port| port.as_str()), value.expr.to_string());
-            // Whoever writes `&mut key` is to be told `=> key`.
-            let text = text.trim_start_matches("&mut ");
-            quote!((#port, #written, #text))
-        });
-        let ports: Vec<Ident> = (0..args.len()).map(|index| port_alias(node, index)).collect();
-        let resolved = args.iter().enumerate().map(|(index, arg)| {
-            let place = arg.port.as_ref().map_or(arg.value.expr.span(), |port| port.span);
-            self.const_check(place, &quote!(port), &quote!(#info, #table, #index))
-        });
-        let (position, must_be_condition) = (position(node), node.must_be_condition);
-        let whole = self.const_check(path.span(), &quote!(node), &quote!(#info, #table, #position, #must_be_condition));
-        let alias = format_ident!("__Node{}", node.id, span = self.input.at(path.span()));
-        let (params, type_args, _) = named.parameters.split_for_impl();
-        let items = quote! {
-            const #table: &[__bt::check::Arg] = &[#(#rows),*];
-            #(type #ports = #resolved;)*
-            type #alias #params = __bt::check::Checked<(#(#ports,)* #whole,), #ty>;
-        };
-        self.items.extend(items);
-        quote!(#alias #type_args)
-    }
+        #[diagnostic::do_not_recommend]
+        impl<__T: __bt::leaf::Leaf> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
+    });
+    leaves
+}
 
-    /// A type that exists if the const function `check` accepts `args`. If not, its message underlines `place`.
-    fn const_check(&self, place: Place, check: &TokenStream, args: &TokenStream) -> TokenStream {
-        let (hygiene, (first, last), prefix) = (self.input.hygiene(), self.input.ends(place), self.input.prefix(place));
-        let function = rust::respan(quote!(__bt::check::#check), hygiene.located_at(first));
-        let args = quote_spanned!(hygiene.located_at(last)=> (#args, #prefix));
-        quote!(__bt::ports::At<{ #function #args }>)
+fn name_type(header: &Header<'_>, input: &Input, out: &mut Output, node: &Node, path: &Path) -> Named {
+    let span = input.at(path.span());
+    let segments = path.segments.iter().map(|name| (!name.text.is_empty()).then(|| input.name(name)));
+    let plain = quote_spanned!(span=> #(#segments)::*);
+    if header.is_type_parameter(&path.text()) {
+        return Named { ty: plain, parameters: Generics::default(), info: TokenStream::new(), first: None };
     }
+    let generics = path.generics.as_ref().map(|generics| input.rust(generics));
+    let generics = generics.map(|generics| quote_spanned!(span=> <#generics>));
+    let parameters = header.parameters_in(&quote!(#plain #generics));
+    let (params, args, _) = parameters.split_for_impl();
+    let raw = format_ident!("__Raw{}", node.id, span = span);
+    let mut items = quote!(type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;);
+    let info = if parameters.params.is_empty() {
+        let constant = format_ident!("__INFO{}", node.id);
+        items.extend(quote_spanned!(span=> const #constant: &__bt::leaf::Info = <#raw as IsTreeNode>::INFO;));
+        constant.into_token_stream()
+    } else {
+        plain
+    };
+    if let Some(line) = input.line_macro(path.span()) {
+        out.items.extend(out.helpers.insert(Helper::Relay(line.to_string())).then(|| relay::import(&line)));
+        items = relay::send(&line, &format_ident!("__Relay{}", node.id), &items);
+    }
+    out.items.extend(items);
+    Named { ty: quote!(#raw #args), parameters, info, first: None }
+}
+
+/// An alias that depends on const checks of the arguments. If one fails, rustc says no more of this node.
+fn checked_type(input: &Input, out: &mut Output, node: &Node, path: &Path, named: &Named) -> TokenStream {
+    let args: &[UserArg] = if let Op::User { args, .. } = &node.op { args } else { &[] };
+    let Named { ty, info, .. } = named;
+    let table = format_ident!("__ARGS{}", node.id);
+    let rows = args.iter().map(|UserArg { port, written, value }| {
+        let port = port.as_ref().map_or("", |port| port.as_str());
+        let text = value.expr.to_string();
+        // Whoever writes `&mut key` is to be told `=> key`.
+        let text = text.trim_start_matches("&mut ");
+        quote!((#port, #written, #text))
+    });
+    let ports: Vec<Ident> = (0..args.len()).map(|index| port_alias(node, index)).collect();
+    let resolved = args.iter().enumerate().map(|(index, arg)| {
+        let place = arg.port.as_ref().map_or(arg.value.expr.span(), |port| port.span);
+        const_check(input, place, &quote!(port), &quote!(#info, #table, #index))
+    });
+    let position = position(node);
+    let must_be_condition = node.must_be_condition;
+    let whole = const_check(input, path.span(), &quote!(node), &quote!(#info, #table, #position, #must_be_condition));
+    let alias = format_ident!("__Node{}", node.id, span = input.at(path.span()));
+    let (params, type_args, _) = named.parameters.split_for_impl();
+    let items = quote! {
+        const #table: &[__bt::check::Arg] = &[#(#rows),*];
+        #(type #ports = #resolved;)*
+        type #alias #params = __bt::check::Checked<(#(#ports,)* #whole,), #ty>;
+    };
+    out.items.extend(items);
+    quote!(#alias #type_args)
+}
+
+/// A type that exists if the const function `check` accepts `args`. If not, its message underlines `place`.
+fn const_check(input: &Input, place: Place, check: &TokenStream, args: &TokenStream) -> TokenStream {
+    let hygiene = input.hygiene();
+    let (first, last) = input.ends(place);
+    let prefix = input.prefix(place);
+    let function = rust::respan(quote!(__bt::check::#check), hygiene.located_at(first));
+    let args = quote_spanned!(hygiene.located_at(last)=> (#args, #prefix));
+    quote!(__bt::ports::At<{ #function #args }>)
 }

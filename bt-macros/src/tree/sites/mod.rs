@@ -17,42 +17,53 @@ use bt_lang::ir::Node;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::machine::Machine;
+use super::output::Output;
+use super::scope::Scope;
 use crate::rust;
+pub(super) use abilities::{declare_abilities, log, now, random_bits};
 use access::Access;
+pub(super) use data::{holds, instant};
+pub(super) use declare::declare_leaves;
+pub(super) use user::{control, drive, leaf};
+pub(super) use values::{EachSites, bind_keys, count, each, hears, hears_named, micros, number, pick};
 
-impl<'a> Machine<'a> {
-    /// Declares the site `name` of `node`, and gives the expression that calls it.
-    ///
-    /// `extra` are more parameters, by name and type. The call takes them from variables of those names.
-    fn site(
-        &mut self,
-        node: &Node,
-        name: &str,
-        extra: &[(&str, TokenStream)],
-        returns: &TokenStream,
-        body: impl FnOnce(&mut Access<'_, 'a>) -> TokenStream,
-    ) -> TokenStream {
-        let body = Access::around(self, node, |access| {
-            let body = body(access);
-            access.machine.made.extend(access.writes_board.then(|| format!("writer {name}{}", node.id)));
-            body
-        });
-        let (function, params, inline) = (format_ident!("{name}{}", node.id), self.params(), rust::inline_in_release());
-        let (names, types) = (extra.iter().map(|(name, _)| self.local(name)), extra.iter().map(|(_, ty)| ty));
-        let declaration = quote!(#inline fn #function(#params #(#names: #types),*) -> #returns { #body });
-        self.functions.extend(declaration);
-        self.call_site(node, name, extra)
+/// A site's name within its node, and its type.
+struct Site<'a> {
+    name: &'a str,
+    /// One more parameter, by name and type. The call takes it from a variable of that name.
+    extra: Option<(&'a str, TokenStream)>,
+    returns: TokenStream,
+}
+
+impl<'a> Site<'a> {
+    fn new(name: &'a str, returns: TokenStream) -> Self {
+        Self { name, extra: None, returns }
     }
 
-    /// Calls a site, and tells the probe if it writes a key of the blackboard. One that answers `false` has not.
-    fn call_site(&self, node: &Node, name: &str, extra: &[(&str, TokenStream)]) -> TokenStream {
-        let (function, probe) = (format_ident!("{name}{}", node.id), &self.env.probe);
-        let (args, names) = (self.args(), extra.iter().map(|(name, _)| format_ident!("{name}")));
-        let call = quote!(Self::#function(#args #(#names),*));
-        match self.made.contains(&format!("writer {function}")) {
-            true => quote!(__bt::probe::Answer::tell(#call, #probe)),
-            false => call,
-        }
+    /// Declares it for `node`, and gives the expression that calls it.
+    fn emit(
+        self,
+        scope: &Scope<'_>,
+        out: &mut Output,
+        node: &Node,
+        body: impl FnOnce(&mut Access<'_>) -> TokenStream,
+    ) -> TokenStream {
+        let mut access = Access::new(scope, out);
+        let body = body(&mut access);
+        let writes_board = access.writes_board;
+        let body = access.finish(node, &body);
+        let function = format_ident!("{}{}", self.name, node.id);
+        let inline = rust::inline_in_release();
+        let params = scope.params();
+        let extra = self.extra.iter().map(|(name, _)| scope.unit.local(name));
+        let extra_type = self.extra.iter().map(|(_, ty)| ty);
+        let returns = &self.returns;
+        out.functions.extend(quote!(#inline fn #function(#params #(#extra: #extra_type)*) -> #returns { #body }));
+        let args = scope.args();
+        let extra = self.extra.map(|(name, _)| format_ident!("{name}"));
+        let call = quote!(Self::#function(#args #extra));
+        let probe = scope.unit.probe();
+        // The probe hears of the write, unless the site answers `false` and so has not made it.
+        if writes_board { quote!(__bt::probe::Answer::tell(#call, #probe)) } else { call }
     }
 }

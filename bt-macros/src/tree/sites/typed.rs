@@ -11,6 +11,7 @@ use quote::{quote, quote_spanned};
 use super::access::Access;
 use crate::rust;
 use crate::tree::header::Board;
+use crate::tree::unit::Unit;
 
 /// An expression, and its type if the node is open.
 pub(super) struct Typed {
@@ -26,9 +27,9 @@ pub(super) enum Like<'a> {
     Element(&'a Typed),
 }
 
-impl Access<'_, '_> {
+impl Access<'_> {
     pub fn is_open<'o>(&self, operands: impl IntoIterator<Item = &'o Operand>) -> bool {
-        self.machine.header.board == Board::Any
+        self.unit.header.board == Board::Any
             && operands.into_iter().any(|operand| operand.lone_key() == Some(KeyRef::Board))
     }
 
@@ -41,21 +42,19 @@ impl Access<'_, '_> {
         let Some(ty) = ty else { return quote_spanned!(span=> <_ as #bound>) };
         // Only a bound on a generic type is needed, and only that is sure to be allowed.
         if rust::mentions(&quote!(#ty #bound), &quote::format_ident!("__B")) {
-            self.machine.bounds.add(quote_spanned!(span=> #ty: #bound));
+            self.out.bounds.add(quote_spanned!(span=> #ty: #bound));
         }
         quote_spanned!(span=> <#ty as #bound>)
     }
 
     /// The type of an operand of an open node.
     pub fn type_of(&mut self, operand: &Operand) -> Option<TokenStream> {
-        let machine = &*self.machine;
+        let Unit { input, tree, .. } = self.unit;
         let declared = match operand.lone_key() {
             Some(KeyRef::Board) => return self.generic_type(operand),
-            Some(KeyRef::Let(index)) => Some(machine.input.rust(&machine.tree.lets[index].ty)),
-            Some(KeyRef::Global(index)) => Some(machine.input.rust(&machine.tree.globals[index].ty)),
-            Some(KeyRef::Bound(node, index)) => {
-                machine.bound_keys.iter().find(|(key, _)| *key == (node, index)).map(|(_, ty)| ty.clone())
-            }
+            Some(KeyRef::Let(index)) => Some(input.rust(&tree.lets[index].ty)),
+            Some(KeyRef::Global(index)) => Some(input.rust(&tree.globals[index].ty)),
+            Some(KeyRef::Bound(node, index)) => Some(self.unit.bound_type(node, index)),
             _ => self.constant_type(operand),
         };
         if declared.is_none() {
@@ -79,7 +78,7 @@ impl Access<'_, '_> {
             (_, [.., ty, a, b, _])
                 if a.is(":") && b.is(":") && ty.text.starts_with(char::is_uppercase) && operand.keys.is_empty() =>
             {
-                self.machine.input.rust(&bt_lang::expr::Expr(tokens[..tokens.len() - 3].to_vec()))
+                self.unit.input.rust(&bt_lang::expr::Expr(tokens[..tokens.len() - 3].to_vec()))
             }
             _ => return None,
         })
@@ -87,20 +86,14 @@ impl Access<'_, '_> {
 
     /// `&operand`.
     pub fn borrowed(&mut self, operand: &Operand, open: bool) -> Typed {
-        Typed {
-            ty: open.then(|| self.type_of(operand)).flatten(),
-            code: self.shared(operand),
-            span: self.span(operand),
-        }
+        let ty = open.then(|| self.type_of(operand)).flatten();
+        Typed { code: self.shared(operand), ty, span: self.span(operand) }
     }
 
     /// `&mut operand`.
     pub fn written(&mut self, operand: &Operand, open: bool) -> Typed {
-        Typed {
-            ty: open.then(|| self.type_of(operand)).flatten(),
-            code: self.unique(operand),
-            span: self.span(operand),
-        }
+        let ty = open.then(|| self.type_of(operand)).flatten();
+        Typed { code: self.unique(operand), ty, span: self.span(operand) }
     }
 
     /// The value of `operand`, which is cloned if it is a key or part of one.
@@ -108,7 +101,8 @@ impl Access<'_, '_> {
         let ty = open.then(|| self.type_of(operand)).flatten();
         let span = self.span(operand);
         let code = if operand.expr.is_place() {
-            let (clone, key) = (self.via(ty.as_ref(), &quote!(::core::clone::Clone), span), self.shared(operand));
+            let clone = self.via(ty.as_ref(), &quote!(::core::clone::Clone), span);
+            let key = self.shared(operand);
             quote_spanned!(span=> #clone::clone(#key))
         } else {
             self.read(operand)
@@ -150,7 +144,8 @@ impl Access<'_, '_> {
             let constant = self.via(Some(ty), &quote!(__bt::number::FromConstant<{ #value }>), span);
             Some(quote!(#constant::VALUE))
         } else if let Some((_, Literal::Float(_, ""))) = operand.expr.signed_literal() {
-            let (float, value) = (self.via(Some(ty), &quote!(__bt::number::FromFloat), span), self.read(operand));
+            let float = self.via(Some(ty), &quote!(__bt::number::FromFloat), span);
+            let value = self.read(operand);
             Some(quote!(#float::literal(#value, #value)))
         } else {
             let is_none = operand.expr.lone().is_some_and(|word| word.is("None"));
@@ -175,15 +170,18 @@ impl Access<'_, '_> {
     pub fn store(&mut self, value: &Typed, out: &Operand, open: bool) -> TokenStream {
         let Typed { code: key, ty, span } = self.written(out, open);
         let local = quote_spanned!(value.span=> __value);
-        let (value_ty, value) = (value.ty.clone().unwrap_or(quote!(_)), &value.code);
+        let value_ty = value.ty.clone().unwrap_or(quote!(_));
+        let value = &value.code;
         let store = self.via(ty.as_ref(), &quote!(__bt::data::Store<#value_ty>), span);
         quote_spanned!(span=> { let #local = #value; #store::store(#key, #local) })
     }
 
     /// `operand`, converted by the method of one of the number traits.
     pub fn convert(&mut self, operand: &Operand, bound: &TokenStream, method: &TokenStream) -> TokenStream {
-        let (ty, span) = (self.generic_type(operand), self.span(operand));
-        let (convert, value) = (self.via(ty.as_ref(), &quote!(__bt::number::#bound), span), self.read(operand));
+        let ty = self.generic_type(operand);
+        let span = self.span(operand);
+        let convert = self.via(ty.as_ref(), &quote!(__bt::number::#bound), span);
+        let value = self.read(operand);
         let value = self.cover(operand, &TokenStream::new(), &value);
         quote_spanned!(span=> #convert::#method(#value))
     }

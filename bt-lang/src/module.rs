@@ -1,0 +1,183 @@
+//! All the trees of one source, lowered. The macro, the loader and the command each start from this.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::ast::{self, Body, Item, ItemKind, Name};
+use crate::ir::{self, Node, Op};
+use crate::lower::{self, inline_main_tree, take_trees};
+use crate::{Error, Errors};
+
+/// Which trees of a source are wanted for their own sake.
+pub enum Roots<'a> {
+    /// Every tree at the top level, as in a macro. If the source has a root node, it is one tree of this name.
+    Every(Name),
+    /// The source's own root node, or else its [main tree](lower::main_tree). All other trees are its helpers.
+    Main {
+        /// The tree that is preferred.
+        name: Option<&'a str>,
+        /// Whether a source that has only trees with ports is accepted.
+        may_be_library: bool,
+    },
+}
+
+/// The trees of one source. It is there after any mistake, with [`Op::Broken`] for what could not be read.
+pub struct Module {
+    /// The trees that were asked for. [`Roots::Main`] gives exactly one.
+    pub roots: Vec<Tree>,
+    /// The declared tree that [`Roots::Main`] chose, if the source has no root node.
+    pub main_name: Option<Name>,
+}
+
+/// A tree, as written and as lowered.
+pub struct Tree {
+    /// Its doc comment.
+    pub docs: Vec<String>,
+    /// As written, without the trees that it declares.
+    pub written: ast::Tree,
+    /// As primitives.
+    pub lowered: ir::Tree,
+    /// Whether it is the source itself, and so has no header.
+    pub is_bare: bool,
+    /// The trees that it declares, at any depth and in source order.
+    pub helpers: Vec<Tree>,
+}
+
+impl Module {
+    /// Takes the named trees out of `body`, lowers each, and breaks the cycles among them.
+    pub fn build(mut body: Body, roots: Roots<'_>, errors: &mut Errors) -> Self {
+        let bare = |name, body| ast::Tree { name, body, ..ast::Tree::default() };
+        let declares_trees = body.trees().next().is_some();
+        let mut main_name = None;
+        let roots = match roots {
+            Roots::Every(_) if declares_trees && body.root.as_ref().is_none_or(|root| root.broken) => {
+                top_level(body, errors)
+            }
+            Roots::Every(name) => vec![Tree::new(Vec::new(), bare(name, body), true, errors)],
+            Roots::Main { name, may_be_library } => {
+                main_name = choose_main_tree(&mut body, name);
+                let is_library = may_be_library && declares_trees && body.root.is_none();
+                let mut written = bare(Name::default(), body);
+                let helpers = helpers(&mut written, errors);
+                // A library has no root node, and that is no mistake.
+                let unheard = &mut Errors::default();
+                let lowered = lower::tree(&written.body, None, if is_library { unheard } else { errors });
+                vec![Tree { docs: Vec::new(), written, lowered, is_bare: true, helpers }]
+            }
+        };
+        let mut module = Self { roots, main_name };
+        for root in &mut module.roots {
+            let own = (root.written.name.as_str(), &mut root.lowered.root);
+            break_cycles([own].into_iter().chain(root.helpers.iter_mut().map(Tree::named_root)).collect(), errors);
+        }
+        break_cycles(module.roots.iter_mut().map(Tree::named_root).collect(), errors);
+        module
+    }
+}
+
+impl Tree {
+    fn new(docs: Vec<String>, mut written: ast::Tree, is_bare: bool, errors: &mut Errors) -> Self {
+        let helpers = helpers(&mut written, errors);
+        let lowered = lower::tree(&written.body, (!is_bare).then_some(&written), errors);
+        Self { docs, written, lowered, is_bare, helpers }
+    }
+
+    /// Its name, without a raw prefix.
+    pub fn name(&self) -> &str {
+        self.written.name.as_str()
+    }
+
+    /// Whether it only declares other trees, and has no root node to run.
+    pub fn is_library(&self) -> bool {
+        self.written.body.root.is_none() && !self.helpers.is_empty()
+    }
+
+    fn named_root(&mut self) -> (&str, &mut Node) {
+        (self.written.name.as_str(), &mut self.lowered.root)
+    }
+}
+
+/// Takes the trees that `outer` declares out of it. They inherit its `for` and `in`, which a bare tree does not have.
+fn helpers(outer: &mut ast::Tree, errors: &mut Errors) -> Vec<Tree> {
+    let mut helpers = Vec::new();
+    for (docs, mut helper) in take_trees(&mut outer.body, errors) {
+        // A helper cannot name the outer tree's parameters, which those types may hold.
+        if outer.generics.0.is_empty() {
+            helper.context = helper.context.or(outer.context.clone());
+            helper.board = helper.board.or(outer.board.clone()).filter(|_| helper.ports.is_empty());
+        }
+        helpers.push(Tree::new(docs, helper, false, errors));
+    }
+    helpers
+}
+
+fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
+    let (aliases, others): (Vec<_>, Vec<_>) =
+        body.items.into_iter().partition(|item| matches!(item.kind, ItemKind::Alias(..)));
+    let mut trees = Vec::new();
+    for item in others {
+        let ItemKind::Tree(mut tree) = item.kind else {
+            let error = Error::new(item.extent.0, "this key belongs to no tree");
+            errors.push(error.help("move it between a tree's braces"));
+            continue;
+        };
+        inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
+        tree.body.items.splice(0..0, aliases.iter().cloned());
+        trees.push(Tree::new(item.docs, *tree, false, errors));
+    }
+    trees
+}
+
+/// Gives a body without a root node that of its main tree, and says which that is.
+fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<Name> {
+    let is_wanted = |tree: &ast::Tree| Some(tree.name.as_str()) == wanted && tree.ports.is_empty();
+    let position = body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if is_wanted(tree)));
+    // The other trees may use one that is chosen by name, as they can use the compiled tree. So a copy stays
+    // declared, with its own helpers beside it and not twice.
+    if let Some(position) = position.filter(|_| body.root.is_none())
+        && let ItemKind::Tree(tree) = &mut body.items[position].kind
+    {
+        let mut kept: Vec<Item> =
+            tree.body.items.extract_if(.., |item| matches!(item.kind, ItemKind::Tree(_))).collect();
+        kept.insert(0, body.items[position].clone());
+        body.items.splice(position + 1..position + 1, kept);
+    }
+    inline_main_tree(body, wanted)
+}
+
+/// Reports the trees that contain themselves, and breaks each cycle at one use.
+fn break_cycles(trees: Vec<(&str, &mut Node)>, errors: &mut Errors) {
+    let indices: HashMap<&str, usize> = trees.iter().enumerate().map(|(index, (name, _))| (*name, index)).collect();
+    let as_use = |node: &Node| Some((node.id, node.span, *indices.get(node.op.path()?.plain_text().as_str())?));
+    let mut uses: Vec<Vec<_>> = trees.iter().map(|(_, root)| root.walk().filter_map(as_use).collect()).collect();
+    let mut broken = HashSet::new();
+    // Depth first, with a stack of our own: a chain of trees may be as long as the file.
+    let mut open = vec![false; trees.len()];
+    for start in 0..trees.len() {
+        let mut path = vec![start];
+        while let Some(&owner) = path.last() {
+            open[owner] = true;
+            match uses[owner].pop() {
+                Some((id, span, used)) if open[used] => {
+                    let through = if owner == used { String::new() } else { format!(", through `{}`", trees[owner].0) };
+                    let error = Error::new(span, format!("the tree `{}` contains itself{through}", trees[used].0));
+                    errors.push(error.help("its state would have no end; to run it again, use `Repeat` or `Forever`"));
+                    broken.insert((owner, id));
+                }
+                Some((.., used)) => path.push(used),
+                None => {
+                    open[owner] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    for (owner, (_, root)) in trees.into_iter().enumerate().filter(|_| !broken.is_empty()) {
+        let mut nodes = vec![root];
+        while let Some(node) = nodes.pop() {
+            if broken.contains(&(owner, node.id)) {
+                node.op = Op::Broken;
+            }
+            nodes.extend(&mut node.children);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! What each primitive stores, how it uses its children, when it wakes and what it needs.
+//!
+//! Both back ends derive their storage, snapshots, wake queries and checks of the context from [`of`]. Only the
+//! code that ticks and halts a node is their own.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use crate::ir::{Data, Detached, Loop, Node, Op, Pace, Trigger};
+
+/// The facts about one node.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spec {
+    /// What it stores, in the order of a snapshot. Where and in how many bytes is each back end's choice.
+    pub slots: Vec<Slot>,
+    /// What it does with each of its [parts](Node::parts).
+    pub children: Vec<ChildUse>,
+    /// When it needs its next tick.
+    pub wake: WakeRule,
+    /// What it asks of the context.
+    pub needs: Vec<Need>,
+    /// Whether it may start its child again within one run.
+    pub loops: bool,
+    /// Whether its one slot says if it would fail on entry: a flag that is set, or a deadline that is not yet due.
+    pub is_gate: bool,
+}
+
+/// One value that a node stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    /// Its name, which is unique in its node but for keys.
+    pub name: &'static str,
+    /// What it holds.
+    pub kind: Kind,
+    /// How long it lasts.
+    pub life: Life,
+}
+
+/// What a slot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Yes or no.
+    Flag,
+    /// A number from 0 up to and including this one.
+    Count(u32),
+    /// The position of the child that runs, or that will run next.
+    ChildIndex,
+    /// A time. A node that wakes at it has it as its first slot.
+    Deadline,
+    /// The key of this one of the node's [bindings](Op::bindings).
+    Key(usize),
+    /// Up to this many deadlines, each with a copy of the node's bindings.
+    Timers(usize),
+    /// The node's bindings, if it listens.
+    Subscription,
+    /// What a user's node or another tree stores.
+    User,
+}
+
+/// How long a slot lasts. A snapshot has all the kept slots of a tree first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    /// From one run to the next.
+    Kept,
+    /// While the node runs. A snapshot has it before the node's children.
+    Running,
+    /// While the node runs and its child does not yet. A snapshot has it after the mark that no child runs.
+    BeforeChild,
+}
+
+/// What a node does with a child.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChildUse {
+    /// While the child runs the node has nothing to do, so a tick may jump straight to the child.
+    Resumed,
+    /// The node sees every tick first, and may halt the child.
+    Supervised,
+    /// One of the children among which the node chooses anew on every tick.
+    Alternative,
+    /// The child may run while others do.
+    Concurrent,
+    /// The child gets one tick, so it must not wait. The text is its place, for errors.
+    OneTick(&'static str),
+    /// The child gets one tick, and is halted if it is still running. Other systems' trees rely on that.
+    CutShort,
+    /// The child must be a condition.
+    Condition,
+}
+
+/// When a running node needs its next tick, besides whenever a running child does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WakeRule {
+    /// At no other time.
+    #[default]
+    Child,
+    /// At its deadline.
+    ChildOrDeadline,
+    /// At its deadline, while no child runs.
+    ChildElseDeadline,
+    /// At once, while no child runs.
+    ChildElseNow,
+    /// At once, unless its first child runs: an earlier child may take over at any time, and the first has none.
+    FirstChildElseNow,
+    /// At once, unless all its children run.
+    AllChildrenElseNow,
+    /// At once.
+    Now,
+    /// When it has heard an event.
+    Event,
+    /// When the user's node says.
+    User,
+}
+
+/// A trait of the context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each has its trait's name")]
+pub enum Ability {
+    Clock,
+    RandomBits,
+    Logger,
+}
+
+/// An ability that a node needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Need {
+    /// Which.
+    pub ability: Ability,
+    /// The optional parameter that brings the need, if the node does not always have it.
+    pub parameter: Option<&'static str>,
+}
+
+/// The facts about `node`. They may depend on its arguments, and on how many children it has.
+pub fn of(node: &Node) -> Spec {
+    use {Ability::*, ChildUse::*, Kind::*, Life::*, WakeRule::*};
+
+    // The last use stands for all further parts.
+    let uses = |listed: &[ChildUse]| {
+        let all = listed.iter().chain(listed.last().into_iter().cycle());
+        Spec { children: all.copied().take(node.parts().count()).collect(), ..Spec::default() }
+    };
+    let leaf = Spec::default();
+    match &node.op {
+        Op::Chain { resuming: true, .. } | Op::Rotate { .. } => uses(&[Resumed]).slot("cursor", ChildIndex, Kept),
+        Op::Chain { .. } | Op::IfElse | Op::Switch { reactive: false } | Op::Map { .. } | Op::Fresh => uses(&[Resumed]),
+        // An arm's children are parts of its parent, whose spec is the one that counts.
+        Op::Case | Op::Score(_) | Op::Broken => uses(&[Resumed]),
+        Op::RandomChoice { .. } => uses(&[Resumed]).need(RandomBits),
+        Op::Reactive { .. } | Op::Prechecked { .. } => uses(&[Alternative]).wake(FirstChildElseNow),
+        Op::Switch { reactive: true } => {
+            let of_child = |child: &Node| &[Condition, Alternative][usize::from(!child.is_arm())..];
+            let children = node.children.iter().flat_map(of_child).copied().collect();
+            // Even the first case can lose its place, as its own test may stop holding.
+            let has_cases = node.children.first().is_some_and(Node::is_arm);
+            Spec { children, ..leaf }.wake(if has_cases { Now } else { FirstChildElseNow })
+        }
+        Op::Best { .. } => uses(&[Alternative]).wake(Now),
+        &Op::Parallel { successes, failures, .. } => {
+            // One result decides at once, and all have come when no child is left running. Only the rest is counted.
+            let quorums = [("successes", successes), ("failures", failures)].into_iter();
+            let counted = quorums.filter(|&(_, needed)| needed > 1 && needed < node.children.len());
+            // If any result ends it, all its children are running, and nobody needs to test which are.
+            let spec =
+                uses(&[Concurrent]).wake(if successes == 1 && failures == 1 { AllChildrenElseNow } else { Child });
+            counted.fold(spec, |spec, (name, needed)| spec.slot(name, Count(needed as u32), Running))
+        }
+        Op::ReactiveParallel => uses(&[Concurrent]).wake(AllChildrenElseNow),
+        Op::Finally => uses(&[Resumed, OneTick("the cleanup of `Finally`")]),
+        Op::Loop(Loop { limit, pace, .. }) => {
+            let wake = if *pace == Pace::Burst { Child } else { ChildElseNow };
+            let spec = Spec { loops: true, ..uses(&[Resumed]) }.wake(wake);
+            let Some((count, _)) = limit else { return spec };
+            let rounds = count.expr.integer().map_or(u32::MAX, |count| count.clamp(1, u32::MAX.into()) as u32);
+            spec.slot("left", Count(rounds), Running)
+        }
+        Op::Each { kept, .. } => {
+            let spec = Spec { loops: true, ..uses(&[Resumed]) };
+            let spec = spec.slot("index", Count(u32::MAX), Running).slot("length", Count(u32::MAX), Running);
+            if kept.is_some() { spec.slot("kept", Flag, Running) } else { spec }
+        }
+        Op::Timeout(_) => uses(&[Supervised]).deadline(Running).wake(ChildOrDeadline),
+        Op::Delay(_) => uses(&[Resumed]).deadline(BeforeChild).wake(ChildElseDeadline),
+        Op::Cooldown { wait: true, .. } => uses(&[Resumed]).deadline(Kept).wake(ChildElseDeadline),
+        Op::Cooldown { wait: false, .. } => Spec { is_gate: true, ..uses(&[Resumed]) }.deadline(Kept),
+        Op::Once { .. } => Spec { is_gate: true, ..uses(&[Resumed]) }.slot("spent", Flag, Kept),
+        Op::With(keys) => (0..keys.len()).fold(uses(&[Resumed]), |spec, index| spec.slot("key", Key(index), Running)),
+        Op::Assert { .. } => uses(&[Resumed]).need(Logger),
+        Op::Poke => uses(&[CutShort]),
+        Op::Listen(_) => uses(&[OneTick("the child of `Listen`")]).wake(Event),
+        Op::Watchdog => uses(&[CutShort, Supervised, CutShort]).wake(Now),
+        Op::Detached(Detached { trigger, .. }) => match trigger {
+            Trigger::Timer { slots, .. } => uses(&[CutShort]).slot("timers", Timers(*slots), Kept).need(Clock),
+            Trigger::Event { .. } => uses(&[CutShort]).slot("subscription", Subscription, Kept),
+        },
+        Op::Wait { jitter, .. } => {
+            let needs = jitter.iter().map(|_| Need { ability: RandomBits, parameter: Some("jitter") }).collect();
+            Spec { needs, ..leaf }.deadline(Running).wake(ChildElseDeadline)
+        }
+        Op::WaitFor(_) => leaf.slot("heard", Flag, Running).wake(Event),
+        Op::Subtree(_) | Op::User { .. } => {
+            let spec = uses(&[Concurrent]).slot("memory", Kind::User, Kept).slot("state", Kind::User, Running);
+            spec.wake(if node.children.is_empty() { WakeRule::User } else { Now })
+        }
+        Op::Const(_) => leaf,
+        Op::Data(data) => match data {
+            Data::RandomIndex { .. } | Data::Random { .. } | Data::Math { draws: true, .. } => leaf.need(RandomBits),
+            Data::Now(_) => leaf.need(Clock),
+            Data::Log { .. } => leaf.need(Logger),
+            Data::Check(_) | Data::IsNull { .. } | Data::Includes { .. } | Data::Let { .. } | Data::Math { .. } => leaf,
+            Data::MapGet { .. } | Data::MapSet { .. } => leaf,
+            Data::Index { .. } | Data::Push { .. } | Data::Concat { .. } => leaf,
+        },
+    }
+}
+
+impl Spec {
+    fn slot(mut self, name: &'static str, kind: Kind, life: Life) -> Self {
+        self.slots.push(Slot { name, kind, life });
+        self
+    }
+
+    fn deadline(self, life: Life) -> Self {
+        self.slot("deadline", Kind::Deadline, life).need(Ability::Clock)
+    }
+
+    fn wake(self, wake: WakeRule) -> Self {
+        Self { wake, ..self }
+    }
+
+    fn need(mut self, ability: Ability) -> Self {
+        self.needs.push(Need { ability, parameter: None });
+        self
+    }
+
+    /// Its slots that last for `life`.
+    pub fn slots_of(&self, life: Life) -> impl Iterator<Item = Slot> {
+        self.slots.iter().copied().filter(move |slot| slot.life == life)
+    }
+
+    /// Whether it can be running while none of its children is.
+    pub fn waits_by_itself(&self) -> bool {
+        matches!(self.wake, WakeRule::ChildElseDeadline | WakeRule::ChildElseNow | WakeRule::Event | WakeRule::User)
+    }
+}
+
+impl ChildUse {
+    /// Whether the child can still be running when a tick ends.
+    pub fn outlasts_a_tick(self) -> bool {
+        match self {
+            Self::Resumed | Self::Supervised | Self::Alternative | Self::Concurrent => true,
+            Self::OneTick(_) | Self::CutShort | Self::Condition => false,
+        }
+    }
+}
+
+impl Ability {
+    /// The trait's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clock => "Clock",
+            Self::RandomBits => "RandomBits",
+            Self::Logger => "Logger",
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The walk over the running nodes that serves `send` and `next_tick`. It follows each node's wake rule.
+
+use bt_lang::ir::{Node, Op};
+use bt_lang::spec::{ChildUse, Life, WakeRule};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::one_tick;
+use crate::tree::analysis::{Region, Shape, Variant};
+use crate::tree::output::Output;
+use crate::tree::scope::Scope;
+use crate::tree::{memory, sites, state};
+
+/// A region that is idle, or in a variant that has no arm here, needs a tick at once.
+pub(super) fn body(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> TokenStream {
+    let unit = scope.unit;
+    let spec = unit.spec(root);
+    let skips_finished = spec.wake == WakeRule::Child && spec.children.contains(&ChildUse::Concurrent);
+    let mut arms = TokenStream::new();
+    if skips_finished {
+        let idle = state::idle_pattern(unit, root.id);
+        arms.extend(quote!(#idle => __query.needs(__core::Wake::Now),));
+    }
+    let inner = if region.shape == Shape::Flat { scope } else { &scope.inside(root) };
+    for (index, variant) in region.variants.iter().enumerate() {
+        // A region in a flat one answers for its own root.
+        let is_nested = region.shape == Shape::Flat && variant.children().next().is_some();
+        let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index) };
+        for (field, child) in variant.children() {
+            let name = state::field_name(unit, field);
+            let query = inner.call("query", child, &quote!(#name, __query));
+            let is_finished = state::is_idle(unit, child, &name);
+            answer.extend(if skips_finished { quote!(if !#is_finished { #query; }) } else { quote!(#query;) });
+        }
+        if !answer.is_empty() {
+            let whole = state::whole(unit, variant);
+            arms.extend(quote!(#whole => { #answer }));
+        }
+    }
+    quote!(match __state { #arms _ => __query.needs(__core::Wake::Now) })
+}
+
+/// What the variant's node says for itself. `index` is the variant's position, and so that of a running alternative.
+fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usize) -> TokenStream {
+    let node = scope.unit.nodes[&variant.node];
+    let spec = scope.unit.spec(node);
+    match spec.wake {
+        WakeRule::Child | WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => TokenStream::new(),
+        WakeRule::FirstChildElseNow if index == 0 => TokenStream::new(),
+        WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__query.needs(__core::Wake::Now);),
+        WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
+            let is_kept = spec.slots[0].life == Life::Kept;
+            let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
+            quote!(__query.needs(__core::Wake::At(#deadline));)
+        }
+        WakeRule::Event => hearing(scope, out, node),
+        WakeRule::User => {
+            let query = sites::drive(scope, node, &quote!(Ask(__leaf, __query)));
+            quote!(#query;)
+        }
+    }
+}
+
+fn hearing(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
+    let (Op::WaitFor(event) | Op::Listen(event)) = &node.op else { unreachable!("`{}` names no event", node.name) };
+    let hears = sites::hears(scope, out, node, event);
+    if node.children.is_empty() {
+        return quote!(*__heard |= #hears; if *__heard { __query.needs(__core::Wake::Now) });
+    }
+    let answer = one_tick(scope, out, &node.children[0], true);
+    quote!(if #hears #answer)
+}

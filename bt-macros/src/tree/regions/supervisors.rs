@@ -1,0 +1,242 @@
+//! What all supervisors share, and those that wrap their children: `Timeout`, `With` and users' own nodes.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use bt_lang::ir::{Node, Op, Operand};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{FAILURE, RUNNING, SUCCESS, emit, one_tick};
+use crate::tree::analysis::{Region, Shape, Variant};
+use crate::tree::output::Output;
+use crate::tree::scope::Scope;
+use crate::tree::unit::Unit;
+use crate::tree::{sites, state};
+
+/// One supervisor, as its code is written.
+pub(super) struct Supervisor<'a> {
+    pub unit: &'a Unit<'a>,
+    pub scope: &'a Scope<'a>,
+    pub out: &'a mut Output,
+    pub node: &'a Node,
+    pub variants: &'a [Variant],
+}
+
+/// One supervisor's own part.
+#[derive(Default)]
+pub(super) struct Rule {
+    /// Gives the tick's status, or breaks `'run` with it. `__entering` says whether the run is new.
+    pub tick: TokenStream,
+    /// Whether children may still be running when it ends.
+    pub leaves_children: bool,
+    /// What it does after its children when it is halted, and what it does last however it ends.
+    pub on_halt: TokenStream,
+    pub on_stop: TokenStream,
+}
+
+impl From<TokenStream> for Rule {
+    fn from(tick: TokenStream) -> Self {
+        Self { tick, ..Self::default() }
+    }
+}
+
+pub(super) fn tick_and_halt(
+    scope: &Scope<'_>,
+    out: &mut Output,
+    node: &Node,
+    region: &Region,
+) -> (TokenStream, TokenStream) {
+    let unit = scope.unit;
+    let mut supervisor = Supervisor { unit, scope, out, node, variants: &region.variants };
+    let Rule { tick, leaves_children, on_halt, on_stop } = supervisor.rule();
+    supervisor.declare_halt_children();
+    let halt_children = supervisor.halt_children();
+    let halt_leftovers = leaves_children.then_some(&halt_children);
+    let is_idle = state::is_idle(unit, node.id, &quote!(__state));
+    let clear = (region.shape != Shape::Tagless).then(|| supervisor.clear());
+    let enter = unit.tell_enter(node);
+    let result = unit.tell_result(node, &quote!(__status));
+    let halted = unit.tell_halt(node);
+    let tick = quote! {
+        let __entering = #is_idle;
+        if __entering { #enter }
+        let __status: __core::Status = 'run: { #tick };
+        if let #RUNNING = __status { return __status }
+        #halt_leftovers #on_stop #clear #result
+        __status
+    };
+    let halt = match region.shape == Shape::Tagless {
+        // Halting an idle child does nothing, so only an observer pays for the test.
+        true => quote!(let __was_idle = #is_idle; #halt_children if !__was_idle { #halted }),
+        false => quote!(if !#is_idle { #halt_children #on_halt #on_stop #clear #halted }),
+    };
+    (tick, halt)
+}
+
+impl Supervisor<'_> {
+    fn rule(&mut self) -> Rule {
+        match &self.node.op {
+            Op::Reactive { go_on } => self.reactive(*go_on).into(),
+            Op::Prechecked { go_on } => self.prechecked(*go_on).into(),
+            Op::Switch { .. } => self.reactive_switch().into(),
+            Op::Best { margin } => self.best(margin.as_ref()).into(),
+            Op::Parallel { successes, failures, forgiving } => self.parallel(*successes, *failures, *forgiving),
+            Op::ReactiveParallel => self.reactive_parallel().into(),
+            Op::Timeout(duration) => self.timeout(duration).into(),
+            Op::Watchdog => self.watchdog().into(),
+            Op::With(_) => self.with().into(),
+            Op::User { .. } => self.control(),
+            // These stand in flat regions, and never come here.
+            Op::Chain { .. } | Op::IfElse | Op::Case | Op::Score(_) | Op::Rotate { .. } | Op::Broken => Rule::default(),
+            Op::RandomChoice { .. } | Op::Finally | Op::Map { .. } | Op::Loop(_) | Op::Each { .. } => Rule::default(),
+            Op::Delay(_) | Op::Cooldown { .. } | Op::Once { .. } | Op::Fresh | Op::Assert { .. } => Rule::default(),
+            Op::Poke | Op::Listen(_) | Op::Detached(_) | Op::Const(_) | Op::Wait { .. } => Rule::default(),
+            Op::WaitFor(_) | Op::Data(_) | Op::Subtree(_) => Rule::default(),
+        }
+    }
+
+    /// Emits the region of each part.
+    pub fn emit_parts(&mut self) {
+        let inner = self.scope.inside(self.node);
+        self.node.parts().for_each(|part| emit(&inner, self.out, part));
+    }
+
+    /// For each region that `variant` holds, a call of its function `verb`, once the fields are bound.
+    pub fn calls(&self, verb: &str, variant: &Variant) -> Vec<TokenStream> {
+        let inner = self.scope.inside(self.node);
+        variant.children().map(|(field, root)| inner.call(verb, root, &state::field_name(self.unit, field))).collect()
+    }
+
+    /// The statement that makes the region idle.
+    pub fn clear(&self) -> TokenStream {
+        let idle = state::idle(self.unit, self.node.id);
+        quote!(*__state = #idle;)
+    }
+
+    /// Statements that store `variant` with idle children. Its other fields are in variables of their names.
+    pub fn store(&self, variant: &Variant) -> TokenStream {
+        let names = variant.children().map(|(field, _)| state::field_name(self.unit, field));
+        let values = variant.children().map(|(_, root)| state::idle(self.unit, root));
+        let whole = state::whole(self.unit, variant);
+        quote!(#(let #names = #values;)* *__state = #whole;)
+    }
+
+    /// The statement that binds the fields of its one variant.
+    pub fn open(&self) -> TokenStream {
+        state::open(self.unit, &self.variants[0])
+    }
+
+    /// The statement that halts its running children, from left to right.
+    pub fn halt_children(&self) -> TokenStream {
+        let call = self.scope.call("halt_children", self.node.id, &quote!(__state));
+        quote!(#call;)
+    }
+
+    fn declare_halt_children(&mut self) {
+        let arms = self.variants.iter().map(|variant| {
+            let whole = state::whole(self.unit, variant);
+            let halts = self.calls("halt", variant);
+            quote!(#whole => { #(#halts;)* })
+        });
+        let ty = state::ty(self.unit, self.node.id);
+        let head = self.scope.signature("halt_children", self.node.id, &quote!(__state: &mut #ty));
+        let inline = super::inline_halts();
+        let function = quote!(#inline #head { match __state { #(#arms)* _ => {} } });
+        self.out.functions.extend(function);
+    }
+
+    fn timeout(&mut self, duration: &Operand) -> TokenStream {
+        let now = sites::now(self.unit);
+        let micros = sites::micros(self.scope, self.out, self.node, "duration", duration);
+        self.emit_parts();
+        let open = self.open();
+        let tick = &self.calls("tick", &self.variants[0])[0];
+        let halt = &self.calls("halt", &self.variants[0])[0];
+        quote! {
+            #open
+            if __entering {
+                *__deadline = __bt::number::deadline(#now, #micros);
+            } else if #now >= *__deadline {
+                #halt;
+                break 'run #FAILURE
+            }
+            #tick
+        }
+    }
+
+    fn watchdog(&mut self) -> TokenStream {
+        let test = &self.node.children[0];
+        self.node.children[..2].iter().for_each(|child| emit(self.scope, self.out, child));
+        let fallback = one_tick(self.scope, self.out, &self.node.children[2], true);
+        let open = self.open();
+        let idle_test = state::idle(self.unit, test.id);
+        let tick_test = self.scope.call("tick", test.id, &quote!(&mut __test));
+        let halt_test = self.scope.call("halt", test.id, &quote!(&mut __test));
+        let tick = &self.calls("tick", &self.variants[0])[0];
+        let halt = &self.calls("halt", &self.variants[0])[0];
+        let report = self.unit.tell_report(test, &quote!(CutShort));
+        quote! {
+            #open
+            let mut __test = #idle_test;
+            match #tick_test {
+                #SUCCESS => #tick,
+                #FAILURE => { #halt; #fallback #FAILURE }
+                #RUNNING => { #report #halt_test; #halt; #FAILURE }
+            }
+        }
+    }
+
+    fn with(&mut self) -> TokenStream {
+        let bind = sites::bind_keys(self.scope, self.out, self.node, &quote!(break 'run #FAILURE));
+        self.emit_parts();
+        let store = self.store(&self.variants[0]);
+        let open = self.open();
+        let tick = &self.calls("tick", &self.variants[0])[0];
+        quote!(if __entering { #bind #store } #open #tick)
+    }
+
+    /// A user's decorator or composite.
+    fn control(&mut self) -> Rule {
+        sites::control(self.scope, self.out, self.node);
+        self.emit_parts();
+        let variant = &self.variants[0];
+        let leaf = self.unit.leaf(self.node.id);
+        let name = &self.node.name;
+        let count = self.node.children.len();
+        let hook = |call| self.scope.call_unobserved("hook", self.node.id, &quote!(__bt::leaf::Call::#call, __own));
+        let start = hook(quote!(Start));
+        let enter = hook(quote!(Enter(#count)));
+        let after = hook(quote!(After { children: #count, child: __child, result: __result }));
+        let store = self.store(variant);
+        let open = self.open();
+        let indices: Vec<usize> = (0..count).collect();
+        let ticks = self.calls("tick", variant);
+        let halts = self.calls("halt", variant);
+        let tick = quote! {
+            if __entering { let __own = <#leaf as __bt::leaf::Leaf>::state(); #store }
+            #open
+            if __entering { #start; }
+            let mut __step = #enter;
+            loop {
+                let (__child, __result) = match __step {
+                    __core::Step::Return(__status) => break __status,
+                    #(
+                        __core::Step::Tick(#indices) => (#indices, #ticks),
+                        __core::Step::Halt(#indices) => { #halts; (#indices, __core::Status::Failure) }
+                    )*
+                    __core::Step::Tick(__child) | __core::Step::Halt(__child) => __bt::leaf::no_such_child(#name, __child, #count),
+                    _ => break #FAILURE,
+                };
+                __step = #after;
+            }
+        };
+        let whole = state::whole(self.unit, variant);
+        let if_running = |hook| quote!(if let #whole = __state { #hook; });
+        Rule {
+            tick,
+            leaves_children: true,
+            on_halt: if_running(hook(quote!(Halt))),
+            on_stop: if_running(hook(quote!(Stop))),
+        }
+    }
+}
