@@ -21,14 +21,14 @@ pub(crate) struct Agent<'a, K: AgentTypes> {
 impl<K: AgentTypes> Agent<'_, K> {
     #[inline(always)]
     pub fn tick(&mut self) {
-        let (status, wrote) = self.obey(Command::Tick);
+        let (status, wrote) = self.execute(Command::Tick);
         self.set_alarm();
         self.set_status(Some(status));
         self.mark_board(wrote);
     }
 
     pub fn halt(&mut self) {
-        let (_, wrote) = self.obey(Command::Halt);
+        let (_, wrote) = self.execute(Command::Halt);
         self.brain.bypass_change_detection().wake();
         self.set_status(None);
         self.mark_board(wrote);
@@ -36,7 +36,7 @@ impl<K: AgentTypes> Agent<'_, K> {
 
     /// Gives the tree the event in `query`.
     pub fn tell(&mut self, mut query: Query<'_>) {
-        let (_, wrote) = self.obey(Command::Ask(&mut query));
+        let (_, wrote) = self.execute(Command::Query(&mut query));
         if let Query::Send { heard: true, .. } | Query::Named { heard: true, .. } = query {
             self.set_alarm();
             self.mark_board(wrote);
@@ -45,7 +45,7 @@ impl<K: AgentTypes> Agent<'_, K> {
 
     /// The tree's answer, and whether it wrote to the blackboard.
     #[inline(always)]
-    fn obey(&mut self, command: Command<'_, '_>) -> (Status, bool) {
+    fn execute(&mut self, command: Command<'_, '_>) -> (Status, bool) {
         let brain = self.brain.bypass_change_detection();
         let wrote = Cell::new(false);
         let draws = self.cx.draws;

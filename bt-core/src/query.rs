@@ -11,7 +11,7 @@ pub enum Command<'a, 'e> {
     Tick,
     Halt,
     Reset,
-    Ask(&'a mut Query<'e>),
+    Query(&'a mut Query<'e>),
 }
 
 /// A visit to the running nodes, from left to right, that leaves them running.

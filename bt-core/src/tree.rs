@@ -49,7 +49,7 @@ pub trait Tree<B, C> {
     /// Gives `event` to each `behavior3::Listen` and running `behavior3::WaitForEvent` that wants it, and says
     /// whether there was any. [`NamedEvent`] has an example.
     fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
-        Query::dispatch(event, |query| self.__observe(Command::Ask(query), blackboard, cx, &mut Nobody))
+        Query::dispatch(event, |query| self.__observe(Command::Query(query), blackboard, cx, &mut Nobody))
     }
 
     /// When the tree next needs a tick. Skipping the ticks before that changes nothing that its leaves see.
@@ -73,10 +73,10 @@ pub trait Tree<B, C> {
             Command::Tick => return self.tick(blackboard, cx),
             Command::Halt => self.halt(blackboard, cx),
             Command::Reset => self.reset(blackboard, cx),
-            Command::Ask(query @ Query::Wake(_)) => query.needs(self.next_tick(blackboard, cx)),
-            Command::Ask(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
+            Command::Query(query @ Query::Wake(_)) => query.needs(self.next_tick(blackboard, cx)),
+            Command::Query(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
             // The default `dispatch` calls this method, so calling it back would never end.
-            Command::Ask(Query::Named { .. }) => {}
+            Command::Query(Query::Named { .. }) => {}
         }
         Status::Success
     }
@@ -89,7 +89,7 @@ pub trait Tree<B, C> {
     {
         wrote.set(true);
         match command {
-            Command::Ask(Query::Named { event, heard }) => *heard = self.dispatch(*event, blackboard, cx),
+            Command::Query(Query::Named { event, heard }) => *heard = self.dispatch(*event, blackboard, cx),
             command => return self.__observe(command, blackboard, cx, &mut Nobody),
         }
         Status::Success

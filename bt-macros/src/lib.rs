@@ -1,5 +1,7 @@
 //! The macros of the bt behaviour-tree library. `bt-core` re-exports them, with their documentation.
 
+#[cfg(test)]
+mod damaged_input;
 mod derive;
 mod generics;
 mod host;
@@ -8,8 +10,6 @@ mod ports;
 mod reference;
 mod relay;
 mod rust;
-#[cfg(test)]
-mod soup;
 mod tree;
 
 use derive::Role;

@@ -160,7 +160,7 @@ pub(crate) fn locals(ports: &[Port]) -> Vec<Ident> {
     (0..ports.len()).map(|index| format_ident!("__port{index}")).collect()
 }
 
-/// `Run::call`, which unpacks `ports` and then runs `body`.
+/// `RunOnPorts::call`, which unpacks `ports` and then runs `body`.
 pub(crate) fn call(ports: &[Port], context: &TokenStream, body: &TokenStream) -> TokenStream {
     let unpack = ports.iter().zip(locals(ports)).map(|(port, local)| port.unpack(&local));
     let inline = rust::inline_in_release();
@@ -199,7 +199,7 @@ pub(crate) fn named(ports: &[Port], name: &Ident, node: &TokenStream, generics: 
     }
 }
 
-/// The items of `impl Leaf` that concern ports, and the items that stand beside it.
+/// The items of `impl NodeType` that concern ports, and the items that stand beside it.
 pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) -> (TokenStream, TokenStream) {
     let borrowed = borrowing(generics);
     let (params, args, where_clause) = borrowed.split_for_impl();

@@ -16,12 +16,12 @@ use bt_core::{Blackboard, Status, Step, Tree, Wake};
 
 use crate::dictionary::Duplicates;
 use crate::fault::Fault;
-use crate::noting::Noting;
 use crate::program::Program;
 use crate::run::bind::Binder;
 use crate::run::host::{Dispatch, Game, Host};
 use crate::run::{Runner, State};
 use crate::shared::Shared;
+use crate::write_tracker::WriteTracker;
 
 /// One agent's state of a [`Script`](crate::Script).
 ///
@@ -61,10 +61,10 @@ impl Agent {
         }
         let mut runner = Runner::new(&self.program, &mut self.state, host, None);
         runner.answered = answered;
-        runner.obey(Command::Tick)
+        runner.execute(Command::Tick)
     }
 
-    fn obey(
+    fn execute(
         &mut self,
         mut command: Command<'_, '_>,
         host: &mut dyn Host,
@@ -74,10 +74,10 @@ impl Agent {
             Command::Tick if self.is_stale() => {
                 self.change_over(host, observer.as_mut().map(|observer| &mut **observer as _))
             }
-            Command::Ask(query) if self.is_stale() => query.needs(Wake::Now),
+            Command::Query(query) if self.is_stale() => query.needs(Wake::Now),
             _ => {}
         }
-        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(command)
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).execute(command)
     }
 
     #[cold]
@@ -88,7 +88,8 @@ impl Agent {
             self.program = program;
             return;
         }
-        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).obey(Command::Halt);
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _))
+            .execute(Command::Halt);
         let mut state = State { fault: self.state.fault.take(), ..State::new(&program) };
         let old = &self.program.layout;
         let new = &program.layout;
@@ -144,7 +145,7 @@ impl<B, D> Instance<B, D> {
     }
 
     #[inline]
-    fn obey<C>(
+    fn execute<C>(
         &mut self,
         command: Command<'_, '_>,
         board: &mut impl Keys,
@@ -154,7 +155,7 @@ impl<B, D> Instance<B, D> {
     where
         D: Dispatch<C>,
     {
-        self.agent.obey(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
+        self.agent.execute(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
     }
 }
 
@@ -165,19 +166,19 @@ impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
     }
 
     fn halt(&mut self, blackboard: &mut B, cx: &mut C) {
-        self.obey(Command::Halt, blackboard, cx, None);
+        self.execute(Command::Halt, blackboard, cx, None);
     }
 
     fn reset(&mut self, blackboard: &mut B, cx: &mut C) {
-        self.obey(Command::Reset, blackboard, cx, None);
+        self.execute(Command::Reset, blackboard, cx, None);
     }
 
     fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
-        Query::send(event, |query| self.obey(Command::Ask(query), blackboard, cx, None))
+        Query::send(event, |query| self.execute(Command::Query(query), blackboard, cx, None))
     }
 
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
-        Query::wake(|query| self.obey(Command::Ask(query), blackboard, cx, None))
+        Query::wake(|query| self.execute(Command::Query(query), blackboard, cx, None))
     }
 
     fn __observe(
@@ -187,13 +188,13 @@ impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
         cx: &mut C,
         observer: &mut dyn Observer,
     ) -> Status {
-        self.obey(command, blackboard, cx, Some(observer))
+        self.execute(command, blackboard, cx, Some(observer))
     }
 
     #[inline]
     fn __note_writes(&mut self, command: Command<'_, '_>, board: &mut B, cx: &mut C, wrote: &Cell<bool>) -> Status {
-        let board = &mut Noting { board, wrote };
-        if let Command::Tick = command { self.tick_on(board, cx) } else { self.obey(command, board, cx, None) }
+        let board = &mut WriteTracker { board, wrote };
+        if let Command::Tick = command { self.tick_on(board, cx) } else { self.execute(command, board, cx, None) }
     }
 }
 

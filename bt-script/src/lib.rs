@@ -38,7 +38,6 @@ mod limits;
 mod link;
 mod loader;
 mod manifest;
-mod noting;
 mod pipeline;
 mod program;
 #[cfg(feature = "watch")]
@@ -51,6 +50,7 @@ mod snapshot;
 mod types;
 #[cfg(feature = "watch")]
 mod watch;
+mod write_tracker;
 
 pub use dictionary::{Dictionary, Scripted};
 pub use error::{Diagnostic, Error};

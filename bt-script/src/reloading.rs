@@ -155,23 +155,23 @@ macro_rules! __forward_snapshots {
     ($name:ident) => {
         use $crate::__private::core::__private::snapshot as __save;
 
-        impl __save::Whole for $name {
+        impl __save::SaveTree for $name {
             type Loaded = $crate::__private::Loaded;
 
             fn save(&self, sink: &mut impl __save::Sink) -> __save::Done {
-                __save::Whole::save(self.0.get(), sink)
+                __save::SaveTree::save(self.0.get(), sink)
             }
 
             fn load(&self, source: &mut impl __save::Source) -> __save::Done<Self::Loaded> {
-                __save::Whole::load(self.0.get(), source)
+                __save::SaveTree::load(self.0.get(), source)
             }
 
             fn install(&mut self, loaded: Self::Loaded) {
-                self.0.with(|tree| __save::Whole::install(tree, loaded));
+                self.0.with(|tree| __save::SaveTree::install(tree, loaded));
             }
 
             fn obstacle(&self) -> &str {
-                __save::Whole::obstacle(self.0.get())
+                __save::SaveTree::obstacle(self.0.get())
             }
         }
     };

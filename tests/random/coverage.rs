@@ -23,7 +23,7 @@ macro_rules! variants {
 }
 
 variants!(OPS, op_name, Op:
-    Chain Reactive Guarded IfElse Switch Case Best Score Parallel ReactiveParallel Rotate RandomChoice Finally Map Loop
+    Chain Reactive Prechecked IfElse Switch Case Best Score Parallel ReactiveParallel Rotate RandomChoice Finally Map Loop
     Each Timeout Delay Cooldown Once Fresh With Assert Poke Listen Watchdog Detached Const Wait WaitFor Data Subtree User
     Broken
 );

@@ -33,11 +33,11 @@ impl<B, C, T: Tree<B, C>> Tree<B, C> for Observed<'_, T> {
     }
 
     fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
-        Query::send(event, |query| self.tree.__observe(Command::Ask(query), blackboard, cx, self.observer))
+        Query::send(event, |query| self.tree.__observe(Command::Query(query), blackboard, cx, self.observer))
     }
 
     fn dispatch(&mut self, event: NamedEvent<'_>, blackboard: &mut B, cx: &mut C) -> bool {
-        Query::dispatch(event, |query| self.tree.__observe(Command::Ask(query), blackboard, cx, self.observer))
+        Query::dispatch(event, |query| self.tree.__observe(Command::Query(query), blackboard, cx, self.observer))
     }
 
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::leaf::{Kind, Leaf};
+use super::leaf::{Kind, NodeType};
 use super::outline::{Entry, Frame, Outline, Place};
 use crate::inspect::{Inspect, NodeInfo, Role};
 
@@ -17,7 +17,12 @@ pub const fn role_of(kind: Kind) -> Role {
 }
 
 impl Entry {
-    pub const fn user<L: Leaf>(name: &'static str, args: &'static str, shape: [u32; 2], place: Place<'static>) -> Self {
+    pub const fn user<L: NodeType>(
+        name: &'static str,
+        args: &'static str,
+        shape: [u32; 2],
+        place: Place<'static>,
+    ) -> Self {
         Self { inner: L::OUTLINE, ..Self::new(role_of(L::INFO.kind), name, args, shape, place) }
     }
 }
@@ -29,7 +34,7 @@ impl Frame {
 }
 
 /// A tree that `bt!` made.
-pub trait Compiled: Leaf {
+pub trait Compiled: NodeType {
     const OWN_OUTLINE: &'static Outline;
 
     fn run_state(&self) -> &Self::State;

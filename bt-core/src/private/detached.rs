@@ -52,7 +52,7 @@ impl<V, const N: usize> Timers<V, N> {
         Some(keys)
     }
 
-    pub fn ask(&self, query: &mut Query<'_>) {
+    pub fn query(&self, query: &mut Query<'_>) {
         self.pending().for_each(|(deadline, _)| query.needs(Wake::At(*deadline)));
     }
 }

@@ -60,7 +60,7 @@ pub enum Call<'a, 'e> {
     Tick,
     Halt,
     Stop,
-    Ask(&'a mut Query<'e>),
+    Query(&'a mut Query<'e>),
     /// The first step of a tick of a node with this many children.
     Enter(usize),
     After {
@@ -109,7 +109,7 @@ impl Waits for core::convert::Infallible {
     label = "not a node",
     note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
 )]
-pub trait Leaf {
+pub trait NodeType {
     const INFO: &'static Info;
     const MEMORY: Self::Memory;
     const IS_TREE: bool = false;
@@ -141,7 +141,7 @@ pub trait Leaf {
     note = "each derive needs its own trait for `{C}`: `Action` needs `Tick`, `Condition` needs `Check`, `Decorator` needs `Decorate`, and `Composite` needs `Compose`",
     note = "a function or a tree runs only in the context that it names"
 )]
-pub trait Run<C>: Leaf {
+pub trait RunOnPorts<C>: NodeType {
     fn call<P: Probe>(
         call: Call<'_, '_>,
         ports: Self::Ports<'_>,
@@ -158,7 +158,7 @@ pub trait Run<C>: Leaf {
     label = "declared for another blackboard or context",
     note = "a subtree has the same `for` and `in` as the tree that runs it, or leaves them out"
 )]
-pub trait Machine<B, C>: Leaf {
+pub trait RunOnBoard<B, C>: NodeType {
     /// Whether it has a `behavior3::Listen`.
     const LISTENS: bool = false;
 
@@ -173,19 +173,19 @@ pub trait Machine<B, C>: Leaf {
 }
 
 /// A node whose stored fields are all `Clone`.
-pub trait Duplicate: Leaf {
+pub trait Duplicate: NodeType {
     fn duplicate_state(state: &Self::State) -> Self::State;
 
     fn duplicate_memory(memory: &Self::Memory) -> Self::Memory;
 }
 
 /// A running leaf.
-pub struct Held<L: Leaf> {
+pub struct RunningLeaf<L: NodeType> {
     pub state: L::State,
     pub waits: L::Waits,
 }
 
-impl<L: Leaf> Held<L> {
+impl<L: NodeType> RunningLeaf<L> {
     /// If this leaf, the node `id`, is a tree, visits the nodes where it waits.
     #[inline]
     pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {
@@ -193,7 +193,7 @@ impl<L: Leaf> Held<L> {
     }
 }
 
-impl<L: Duplicate> Held<L> {
+impl<L: Duplicate> RunningLeaf<L> {
     #[inline]
     pub fn duplicate(&self) -> Self {
         Self { state: L::duplicate_state(&self.state), waits: self.waits }
@@ -201,22 +201,22 @@ impl<L: Duplicate> Held<L> {
 }
 
 /// What a tree wants of a leaf.
-pub enum Phase<'a, 'e, L: Leaf> {
+pub enum Phase<'a, 'e, L: NodeType> {
     /// Start a run, and put it here if it goes on.
-    Enter(&'a mut Option<Held<L>>),
+    Enter(&'a mut Option<RunningLeaf<L>>),
     /// Start a run, and put it here before its first tick. A condition is ticked at once instead.
-    Prepare(&'a mut Option<Held<L>>),
-    Resume(&'a mut Held<L>),
-    Halt(&'a mut Held<L>),
-    Ask(&'a mut Held<L>, &'a mut Query<'e>),
+    Prepare(&'a mut Option<RunningLeaf<L>>),
+    Resume(&'a mut RunningLeaf<L>),
+    Halt(&'a mut RunningLeaf<L>),
+    Query(&'a mut RunningLeaf<L>, &'a mut Query<'e>),
     /// Answer an `aki::` composite whether it could run.
-    Guard,
+    Precheck,
 }
 
 /// Calls a leaf's hooks in the order that a phase needs. `hook` binds the ports and makes one call.
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn drive<L: Leaf, P: Probe>(
+pub fn drive<L: NodeType, P: Probe>(
     phase: Phase<'_, '_, L>,
     id: u32,
     probe: &mut P,
@@ -228,49 +228,49 @@ pub fn drive<L: Leaf, P: Probe>(
             let mut state = start::<L, P>(id, probe, hook);
             let status = tick::<L, P>(&mut state, id, probe, hook);
             if let (Status::Running, Some(waits)) = (status, L::Waits::EVIDENCE) {
-                *slot = Some(Held { state, waits });
+                *slot = Some(RunningLeaf { state, waits });
             }
             status
         }
         Phase::Prepare(slot) => {
             let mut state = start::<L, P>(id, probe, hook);
             let Some(waits) = L::Waits::EVIDENCE else { return tick::<L, P>(&mut state, id, probe, hook) };
-            *slot = Some(Held { state, waits });
+            *slot = Some(RunningLeaf { state, waits });
             Status::Running
         }
-        Phase::Resume(held) => {
-            held.waits.rely();
-            tick::<L, P>(&mut held.state, id, probe, hook)
+        Phase::Resume(running) => {
+            running.waits.rely();
+            tick::<L, P>(&mut running.state, id, probe, hook)
         }
-        Phase::Halt(held) => {
-            held.waits.rely();
-            inside::<L, P>(Call::Halt, &mut held.state, id, probe, hook);
+        Phase::Halt(running) => {
+            running.waits.rely();
+            inside::<L, P>(Call::Halt, &mut running.state, id, probe, hook);
             if has_hooks::<L>() {
-                hook(Call::Stop, &mut held.state, probe);
+                hook(Call::Stop, &mut running.state, probe);
             }
             probe.halt(id);
             Status::Failure
         }
-        Phase::Ask(held, query) => {
-            held.waits.rely();
+        Phase::Query(running, query) => {
+            running.waits.rely();
             if L::IS_TREE || matches!(query, Query::Wake(_)) {
-                inside::<L, P>(Call::Ask(query), &mut held.state, id, probe, hook);
+                inside::<L, P>(Call::Query(query), &mut running.state, id, probe, hook);
             }
             Status::Running
         }
-        Phase::Guard if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), id, probe, hook),
-        Phase::Guard => Status::Success,
+        Phase::Precheck if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), id, probe, hook),
+        Phase::Precheck => Status::Success,
     }
 }
 
 #[inline(always)]
-const fn has_hooks<L: Leaf>() -> bool {
+const fn has_hooks<L: NodeType>() -> bool {
     !L::IS_TREE && !L::IS_BARE && L::Waits::EVIDENCE.is_some()
 }
 
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn start<L: Leaf, P: Probe>(
+fn start<L: NodeType, P: Probe>(
     id: u32,
     probe: &mut P,
     hook: &mut impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
@@ -285,7 +285,7 @@ fn start<L: Leaf, P: Probe>(
 
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn tick<L: Leaf, P: Probe>(
+fn tick<L: NodeType, P: Probe>(
     state: &mut L::State,
     id: u32,
     probe: &mut P,
@@ -304,7 +304,7 @@ fn tick<L: Leaf, P: Probe>(
 /// Makes a call, with the probe numbering nodes as the leaf does if it is a tree.
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn inside<L: Leaf, P: Probe>(
+fn inside<L: NodeType, P: Probe>(
     call: Call<'_, '_>,
     state: &mut L::State,
     id: u32,

@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::leaf::Leaf;
+use super::leaf::NodeType;
 
 /// A port's position among a node's ports.
 pub struct At<const INDEX: usize>;
@@ -32,7 +32,7 @@ impl<T: ?Sized + 'static> PortKind for Written<T> {
     type Arg<'a> = &'a mut T;
 }
 
-pub trait Port<Position>: Leaf {
+pub trait Port<Position>: NodeType {
     type Kind: PortKind;
 
     fn put<'a>(ports: &mut Self::Ports<'a>, arg: <Self::Kind as PortKind>::Arg<'a>);

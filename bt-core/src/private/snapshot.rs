@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use super::compiled::Compiled;
-use super::leaf::{Held, Leaf, Waits};
+use super::leaf::{NodeType, RunningLeaf, Waits};
 use super::number::deadline;
 use crate::Timestamp;
 use crate::inspect::Inspect;
@@ -108,7 +108,7 @@ impl Slot for Timestamp {
 }
 
 /// A node whose stored fields are all [`Saved`].
-pub trait Persist<Lazy = ()>: Leaf {
+pub trait Persist<Lazy = ()>: NodeType {
     fn save_state(state: &Self::State, sink: &mut impl Sink) -> Done;
 
     fn load_state(source: &mut impl Source) -> Done<Self::State>;
@@ -124,8 +124,8 @@ pub fn evidence<W: Waits>() -> Done<W> {
     W::EVIDENCE.ok_or(Stop)
 }
 
-pub fn load_held<Lazy, L: Persist<Lazy>>(source: &mut impl Source) -> Done<Held<L>> {
-    Ok(Held { waits: evidence()?, state: L::load_state(source)? })
+pub fn load_running<Lazy, L: Persist<Lazy>>(source: &mut impl Source) -> Done<RunningLeaf<L>> {
+    Ok(RunningLeaf { waits: evidence()?, state: L::load_state(source)? })
 }
 
 /// A whole tree, of either back end.
@@ -134,7 +134,7 @@ pub fn load_held<Lazy, L: Persist<Lazy>>(source: &mut impl Source) -> Done<Held<
     note = "its `let` and `With` keys, and its nodes' state and memory, must all be `Serialize` and `Deserialize`",
     note = "to learn which type is not, write the call as `Snapshot::snapshot(&tree, now)`"
 )]
-pub trait Whole: Inspect + Sized {
+pub trait SaveTree: Inspect + Sized {
     type Loaded;
 
     fn save(&self, sink: &mut impl Sink) -> Done;
@@ -156,7 +156,7 @@ pub trait Parts: Compiled {
     fn from_parts(state: Self::State, memory: Self::Memory) -> Self;
 }
 
-impl<T: Parts + Persist> Whole for T {
+impl<T: Parts + Persist> SaveTree for T {
     type Loaded = Self;
 
     fn save(&self, sink: &mut impl Sink) -> Done {

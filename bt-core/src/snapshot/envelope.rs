@@ -8,7 +8,7 @@ use serde::{Deserializer, Serialize, Serializer};
 
 use super::RestoreError;
 use super::checksum::Checksum;
-use crate::__private::snapshot::{Done, Sink, Source, Stop, Whole};
+use crate::__private::snapshot::{Done, SaveTree, Sink, Source, Stop};
 use crate::Timestamp;
 
 pub(super) const VERSION: u32 = 1;
@@ -22,7 +22,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(tree: &impl Whole, now: Timestamp, as_text: bool) -> Done<Self> {
+    fn of(tree: &impl SaveTree, now: Timestamp, as_text: bool) -> Done<Self> {
         let mut survey = Self { now, values: 0, checksum: Checksum::new(as_text), fingerprint: Checksum::new(false) };
         tree.nodes(&mut |node| {
             survey.fingerprint.add(&node.depth);
@@ -65,7 +65,7 @@ pub(super) struct Saving<'a, T> {
     pub now: Timestamp,
 }
 
-impl<T: Whole> Serialize for Saving<'_, T> {
+impl<T: SaveTree> Serialize for Saving<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let unsaveable = || ser::Error::custom(self.tree.obstacle());
         let survey = Survey::of(self.tree, self.now, serializer.is_human_readable()).map_err(|Stop| unsaveable())?;
@@ -103,7 +103,7 @@ pub(super) struct Restoring<'a, T> {
     pub now: Timestamp,
 }
 
-impl<T: Whole> Restoring<'_, T> {
+impl<T: SaveTree> Restoring<'_, T> {
     /// Some formats drop an error's message, so a refusal is kept apart from theirs.
     pub fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<(), RestoreError<D::Error>> {
         let mut refusal = None;
@@ -120,7 +120,7 @@ impl<T: Whole> Restoring<'_, T> {
     }
 }
 
-impl<'de, T: Whole> DeserializeSeed<'de> for Restoring<'_, T> {
+impl<'de, T: SaveTree> DeserializeSeed<'de> for Restoring<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
@@ -140,7 +140,7 @@ struct Visitor<'a, T> {
     refusal: &'a mut Option<Refusal>,
 }
 
-impl<T: Whole> Visitor<'_, T> {
+impl<T: SaveTree> Visitor<'_, T> {
     fn read<'de>(&self, reader: &mut Reader<'de, impl SeqAccess<'de>>) -> Result<T::Loaded, Refusal> {
         let damaged = |Stop| RestoreError::Damaged;
         match reader.plain().map_err(damaged)? {
@@ -158,7 +158,7 @@ impl<T: Whole> Visitor<'_, T> {
     }
 }
 
-impl<'de, T: Whole> de::Visitor<'de> for Visitor<'_, T> {
+impl<'de, T: SaveTree> de::Visitor<'de> for Visitor<'_, T> {
     type Value = T::Loaded;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -11,7 +11,7 @@ use core::fmt;
 use serde::de::DeserializeSeed;
 use serde::{Deserializer, Serialize};
 
-use crate::__private::snapshot::Whole;
+use crate::__private::snapshot::SaveTree;
 use crate::Timestamp;
 use envelope::{Restoring, Saving};
 
@@ -38,7 +38,7 @@ use envelope::{Restoring, Saving};
 /// assert_eq!(later.next_tick(&mut (), &mut cx), Wake::At(Timestamp::from_secs(106)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Snapshot: Whole {
+pub trait Snapshot: SaveTree {
     /// The tree's state at the time `now`, for any serde format. It allocates nothing.
     fn snapshot(&self, now: Timestamp) -> impl Serialize {
         Saving { tree: self, now }
@@ -60,7 +60,7 @@ pub trait Snapshot: Whole {
     }
 }
 
-impl<T: Whole> Snapshot for T {}
+impl<T: SaveTree> Snapshot for T {}
 
 /// Why a snapshot was refused. `E` is the serde format's error.
 ///

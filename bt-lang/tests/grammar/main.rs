@@ -1,10 +1,10 @@
 //! The stages of the language, each through its public functions.
 
+mod damaged_input;
 mod files;
 mod lexing;
 mod parsing;
 mod slips;
-mod soup;
 
 use bt_lang::ast::Body;
 use bt_lang::{Errors, parse};

@@ -64,7 +64,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         false => quote! {
             match __call {
                 __bt::leaf::Call::Tick => __core::Step::Return(#status),
-                __bt::leaf::Call::Ask(__query) => { __query.needs(__core::Wake::Now); __bt::leaf::DONE }
+                __bt::leaf::Call::Query(__query) => { __query.needs(__core::Wake::Now); __bt::leaf::DONE }
                 _ => __bt::leaf::DONE,
             }
         },

@@ -76,7 +76,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Everything that makes it a node, given its `impl Run`.
+    /// Everything that makes it a node, given its `impl RunOnPorts`.
     pub fn impls(&self, run: &TokenStream, has_hooks: bool) -> TokenStream {
         let Fields { ports, state, memory, .. } = self.fields;
         let (params, args, where_clause) = self.generics.split_for_impl();
@@ -106,7 +106,7 @@ impl<'a> Node<'a> {
             pub struct __State #params #where_clause { #state_types __marker: #phantom }
             pub struct __Memory #params #where_clause { #memory_types __marker: #phantom }
 
-            impl #params __bt::leaf::Leaf for #ty #where_clause {
+            impl #params __bt::leaf::NodeType for #ty #where_clause {
                 const INFO: &'static __bt::leaf::Info = #info;
                 const MEMORY: Self::Memory = __Memory { #new_memory #marker };
                 const IS_BARE: ::core::primitive::bool = #is_bare;
@@ -134,7 +134,7 @@ impl<'a> Node<'a> {
         rust::scoped(&self.options.core(), &items)
     }
 
-    /// `impl Run<context>`, whose `call` unpacks the ports and then runs `body`. `__C` is declared if it is the context.
+    /// `impl RunOnPorts<context>`, whose `call` unpacks the ports and then runs `body`. `__C` is declared if it is the context.
     pub fn run(
         &self,
         params: &[GenericParam],
@@ -147,8 +147,8 @@ impl<'a> Node<'a> {
         let (params, where_clause) = generics::extended(&self.generics, &params, predicates);
         let ty = self.ty(&quote!('static));
         let call = ports::call(if self.fields.broken { &[] } else { &self.fields.ports }, context, body);
-        // With the derive's own span, rustc would advise implementing `Run` by hand.
-        quote_spanned!(blame(self.name.span())=> impl #params __bt::leaf::Run<#context> for #ty #where_clause { #call })
+        // With the derive's own span, rustc would advise implementing `RunOnPorts` by hand.
+        quote_spanned!(blame(self.name.span())=> impl #params __bt::leaf::RunOnPorts<#context> for #ty #where_clause { #call })
     }
 
     /// Builds the struct, calls one hook, and stores its state and memory again.
@@ -198,7 +198,7 @@ fn hooks(role: Role) -> (TokenStream, TokenStream) {
             quote!(__core::Tick),
             quote! {
                 #call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),
-                #call::Ask(__query) => { __query.needs(__core::Tick::next_tick(&mut __node, __cx)); __bt::leaf::DONE }
+                #call::Query(__query) => { __query.needs(__core::Tick::next_tick(&mut __node, __cx)); __bt::leaf::DONE }
             },
         ),
         Role::Decorator => (

@@ -64,7 +64,7 @@ impl<'a> Header<'a> {
         for param in generics.type_params_mut() {
             let names_it = |node: &ir::Node| node.op.path().is_some_and(|path| param.ident == path.text());
             if root.walk().any(names_it) {
-                param.bounds.push(parse_quote!(#core::__private::leaf::Leaf));
+                param.bounds.push(parse_quote!(#core::__private::leaf::NodeType));
             }
         }
         let args = generics.split_for_impl().1;

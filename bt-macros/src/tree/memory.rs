@@ -58,7 +58,7 @@ fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
         Kind::User => {
             let leaf = unit.leaf(node.id);
             cloned = quote!(<#leaf as __bt::leaf::Duplicate>::duplicate_memory(&__from.#name));
-            (quote!(<#leaf as __bt::leaf::Leaf>::Memory), quote!(<#leaf as __bt::leaf::Leaf>::MEMORY))
+            (quote!(<#leaf as __bt::leaf::NodeType>::Memory), quote!(<#leaf as __bt::leaf::NodeType>::MEMORY))
         }
         plain => {
             cloned = quote!(__from.#name);

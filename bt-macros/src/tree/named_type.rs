@@ -77,7 +77,7 @@ pub(super) fn expand(
 fn declaration(header: &Header<'_>, visibility: &TokenStream) -> TokenStream {
     let Header { core, docs, attributes, name, ty, generics, .. } = header;
     let where_clause = &generics.where_clause;
-    let leaf = quote!(<#ty as #core::__private::leaf::Leaf>);
+    let leaf = quote!(<#ty as #core::__private::leaf::NodeType>);
     let marker = header.is_generic().then(|| generics::phantom(generics)).map(|phantom| quote!(marker: #phantom));
     quote! {
         #(#[doc = #docs])*
@@ -93,7 +93,7 @@ fn purity(unit: &Unit<'_>) -> TokenStream {
         return quote!(false);
     }
     let leaves = unit.leaves.values().map(|leaf| &leaf.alias);
-    quote!(__bt::check::all_pure(&[#(<#leaves as __bt::leaf::Leaf>::INFO),*]))
+    quote!(__bt::check::all_pure(&[#(<#leaves as __bt::leaf::NodeType>::INFO),*]))
 }
 
 fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
@@ -110,7 +110,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 
         impl #params __Shape<#ty> #where_clause { #(#readers)* }
 
-        impl #params __bt::leaf::Leaf for #ty #where_clause {
+        impl #params __bt::leaf::NodeType for #ty #where_clause {
             const INFO: &'static __bt::leaf::Info = #info;
             const MEMORY: Self::Memory = #first_memory;
             const IS_TREE: ::core::primitive::bool = true;
@@ -157,7 +157,7 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
 
         impl #params __Code<#ty, #board_ty, #context_ty> #where_clause { #functions }
 
-        impl #params __bt::leaf::Machine<#board_ty, #context_ty> for #ty #where_clause {
+        impl #params __bt::leaf::RunOnBoard<#board_ty, #context_ty> for #ty #where_clause {
             #(const LISTENS: ::core::primitive::bool = #listens;)*
 
             #inline
@@ -167,7 +167,7 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
                 match __call {
                     __bt::leaf::Call::Tick => return __core::Step::Return(#code::tick0(__state, #args #probe)),
                     __bt::leaf::Call::Halt => #code::halt0(__state, #args #probe),
-                    __bt::leaf::Call::Ask(__query) => #code::query0(__state, __query, #args #probe),
+                    __bt::leaf::Call::Query(__query) => #code::query0(__state, __query, #args #probe),
                     _ => {}
                 }
                 __bt::leaf::DONE
@@ -187,7 +187,7 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
         Board::Named { .. } => return TokenStream::new(),
         // The `for` makes rustc skip the impl, rather than reject it, when the tree needs keys.
         Board::Any => {
-            (TokenStream::new(), quote!(()), vec![quote!(for<'__x> #ty: __bt::leaf::Machine<(), #context_ty>)])
+            (TokenStream::new(), quote!(()), vec![quote!(for<'__x> #ty: __bt::leaf::RunOnBoard<(), #context_ty>)])
         }
         Board::Ports => {
             let borrowed = generics::borrowing(generics);
@@ -201,11 +201,11 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
         }
     };
     let (params, where_clause) = generics::extended(generics, &context_params, &requires);
-    let body = quote!(<Self as __bt::leaf::Machine<_, #context_ty>>::call(__call, __state, __memory, &mut #keys, __cx, __probe));
+    let body = quote!(<Self as __bt::leaf::RunOnBoard<_, #context_ty>>::call(__call, __state, __memory, &mut #keys, __cx, __probe));
     let call = ports::call(ports, context_ty, &body);
     quote! {
         #declared
-        impl #params __bt::leaf::Run<#context_ty> for #ty #where_clause { #call }
+        impl #params __bt::leaf::RunOnPorts<#context_ty> for #ty #where_clause { #call }
     }
 }
 
@@ -218,12 +218,12 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let board = unit.local("__board");
     let cx = unit.local("__cx");
     let both = quote!(#board: &mut #board_ty, #cx: &mut #context_ty);
-    let execute = |command: TokenStream, probe: TokenStream| quote!(__bt::command::obey::<Self, #board_ty, #context_ty, _>(#command, &mut self.state, &mut self.memory, #board, #cx, #probe));
+    let execute = |command: TokenStream, probe: TokenStream| quote!(__bt::command::execute::<Self, #board_ty, #context_ty, _>(#command, &mut self.state, &mut self.memory, #board, #cx, #probe));
     let unobserved = |command: TokenStream| execute(quote!(__bt::command::Command::#command), quote!(&mut ()));
     let tick = unobserved(quote!(Tick));
     let halt = unobserved(quote!(Halt));
     let reset = unobserved(quote!(Reset));
-    let query = unobserved(quote!(Ask(__query)));
+    let query = unobserved(quote!(Query(__query)));
     let watch = quote!(&mut __bt::probe::Watch { observer: __observer, frame: __bt::outline::Frame::root::<Self>() });
     let observe = execute(quote!(__command), watch);
     let note_writes = execute(quote!(__command), quote!(&mut { __wrote }));
@@ -287,7 +287,7 @@ fn as_value(unit: &Unit<'_>) -> TokenStream {
             /// A tree that is not running, with its memory and `let` keys at their first values.
             #[inline]
             #[must_use]
-            pub const fn new() -> Self { Self { state: #idle, memory: <Self as __bt::leaf::Leaf>::MEMORY, #marker } }
+            pub const fn new() -> Self { Self { state: #idle, memory: <Self as __bt::leaf::NodeType>::MEMORY, #marker } }
         }
 
         impl #params ::core::default::Default for #ty #where_clause {

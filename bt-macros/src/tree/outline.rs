@@ -48,7 +48,7 @@ pub(super) fn waiting(unit: &Unit<'_>, region: &Region) -> TokenStream {
         let whole = state::whole(unit, variant);
         let own = (node < unit.analysis.node_count).then(|| quote!(__frame.waits_at(#node, __visit);));
         let is_leaf = variant.fields.contains(&Field::Leaf(node));
-        let in_leaf = is_leaf.then(|| quote!(__bt::leaf::Held::waiting(__leaf, __frame, #node, __visit);));
+        let in_leaf = is_leaf.then(|| quote!(__bt::leaf::RunningLeaf::waiting(__leaf, __frame, #node, __visit);));
         let children = variant.children().map(|(field, _)| state::field_name(unit, field));
         let functions = variant.children().map(|(_, root)| format_ident!("waiting{root}"));
         quote!(#whole => { #own #in_leaf #(Self::#functions(#children, __frame, __visit);)* })

@@ -127,11 +127,11 @@ fn field_type(unit: &Unit<'_>, field: Field) -> TokenStream {
         Field::Key(node, index) => unit.bound_type(node, index),
         Field::Leaf(node) => {
             let leaf = unit.leaf(node);
-            quote!(__bt::leaf::Held<#leaf>)
+            quote!(__bt::leaf::RunningLeaf<#leaf>)
         }
         Field::Control(node) => {
             let control = unit.leaf(node);
-            quote!(<#control as __bt::leaf::Leaf>::State)
+            quote!(<#control as __bt::leaf::NodeType>::State)
         }
         Field::Child(_, root) => ty(unit, root),
         Field::Evidence(root) => evidence(unit, &unit.analysis.regions[&root]),
@@ -142,7 +142,7 @@ fn field_type(unit: &Unit<'_>, field: Field) -> TokenStream {
 fn evidence(unit: &Unit<'_>, region: &Region) -> TokenStream {
     let of_leaf = |variant: &Variant| {
         let leaf = matches!(variant.fields.last()?, Field::Leaf(_)).then(|| unit.leaf(variant.node))?;
-        Some(quote!(<#leaf as __bt::leaf::Leaf>::Waits))
+        Some(quote!(<#leaf as __bt::leaf::NodeType>::Waits))
     };
     match region.variants.iter().map(of_leaf).collect::<Option<Vec<_>>>() {
         Some(leaves) if leaves.len() <= MAX_EVIDENCE => {

@@ -181,7 +181,7 @@ macro_rules! __implement_dictionary {
             impl<__C> __script::Dispatch<__C> for $name
             where
                 $($included: __script::Dispatch<__C>,)*
-                $($crate::__static_form!($node): __leaf::Run<__C>,)*
+                $($crate::__static_form!($node): __leaf::RunOnPorts<__C>,)*
                 $(__C: __core::$ability $(<Keys = $globals>)?,)*
             {
                 #[cfg_attr(not(debug_assertions), inline(always))]

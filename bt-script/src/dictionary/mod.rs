@@ -6,7 +6,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use bt_core::__private::keys::{KeyTypes, VisitType};
-use bt_core::__private::leaf::{self, Leaf};
+use bt_core::__private::leaf::{self, NodeType};
 use bt_core::Blackboard;
 use bt_lang::manifest::{self, Field, Kind, Mode};
 
@@ -101,7 +101,7 @@ impl Registry {
     }
 
     /// Lists a node under the last part of the path that it was listed by, and under all of it.
-    pub fn node<D, L: Leaf<PortList: Ports<D, L>, State: Send + Sync, Memory: Send + Sync> + 'static>(
+    pub fn node<D, L: NodeType<PortList: Ports<D, L>, State: Send + Sync, Memory: Send + Sync> + 'static>(
         &mut self,
         listed_as: &str,
     ) {

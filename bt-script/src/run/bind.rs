@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use bt_core::__private::keys::Keys;
-use bt_core::__private::leaf::{Call, DONE, Leaf, Run};
+use bt_core::__private::leaf::{Call, DONE, NodeType, RunOnPorts};
 use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
 use bt_core::Step;
 
@@ -27,7 +27,7 @@ pub struct Binder<'a, B> {
 impl<B: Keys> Binder<'_, B> {
     /// `None` if a value is not of the type that was checked at load.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn call<D, L: Run<C, PortList: Ports<D, L>> + 'static, C>(
+    pub fn call<D, L: RunOnPorts<C, PortList: Ports<D, L>> + 'static, C>(
         self,
         call: Call<'_, '_>,
         cx: &mut C,
@@ -192,7 +192,7 @@ impl<D, T: Data<D>> Passing<D> for Written<T> {
 
 /// A node's ports from some position on.
 #[allow(unused_variables)]
-pub trait Ports<D, L: Leaf> {
+pub trait Ports<D, L: NodeType> {
     const BORROWS: bool = false;
 
     fn register(registry: &mut Registry, types: &mut Vec<Ty>) {}
@@ -212,7 +212,7 @@ pub trait Ports<D, L: Leaf> {
     }
 }
 
-impl<D, L: Leaf> Ports<D, L> for () {}
+impl<D, L: NodeType> Ports<D, L> for () {}
 
 impl<D, L: Port<At<PORT>, Kind: Passing<D>>, const PORT: usize, Rest: Ports<D, L>> Ports<D, L> for (At<PORT>, Rest) {
     const BORROWS: bool = L::Kind::BORROWS || Rest::BORROWS;

@@ -89,7 +89,7 @@ impl<'a> Runner<'a> {
     }
 
     #[inline(always)]
-    pub fn obey(&mut self, command: Command<'_, '_>) -> Status {
+    pub fn execute(&mut self, command: Command<'_, '_>) -> Status {
         let root = &self.program.root;
         let routes = &self.program.layout.detached;
         match command {
@@ -100,7 +100,7 @@ impl<'a> Runner<'a> {
             }
             Command::Halt => self.halt_root(root, routes),
             Command::Reset => self.reset(),
-            Command::Ask(query) => {
+            Command::Query(query) => {
                 self.query_root(root, routes, query);
                 if self.steps.get() < 0 {
                     self.give_up();

@@ -34,7 +34,7 @@ impl Runner<'_> {
     fn answer(&mut self, node: &Node, query: &mut Query<'_>) -> Done {
         match &node.op {
             Op::Leaf(leaf) if leaf.is_tree || matches!(query, Query::Wake(_)) => {
-                self.hook(node, leaf, Call::Ask(query))?;
+                self.hook(node, leaf, Call::Query(query))?;
             }
             Op::Tree(tree) => {
                 return self.staged(node, &tree.staging, false, |runner| {

@@ -3,7 +3,7 @@
 mod load;
 mod save;
 
-use bt_core::__private::snapshot::{Done, Sink, Source, Stop, Whole};
+use bt_core::__private::snapshot::{Done, SaveTree, Sink, Source, Stop};
 use bt_lang::spec::Life;
 
 use crate::instance::Instance;
@@ -64,7 +64,7 @@ impl Schema<'_> {
 #[doc(hidden)]
 pub struct Loaded(State);
 
-impl<B, D> Whole for Instance<B, D> {
+impl<B, D> SaveTree for Instance<B, D> {
     type Loaded = Loaded;
 
     fn save(&self, sink: &mut impl Sink) -> Done {

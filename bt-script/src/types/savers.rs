@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::time::Duration;
 
-use bt_core::__private::leaf::Leaf;
+use bt_core::__private::leaf::NodeType;
 use bt_core::__private::snapshot::{Done, Persist, Sink, Source, Stop};
 use bt_core::Timestamp;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
@@ -192,10 +192,10 @@ impl<L: Persist + 'static> Has<L> {
     ]);
 }
 
-fn store_of<L: Leaf + 'static>(store: &dyn Any) -> Done<&Store<L>> {
+fn store_of<L: NodeType + 'static>(store: &dyn Any) -> Done<&Store<L>> {
     store.downcast_ref().ok_or(Stop)
 }
 
-fn store_mut<L: Leaf + 'static>(store: &mut dyn Any) -> Done<&mut Store<L>> {
+fn store_mut<L: NodeType + 'static>(store: &mut dyn Any) -> Done<&mut Store<L>> {
     store.downcast_mut().ok_or(Stop)
 }

@@ -2,12 +2,12 @@
 
 use std::any::Any;
 
-use bt_core::__private::leaf::{Duplicate, Leaf};
+use bt_core::__private::leaf::{Duplicate, NodeType};
 
 use super::ops::Boxed;
 
 /// What an agent stores for one use of a listed node.
-pub(crate) struct Store<L: Leaf> {
+pub(crate) struct Store<L: NodeType> {
     pub state: Option<L::State>,
     pub memory: L::Memory,
 }
@@ -33,7 +33,7 @@ pub(crate) struct NodeCode {
 }
 
 impl NodeCode {
-    pub fn of<L: Leaf<State: Send + Sync, Memory: Send + Sync> + 'static>() -> Self {
+    pub fn of<L: NodeType<State: Send + Sync, Memory: Send + Sync> + 'static>() -> Self {
         Self {
             new: || Box::new(Store::<L> { state: None, memory: L::MEMORY }),
             forget: |store| store.downcast_mut::<Store<L>>().into_iter().for_each(|store| store.memory = L::MEMORY),

@@ -73,7 +73,7 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             });
         } else {
             let now = sites::now(unit);
-            deadlines.extend(quote!(#memory.ask(__query);));
+            deadlines.extend(quote!(#memory.query(__query);));
             fire_timers.extend(quote! {
                 if !#memory.is_empty() {
                     let __now = #now;

@@ -55,7 +55,7 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         }
         WakeRule::Event => hearing(scope, out, node),
         WakeRule::User => {
-            let query = sites::drive(scope, node, &quote!(Ask(__leaf, __query)));
+            let query = sites::drive(scope, node, &quote!(Query(__leaf, __query)));
             quote!(#query;)
         }
     }

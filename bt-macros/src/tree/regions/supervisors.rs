@@ -213,7 +213,7 @@ impl Supervisor<'_> {
         let ticks = self.calls("tick", variant);
         let halts = self.calls("halt", variant);
         let tick = quote! {
-            if __entering { let __own = <#leaf as __bt::leaf::Leaf>::state(); #store }
+            if __entering { let __own = <#leaf as __bt::leaf::NodeType>::state(); #store }
             #open
             if __entering { #start; }
             let mut __step = #enter;

@@ -24,7 +24,7 @@ pub(in crate::tree) fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
         return (outcome == Outcome::Success).into_token_stream();
     }
     if node.op.path().is_some() {
-        let precheck = scope.call_unobserved("leaf", node.id, &quote!(__bt::leaf::Phase::Guard));
+        let precheck = scope.call_unobserved("leaf", node.id, &quote!(__bt::leaf::Phase::Precheck));
         return quote!((#precheck == __core::Status::Success));
     }
     let site = format_ident!("data{}", node.id);

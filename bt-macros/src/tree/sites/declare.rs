@@ -72,7 +72,7 @@ pub(in crate::tree) fn declare_leaves(
         trait IsTreeNode { const INFO: &'static __bt::leaf::Info; }
 
         #[diagnostic::do_not_recommend]
-        impl<__T: __bt::leaf::Leaf> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
+        impl<__T: __bt::leaf::NodeType> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
     });
     leaves
 }

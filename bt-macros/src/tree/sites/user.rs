@@ -23,8 +23,8 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     let context = rust::placed(&header.context_ty, span);
     let is_subtree = matches!(node.op, Op::Subtree(_));
     let runs = match is_subtree {
-        true => quote_spanned!(span=> __bt::leaf::Machine<#board, #context>),
-        false => quote_spanned!(span=> __bt::leaf::Run<#context>),
+        true => quote_spanned!(span=> __bt::leaf::RunOnBoard<#board, #context>),
+        false => quote_spanned!(span=> __bt::leaf::RunOnPorts<#context>),
     };
     if header.has_open_context() || (is_subtree && header.board == Board::Any) {
         // Naming the context keeps rustc from judging the bound while it looks `tick` up, which it words badly.
@@ -35,7 +35,7 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     let is_parameter = header.is_type_parameter(&alias.to_string());
     let position = position(node);
     let must_be_condition = node.must_be_condition;
-    let check = is_parameter.then(|| quote!(const { __bt::check::node(<#leaf as __bt::leaf::Leaf>::INFO, &[], #position, #must_be_condition, "") };));
+    let check = is_parameter.then(|| quote!(const { __bt::check::node(<#leaf as __bt::leaf::NodeType>::INFO, &[], #position, #must_be_condition, "") };));
     let Op::User { args, .. } = &node.op else {
         return quote_spanned!(span=> #check <#leaf as #runs>::call(__call, __own, &mut #memory, __board, __cx, __probe));
     };
@@ -54,7 +54,7 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     let call = quote_spanned! {span=>
         #check
         #wrote
-        let mut __ports = <#leaf as __bt::leaf::Leaf>::ports();
+        let mut __ports = <#leaf as __bt::leaf::NodeType>::ports();
         #bindings
         <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, __cx, __probe)
     };
@@ -89,7 +89,7 @@ pub(in crate::tree) fn control(scope: &Scope<'_>, out: &mut Output, node: &Node)
     let head = scope.signature(
         "hook",
         node.id,
-        &quote!(#call: __bt::leaf::Call<'_, '_>, #own: &mut <#leaf as __bt::leaf::Leaf>::State),
+        &quote!(#call: __bt::leaf::Call<'_, '_>, #own: &mut <#leaf as __bt::leaf::NodeType>::State),
     );
     let inline = rust::inline_in_release();
     out.functions.extend(quote!(#inline #head -> __core::Step { #hook }));

@@ -56,7 +56,7 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
             }
 
             fn load_memory(__source: &mut impl __save::Source) -> __save::Done<Self::Memory> {
-                let mut #memory = <Self as __bt::leaf::Leaf>::MEMORY;
+                let mut #memory = <Self as __bt::leaf::NodeType>::MEMORY;
                 #loads
                 ::core::result::Result::Ok(#memory)
             }
@@ -123,7 +123,7 @@ fn serde_derive(Header { ty, generics, .. }: &Header<'_>, path: &syn::Path) -> O
         let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
         return Some(syn::Error::new_spanned(path, message).into_compile_error());
     }
-    let can_be_saved = [quote_spanned!(path.span()=> Self: __save::Whole)];
+    let can_be_saved = [quote_spanned!(path.span()=> Self: __save::SaveTree)];
     let implemented = if name == "Serialize" {
         let (params, where_clause) = generics::extended(generics, &[], &can_be_saved);
         quote! {

@@ -81,7 +81,10 @@ impl Saver<'_> {
             }
             Field::Leaf(node) => {
                 let persist = persist(node);
-                (quote!(#persist::save_state(&#name.state, __sink)), quote!(__save::load_held::<__Lazy, _>(__source)))
+                (
+                    quote!(#persist::save_state(&#name.state, __sink)),
+                    quote!(__save::load_running::<__Lazy, _>(__source)),
+                )
             }
             Field::Control(node) => {
                 let persist = persist(node);

@@ -5,12 +5,12 @@ use std::cell::Cell;
 
 use bt_core::__private::keys::Keys;
 
-pub(crate) struct Noting<'b, B> {
+pub(crate) struct WriteTracker<'b, B> {
     pub board: &'b mut B,
     pub wrote: &'b Cell<bool>,
 }
 
-impl<B: Keys> Keys for Noting<'_, B> {
+impl<B: Keys> Keys for WriteTracker<'_, B> {
     const NAMES: &'static [&'static str] = B::NAMES;
     const TYPES: &'static [&'static str] = B::TYPES;
 

@@ -33,16 +33,16 @@ fn digest(text: &str) -> bool {
 }
 
 #[test]
-fn token_soup() {
+fn random_tokens() {
     let words: Vec<_> = WORDS.split_whitespace().collect();
     let mut dice = Dice(1);
     let frames =
         [("", ""), ("A[", "]"), ("Check(", ")"), ("Let(b, =>", ")"), ("Check(matches!(", "))"), ("tree A", "{B}")];
     let sound = (0..10_000).filter(|_| {
-        let soup: String =
+        let tokens: String =
             (0..dice.below(8)).flat_map(|_| [words[dice.below(words.len())], ["", " ", "\n"][dice.below(3)]]).collect();
         let (before, after) = frames[dice.below(frames.len())];
-        digest(&format!("{before} {soup} {after}"))
+        digest(&format!("{before} {tokens} {after}"))
     });
     assert!(sound.count() > 500);
 }
