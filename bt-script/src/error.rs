@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use bt_core::__private::text::is_disruptive;
 use bt_lang::source::Sources;
 
@@ -78,12 +78,16 @@ impl Error {
 /// Locates errors in their sources.
 pub fn report(errors: Vec<bt_lang::Error>, sources: &Sources) -> Error {
     let locate = |bt_lang::Error { span, message, help }| {
-        let (file, line, column) =
-            sources.place(span).map_or(("", 0, 0), |place| (place.file, place.line, place.column));
+        let (file, line, column) = place_of(span, sources);
         let excerpt = sources.file(span.file).and_then(|file| excerpt(&file.text, span.range()));
         Diagnostic { file: file.into(), line, column, message, help, excerpt }
     };
     Error(errors.into_iter().map(locate).collect())
+}
+
+/// The file, line and column of `span`. They are empty and 0 if it is in no file.
+pub(crate) fn place_of(span: bt_lang::token::Span, sources: &Sources) -> (&str, u32, u32) {
+    sources.place(span).map_or(("", 0, 0), |place| (place.file, place.line, place.column))
 }
 
 fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::ops::Range<usize>)> {
@@ -95,8 +99,9 @@ fn excerpt(text: &str, guilty: std::ops::Range<usize>) -> Option<(String, std::o
     let (marked, rest) = after.split_at_checked(guilty.len().min(after.len()))?;
     // The renderer expands tabs and pictures ASCII's other control characters, but lets most of the rest through.
     let safe = |part: &str| part.replace(|c: char| !c.is_ascii() && is_disruptive(c), "\u{fffd}");
-    let [before, marked, rest] = [before, marked, rest].map(safe);
-    Some((format!("{before}{marked}{rest}"), before.len()..before.len() + marked.len()))
+    let before = safe(before);
+    let marked = safe(marked);
+    Some((format!("{before}{marked}{}", safe(rest)), before.len()..before.len() + marked.len()))
 }
 
 /// `text`, short and without the characters that would steer a terminal or reorder a line.
@@ -111,24 +116,18 @@ impl Diagnostic {
         let message = tamed(&self.message);
         let Some((line, guilty)) = &self.excerpt else {
             let place = if self.line == 0 { file } else { format!("{file}:{}:{}", self.line, self.column) };
-            return renderer.render(&[annotate_snippets::Group::with_title(
-                Level::ERROR.primary_title(format!("{place}: {message}")),
-            )]);
+            return renderer.render(&[Group::with_title(Level::ERROR.primary_title(format!("{place}: {message}")))]);
         };
-        let snippet = Snippet::source(line)
-            .line_start(self.line as usize)
-            .annotation(AnnotationKind::Primary.span(guilty.clone()));
+        let mark = AnnotationKind::Primary.span(guilty.clone());
+        let snippet = Snippet::source(line).line_start(self.line as usize).annotation(mark);
         let title = Level::ERROR.primary_title(message);
         let help = self.help.as_deref().map(|help| Level::HELP.message(tamed(help)));
         // The renderer counts columns from the excerpt's start, which for a long line is not the line's.
         let group = if line[..guilty.start].chars().count() + 1 == self.column as usize {
             title.element(snippet.path(file))
         } else {
-            title
-                .element(
-                    annotate_snippets::Origin::path(file).line(self.line as usize).char_column(self.column as usize),
-                )
-                .element(snippet)
+            let origin = Origin::path(file).line(self.line as usize).char_column(self.column as usize);
+            title.element(origin).element(snippet)
         };
         renderer.render(&[group.elements(help)])
     }

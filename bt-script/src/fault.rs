@@ -60,8 +60,7 @@ impl Trap {
 
     pub(crate) fn locate(self, sources: &Sources) -> Fault {
         let (span, message) = *self.0;
-        let (file, line, column) =
-            sources.place(span).map_or(("", 0, 0), |place| (place.file, place.line, place.column));
+        let (file, line, column) = crate::error::place_of(span, sources);
         Fault { file: file.into(), line, column, message }
     }
 }

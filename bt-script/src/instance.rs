@@ -38,15 +38,15 @@ use crate::write_tracker::WriteTracker;
 /// # Ok::<(), bt_script::Error>(())
 /// ```
 pub struct Instance<B, D> {
-    agent: Agent,
+    pub(crate) agent: Agent,
     types: PhantomData<fn(B, D)>,
 }
 
 /// The part that does not depend on the program's types.
-struct Agent {
-    shared: Arc<Shared>,
-    program: Arc<Program>,
-    state: State,
+pub(crate) struct Agent {
+    pub shared: Arc<Shared>,
+    pub program: Arc<Program>,
+    pub state: State,
 }
 
 impl Agent {
@@ -100,7 +100,8 @@ impl Agent {
                 std::mem::swap(&mut self.state.boxes[old], &mut state.boxes[new.stores.len() + key.cell]);
             }
         }
-        (self.program, self.state) = (program, state);
+        self.program = program;
+        self.state = state;
     }
 }
 
@@ -113,16 +114,6 @@ impl<B, D> Instance<B, D> {
     /// The first fault since this was last called. See [`Fault`] for an example.
     pub fn take_fault(&mut self) -> Option<Fault> {
         self.agent.state.fault.take().map(|fault| *fault)
-    }
-
-    #[cfg(feature = "serde")]
-    pub(crate) fn parts(&self) -> (&Program, &crate::types::registry::Registry, &State) {
-        (&self.agent.program, &self.agent.shared.registry, &self.agent.state)
-    }
-
-    #[cfg(feature = "serde")]
-    pub(crate) fn set_state(&mut self, state: State) {
-        self.agent.state = state;
     }
 
     #[inline(always)]
@@ -230,21 +221,15 @@ impl<B, D: Duplicates> Clone for Instance<B, D> {
     fn clone(&self) -> Self {
         let Agent { shared, program, state } = &self.agent;
         let (stores, cells) = state.boxes.split_at(program.layout.stores.len());
-        let stores = stores
-            .iter()
-            .zip(&program.layout.stores)
-            .map(|(store, (_, code))| D::duplicate(&**store).unwrap_or_else(code.new));
+        let stores = stores.iter().zip(&program.layout.stores);
+        let stores = stores.map(|(store, (_, code))| D::duplicate(&**store).unwrap_or_else(code.new));
         let cells = cells.iter().zip(&program.layout.cells).map(|(cell, ops)| {
             let mut copy = (ops.new_cell)();
             (ops.get)(&**cell).and_then(|value| (ops.clone)(value, &mut *copy));
             copy
         });
-        let state = State {
-            words: state.words.clone(),
-            boxes: stores.chain(cells).collect(),
-            fault: state.fault.clone(),
-            ..*state
-        };
+        let boxes = stores.chain(cells).collect();
+        let state = State { words: state.words.clone(), boxes, fault: state.fault.clone(), ..*state };
         Self { agent: Agent { shared: shared.clone(), program: program.clone(), state }, types: PhantomData }
     }
 }

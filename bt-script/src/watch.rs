@@ -61,10 +61,8 @@ impl<B, D> Script<B, D> {
     /// If the script was given as text, or the system cannot watch its files' folders.
     pub fn watch(&self, report: impl FnMut(Result<(), Error>) + Send + 'static) -> io::Result<Watcher> {
         if self.shared.origin.file.is_none() {
-            return Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                "a script that was given as text has no file to watch",
-            ));
+            let cause = "a script that was given as text has no file to watch";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
         start(self.shared.clone(), Box::new(report))
     }
@@ -79,8 +77,8 @@ fn start(script: Arc<Shared>, mut report: Box<dyn FnMut(Result<(), Error>) + Sen
             let _ = changes.send(Signal::Changed);
         }
     };
-    let mut folders =
-        Folders { watcher: notify::recommended_watcher(on_event).map_err(io::Error::other)?, watched: BTreeSet::new() };
+    let watcher = notify::recommended_watcher(on_event).map_err(io::Error::other)?;
+    let mut folders = Folders { watcher, watched: BTreeSet::new() };
     folders.follow(&script).map_err(io::Error::other)?;
     let work = move || {
         let mut mistake: Option<(Error, Instant)> = None;
@@ -120,17 +118,14 @@ struct Folders {
 impl Folders {
     /// Watches the folders of the files that were last read, and says whether any is new.
     fn follow(&mut self, script: &Shared) -> notify::Result<bool> {
-        let files: Vec<PathBuf> = script
-            .files()
-            .iter()
-            .flat_map(|file| [Some(Path::new(".").join(file)), file.canonicalize().ok()])
-            .flatten()
-            .collect();
         // For a file that is missing, the nearest folder that exists.
-        let wanted: BTreeSet<PathBuf> = files
-            .iter()
-            .filter_map(|file| file.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok()))
-            .collect();
+        let folder_of = |file: PathBuf| file.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok());
+        let mut wanted = BTreeSet::new();
+        for file in script.files() {
+            // A link and its target may lie in different folders, and either can change.
+            wanted.extend(folder_of(Path::new(".").join(&file)));
+            wanted.extend(file.canonicalize().ok().and_then(folder_of));
+        }
         for gone in self.watched.difference(&wanted) {
             // The folder may have been removed, and its watch with it.
             let _ = self.watcher.unwatch(gone);

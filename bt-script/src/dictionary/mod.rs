@@ -129,13 +129,11 @@ fn describe(info: &leaf::Info, listed_as: &str, types: impl Iterator<Item = Stri
         default: port.default.map(Into::into),
         doc: port.doc.into(),
     };
+    let full_path = (start > 0 && !path.starts_with('$')).then(|| path.clone());
     manifest::Node {
         id: path[start..].into(),
         name: path[start..].into(),
-        aliases: strings(info.aliases)
-            .into_iter()
-            .chain((start > 0 && !path.starts_with('$')).then(|| path.clone()))
-            .collect(),
+        aliases: strings(info.aliases).into_iter().chain(full_path).collect(),
         kind: match info.kind {
             _ if info.pure => Kind::Condition,
             leaf::Kind::Decorator => Kind::Decorator,

@@ -32,27 +32,20 @@ impl Checker<'_> {
     pub(super) fn path(&mut self, path: &str, hint: Option<&Ty>, span: Span) -> Result<Code, Error> {
         if path == "None" {
             return match hint {
-                Some(ty @ (Ty::Option(_) | Ty::Unknown)) => {
-                    Ok(self.registry.code(Step::Default, Vec::new(), ty.clone(), span))
-                }
+                Some(ty @ (Ty::Option(_) | Ty::Unknown)) => Ok(self.empty(ty.clone(), span)),
                 Some(ty) => Err(Error::new(span, format!("expected `{ty}`, found `None`"))),
                 None => Err(Error::new(span, "the type of this `None` is not known")),
             };
         }
         // A variant that lacks its type is the likeliest slip.
-        let in_full = hint
-            .map(|hint| format!("{}::{path}", hint.unwrapped()))
-            .filter(|full| self.registry.functions.contains_key(full));
-        match self
-            .listed(path, "constant", span)
-            .map_err(|error| error.maybe_help(in_full.map(|full| format!("write `{full}`"))))?
-        {
+        let in_full = hint.map(|hint| format!("{}::{path}", hint.unwrapped()));
+        let help =
+            in_full.filter(|full| self.registry.functions.contains_key(full)).map(|full| format!("write `{full}`"));
+        match self.listed(path, "constant", span).map_err(|error| error.maybe_help(help))? {
             Some(function) if function.params.is_some() => {
                 Err(Error::new(span, format!("`{path}` is a function")).help(format!("call it: `{path}(..)`")))
             }
-            Some(constant) => {
-                Ok(self.registry.code(Step::Call(constant.clone()), Vec::new(), constant.returns.clone(), span))
-            }
+            Some(constant) => Ok(self.called(&constant, Vec::new(), span)),
             None => Ok(self.registry.unknown(span)),
         }
     }
@@ -63,22 +56,18 @@ impl Checker<'_> {
             return self.apply(path, Some(function.clone()), None, syntax);
         }
         let mut segments = path.rsplit("::");
-        let empty = |ty: Ty| Ok(self.registry.code(Step::Default, Vec::new(), ty, span));
-        match (segments.next(), segments.next(), syntax.parts.as_slice(), hint.map(Ty::unwrapped)) {
+        let wanted = hint.map(Ty::unwrapped);
+        let fits_vec = |ty: &Ty| matches!(ty, Ty::List(ListKind::Vec | ListKind::Bounded(_), _) | Ty::Unknown);
+        match (segments.next(), segments.next(), syntax.parts.as_slice(), wanted) {
             (Some("Some"), None, [value], inner) => {
                 let value = self.infer(value, inner);
                 let value = self.moved(value);
                 Ok(self.some(value, span))
             }
-            (Some("new"), Some("String"), [], _) => empty(Ty::String),
-            (
-                Some("new"),
-                Some("Vec"),
-                [],
-                Some(ty @ (Ty::List(ListKind::Vec | ListKind::Bounded(_), _) | Ty::Unknown)),
-            )
-            | (Some("new"), Some("HashMap" | "BTreeMap"), [], Some(ty @ (Ty::Map(..) | Ty::Unknown))) => {
-                empty(ty.clone())
+            (Some("new"), Some("String"), [], _) => Ok(self.empty(Ty::String, span)),
+            (Some("new"), Some("Vec"), [], Some(ty)) if fits_vec(ty) => Ok(self.empty(ty.clone(), span)),
+            (Some("new"), Some("HashMap" | "BTreeMap"), [], Some(ty @ (Ty::Map(..) | Ty::Unknown))) => {
+                Ok(self.empty(ty.clone(), span))
             }
             (Some("from"), Some("String"), [text], _) => {
                 let text = self.infer(text, None);
@@ -92,6 +81,14 @@ impl Checker<'_> {
         }
     }
 
+    fn empty(&self, ty: Ty, span: Span) -> Code {
+        self.registry.code(Step::Default, Vec::new(), ty, span)
+    }
+
+    pub(super) fn called(&self, function: &Arc<Function>, parts: Vec<Code>, span: Span) -> Code {
+        self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span)
+    }
+
     pub(super) fn some(&self, value: Code, span: Span) -> Code {
         let ty = Ty::Option(Arc::new(value.ty.clone()));
         self.registry.code(Step::Some, vec![value], ty, span)
@@ -102,7 +99,7 @@ impl Checker<'_> {
         &mut self,
         name: &str,
         function: Option<Arc<Function>>,
-        receiver: Option<Code>,
+        mut receiver: Option<Code>,
         syntax: &Syntax<'_>,
     ) -> Result<Code, Error> {
         let span = syntax.span;
@@ -111,18 +108,14 @@ impl Checker<'_> {
             syntax.parts[checked..].iter().for_each(|part| drop(self.infer(part, Some(&Ty::Unknown))));
             return Ok(self.registry.unknown(span));
         };
-        let params = function
-            .params
-            .as_deref()
-            .ok_or_else(|| Error::new(span, format!("`{name}` is a constant, and is not called")))?;
+        let Some(params) = &function.params else {
+            return Err(Error::new(span, format!("`{name}` is a constant, and is not called")));
+        };
         if params.len() != syntax.parts.len() {
-            let wanted: Vec<String> = params.iter().skip(checked).map(Ty::to_string).collect();
-            return Err(Error::new(
-                span,
-                format!("`{name}` takes ({}), but is given {} values", wanted.join(", "), syntax.parts.len() - checked),
-            ));
+            let wanted = params.iter().skip(checked).map(Ty::to_string).collect::<Vec<_>>().join(", ");
+            let given = syntax.parts.len() - checked;
+            return Err(Error::new(span, format!("`{name}` takes ({wanted}), but is given {given} values")));
         }
-        let mut receiver = receiver;
         let mut argument = |(index, (part, ty)): (usize, (&Syntax<'_>, &Ty))| {
             if index == 0 && function.borrows_first {
                 let value = receiver.take().unwrap_or_else(|| self.borrowed(part, ty));
@@ -133,15 +126,13 @@ impl Checker<'_> {
             self.moved(value)
         };
         let parts = syntax.parts.iter().zip(params).enumerate().map(&mut argument).collect();
-        Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
+        Ok(self.called(&function, parts, span))
     }
 
     fn stringify(&self, value: Code, span: Span) -> Result<Code, Error> {
         if !self.registry.implements(&value.ty, "Display") {
-            return Err(Error::new(
-                value.span,
-                format!("`{}` cannot be turned into text: it lacks `Display`", value.ty),
-            ));
+            let message = format!("`{}` cannot be turned into text: it lacks `Display`", value.ty);
+            return Err(Error::new(value.span, message));
         }
         Ok(self.registry.code(Step::ToString, vec![value], Ty::String, span))
     }
@@ -155,6 +146,7 @@ impl Checker<'_> {
             return self.apply(name.name(), Some(function.clone()), Some(receiver), syntax);
         }
         let has_length = ty.is_text() || matches!(ty, Ty::List(..) | Ty::Map(..));
+        let test = |step, part| registry.code(step, vec![part], Ty::BOOL, span);
         match (name.name(), &syntax.parts[1..], &ty) {
             (_, _, Ty::Unknown) => self.apply("", None, Some(receiver), syntax),
             ("clone", [], _) if !matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) => {
@@ -177,13 +169,8 @@ impl Checker<'_> {
                 let item = self.require(item, element);
                 self.contains(receiver, item, span)
             }
-            ("is_some", [], Ty::Option(_)) => Ok(registry.code(Step::IsSome, vec![receiver], Ty::BOOL, span)),
-            ("is_none", [], Ty::Option(_)) => Ok(registry.code(
-                Step::Not,
-                vec![registry.code(Step::IsSome, vec![receiver], Ty::BOOL, span)],
-                Ty::BOOL,
-                span,
-            )),
+            ("is_some", [], Ty::Option(_)) => Ok(test(Step::IsSome, receiver)),
+            ("is_none", [], Ty::Option(_)) => Ok(test(Step::Not, test(Step::IsSome, receiver))),
             ("unwrap", [], Ty::Option(inner)) => {
                 Ok(registry.code(Step::Unwrap, vec![self.moved(receiver)], Ty::clone(inner), span))
             }
@@ -193,10 +180,9 @@ impl Checker<'_> {
             }
             (method, ..) => {
                 let prefix = format!("{ty}::");
-                let help =
-                    did_you_mean(method, registry.functions.keys().filter_map(|path| path.strip_prefix(&prefix)));
-                Err(Error::new(name.span, format!("`{ty}` has no method `{method}` that scripts can call"))
-                    .maybe_help(help))
+                let methods = registry.functions.keys().filter_map(|path| path.strip_prefix(&prefix));
+                let error = Error::new(name.span, format!("`{ty}` has no method `{method}` that scripts can call"));
+                Err(error.maybe_help(did_you_mean(method, methods)))
             }
         }
     }

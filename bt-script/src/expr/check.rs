@@ -117,11 +117,8 @@ impl Checker<'_> {
                     Ty::Option(_) => Some("unwrap it first, with `With(let value: Type = key?)`".into()),
                     _ => did_you_mean(name, fields.iter().map(|field| field.name.as_str())),
                 };
-                return Err(Error::new(
-                    syntax.span,
-                    format!("`{owner_name}` has no field `{name}` that scripts can use"),
-                )
-                .maybe_help(help));
+                let message = format!("`{owner_name}` has no field `{name}` that scripts can use");
+                return Err(Error::new(syntax.span, message).maybe_help(help));
             }
         };
         let (get, get_mut) = self.registry.field_code(&owner_name, name);

@@ -96,6 +96,11 @@ impl Code {
         }
     }
 
+    /// Whether a node can borrow it where it is. A global cannot be, as it is behind the context, which the node has.
+    pub(crate) fn is_lendable(&self) -> bool {
+        self.field_path().is_some() && !matches!(self.root(), Some(Root::Global(_)))
+    }
+
     /// Whether its value follows from its parts alone. A listed function might not give the same value twice.
     pub(crate) fn is_computable(&self) -> bool {
         match &self.step {

@@ -70,13 +70,12 @@ impl Checker<'_> {
 
     /// `operand`, which must be a list. `element` decides the type of a literal one's elements.
     pub fn any_list(&mut self, operand: &Operand, element: Option<&Ty>) -> Code {
-        let list =
-            self.operand(operand, element.map(|element| Ty::List(ListKind::Slice, element.clone().into())).as_ref());
+        let hint = element.map(|element| Ty::List(ListKind::Slice, element.clone().into()));
+        let list = self.operand(operand, hint.as_ref());
         if list.ty.element().is_some() {
-            list
-        } else {
-            self.refuse(Error::new(list.span, format!("expected a list, found `{}`", list.ty)))
+            return list;
         }
+        self.refuse(Error::new(list.span, format!("expected a list, found `{}`", list.ty)))
     }
 
     /// `operand`, whose type must be one that `accepts`.

@@ -172,8 +172,7 @@ impl Env<'_> {
     fn list(&self, code: &Code, vec_ops: &Ops, cell: &mut dyn Any) -> Done {
         let (own, growing) = code.sure(code.ops.list().zip(vec_ops.list()))?;
         (vec_ops.with_cell)(&mut |vec| {
-            let vec =
-                code.sure(vec_ops.default.and_then(|default| default(vec)).and_then(|()| (vec_ops.get_mut)(vec)))?;
+            let vec = code.sure(vec_ops.fill_empty(vec))?;
             for part in &code.parts {
                 (part.ops.with_cell)(&mut |item| {
                     self.fill(part, item).and_then(|()| code.sure((growing.push)(vec, item)))
@@ -249,9 +248,9 @@ impl Env<'_> {
         self.read(list, |elements| {
             self.spend(list.ops.heap_bytes(elements), list.span)?;
             self.read(item, |wanted| {
-                Ok(ops
-                    .iter(elements)
-                    .any(|element| ops.element.compare(element, &item.ops, wanted, false) == Some(Ordering::Equal)))
+                let is_wanted =
+                    |element| ops.element.compare(element, &item.ops, wanted, false) == Some(Ordering::Equal);
+                Ok(ops.iter(elements).any(is_wanted))
             })
         })
     }

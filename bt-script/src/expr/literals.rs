@@ -36,16 +36,12 @@ impl Checker<'_> {
             "" => Ok(hint.and_then(|hint| hint.unwrapped().prim()).filter(|&prim| wanted(prim)).unwrap_or(default)),
             _ => Prim::named(suffix).ok_or_else(|| Error::new(span, format!("scripts have no `{suffix}`"))),
         };
+        let too_large = |prim: Prim| Error::new(span, format!("this number does not fit `{}`", prim.name()));
         Ok(match literal {
             Literal::Int(digits, suffix) => {
                 let prim = typed(suffix, Prim::is_integer, Prim::I32)?;
-                let value =
-                    i128::try_from(digits).ok().and_then(|value| prim.holding(if negative { -value } else { value }));
-                self.scalar(
-                    value.ok_or_else(|| Error::new(span, format!("this number does not fit `{}`", prim.name())))?,
-                    prim,
-                    span,
-                )
+                let value = i128::try_from(digits).ok().map(|value| if negative { -value } else { value });
+                self.scalar(value.and_then(|value| prim.holding(value)).ok_or_else(|| too_large(prim))?, prim, span)
             }
             Literal::Float(digits, suffix) => {
                 let prim = typed(suffix, Prim::is_float, Prim::F64)?;
@@ -53,20 +49,14 @@ impl Checker<'_> {
                 let value =
                     if prim == Prim::F32 { digits.parse().map(Scalar::F32) } else { digits.parse().map(Scalar::F64) };
                 let value = value.ok().filter(|value| value.float().is_finite());
-                self.scalar(
-                    value.ok_or_else(|| Error::new(span, format!("this number does not fit `{}`", prim.name())))?,
-                    prim,
-                    span,
-                )
+                self.scalar(value.ok_or_else(|| too_large(prim))?, prim, span)
             }
             Literal::Char(character) => self.scalar(Scalar::Char(character), Prim::Char, span),
             Literal::Duration(micros) => self.constant(Duration::from_micros(micros), Ty::named("Duration"), span),
             Literal::Text(text) if hint.map(Ty::unwrapped) == Some(&Ty::StaticStr) => {
-                let refusal = || {
-                    Error::new(span, "scripts have used up their room for `&'static str` values")
-                        .help("make the port a `&'a str`")
-                };
-                self.constant(intern(&text).ok_or_else(refusal)?, Ty::StaticStr, span)
+                let refusal = || Error::new(span, "scripts have used up their room for `&'static str` values");
+                let text = intern(&text).ok_or_else(|| refusal().help("make the port a `&'a str`"))?;
+                self.constant(text, Ty::StaticStr, span)
             }
             Literal::Text(text) => self.constant(text, Ty::Str, span),
         })

@@ -39,12 +39,8 @@ impl Checker<'_> {
         let (arithmetic, name) = match operator {
             "&&" | "||" => {
                 let parts = syntax.parts.iter().map(|part| self.exactly(part, &Ty::BOOL)).collect();
-                return Ok(self.registry.code(
-                    if operator == "&&" { Step::And } else { Step::Or },
-                    parts,
-                    Ty::BOOL,
-                    syntax.span,
-                ));
+                let step = if operator == "&&" { Step::And } else { Step::Or };
+                return Ok(self.registry.code(step, parts, Ty::BOOL, syntax.span));
             }
             "+" => (Arithmetic::Add, "add"),
             "-" => (Arithmetic::Sub, "sub"),
@@ -83,18 +79,11 @@ impl Checker<'_> {
         let parts = &syntax.parts;
         let first = usize::from(!shifts && is_flexible(&parts[0]) && !is_flexible(&parts[1]));
         let known = self.infer(&parts[first], hint);
-        let signatures = self
-            .registry
-            .functions
-            .iter()
-            .filter(|(path, _)| known.ty.prim().is_none() && path.rsplit("::").next() == Some(name));
-        let mut beside =
-            signatures.flat_map(|(_, functions)| functions).filter_map(|function| match function.params.as_deref() {
-                Some(params @ [_, _]) if params[first] == known.ty && params[1 - first].prim().is_some() => {
-                    Some(&params[1 - first])
-                }
-                _ => None,
-            });
+        let is_operator = |path: &str| known.ty.prim().is_none() && path.rsplit("::").next() == Some(name);
+        let listed = self.registry.functions.iter().filter(|(path, _)| is_operator(path));
+        let signatures = listed.flat_map(|(_, functions)| functions).filter_map(|function| function.params.as_deref());
+        let fitting = signatures.filter(|params| params.len() == 2 && params[first] == known.ty);
+        let mut beside = fitting.map(|params| &params[1 - first]).filter(|ty| ty.prim().is_some());
         let other = self.infer(&parts[1 - first], Some(beside.next().unwrap_or(&known.ty)).filter(|_| !shifts));
         if first == 0 { (known, other) } else { (other, known) }
     }
@@ -111,7 +100,7 @@ impl Checker<'_> {
             Error::new(span, format!("`{operator}` does not apply to {}", types.join(" and ")))
         })?;
         let parts = parts.into_iter().map(|part| self.moved(part)).collect();
-        Ok(self.registry.code(Step::Call(function.clone()), parts, function.returns.clone(), span))
+        Ok(self.called(function, parts, span))
     }
 
     pub(super) fn comparison(&mut self, operator: &str, left: Code, right: Code, span: Span) -> Result<Code, Error> {
@@ -154,10 +143,8 @@ impl Checker<'_> {
             None => value.ty.is_unknown(),
         };
         if !allowed {
-            return Err(Error::new(
-                syntax.span,
-                format!("`{}` cannot be converted to `{}` with `as`", value.ty, ty.text),
-            ));
+            let message = format!("`{}` cannot be converted to `{}` with `as`", value.ty, ty.text);
+            return Err(Error::new(syntax.span, message));
         }
         Ok(self.registry.code(Step::Cast, vec![value], Ty::Prim(target), syntax.span))
     }

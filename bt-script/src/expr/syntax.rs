@@ -36,10 +36,8 @@ pub(crate) enum Form<'a> {
 pub(crate) fn parse(operand: &Operand) -> Result<Syntax<'_>, Error> {
     let tokens = &operand.expr.0;
     if tokens.len() > MAX_EXPRESSION_TOKENS {
-        return Err(Error::new(
-            tokens[0].span,
-            format!("this expression is longer than the limit of {MAX_EXPRESSION_TOKENS} tokens"),
-        ));
+        let message = format!("this expression is longer than the limit of {MAX_EXPRESSION_TOKENS} tokens");
+        return Err(Error::new(tokens[0].span, message));
     }
     let mut parser = Parser { operand, at: 0, depth: 0 };
     let syntax = parser.expression(0)?;
@@ -118,10 +116,9 @@ impl<'a> Parser<'a> {
     fn build(&self, form: Form<'a>, parts: Vec<Syntax<'a>>, start: Span) -> Result<Syntax<'a>, Error> {
         let height = 1 + parts.iter().map(|part| part.height).max().unwrap_or(0);
         if height > MAX_EXPRESSION_DEPTH {
-            Err(Self::too_deep(start))
-        } else {
-            Ok(Syntax { form, parts, span: start.to(self.last_span()), height })
+            return Err(Self::too_deep(start));
         }
+        Ok(Syntax { form, parts, span: start.to(self.last_span()), height })
     }
 
     fn expression(&mut self, tighter_than: u8) -> Result<Syntax<'a>, Error> {
@@ -131,17 +128,14 @@ impl<'a> Parser<'a> {
         }
         let mut left = self.unary()?;
         let mut compared = false;
-        loop {
-            let operator = token::operator(self.rest());
-            let Some(level) =
-                precedence(operator).filter(|&level| level > tighter_than && self.rest()[0].kind != Kind::Literal)
-            else {
-                break;
-            };
+        while let operator = token::operator(self.rest())
+            && let Some(level) = precedence(operator)
+            && level > tighter_than
+            && self.rest()[0].kind != Kind::Literal
+        {
             if std::mem::replace(&mut compared, level == COMPARISON) && compared {
-                return Err(
-                    Error::new(self.rest()[0].span, "comparisons cannot be chained").help("write `a < b && b < c`")
-                );
+                let error = Error::new(self.rest()[0].span, "comparisons cannot be chained");
+                return Err(error.help("write `a < b && b < c`"));
             }
             let start = left.span;
             left = if self.eat("as") {
@@ -204,12 +198,8 @@ impl<'a> Parser<'a> {
     }
 
     fn primary(&mut self) -> Result<Syntax<'a>, Error> {
-        let key = self
-            .operand
-            .keys
-            .binary_search_by_key(&self.at, |&(at, _)| at)
-            .ok()
-            .map(|found| self.operand.keys[found].1);
+        let keys = &self.operand.keys;
+        let key = keys.binary_search_by_key(&self.at, |&(at, _)| at).ok().map(|found| keys[found].1);
         let first = self.next(|kind| matches!(kind, Kind::Literal | Kind::Ident | Kind::Open))?;
         let (form, parts) = match (key, first.text.as_str()) {
             (Some(key), _) => (Form::Key(key, first), Vec::new()),

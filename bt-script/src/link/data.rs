@@ -22,13 +22,10 @@ impl Linker<'_> {
         match data {
             ir::Data::Check(test) => Data::Check(self.exactly(test, &Ty::BOOL, frame)),
             ir::Data::IsNull { key, wanted } => {
-                let key = self.code(frame, |check| check.one_of(key, "an `Option`", |ty| matches!(ty, Ty::Option(_))));
-                let is_some = registry.code(Step::IsSome, vec![key], Ty::BOOL, node.span);
-                Data::Check(if *wanted {
-                    registry.code(Step::Not, vec![is_some], Ty::BOOL, node.span)
-                } else {
-                    is_some
-                })
+                let key = self.one_of(key, "an `Option`", |ty| matches!(ty, Ty::Option(_)), frame);
+                let test = |step, part| registry.code(step, vec![part], Ty::BOOL, node.span);
+                let is_some = test(Step::IsSome, key);
+                Data::Check(if *wanted { test(Step::Not, is_some) } else { is_some })
             }
             ir::Data::Includes { list, item } => Data::Check(self.includes(node, list, item, frame)),
             ir::Data::Let { value, out } => {
@@ -67,8 +64,9 @@ impl Linker<'_> {
                 Data::Concat { parts, out }
             }
             ir::Data::Random { min, max, out } => {
-                let out = self.out_of_kind(out, "a number", |ty| ty.prim().is_some_and(Prim::is_number), frame);
-                let [min, max] = [min, max].map(|bound| self.exactly(bound, out.ty.unwrapped(), frame));
+                let out = self.out_of_kind(out, "a number", Ty::is_number, frame);
+                let min = self.exactly(min, out.ty.unwrapped(), frame);
+                let max = self.exactly(max, out.ty.unwrapped(), frame);
                 Data::Random { min, max, out }
             }
             ir::Data::Math { function, values, out, .. } => {
@@ -87,11 +85,15 @@ impl Linker<'_> {
         }
     }
 
-    fn exactly(&mut self, value: &Operand, ty: &Ty, frame: &Frame) -> Code {
+    pub(super) fn exactly(&mut self, value: &Operand, ty: &Ty, frame: &Frame) -> Code {
         self.code(frame, |check| {
             let value = check.argument(value, ty);
             check.require(value, ty)
         })
+    }
+
+    pub(super) fn one_of(&mut self, value: &Operand, what: &str, accepts: impl Fn(&Ty) -> bool, frame: &Frame) -> Code {
+        self.code(frame, |check| check.one_of(value, what, accepts))
     }
 
     /// A value for the key `out`.
@@ -129,30 +131,19 @@ impl Linker<'_> {
     }
 
     pub(super) fn growing(&mut self, list: &Operand, frame: &Frame) -> Growing {
-        let place = self.out_of_kind(
-            list,
-            "to a `Vec`",
-            |ty| matches!(ty, Ty::List(ListKind::Vec | ListKind::Bounded(_), _)),
-            frame,
-        );
-        let capacity =
-            if let Ty::List(ListKind::Bounded(capacity), _) = place.ty.unwrapped() { *capacity } else { usize::MAX };
-        Growing {
-            ops: self.registry.ops_or_none(place.ty.unwrapped()),
-            optional: matches!(place.ty, Ty::Option(_)),
-            capacity,
-            place,
-        }
+        let can_grow = |ty: &Ty| matches!(ty, Ty::List(ListKind::Vec | ListKind::Bounded(_), _));
+        let place = self.out_of_kind(list, "to a `Vec`", can_grow, frame);
+        let ty = place.ty.unwrapped();
+        let capacity = if let Ty::List(ListKind::Bounded(capacity), _) = ty { *capacity } else { usize::MAX };
+        Growing { ops: self.registry.ops_or_none(ty), optional: matches!(place.ty, Ty::Option(_)), capacity, place }
     }
 
     pub(super) fn require_elements(&mut self, list: &Code, target: &Growing) {
         let given = element_of(list);
         let wanted = element_of(&target.place);
         if !given.fits(&wanted) {
-            self.errors.push(Error::new(
-                list.span,
-                format!("this is a list of `{given}`, but the written list holds `{wanted}`"),
-            ));
+            let message = format!("this is a list of `{given}`, but the written list holds `{wanted}`");
+            self.errors.push(Error::new(list.span, message));
         }
     }
 
@@ -172,7 +163,7 @@ impl Linker<'_> {
 
     /// A map, one of its keys, and the type of its values.
     fn entry(&mut self, map: &Operand, key: &Operand, frame: &Frame) -> (Code, Code, Ty) {
-        let map = self.code(frame, |check| check.one_of(map, "a map", |ty| matches!(ty, Ty::Map(..))));
+        let map = self.one_of(map, "a map", |ty| matches!(ty, Ty::Map(..)), frame);
         let (key_ty, value_ty) = match &map.ty {
             Ty::Map(_, key, value) => (Ty::clone(key), Ty::clone(value)),
             _ => (Ty::Unknown, Ty::Unknown),
@@ -193,10 +184,7 @@ impl Linker<'_> {
                     true => ("Debug", "a value that has `Debug`"),
                     false => ("Display", "a value that has `Display` (`{key:?}` shows others)"),
                 };
-                Piece::Value(
-                    self.code(frame, |check| check.one_of(value, what, |ty| registry.implements(ty, needed))),
-                    *format,
-                )
+                Piece::Value(self.one_of(value, what, |ty| registry.implements(ty, needed), frame), *format)
             }
         };
         let level = match level {

@@ -70,6 +70,23 @@ impl Frame {
     }
 }
 
+impl Registry {
+    fn written_type(&self, written: &Expr) -> Result<Ty, Error> {
+        let span = written.span();
+        let ty = Ty::parse(&written.0, 0).ok_or_else(|| Error::new(span, "scripts do not have this type"))?;
+        match ty.names().into_iter().find(|name| !self.knows_type(name)) {
+            Some(_) if self.knowledge == Knowledge::Nothing => Ok(Ty::Unknown),
+            Some(name) => {
+                let listed = self.manifest.types.iter().map(|ty| ty.name.as_str());
+                Err(Error::new(span, format!("the dictionary has no type `{name}`"))
+                    .help("the program adds it to `types` in its `dictionary!`")
+                    .maybe_help(did_you_mean(name, listed.chain(["String", "Duration", "Timestamp", "bool"]))))
+            }
+            None => self.require_storable(&ty, span).map(|()| ty),
+        }
+    }
+}
+
 impl Linker<'_> {
     /// Declares the keys of one use of `tree`.
     pub(super) fn frame(&mut self, tree: &ir::Tree, path: String, ports: Vec<Code>) -> Frame {
@@ -84,26 +101,7 @@ impl Linker<'_> {
 
     /// The type that a declaration writes.
     pub(super) fn ty(&mut self, written: &Expr) -> Ty {
-        let registry = self.registry;
-        let span = written.span();
-        let known =
-            Ty::parse(&written.0, 0).ok_or_else(|| Error::new(span, "scripts do not have this type")).and_then(|ty| {
-                match ty.names().into_iter().find(|name| !registry.knows_type(name)) {
-                    Some(_) if registry.knowledge == Knowledge::Nothing => Ok(Ty::Unknown),
-                    Some(name) => {
-                        let names = registry.manifest.types.iter().map(|ty| ty.name.as_str()).chain([
-                            "String",
-                            "Duration",
-                            "Timestamp",
-                            "bool",
-                        ]);
-                        Err(Error::new(span, format!("the dictionary has no type `{name}`"))
-                            .help("the program adds it to `types` in its `dictionary!`")
-                            .maybe_help(did_you_mean(name, names)))
-                    }
-                    None => registry.require_storable(&ty, span).map(|()| ty),
-                }
-            });
+        let known = self.registry.written_type(written);
         self.errors.keep(known).unwrap_or(Ty::Unknown)
     }
 
@@ -125,13 +123,10 @@ impl Linker<'_> {
         if !value.key_positions().is_empty() {
             return self.registry.unknown(value.span());
         }
-        let code = self.code(&Frame::default(), |check| {
-            if lent {
-                return check.lent_default(&operand, ty);
-            }
-            let value = check.argument(&operand, ty);
-            check.require(value, ty)
-        });
+        let code = match lent {
+            true => self.code(&Frame::default(), |check| check.lent_default(&operand, ty)),
+            false => self.exactly(&operand, ty, &Frame::default()),
+        };
         if let Some(Err(error)) = self.evaluate(&code) {
             self.errors.push(error);
         }
@@ -141,9 +136,8 @@ impl Linker<'_> {
     fn let_key(&mut self, key: &Key, path: &str) -> Code {
         let mut ty = self.ty(&key.ty);
         if matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) {
-            self.errors.push(
-                Error::new(key.ty.span(), format!("a key cannot be a `{ty}`")).help("write `String` or `Vec<..>`"),
-            );
+            let error = Error::new(key.ty.span(), format!("a key cannot be a `{ty}`"));
+            self.errors.push(error.help("write `String` or `Vec<..>`"));
             ty = Ty::Unknown;
         }
         let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false);
@@ -168,10 +162,9 @@ impl Linker<'_> {
                 self.errors.push(Error::new(key.ty.span(), format!("the global `{name}` holds `{held}`, not `{ty}`")))
             }
             None if self.registry.declared.globals.is_some() => {
-                let help =
-                    did_you_mean(name, self.registry.manifest.globals.iter().flatten().map(|key| key.name.as_str()));
-                self.errors
-                    .push(Error::new(span, format!("the global blackboard has no key `{name}`")).maybe_help(help));
+                let names = self.registry.manifest.globals.iter().flatten().map(|key| key.name.as_str());
+                let error = Error::new(span, format!("the global blackboard has no key `{name}`"));
+                self.errors.push(error.maybe_help(did_you_mean(name, names)));
             }
             _ => {}
         }

@@ -66,10 +66,9 @@ pub(crate) fn link(
     });
     let layout = std::mem::take(&mut linker.layout);
     main.helpers.iter().for_each(|tree| linker.check_if_unused(tree));
-    root.map(|root| {
-        let detached = detached::routes(&root);
-        (root, Layout { detached, ..layout })
-    })
+    let root = root?;
+    let detached = detached::routes(&root);
+    Some((root, Layout { detached, ..layout }))
 }
 
 impl<'a> Linker<'a> {
@@ -79,7 +78,7 @@ impl<'a> Linker<'a> {
         let mut children = Vec::new();
         match inner {
             _ if self.stopped => {}
-            Some(inner) => children.push(self.tree_root(inner, &mut node, written, depth + 1)),
+            Some(mut inner) => children.push(self.tree_root(&mut inner, &mut node, written, depth + 1)),
             None => {
                 for child in &written.children {
                     children.extend((!self.stopped).then(|| self.node(child, frame, depth + 1)));
@@ -121,11 +120,8 @@ impl<'a> Linker<'a> {
             op,
             Op::Parallel { .. } | Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch | Op::Prechecked { .. }
         );
-        let cost = 1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 };
-        (
-            Node { op, children: Box::default(), at, cost: cost as i64, id, precheck: written.precheck, wake, span },
-            inner,
-        )
+        let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
+        (Node { op, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
     }
 
     fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
@@ -190,9 +186,8 @@ impl<'a> Linker<'a> {
 
     /// Checks that the context has the trait `name`, which `who` needs.
     fn require_ability(&mut self, who: &str, span: Span, name: &str) {
-        if self.registry.knowledge != Knowledge::Nothing
-            && !self.registry.manifest.abilities.iter().any(|has| has == name)
-        {
+        let is_listed = self.registry.manifest.abilities.iter().any(|has| has == name);
+        if !is_listed && self.registry.knowledge != Knowledge::Nothing {
             let error = Error::new(span, format!("`{who}` needs `{name}`, which the dictionary does not list"));
             self.errors.push(error.help("the program adds it to `context` in its `dictionary!`"));
         }

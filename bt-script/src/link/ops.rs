@@ -15,10 +15,6 @@ fn status(outcome: Outcome) -> Status {
     (outcome == Outcome::Success).into()
 }
 
-fn is_number(ty: &Ty) -> bool {
-    ty.prim().is_some_and(Prim::is_number)
-}
-
 impl Linker<'_> {
     pub(super) fn built_in(&mut self, node: &ir::Node, frame: &mut Frame) -> Op {
         match &node.op {
@@ -33,9 +29,7 @@ impl Linker<'_> {
                 let body = node.children.get(1).map(spec::of);
                 Op::Case(body.filter(|body| body.is_gate).map(|gate| gate.slots[0].kind))
             }
-            ir::Op::Best { margin } => {
-                Op::Best { margin: margin.as_ref().map(|margin| self.number(margin, frame).into()) }
-            }
+            ir::Op::Best { margin } => Op::Best { margin: margin.as_ref().map(|gap| self.number(gap, frame).into()) },
             ir::Op::Score(score) => Op::Score(self.number(score, frame).into()),
             &ir::Op::Parallel { successes, failures, forgiving } => {
                 Op::Parallel { successes: successes as u32, failures: failures as u32, forgiving }
@@ -77,7 +71,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn number(&mut self, number: &Operand, frame: &Frame) -> Code {
-        self.code(frame, |check| check.one_of(number, "a number", is_number))
+        self.one_of(number, "a number", Ty::is_number, frame)
     }
 
     pub(super) fn integer(&mut self, integer: &Operand, frame: &Frame) -> Code {
@@ -90,22 +84,16 @@ impl Linker<'_> {
 
     pub(super) fn duration(&mut self, duration: &Operand, frame: &Frame) -> Box<Code> {
         let accepts = |ty: &Ty| *ty == Ty::named("Duration") || ty.prim().is_some_and(Prim::is_float);
-        self.code(frame, |check| check.one_of(duration, "a `Duration`, or seconds as a float", accepts)).into()
+        self.one_of(duration, "a `Duration`, or seconds as a float", accepts, frame).into()
     }
 
     fn weights(&mut self, weights: Option<&Operand>, frame: &Frame) -> Weights {
-        match weights.map(|weights| (weights, weights.elements())) {
-            None => Weights::Equal,
-            Some((_, Some(elements))) => {
-                Weights::Each(elements.iter().map(|weight| self.number(weight, frame)).collect())
-            }
-            Some((list, None)) => Weights::List(
-                self.code(frame, |check| {
-                    check.one_of(list, "a list of numbers", |ty| ty.element().is_some_and(is_number))
-                })
-                .into(),
-            ),
+        let Some(weights) = weights else { return Weights::Equal };
+        if let Some(elements) = weights.elements() {
+            return Weights::Each(elements.iter().map(|weight| self.number(weight, frame)).collect());
         }
+        let holds_numbers = |ty: &Ty| ty.element().is_some_and(Ty::is_number);
+        Weights::List(self.one_of(weights, "a list of numbers", holds_numbers, frame).into())
     }
 
     fn each(&mut self, list: &Operand, item: &Operand, kept: Option<&Operand>, frame: &Frame) -> Each {
@@ -119,10 +107,7 @@ impl Linker<'_> {
         let bind = |(index, binding): (usize, &ir::Binding)| {
             let ty = self.ty(&binding.ty);
             let wanted = if binding.unwrap { Ty::Option(ty.clone().into()) } else { ty.clone() };
-            let value = self.code(frame, |check| {
-                let value = check.argument(&binding.value, &wanted);
-                check.require(value, &wanted)
-            });
+            let value = self.exactly(&binding.value, &wanted, frame);
             let (cell, key) = self.cell(ty, binding.name.span);
             let unwrap = binding.unwrap.then(|| key.ops.clone());
             frame.bound.insert((node.id, index), key);

@@ -22,28 +22,25 @@ fn find_port(node: &str, ports: &[Port], filled: &[Option<&UserArg>], arg: &User
         (0..ports.len()).find(|&index| filled[index].is_none() && (ports[index].mode == Mode::Written) == written)
     };
     let index = match &arg.port {
-        Some(name) => {
-            ports.iter().position(|port| port.names().any(|known| known == name.as_str())).ok_or_else(|| {
-                let help = did_you_mean(name.as_str(), ports.iter().flat_map(Port::names))
-                    .unwrap_or_else(|| usage(node, ports));
-                Error::new(span, format!("`{node}` has no port `{}`", name.text)).help(help)
-            })?
-        }
+        Some(name) => ports.iter().position(|port| port.names().any(|own| own == name.as_str())).ok_or_else(|| {
+            let similar = did_you_mean(name.as_str(), ports.iter().flat_map(Port::names));
+            let error = Error::new(span, format!("`{node}` has no port `{}`", name.text));
+            error.help(similar.unwrap_or_else(|| usage(node, ports)))
+        })?,
         None if ports.is_empty() => return Err(Error::new(span, format!("`{node}` takes no arguments"))),
         None => free(arg.written).or(free(!arg.written)).ok_or_else(|| {
             Error::new(span, format!("`{node}` has no port left for `{}`", arg.value.expr)).help(usage(node, ports))
         })?,
     };
     let port = &ports[index].name;
+    let refuse = |problem: String, help: &str| Err(Error::new(span, format!("`{node}` {problem}")).help(help));
     match (ports[index].mode == Mode::Written, arg.written) {
-        (true, false) => Err(Error::new(span, format!("`{node}` writes to its port `{port}`, which needs `=>`"))
-            .help(format!("write `{port} => {}`", arg.value.expr.to_string().trim_start_matches("&mut ")))),
-        (false, true) => {
-            Err(Error::new(span, format!("`{node}` only reads its port `{port}`")).help("remove the `=>`"))
+        (true, false) => {
+            let help = format!("write `{port} => {}`", arg.value.expr.to_string().trim_start_matches("&mut "));
+            refuse(format!("writes to its port `{port}`, which needs `=>`"), &help)
         }
-        _ if filled[index].is_some() => {
-            Err(Error::new(span, format!("`{node}` is given `{port}` twice")).help("remove one of them"))
-        }
+        (false, true) => refuse(format!("only reads its port `{port}`"), "remove the `=>`"),
+        _ if filled[index].is_some() => refuse(format!("is given `{port}` twice"), "remove one of them"),
         _ => Ok(index),
     }
 }
@@ -76,27 +73,17 @@ impl Linker<'_> {
                 None => sound = false,
             }
         }
-        if let Some((port, _)) =
-            ports.iter().zip(&filled).find(|(port, arg)| sound && arg.is_none() && port.default.is_none())
-        {
-            self.errors.push(
-                Error::new(node.span, format!("`{}` needs its port `{}`", node.name, port.name))
-                    .help(usage(&node.name, ports)),
-            );
+        // An argument that found no port may have been meant for the missing one.
+        let missing = ports.iter().zip(&filled).find(|(port, arg)| arg.is_none() && port.default.is_none());
+        if sound && let Some((port, _)) = missing {
+            let error = Error::new(node.span, format!("`{}` needs its port `{}`", node.name, port.name));
+            self.errors.push(error.help(usage(&node.name, ports)));
         }
-        let values: Vec<_> = ports
-            .iter()
-            .zip(types)
-            .zip(filled)
-            .map(|((port, ty), arg)| arg.map(|arg| self.argument(port, ty, arg, frame)))
-            .collect();
-        let given = || {
-            ports
-                .iter()
-                .zip(&values)
-                .enumerate()
-                .filter_map(|(index, (port, value))| Some((index, port, value.as_ref()?)))
-        };
+        let mut values = Vec::new();
+        for ((port, ty), arg) in ports.iter().zip(types).zip(filled) {
+            values.push(arg.map(|arg| self.argument(port, ty, arg, frame)));
+        }
+        let given = || values.iter().enumerate().filter_map(|(at, value)| Some((at, &ports[at], value.as_ref()?)));
         for (index, port, written) in given().filter(|(_, port, _)| port.mode == Mode::Written) {
             let clashes = |&(at, other, value): &(usize, &Port, &Code)| {
                 at != index
@@ -104,11 +91,8 @@ impl Linker<'_> {
                     && overlap(written, value)
             };
             if let Some((_, other, _)) = given().find(clashes) {
-                let error = Error::new(
-                    written.span,
-                    format!("this key is written by `{}` while `{}` borrows it", port.name, other.name),
-                );
-                self.errors.push(error.help("give each port a key of its own"));
+                let message = format!("this key is written by `{}` while `{}` borrows it", port.name, other.name);
+                self.errors.push(Error::new(written.span, message).help("give each port a key of its own"));
             }
         }
         values
@@ -138,18 +122,12 @@ impl Linker<'_> {
         key
     }
 
-    pub(super) fn user_node(
-        &mut self,
-        node: &ir::Node,
-        args: &[UserArg],
-        index: usize,
-        frame: &Frame,
-    ) -> Box<UserNode> {
+    pub(super) fn user_node(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> UserNode {
         let listed = &self.registry.manifest.nodes[index];
         let values = self.arguments(node, args, (&listed.ports, &self.registry.declared.ports[index]), frame);
         let code = self.registry.nodes.get(index).copied();
         let stored = code.filter(|code| !code.is_bare);
-        let mut user = Box::new(UserNode {
+        let mut user = UserNode {
             index,
             store: stored.map(|_| self.layout.stores.len()),
             has_hooks: stored.is_some_and(|code| !code.is_tree) && listed.kind != manifest::Kind::Condition,
@@ -160,7 +138,7 @@ impl Linker<'_> {
             staging: Staging::default(),
             args: Vec::new(),
             loans: Vec::new(),
-        });
+        };
         self.layout.stores.extend(stored.map(|code| (index, code)));
         for (port, value) in listed.ports.iter().zip(values) {
             let arg = value.map(|value| self.plan(value, port.mode, &mut user));
@@ -193,7 +171,7 @@ impl Linker<'_> {
         if let Some(cell) = constant {
             return Arg { source: Source::Constant(cell), path: vec![(ops.get, ops.get_mut)], ops, loan: 0 };
         }
-        let root = value.root().filter(|root| value.field_path().is_some() && !matches!(root, Root::Global(_)));
+        let root = value.root().filter(|_| value.is_lendable());
         let is_taken = |&(taken, by_writer): &(Root, bool)| Some(taken) == root && (by_writer || written);
         let direct = root.is_some() && (mode == Mode::Copied || !user.loans.iter().any(is_taken));
         let place = if direct { value } else { self.stage(value, written, &mut user.staging) };

@@ -11,7 +11,7 @@ use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 
 use super::Linker;
 use super::frame::Frame;
-use crate::expr::code::{Code, Root};
+use crate::expr::code::Code;
 use crate::program::{Node, Op, Staging, TreeUse};
 use crate::types::registry::Knowledge;
 use crate::types::ty::Ty;
@@ -22,19 +22,14 @@ pub(super) struct Inner<'a> {
     frame: Frame,
 }
 
+/// What a name stands for, and the use of a declared tree if it is one.
+type Named<'a> = (Op, Role, Option<Box<Inner<'a>>>);
+
 impl<'a> Linker<'a> {
-    pub(super) fn named(
-        &mut self,
-        node: &ir::Node,
-        path: &Path,
-        frame: &mut Frame,
-    ) -> (Op, Role, Option<Box<Inner<'a>>>) {
+    pub(super) fn named(&mut self, node: &ir::Node, path: &Path, frame: &mut Frame) -> Named<'a> {
         let args: &[UserArg] = if let ir::Op::User { args, .. } = &node.op { args } else { &[] };
-        let generics = path
-            .generics
-            .as_ref()
-            .map(|generics| format!("<{}>", spacing::ty(&generics.0).replace(' ', "")))
-            .unwrap_or_default();
+        let generics = path.generics.as_ref().map(|generics| spacing::ty(&generics.0).replace(' ', ""));
+        let generics = generics.map(|generics| format!("<{generics}>")).unwrap_or_default();
         let last = path.segments.last().map_or("", |name| name.as_str());
         let names = [format!("{}{generics}", path.plain_text()), format!("{last}{generics}")];
         let manifest = &self.registry.manifest;
@@ -44,24 +39,21 @@ impl<'a> Linker<'a> {
         let listed = by_path.or_else(|| manifest.position(&names[1]));
         let rivals =
             if by_path.is_some() && path.segments.len() > 1 { Vec::new() } else { manifest.paths_to(&names[1]) };
+        let stub = || (Op::Const(Status::Failure), Role::Action, None);
         let linked = match (own, listed) {
             (None, _) if rivals.len() > 1 => {
                 let error = Error::new(node.span, format!("the dictionary has several nodes called `{last}`"));
                 Err(error.help(format!("write one of {}", quoted_list(rivals))))
             }
-            (Some(tree), _) => {
-                self.tree_use(node, args, tree, frame).map(|(op, inner)| (op, Role::Subtree, Some(inner)))
-            }
-            (None, Some(index)) => self.listed(node, args, index, frame).map(|(op, role)| (op, role, None)),
-            (None, None) if self.registry.knowledge == Knowledge::Nothing => {
-                Ok((Op::Const(Status::Failure), Role::Action, None))
-            }
+            (Some(tree), _) => self.tree_use(node, args, tree, frame),
+            (None, Some(index)) => self.listed(node, args, index, frame),
+            (None, None) if self.registry.knowledge == Knowledge::Nothing => Ok(stub()),
             (None, None) => Err(self.no_such_node(node, &names[0], frame)),
         };
         if own.is_none() && listed.is_none() {
             args.iter().for_each(|arg| drop(self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)))));
         }
-        self.errors.keep(linked).unwrap_or((Op::Const(Status::Failure), Role::Action, None))
+        self.errors.keep(linked).unwrap_or_else(stub)
     }
 
     fn no_such_node(&self, node: &ir::Node, name: &str, frame: &Frame) -> Error {
@@ -81,11 +73,12 @@ impl<'a> Linker<'a> {
         Error::new(node.span, format!("the dictionary has no node `{name}`")).help(help)
     }
 
-    fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<(Op, Role), Error> {
+    fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<Named<'a>, Error> {
         let kind = self.registry.manifest.nodes[index].kind;
         let name = &node.name;
-        let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
         let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
+        let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
+        let mut user = || Box::new(self.user_node(node, args, index, frame));
         match (kind, node.children.len()) {
             _ if matches!(node.op, ir::Op::Subtree(_)) && !is_tree => {
                 refuse("runs a tree, not a node", format!("write `{}` without it", node.args))
@@ -98,10 +91,10 @@ impl<'a> Linker<'a> {
             }
             (Kind::Action | Kind::Condition, 1..) => Err(takes_no_children(node)),
             (Kind::Action, _) if node.must_be_condition => Err(not_a_condition(node)),
-            (Kind::Action, _) => Ok((Op::Leaf(self.user_node(node, args, index, frame)), Role::Action)),
-            (Kind::Condition, _) => Ok((Op::Leaf(self.user_node(node, args, index, frame)), Role::Condition)),
-            (Kind::Decorator, _) => Ok((Op::Control(self.user_node(node, args, index, frame)), Role::Decorator)),
-            (Kind::Composite, _) => Ok((Op::Control(self.user_node(node, args, index, frame)), Role::Composite)),
+            (Kind::Action, _) => Ok((Op::Leaf(user()), Role::Action, None)),
+            (Kind::Condition, _) => Ok((Op::Leaf(user()), Role::Condition, None)),
+            (Kind::Decorator, _) => Ok((Op::Control(user()), Role::Decorator, None)),
+            (Kind::Composite, _) => Ok((Op::Control(user()), Role::Composite, None)),
         }
     }
 
@@ -111,7 +104,7 @@ impl<'a> Linker<'a> {
         args: &[UserArg],
         tree: &'a module::Tree,
         frame: &mut Frame,
-    ) -> Result<(Op, Box<Inner<'a>>), Error> {
+    ) -> Result<Named<'a>, Error> {
         let name = tree.name();
         let declared = &tree.written.ports;
         self.used_trees.insert(name);
@@ -139,7 +132,7 @@ impl<'a> Linker<'a> {
         let first_let = self.layout.lets.len();
         let frame = self.frame(&tree.lowered, format!("{}{name}#{uses}.", frame.path), keys);
         let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false, detached: Vec::new() };
-        Ok((Op::Tree(tree_use.into()), Box::new(Inner { root: &tree.lowered.root, frame })))
+        Ok((Op::Tree(tree_use.into()), Role::Subtree, Some(Box::new(Inner { root: &tree.lowered.root, frame }))))
     }
 
     fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
@@ -165,13 +158,7 @@ impl<'a> Linker<'a> {
         let ty = self.ty(&ty);
         match (value, &key.value) {
             (Some(value), _) if value.ty.is_unknown() => self.cell(ty, value.span).1,
-            (Some(value), _)
-                if mode != Mode::Copied
-                    && value.field_path().is_some()
-                    && !matches!(value.root(), Some(Root::Global(_))) =>
-            {
-                value
-            }
+            (Some(value), _) if mode != Mode::Copied && value.is_lendable() => value,
             (Some(value), _) => self.stage(value, mode == Mode::Written, staging),
             (None, Some(default)) => {
                 let value = self.constant(default, &ty, mode == Mode::Lent);
@@ -181,13 +168,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub(super) fn tree_root(
-        &mut self,
-        mut inner: Box<Inner<'a>>,
-        node: &mut Node,
-        written: &ir::Node,
-        depth: usize,
-    ) -> Node {
+    pub(super) fn tree_root(&mut self, inner: &mut Inner, node: &mut Node, written: &ir::Node, depth: usize) -> Node {
         let root = inner.root;
         let linked = self.node(root, &mut inner.frame, depth);
         if let Op::Tree(tree) = &mut node.op {
@@ -203,13 +184,9 @@ impl<'a> Linker<'a> {
     /// A tree that nothing uses is checked too, unless it is for another blackboard. A misspelt use of a helper would
     /// otherwise make that the main tree, and leave the mistake unseen.
     pub(super) fn check_if_unused(&mut self, tree: &module::Tree) {
-        let is_foreign = !tree.written.generics.0.is_empty()
-            || tree
-                .written
-                .board
-                .as_ref()
-                .zip(self.registry.board)
-                .is_some_and(|(written, own)| !names_type(written, own));
+        let boards = tree.written.board.as_ref().zip(self.registry.board);
+        let has_other_board = boards.is_some_and(|(written, own)| !names_type(written, own));
+        let is_foreign = has_other_board || !tree.written.generics.0.is_empty();
         if !self.used_trees.contains(tree.name()) && !is_foreign && !self.stopped {
             tree.written.ports.iter().for_each(|(_, key)| drop(self.port(key)));
             let ports =
@@ -230,17 +207,11 @@ fn names_type(written: &Expr, path: &str) -> bool {
 }
 
 fn is_only_conditions(written: &ir::Node, linked: &Node) -> bool {
+    let mut children = written.children.iter().zip(&linked.children);
     match &linked.op {
         Op::Tree(tree) => tree.pure,
         Op::Leaf(leaf) => leaf.is_condition,
-        _ => {
-            is_pure(&written.op)
-                && written
-                    .children
-                    .iter()
-                    .zip(&linked.children)
-                    .all(|(written, linked)| is_only_conditions(written, linked))
-        }
+        _ => is_pure(&written.op) && children.all(|(written, linked)| is_only_conditions(written, linked)),
     }
 }
 

@@ -38,21 +38,14 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         let owner = function.name.split_once("::").and_then(|(owner, name)| Some((manifest.ty(owner)?, name)));
         owner.is_some_and(|(owner, name)| owner.variants.iter().any(|variant| variant == name))
     };
-    section(
-        "Functions and constants",
-        functions.iter().filter(|function| !is_variant(function)).map(function_line).collect(),
-    );
+    let not_variants = functions.iter().filter(|function| !is_variant(function));
+    section("Functions and constants", not_variants.map(function_line).collect());
     let usable = |row: &&'static catalogue::Row| {
         !row.name.contains("::") && row.needs().into_iter().all(|ability| abilities.iter().any(|has| has == ability))
     };
     let first_sentence = |text: &'static str| text.split_inclusive(". ").next().unwrap_or(text).trim_end();
-    section(
-        "Built-in nodes",
-        catalogue::rows()
-            .filter(usable)
-            .map(|row| format!("- `{}`: {}", row.usage(), first_sentence(row.rule.summary)))
-            .collect(),
-    );
+    let row_line = |row: &'static catalogue::Row| format!("- `{}`: {}", row.usage(), first_sentence(row.rule.summary));
+    section("Built-in nodes", catalogue::rows().filter(usable).map(row_line).collect());
     page
 }
 
@@ -78,30 +71,23 @@ fn field(field: &Field) -> String {
     format!("{}: {}", field.name, field.ty)
 }
 
+/// An item of a list: `name`, and after a colon its `details`, if it has any.
+fn item(name: &str, details: &str) -> String {
+    format!("- {}{}{details}", code(name), if details.is_empty() { "" } else { ": " })
+}
+
 fn node_line(node: &data::Node) -> String {
-    let port_docs = node
-        .ports
-        .iter()
-        .filter(|port| !port.doc.is_empty())
-        .map(|port| format!("{}: {}", code(&port.name), summary(&port.doc)));
-    let docs: Vec<String> =
-        Some(summary(&node.doc)).into_iter().filter(|doc| !doc.is_empty()).chain(port_docs).collect();
-    format!(
-        "- {}{}{}",
-        code(&data::usage(&node.name, &node.ports)),
-        if docs.is_empty() { "" } else { ": " },
-        docs.join(" ")
-    )
+    let documented = node.ports.iter().filter(|port| !port.doc.is_empty());
+    let port_docs = documented.map(|port| format!("{}: {}", code(&port.name), summary(&port.doc)));
+    let own_doc = Some(summary(&node.doc)).filter(|doc| !doc.is_empty());
+    let docs: Vec<String> = own_doc.into_iter().chain(port_docs).collect();
+    item(&data::usage(&node.name, &node.ports), &docs.join(" "))
 }
 
 fn type_line(ty: &data::Type) -> String {
-    let members: Vec<String> = ty
-        .variants
-        .iter()
-        .map(|variant| code(&format!("{}::{variant}", ty.name)))
-        .chain(ty.fields.iter().map(|member| code(&format!(".{}", field(member)))))
-        .collect();
-    format!("- {}{}{}", code(&ty.name), if members.is_empty() { "" } else { ": " }, members.join(", "))
+    let variants = ty.variants.iter().map(|variant| code(&format!("{}::{variant}", ty.name)));
+    let fields = ty.fields.iter().map(|member| code(&format!(".{}", field(member))));
+    item(&ty.name, &variants.chain(fields).collect::<Vec<_>>().join(", "))
 }
 
 fn function_line(function: &data::Function) -> String {

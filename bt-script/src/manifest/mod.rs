@@ -91,14 +91,12 @@ impl DictionaryFile {
             let column = line.char_indices().take_while(|&(at, _)| at < error.column()).count();
             Error::at(name, (error.line() as u32, column as u32), format!("this is not a valid dictionary: {cause}"))
         };
-        match serde_json::from_str::<Header>(&json).map_err(malformed)?.bt_dictionary {
-            Some(1..=VERSION) => {}
-            Some(version) => {
-                return Err(refuse(format!(
-                    "this dictionary has version {version}, and this release reads version {VERSION}"
-                )));
-            }
-            None => return Err(refuse("this is not a dictionary: it has no `bt_dictionary` field".into())),
+        let Header { bt_dictionary: Some(version) } = serde_json::from_str(&json).map_err(malformed)? else {
+            return Err(refuse("this is not a dictionary: it has no `bt_dictionary` field".into()));
+        };
+        if !(1..=VERSION).contains(&version) {
+            let cause = format!("this dictionary has version {version}, and this release reads version {VERSION}");
+            return Err(refuse(cause));
         }
         let mut manifest: data::Manifest = serde_json::from_str(&json).map_err(malformed)?;
         fill_in_names(&mut manifest).map_err(refuse)?;
@@ -165,12 +163,8 @@ fn check_types(manifest: &data::Manifest) -> Result<(), String> {
         function.params.iter().flatten().chain([&function.returns]).map(|ty| (&function.name, ty))
     });
     let mut all = ports.chain(fields.map(|field| (&field.name, &field.ty))).chain(signatures);
-    match all.find(|(_, ty)| known.known(referent(ty).unwrap_or(ty)).is_none()) {
-        Some((name, ty)) => {
-            Err(format!("`{name}` has the type `{ty}`, which is neither built in nor listed under `types`"))
-        }
-        None => Ok(()),
-    }
+    let Some((name, ty)) = all.find(|(_, ty)| known.known(referent(ty).unwrap_or(ty)).is_none()) else { return Ok(()) };
+    Err(format!("`{name}` has the type `{ty}`, which is neither built in nor listed under `types`"))
 }
 
 /// Gives the nodes and ports of `own` the names that `edited` has for them.

@@ -48,79 +48,43 @@ pub(crate) fn words(kind: Kind) -> usize {
 }
 
 /// The primitives of `bt_lang::ir`, with their expressions checked.
+///
+/// A `Case` holds what its body stores, if that is a gate. A `Tree` is one of the script's own, with its root as child.
 #[repr(u8)]
 pub(crate) enum Op {
-    Chain {
-        go_on: Status,
-    },
-    ResumingChain {
-        go_on: Status,
-    },
-    Reactive {
-        go_on: Status,
-    },
-    Prechecked {
-        go_on: Status,
-    },
+    Chain { go_on: Status },
+    ResumingChain { go_on: Status },
+    Reactive { go_on: Status },
+    Prechecked { go_on: Status },
     IfElse,
     Switch,
     ReactiveSwitch,
-    /// With what its body stores, if that is a gate.
     Case(Option<Kind>),
-    Best {
-        margin: Option<Box<Code>>,
-    },
+    Best { margin: Option<Box<Code>> },
     Score(Box<Code>),
-    Parallel {
-        successes: u32,
-        failures: u32,
-        forgiving: bool,
-    },
+    Parallel { successes: u32, failures: u32, forgiving: bool },
     ReactiveParallel,
-    Rotate {
-        rewind_on_halt: bool,
-    },
+    Rotate { rewind_on_halt: bool },
     RandomChoice(Weights),
     Finally,
-    Map {
-        success: Status,
-        failure: Status,
-    },
-    Loop {
-        until: Option<(Status, Status)>,
-        limit: Option<(Box<Code>, Status)>,
-        pace: Pace,
-    },
+    Map { success: Status, failure: Status },
+    Loop { until: Option<(Status, Status)>, limit: Option<(Box<Code>, Status)>, pace: Pace },
     Each(Box<Each>),
     Timeout(Box<Code>),
     Delay(Box<Code>),
-    Cooldown {
-        duration: Box<Code>,
-        after: Option<Status>,
-        wait: bool,
-    },
-    Once {
-        forgiving: bool,
-    },
+    Cooldown { duration: Box<Code>, after: Option<Status>, wait: bool },
+    Once { forgiving: bool },
     Fresh,
     With(Vec<Binding>),
-    Assert {
-        message: String,
-        fault: bool,
-    },
+    Assert { message: String, fault: bool },
     Poke,
     Watchdog,
     Detached(Box<Detached>),
     Listen(Box<Event>),
     Const(Status),
-    Wait {
-        duration: Box<Code>,
-        jitter: Option<Box<Code>>,
-        strict: bool,
-    },
+    Wait { duration: Box<Code>, jitter: Option<Box<Code>>, strict: bool },
     WaitFor(Box<Event>),
     Data(Box<Data>),
-    /// A tree of the script's own, whose root is the child.
     Tree(Box<TreeUse>),
     Leaf(Box<UserNode>),
     Control(Box<UserNode>),
@@ -207,56 +171,19 @@ pub(crate) struct Event {
     pub key: Option<Code>,
 }
 
+/// The built-in leaves that read and write keys. An `Index` without an index draws one.
 pub(crate) enum Data {
     Check(Code),
-    Let {
-        value: Code,
-        out: Code,
-    },
-    MapGet {
-        map: Code,
-        key: Code,
-        out: Code,
-        ops: Arc<Ops>,
-    },
-    MapSet {
-        value: Code,
-        map: Code,
-        key: Code,
-    },
-    /// Without an index, one is drawn.
-    Index {
-        list: Code,
-        index: Option<Code>,
-        out: Code,
-    },
-    Push {
-        item: Code,
-        list: Growing,
-    },
-    Concat {
-        parts: [Code; 2],
-        out: Growing,
-    },
-    Random {
-        min: Code,
-        max: Code,
-        out: Code,
-    },
-    Math {
-        operation: bt_core::__private::math::Operation,
-        values: Vec<Code>,
-        out: Code,
-        ops: Arc<Ops>,
-    },
-    Now {
-        out: Code,
-        ops: Arc<Ops>,
-    },
-    Log {
-        level: Level,
-        message: Vec<Piece>,
-    },
+    Let { value: Code, out: Code },
+    MapGet { map: Code, key: Code, out: Code, ops: Arc<Ops> },
+    MapSet { value: Code, map: Code, key: Code },
+    Index { list: Code, index: Option<Code>, out: Code },
+    Push { item: Code, list: Growing },
+    Concat { parts: [Code; 2], out: Growing },
+    Random { min: Code, max: Code, out: Code },
+    Math { operation: bt_core::__private::math::Operation, values: Vec<Code>, out: Code, ops: Arc<Ops> },
+    Now { out: Code, ops: Arc<Ops> },
+    Log { level: Level, message: Vec<Piece> },
 }
 
 pub(crate) enum Piece {

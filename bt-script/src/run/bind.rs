@@ -83,11 +83,8 @@ fn take_loans<'a>(node: &UserNode, board: &'a mut impl Keys, cells: &'a mut [Box
         Some(writer) => loans[writer] = Loan::Unique(key),
         None => {
             let key = &*key;
-            loans
-                .iter_mut()
-                .zip(&node.loans)
-                .filter(|(_, wanted)| wanted.0 == root)
-                .for_each(|(loan, _)| *loan = Loan::Shared(key));
+            let borrowers = loans.iter_mut().zip(&node.loans).filter(|(_, wanted)| wanted.0 == root);
+            borrowers.for_each(|(loan, _)| *loan = Loan::Shared(key));
         }
     };
     board.lend(|index, key| hand_out(Root::Board(index), key));

@@ -44,10 +44,9 @@ impl Runner<'_> {
         for (index, child) in node.children.iter().enumerate() {
             let status = self.tick(child);
             if status != go_on {
-                running
-                    .filter(|&running| running != index)
-                    .into_iter()
-                    .for_each(|later| self.halt(&node.children[later]));
+                if let Some(later) = running.filter(|&running| running != index) {
+                    self.halt(&node.children[later]);
+                }
                 self.set_cursor(node, index);
                 return status;
             }

@@ -160,9 +160,7 @@ impl Runner<'_> {
         let mut env = self.env();
         let element = &out.list_ops()?.element;
         with_cell(&out.ops, &mut |cell| {
-            let joined = out
-                .place
-                .sure(out.ops.default.and_then(|default| default(cell)).and_then(|()| (out.ops.get_mut)(cell)))?;
+            let joined = out.place.sure(out.ops.fill_empty(cell))?;
             let mut fits = true;
             for part in parts {
                 env.with(part, &mut |elements| {

@@ -196,9 +196,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn unbind(&mut self, bindings: &[Binding]) {
-        bindings
-            .iter()
-            .for_each(|binding| (self.program.layout.cells[binding.cell].empty)(&mut *self.cells[binding.cell]));
+        for binding in bindings {
+            (self.program.layout.cells[binding.cell].empty)(&mut *self.cells[binding.cell]);
+        }
     }
 
     pub(super) fn assert(&mut self, node: &Node, message: &str, fault: bool) -> Done<Status> {

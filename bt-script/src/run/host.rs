@@ -138,13 +138,10 @@ pub(super) fn tick_leaf<E>(
     }
     let status = match answered {
         Some(status) => status,
-        None => {
-            if let Step::Return(status) = hook(Call::Tick)? {
-                status
-            } else {
-                Status::Failure
-            }
-        }
+        None => match hook(Call::Tick)? {
+            Step::Return(status) => status,
+            _ => Status::Failure,
+        },
     };
     if status != Status::Running && leaf.has_hooks {
         hook(Call::Stop)?;

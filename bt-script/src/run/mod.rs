@@ -15,7 +15,7 @@ use std::cell::Cell;
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
-use bt_core::inspect::{Observer, Report};
+use bt_core::inspect::{NodeInfo, Observer, Report};
 use bt_core::{Level, Status, Timestamp};
 
 use crate::expr::code::{Code, Step};
@@ -115,10 +115,8 @@ impl<'a> Runner<'a> {
     fn give_up(&mut self) -> Status {
         let root = &self.program.root;
         self.steps.set(MAX_STEPS);
-        self.report_fault(
-            root,
-            Trap::new(root.span, format!("this tick passed the limit of {MAX_STEPS} steps, so the tree was halted")),
-        );
+        let cause = format!("this tick passed the limit of {MAX_STEPS} steps, so the tree was halted");
+        self.report_fault(root, Trap::new(root.span, cause));
         self.halt(root);
         Status::Failure
     }
@@ -210,16 +208,11 @@ impl<'a> Runner<'a> {
     }
 
     #[inline(always)]
-    fn tell(&mut self, node: &Node, event: impl FnOnce(&mut dyn Observer, &bt_core::inspect::NodeInfo<'_>)) {
+    fn tell(&mut self, node: &Node, event: impl FnOnce(&mut dyn Observer, &NodeInfo<'_>)) {
         #[cold]
         #[inline(never)]
-        fn tell(
-            program: &Program,
-            id: u32,
-            observer: &mut dyn Observer,
-            event: impl FnOnce(&mut dyn Observer, &bt_core::inspect::NodeInfo<'_>),
-        ) {
-            event(observer, &program.info(id));
+        fn tell(program: &Program, id: u32, to: &mut dyn Observer, event: impl FnOnce(&mut dyn Observer, &NodeInfo)) {
+            event(to, &program.info(id));
         }
         if let Some(observer) = &mut self.observer {
             tell(self.program, node.id, &mut **observer, event);

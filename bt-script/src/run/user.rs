@@ -52,12 +52,11 @@ impl Runner<'_> {
     #[inline(always)]
     pub(super) fn leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
         let answered = self.answered.take();
-        let status = match leaf.staging.inputs.is_empty() {
-            true => self
-                .host
-                .tick(leaf, self.stores, self.cells, entering, answered)
-                .ok_or_else(|| Trap::mistyped(node.span))?,
-            false => self.staged_leaf(node, leaf, entering)?,
+        let status = if leaf.staging.inputs.is_empty() {
+            let status = self.host.tick(leaf, self.stores, self.cells, entering, answered);
+            status.ok_or_else(|| Trap::mistyped(node.span))?
+        } else {
+            self.staged_leaf(node, leaf, entering)?
         };
         if status == Status::Running {
             *self.last_leaf = node.id;
@@ -81,11 +80,9 @@ impl Runner<'_> {
                 Step::Return(status) => break status,
                 Step::Tick(child) | Step::Halt(child) if child >= children => {
                     let name = self.program.info(node.id).name;
-                    let cause = format!(
-                        "the composite `{name}` asked for child {child}, but its children are numbered 0 to {}",
-                        children - 1
-                    );
-                    return Err(Trap::new(node.span, cause));
+                    let last = children - 1;
+                    let asked = format!("the composite `{name}` asked for child {child}");
+                    return Err(Trap::new(node.span, format!("{asked}, but its children are numbered 0 to {last}")));
                 }
                 Step::Tick(child) => (child, self.tick(&node.children[child])),
                 Step::Halt(child) => {

@@ -64,27 +64,31 @@ impl Schema<'_> {
 #[doc(hidden)]
 pub struct Loaded(State);
 
+impl<B, D> Instance<B, D> {
+    fn schema(&self) -> Schema<'_> {
+        Schema { program: &self.agent.program, savers: &self.agent.shared.registry.savers }
+    }
+}
+
 impl<B, D> SaveTree for Instance<B, D> {
     type Loaded = Loaded;
 
     fn save(&self, sink: &mut impl Sink) -> Done {
-        let (program, registry, state) = self.parts();
-        save::tree(Schema { program, savers: &registry.savers }, state, &mut Writer(sink))
+        save::tree(self.schema(), &self.agent.state, &mut Writer(sink))
     }
 
     fn load(&self, source: &mut impl Source) -> Done<Loaded> {
-        let (program, registry, _) = self.parts();
-        load::tree(Schema { program, savers: &registry.savers }, &mut Reader(source)).map(Loaded)
+        load::tree(self.schema(), &mut Reader(source)).map(Loaded)
     }
 
     fn install(&mut self, Loaded(state): Loaded) {
-        self.set_state(state);
+        self.agent.state = state;
     }
 
     fn obstacle(&self) -> &str {
-        let (program, registry, _) = self.parts();
-        program.obstacle.get_or_init(|| {
-            let culprit = Schema { program, savers: &registry.savers }.culprit();
+        let schema = self.schema();
+        schema.program.obstacle.get_or_init(|| {
+            let culprit = schema.culprit();
             culprit.map(|culprit| format!("{culprit} is not `Serialize` and `Deserialize`")).unwrap_or_default()
         })
     }

@@ -89,8 +89,8 @@ impl<D> Data<D> for String {
     type Owned = ();
 
     fn register(registry: &mut Registry) -> Ty {
-        registry
-            .add(Ty::String, |_| Ops::with_default::<Self>(Shape::Text(|text| text.downcast_ref().map(String::as_str))))
+        let shape = Shape::Text(|text| text.downcast_ref().map(String::as_str));
+        registry.add(Ty::String, |_| Ops::with_default::<Self>(shape))
     }
 }
 

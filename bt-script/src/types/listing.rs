@@ -38,13 +38,10 @@ impl Registry {
     pub fn list_type<D, T: Data<D>>(&mut self, traits: Traits) {
         let name = register_forms::<D, T>(self).to_string();
         // A dictionary may list again a type of one that it includes.
-        let earlier =
-            self.manifest.types.iter().position(|ty| ty.name == name).map(|at| self.manifest.types.remove(at));
-        self.manifest.types.push(earlier.unwrap_or_else(|| manifest::Type {
-            name,
-            traits: traits.names().map(Into::into).collect(),
-            ..manifest::Type::default()
-        }));
+        let types = &mut self.manifest.types;
+        let earlier = types.iter().position(|ty| ty.name == name).map(|at| types.remove(at));
+        let traits = traits.names().map(Into::into).collect();
+        types.push(earlier.unwrap_or_else(|| manifest::Type { name, traits, ..manifest::Type::default() }));
     }
 
     pub fn variant<D, T: Data<D>>(&mut self, name: &str, value: T) {
@@ -53,14 +50,8 @@ impl Registry {
         self.manifest.types.last_mut().into_iter().for_each(|owner| push_new(&mut owner.variants, name.into()));
     }
 
-    /// `_typed` only gives the types.
-    pub fn field<D, T: Data<D>, F: Data<D>>(
-        &mut self,
-        name: &str,
-        _typed: fn(&T) -> &F,
-        get: Getter,
-        get_mut: GetterMut,
-    ) {
+    /// `_ty` only gives the types.
+    pub fn field<D, T: Data<D>, F: Data<D>>(&mut self, name: &str, _ty: fn(&T) -> &F, get: Getter, get_mut: GetterMut) {
         let owner = <T as Data<D>>::register(self).to_string();
         let ty = <F as Data<D>>::register(self).to_string();
         let name = name.trim_start_matches("r#");

@@ -104,6 +104,12 @@ impl Ops {
         Self { default: Some(|cell| put(cell, T::default())), ..Self::of::<T>(shape) }
     }
 
+    /// Puts an empty list in `cell`, and lends it.
+    #[inline(always)]
+    pub(crate) fn fill_empty<'a>(&self, cell: &'a mut dyn Any) -> Option<&'a mut dyn Any> {
+        self.default?(cell).and_then(|()| (self.get_mut)(cell))
+    }
+
     pub(crate) fn list(&self) -> Option<&ListOps> {
         if let Shape::List(list) = &self.shape { Some(list) } else { None }
     }
@@ -147,13 +153,10 @@ impl Ops {
                 (left, right) => left.is_some().partial_cmp(&right.is_some()),
             },
             (Shape::List(ours), Shape::List(theirs)) => {
-                let mut pairs = ours
-                    .iter(left)
-                    .zip(theirs.iter(right))
-                    .map(|(left, right)| ours.element.compare(left, &theirs.element, right, order));
-                pairs
-                    .find(|&order| order != Some(Ordering::Equal))
-                    .unwrap_or_else(|| (ours.len)(left).partial_cmp(&(theirs.len)(right)))
+                let pairs = ours.iter(left).zip(theirs.iter(right));
+                let mut orders = pairs.map(|(left, right)| ours.element.compare(left, &theirs.element, right, order));
+                let first_difference = orders.find(|&order| order != Some(Ordering::Equal));
+                first_difference.unwrap_or_else(|| (ours.len)(left).partial_cmp(&(theirs.len)(right)))
             }
             _ => None,
         }

@@ -127,11 +127,8 @@ impl Registry {
     /// Whether `ty` implements the standard trait called `name`.
     pub(crate) fn implements(&self, ty: &Ty, name: &str) -> bool {
         match ty {
-            Ty::Str | Ty::String | Ty::List(ListKind::Vec | ListKind::Bounded(_) | ListKind::Slice, _)
-                if name == "Copy" =>
-            {
-                false
-            }
+            Ty::Str | Ty::String => name != "Copy",
+            Ty::List(ListKind::Vec | ListKind::Bounded(_) | ListKind::Slice, _) if name == "Copy" => false,
             Ty::Option(inner) | Ty::List(_, inner) => name != "Display" && self.implements(inner, name),
             Ty::Map(..) => false,
             Ty::Named(own) => match (self.declared.types.get(&**own), self.ops.get(ty).map(|ops| &ops.shape)) {

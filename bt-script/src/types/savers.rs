@@ -179,15 +179,11 @@ impl<L: Persist + 'static> Has<L> {
     pub const SAVED_NODE: Option<[Saver; 2]> = Some([
         Saver {
             save: |store, sink| L::save_memory(&store_of::<L>(store)?.memory, sink),
-            load: |store, source| {
-                L::load_memory(source).and_then(|memory| store_mut::<L>(store).map(|store| store.memory = memory))
-            },
+            load: |store, source| L::load_memory(source).and_then(|memory| set_memory::<L>(store, memory)),
         },
         Saver {
             save: |store, sink| L::save_state(store_of::<L>(store)?.state.as_ref().ok_or(Stop)?, sink),
-            load: |store, source| {
-                L::load_state(source).and_then(|state| store_mut::<L>(store).map(|store| store.state = Some(state)))
-            },
+            load: |store, source| L::load_state(source).and_then(|state| set_state::<L>(store, state)),
         },
     ]);
 }
@@ -196,6 +192,10 @@ fn store_of<L: NodeType + 'static>(store: &dyn Any) -> Done<&Store<L>> {
     store.downcast_ref().ok_or(Stop)
 }
 
-fn store_mut<L: NodeType + 'static>(store: &mut dyn Any) -> Done<&mut Store<L>> {
-    store.downcast_mut().ok_or(Stop)
+fn set_memory<L: NodeType + 'static>(store: &mut dyn Any, memory: L::Memory) -> Done {
+    store.downcast_mut::<Store<L>>().map(|store| store.memory = memory).ok_or(Stop)
+}
+
+fn set_state<L: NodeType + 'static>(store: &mut dyn Any, state: L::State) -> Done {
+    store.downcast_mut::<Store<L>>().map(|store| store.state = Some(state)).ok_or(Stop)
 }

@@ -49,6 +49,10 @@ impl Ty {
         if let Self::Prim(prim) = self { Some(*prim) } else { None }
     }
 
+    pub(crate) fn is_number(&self) -> bool {
+        self.prim().is_some_and(Prim::is_number)
+    }
+
     pub(crate) fn is_text(&self) -> bool {
         matches!(self, Self::Str | Self::StaticStr | Self::String)
     }
@@ -106,10 +110,10 @@ impl Ty {
                 _ => Some(Self::List(ListKind::Slice, inner(body)?)),
             },
             _ => {
-                let (path, rest) =
-                    tokens.split_at(tokens.iter().position(|token| token.is("<")).unwrap_or(tokens.len()));
-                let name =
-                    path.last().filter(|_| path.iter().all(|token| token.kind == Kind::Ident || token.is(":")))?.name();
+                let generics_at = tokens.iter().position(|token| token.is("<")).unwrap_or(tokens.len());
+                let (path, rest) = tokens.split_at(generics_at);
+                let is_path = path.iter().all(|token| token.kind == Kind::Ident || token.is(":"));
+                let name = path.last().filter(|_| is_path)?.name();
                 let args = match rest {
                     [] => Vec::new(),
                     [_, args @ .., close] if close.is(">") => split_arguments(args),
