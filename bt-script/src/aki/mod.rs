@@ -129,9 +129,9 @@ mod tests {
         let derived = crate::manifest::unwrap(&manifest);
         let table = bt_formats::aki::leaves();
         let ports = |node: &bt_lang::manifest::Node| {
-            let described =
-                node.ports.iter().map(|port| (port.id.clone(), port.aliases.clone(), port.mode, port.ty.clone()));
-            described.collect::<Vec<_>>()
+            let row =
+                |port: &bt_lang::manifest::Port| (port.id.clone(), port.aliases.clone(), port.mode, port.ty.clone());
+            node.ports.iter().map(row).collect::<Vec<_>>()
         };
         assert_eq!(derived.nodes.len(), table.nodes.len());
         for node in &derived.nodes {

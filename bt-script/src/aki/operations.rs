@@ -148,11 +148,10 @@ pub enum Axes {
 impl Axes {
     pub(super) fn mask(self) -> BVec3 {
         use Axes::{X, XY, XYZ, XZ, Y, YZ, Z};
-        BVec3::new(
-            matches!(self, X | XY | XZ | XYZ),
-            matches!(self, Y | XY | YZ | XYZ),
-            matches!(self, Z | XZ | YZ | XYZ),
-        )
+        let has_x = matches!(self, X | XY | XZ | XYZ);
+        let has_y = matches!(self, Y | XY | YZ | XYZ);
+        let has_z = matches!(self, Z | XZ | YZ | XYZ);
+        BVec3::new(has_x, has_y, has_z)
     }
 }
 

@@ -248,9 +248,8 @@ impl Env<'_> {
         self.read(list, |elements| {
             self.spend(list.ops.heap_bytes(elements), list.span)?;
             self.read(item, |wanted| {
-                let is_wanted =
-                    |element| ops.element.compare(element, &item.ops, wanted, false) == Some(Ordering::Equal);
-                Ok(ops.iter(elements).any(is_wanted))
+                let order = |element| ops.element.compare(element, &item.ops, wanted, false);
+                Ok(ops.iter(elements).any(|element| order(element) == Some(Ordering::Equal)))
             })
         })
     }

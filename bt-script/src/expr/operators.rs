@@ -116,8 +116,8 @@ impl Checker<'_> {
 
     pub fn require_comparable(&self, left: &Ty, right: &Code, ordered: bool) -> Result<(), Error> {
         let alike = |left: &Ty, right: &Ty| left.fits(right) || (left.is_text() && right.is_text());
-        let have_alike_elements =
-            left.element().zip(right.ty.element()).is_some_and(|(left, right)| alike(left, right));
+        let elements = left.element().zip(right.ty.element());
+        let have_alike_elements = elements.is_some_and(|(left, right)| alike(left, right));
         // Rust orders only values of one type.
         if !(if ordered { left.fits(&right.ty) } else { alike(left, &right.ty) || have_alike_elements }) {
             return Err(mismatch(right, left));

@@ -187,13 +187,8 @@ impl Linker<'_> {
                 Piece::Value(self.one_of(value, what, |ty| registry.implements(ty, needed), frame), *format)
             }
         };
-        let level = match level {
-            "Error" => Level::Error,
-            "Warn" => Level::Warn,
-            "Debug" => Level::Debug,
-            "Trace" => Level::Trace,
-            _ => Level::Info,
-        };
+        let levels = [("Error", Level::Error), ("Warn", Level::Warn), ("Debug", Level::Debug), ("Trace", Level::Trace)];
+        let level = levels.into_iter().find(|&(name, _)| name == level).map_or(Level::Info, |(_, level)| level);
         Data::Log { level, message: message.iter().map(piece).collect() }
     }
 }

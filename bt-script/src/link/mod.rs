@@ -11,10 +11,11 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use bt_core::inspect::Role;
+use bt_lang::module::Tree;
 use bt_lang::source::Sources;
 use bt_lang::spec::{self, ChildUse, Spec, WakeRule};
 use bt_lang::token::Span;
-use bt_lang::{Error, Errors, ir, module};
+use bt_lang::{Error, Errors, ir};
 
 use crate::expr::check::Checker;
 use crate::expr::code::{Code, Step};
@@ -26,7 +27,7 @@ use frame::Frame;
 
 struct Linker<'a> {
     registry: &'a Registry,
-    trees: HashMap<&'a str, &'a module::Tree>,
+    trees: HashMap<&'a str, &'a Tree>,
     used_trees: HashSet<&'a str>,
     sources: &'a Sources,
     errors: &'a mut Errors,
@@ -41,12 +42,7 @@ struct Linker<'a> {
 }
 
 /// Links `main`, unless it is a library, and checks the trees that it declares.
-pub(crate) fn link(
-    main: &module::Tree,
-    registry: &Registry,
-    sources: &Sources,
-    errors: &mut Errors,
-) -> Option<(Node, Layout)> {
+pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: &mut Errors) -> Option<(Node, Layout)> {
     let trees = main.helpers.iter().map(|tree| (tree.name(), tree)).collect();
     let mut linker = Linker {
         registry,
@@ -116,10 +112,8 @@ impl<'a> Linker<'a> {
         let args = written.args.clone();
         let place = self.place(span);
         self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
-        let scans_children = matches!(
-            op,
-            Op::Parallel { .. } | Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch | Op::Prechecked { .. }
-        );
+        let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
+        let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
         (Node { op, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
     }

@@ -1,6 +1,6 @@
 //! Matches arguments to ports, and plans how each reaches its node.
 
-use bt_lang::ir::{self, UserArg};
+use bt_lang::ir::{self, Node, UserArg};
 use bt_lang::manifest::{self, Mode, Port};
 use bt_lang::{Error, did_you_mean};
 
@@ -10,6 +10,10 @@ use crate::expr::code::{Code, Root, Step};
 use crate::limits::MAX_BORROWED_PORTS;
 use crate::program::{Arg, QUICK_PORTS, Source, Staging, UserNode};
 use crate::types::ty::Ty;
+
+pub(super) fn written_args(node: &Node) -> &[UserArg] {
+    if let ir::Op::User { args, .. } = &node.op { args } else { &[] }
+}
 
 fn usage(node: &str, ports: &[Port]) -> String {
     format!("it is written `{}`", manifest::usage(node, ports))
@@ -57,17 +61,11 @@ fn overlap(one: &Code, other: &Code) -> bool {
 
 impl Linker<'_> {
     /// The checked argument of each port, or `None` for its default.
-    pub(super) fn arguments(
-        &mut self,
-        node: &ir::Node,
-        args: &[UserArg],
-        (ports, types): (&[Port], &[Ty]),
-        frame: &Frame,
-    ) -> Vec<Option<Code>> {
+    pub(super) fn arguments(&mut self, node: &Node, ports: &[Port], types: &[Ty], frame: &Frame) -> Vec<Option<Code>> {
         let mut filled = vec![None; ports.len()];
         let mut sound = true;
         self.tokens += ports.len();
-        for arg in args {
+        for arg in written_args(node) {
             match self.errors.keep(find_port(&node.name, ports, &filled, arg)) {
                 Some(index) => filled[index] = Some(arg),
                 None => sound = false,
@@ -122,9 +120,9 @@ impl Linker<'_> {
         key
     }
 
-    pub(super) fn user_node(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> UserNode {
+    pub(super) fn user_node(&mut self, node: &Node, index: usize, frame: &Frame) -> UserNode {
         let listed = &self.registry.manifest.nodes[index];
-        let values = self.arguments(node, args, (&listed.ports, &self.registry.declared.ports[index]), frame);
+        let values = self.arguments(node, &listed.ports, &self.registry.declared.ports[index], frame);
         let code = self.registry.nodes.get(index).copied();
         let stored = code.filter(|code| !code.is_bare);
         let mut user = UserNode {
@@ -143,15 +141,14 @@ impl Linker<'_> {
         for (port, value) in listed.ports.iter().zip(values) {
             let arg = value.map(|value| self.plan(value, port.mode, &mut user));
             let whole_key = match &arg {
-                Some(Arg { source: Source::Board(key), path, .. }) if path.is_empty() => {
-                    u16::try_from(*key).ok().filter(|&key| key < u16::MAX)
-                }
+                Some(Arg { source: Source::Board(key), path, .. }) if path.is_empty() => u16::try_from(*key).ok(),
                 _ => None,
             };
-            let is_quick =
-                whole_key.zip(user.whole_keys.get_mut(user.args.len())).map(|(key, slot)| *slot = key).is_some();
-            user.writes_whole_keys &=
-                arg.is_none() || port.mode == Mode::Copied || (port.mode == Mode::Written && is_quick);
+            // `u16::MAX` marks a port that has no whole key.
+            let quick = whole_key.filter(|&key| key < u16::MAX).zip(user.whole_keys.get_mut(user.args.len()));
+            let is_quick = quick.map(|(key, slot)| *slot = key).is_some();
+            let borrows = arg.is_some() && port.mode != Mode::Copied;
+            user.writes_whole_keys &= !borrows || (port.mode == Mode::Written && is_quick);
             user.args.push(arg);
         }
         self.limit(user.loans.len() > MAX_BORROWED_PORTS, node.span, "borrowed ports of one node", MAX_BORROWED_PORTS);

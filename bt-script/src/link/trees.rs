@@ -4,13 +4,14 @@ use bt_core::Status;
 use bt_core::inspect::Role;
 use bt_lang::ast::{self, Path};
 use bt_lang::expr::Expr;
-use bt_lang::ir::{self, UserArg};
+use bt_lang::ir;
 use bt_lang::lower::is_pure;
 use bt_lang::manifest::{Kind, Mode, Port};
 use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 
 use super::Linker;
 use super::frame::Frame;
+use super::ports::written_args;
 use crate::expr::code::Code;
 use crate::program::{Node, Op, Staging, TreeUse};
 use crate::types::registry::Knowledge;
@@ -27,7 +28,6 @@ type Named<'a> = (Op, Role, Option<Box<Inner<'a>>>);
 
 impl<'a> Linker<'a> {
     pub(super) fn named(&mut self, node: &ir::Node, path: &Path, frame: &mut Frame) -> Named<'a> {
-        let args: &[UserArg] = if let ir::Op::User { args, .. } = &node.op { args } else { &[] };
         let generics = path.generics.as_ref().map(|generics| spacing::ty(&generics.0).replace(' ', ""));
         let generics = generics.map(|generics| format!("<{generics}>")).unwrap_or_default();
         let last = path.segments.last().map_or("", |name| name.as_str());
@@ -45,13 +45,16 @@ impl<'a> Linker<'a> {
                 let error = Error::new(node.span, format!("the dictionary has several nodes called `{last}`"));
                 Err(error.help(format!("write one of {}", quoted_list(rivals))))
             }
-            (Some(tree), _) => self.tree_use(node, args, tree, frame),
-            (None, Some(index)) => self.listed(node, args, index, frame),
+            (Some(tree), _) => self.tree_use(node, tree, frame),
+            (None, Some(index)) => self.listed(node, index, frame),
             (None, None) if self.registry.knowledge == Knowledge::Nothing => Ok(stub()),
             (None, None) => Err(self.no_such_node(node, &names[0], frame)),
         };
         if own.is_none() && listed.is_none() {
-            args.iter().for_each(|arg| drop(self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)))));
+            // The arguments may have mistakes of their own.
+            for arg in written_args(node) {
+                self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)));
+            }
         }
         self.errors.keep(linked).unwrap_or_else(stub)
     }
@@ -73,16 +76,15 @@ impl<'a> Linker<'a> {
         Error::new(node.span, format!("the dictionary has no node `{name}`")).help(help)
     }
 
-    fn listed(&mut self, node: &ir::Node, args: &[UserArg], index: usize, frame: &Frame) -> Result<Named<'a>, Error> {
+    fn listed(&mut self, node: &ir::Node, index: usize, frame: &Frame) -> Result<Named<'a>, Error> {
         let kind = self.registry.manifest.nodes[index].kind;
         let name = &node.name;
         let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
+        let lacks_tree = matches!(node.op, ir::Op::Subtree(_)) && !is_tree;
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
-        let mut user = || Box::new(self.user_node(node, args, index, frame));
+        let mut user = || Box::new(self.user_node(node, index, frame));
         match (kind, node.children.len()) {
-            _ if matches!(node.op, ir::Op::Subtree(_)) && !is_tree => {
-                refuse("runs a tree, not a node", format!("write `{}` without it", node.args))
-            }
+            _ if lacks_tree => refuse("runs a tree, not a node", format!("write `{}` without it", node.args)),
             (Kind::Decorator, 0 | 2..) => {
                 refuse("is a decorator, and takes one child", format!("write `{name}< Child >`"))
             }
@@ -98,13 +100,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn tree_use(
-        &mut self,
-        node: &ir::Node,
-        args: &[UserArg],
-        tree: &'a module::Tree,
-        frame: &mut Frame,
-    ) -> Result<Named<'a>, Error> {
+    fn tree_use(&mut self, node: &ir::Node, tree: &'a module::Tree, frame: &mut Frame) -> Result<Named<'a>, Error> {
         let name = tree.name();
         let declared = &tree.written.ports;
         self.used_trees.insert(name);
@@ -124,7 +120,7 @@ impl<'a> Linker<'a> {
         }
         let (ports, types): (Vec<Port>, Vec<Ty>) = declared.iter().map(|(_, key)| self.port(key)).collect();
         let mut staging = Staging::default();
-        let values = self.arguments(node, args, (&ports, &types), frame);
+        let values = self.arguments(node, &ports, &types, frame);
         let keys =
             declared.iter().zip(values).map(|((_, key), value)| self.port_key(key, value, &mut staging)).collect();
         let uses = frame.uses.entry(name.into()).or_default();

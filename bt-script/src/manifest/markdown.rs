@@ -23,15 +23,10 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         |fields: &Option<Vec<Field>>| fields.iter().flatten().map(|key| format!("- {}", code(&field(key)))).collect();
     section("Keys", fields(keys));
     section("Global keys", fields(globals));
-    for (title, kind) in [
-        ("Actions", Kind::Action),
-        ("Conditions", Kind::Condition),
-        ("Decorators", Kind::Decorator),
-        ("Composites", Kind::Composite),
-    ] {
+    for kind in [Kind::Action, Kind::Condition, Kind::Decorator, Kind::Composite] {
         // A TypeDictionary's labels for AkiBT's own nodes are kept under names that no script can write.
         let is_listed = |node: &&data::Node| node.kind == kind && !node.id.contains(' ');
-        section(title, nodes.iter().filter(is_listed).map(node_line).collect());
+        section(&format!("{kind:?}s"), nodes.iter().filter(is_listed).map(node_line).collect());
     }
     section("Types", types.iter().map(type_line).collect());
     let is_variant = |function: &data::Function| {

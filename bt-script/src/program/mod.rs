@@ -97,25 +97,13 @@ impl Program {
 
     /// The tree `Fail`.
     pub fn failing() -> Self {
-        let root = Node {
-            op: Op::Const(Status::Failure),
-            children: Box::default(),
-            at: 0,
-            cost: 1,
-            id: 0,
-            precheck: Precheck::Yes,
-            wake: WakeRule::Child,
-            span: Span::default(),
-        };
-        let entry = Entry {
-            shape: [0; 3],
-            role: Role::Condition,
-            name: "Fail".into(),
-            args: String::new(),
-            place: [0; 3],
-            at: 0,
-            spec: Spec::default(),
-        };
+        let op = Op::Const(Status::Failure);
+        let precheck = Precheck::Yes;
+        let wake = WakeRule::Child;
+        let root = Node { op, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
+        let role = Role::Condition;
+        let spec = Spec::default();
+        let entry = Entry { shape: [0; 3], role, name: "Fail".into(), args: String::new(), place: [0; 3], at: 0, spec };
         let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
         Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
     }

@@ -33,16 +33,13 @@ pub trait Dispatch<C> {
     }
 }
 
-/// A script that uses an ability which the dictionary does not list is refused at load, so the defaults are never seen.
-#[allow(unused_variables)]
+/// All that the interpreter asks of the program.
 pub(crate) trait Host {
     /// The blackboard, and the global one.
     fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>);
 
     /// Calls one hook of a listed node.
-    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
-        None
-    }
+    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step>;
 
     /// One tick of a leaf that has no staged arguments, with `start` before it if it is `entering`, and `stop` after it if
     /// it ends. `answered` is the tick's result, if that has been made already.
@@ -53,27 +50,21 @@ pub(crate) trait Host {
         cells: &mut [Boxed],
         entering: bool,
         answered: Option<Status>,
-    ) -> Option<Status> {
-        None
-    }
+    ) -> Option<Status>;
 
-    fn now(&self) -> Timestamp {
-        Timestamp::ZERO
-    }
+    fn now(&self) -> Timestamp;
 
-    fn random_bits(&mut self) -> u32 {
-        0
-    }
+    fn random_bits(&mut self) -> u32;
 
-    fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {}
+    fn log(&mut self, level: Level, message: fmt::Arguments<'_>);
 }
 
-/// For giving `let` keys their first values, which name no key.
-pub(super) struct Nobody(pub ());
+/// The dictionary for giving `let` keys their first values, which name no key.
+pub(super) enum NoNodes {}
 
-impl Host for Nobody {
-    fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>) {
-        (&mut self.0, None)
+impl Dispatch<()> for NoNodes {
+    fn call<B: Keys>(_: usize, _: Call<'_, '_>, _: Binder<'_, B>, _: &mut ()) -> Option<Step> {
+        None
     }
 }
 

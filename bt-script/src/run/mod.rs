@@ -12,6 +12,7 @@ mod resume;
 mod user;
 
 use std::cell::Cell;
+use std::marker::PhantomData;
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
@@ -24,7 +25,7 @@ use crate::fault::{Done, Fault, Trap};
 use crate::limits::MAX_STEPS;
 use crate::program::{NO_LEAF, Node, Op, Program};
 use crate::types::ops::Boxed;
-use host::Host;
+use host::{Game, Host, NoNodes};
 
 /// What one agent stores.
 pub(crate) struct State {
@@ -59,7 +60,8 @@ impl State {
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
         let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: NO_LEAF };
-        Runner::new(program, &mut state, &mut host::Nobody(()), None).set_lets(0..layout.lets.len());
+        let mut host = Game { board: &mut (), cx: &mut (), dictionary: PhantomData::<NoNodes> };
+        Runner::new(program, &mut state, &mut host, None).set_lets(0..layout.lets.len());
         state
     }
 }
@@ -72,20 +74,10 @@ impl<'a> Runner<'a> {
         host: &'a mut dyn Host,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
-        let (stores, cells) = state.boxes.split_at_mut(program.layout.stores.len());
-        Self {
-            program,
-            words: &mut state.words,
-            stores,
-            cells,
-            fault: &mut state.fault,
-            last_leaf: &mut state.last_leaf,
-            answered: None,
-            host,
-            observer,
-            steps: Cell::new(MAX_STEPS),
-            floor: 0,
-        }
+        let State { words, boxes, fault, last_leaf } = state;
+        let (stores, cells) = boxes.split_at_mut(program.layout.stores.len());
+        let steps = Cell::new(MAX_STEPS);
+        Self { program, words, stores, cells, fault, last_leaf, answered: None, host, observer, steps, floor: 0 }
     }
 
     #[inline(always)]

@@ -74,11 +74,11 @@ impl<B, D> SaveTree for Instance<B, D> {
     type Loaded = Loaded;
 
     fn save(&self, sink: &mut impl Sink) -> Done {
-        save::tree(self.schema(), &self.agent.state, &mut Writer(sink))
+        save::tree(self.schema(), &self.agent.state, &mut Writer { now: sink.now(), sink })
     }
 
     fn load(&self, source: &mut impl Source) -> Done<Loaded> {
-        load::tree(self.schema(), &mut Reader(source)).map(Loaded)
+        load::tree(self.schema(), &mut Reader { now: source.now(), source }).map(Loaded)
     }
 
     fn install(&mut self, Loaded(state): Loaded) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use bt_core::Timestamp;
 
-use super::ops::{ListOps, MapOps, Ops, Shape, View, put, take};
+use super::ops::{ListOps, MapOps, Mover, Ops, Shape, View, put, take};
 use super::registry::Registry;
 use super::ty::{ListKind, Ty};
 
@@ -119,9 +119,9 @@ fn list<D, T: Data<D>, L: Any + AsRef<[T]> + AsMut<[T]>>(
     registry: &mut Registry,
     kind: ListKind,
     make: fn(Shape) -> Ops,
-    push: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    push: Mover,
     clear: fn(&mut dyn Any),
-    from_vec: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    from_vec: Mover,
 ) -> Ty {
     let element = T::register(registry);
     registry.add(Ty::List(kind, Arc::new(element.clone())), |registry| {
@@ -142,14 +142,10 @@ impl<D, T: Data<D>> Data<D> for Vec<T> {
     type Owned = ();
 
     fn register(registry: &mut Registry) -> Ty {
-        list::<D, T, Self>(
-            registry,
-            ListKind::Vec,
-            Ops::with_default::<Self>,
-            |list, cell| list.downcast_mut::<Self>().zip(take(cell)).map(|(list, item)| list.push(item)),
-            |list| list.downcast_mut().into_iter().for_each(Self::clear),
-            |vec, cell| put(cell, std::mem::take(vec.downcast_mut::<Self>()?)),
-        )
+        let push: Mover = |list, cell| list.downcast_mut::<Self>().zip(take(cell)).map(|(list, item)| list.push(item));
+        let clear = |list: &mut dyn Any| list.downcast_mut().into_iter().for_each(Self::clear);
+        let from_vec: Mover = |vec, cell| put(cell, std::mem::take(vec.downcast_mut::<Self>()?));
+        list::<D, T, Self>(registry, ListKind::Vec, Ops::with_default::<Self>, push, clear, from_vec)
     }
 }
 
@@ -158,9 +154,8 @@ impl<D, T: Data<D>, const N: usize> Data<D> for [T; N] {
 
     fn register(registry: &mut Registry) -> Ty {
         <Vec<T> as Data<D>>::register(registry);
-        let from_vec = |vec: &mut dyn Any, cell: &mut dyn Any| {
-            put(cell, Self::try_from(std::mem::take(vec.downcast_mut::<Vec<T>>()?)).ok()?)
-        };
+        let from_vec: Mover =
+            |vec, cell| put(cell, Self::try_from(std::mem::take(vec.downcast_mut::<Vec<T>>()?)).ok()?);
         list::<D, T, Self>(registry, ListKind::Array(N), Ops::of::<Self>, |_, _| None, |_| {}, from_vec)
     }
 }
@@ -170,14 +165,10 @@ impl<D, T: Data<D>, const N: usize> Data<D> for heapless::Vec<T, N> {
     type Owned = ();
 
     fn register(registry: &mut Registry) -> Ty {
-        list::<D, T, Self>(
-            registry,
-            ListKind::Bounded(N),
-            Ops::with_default::<Self>,
-            |list, cell| list.downcast_mut::<Self>()?.push(take(cell)?).ok(),
-            |list| list.downcast_mut::<Self>().into_iter().for_each(|list| list.clear()),
-            |vec, cell| put(cell, Self::from_slice(vec.downcast_ref::<Vec<T>>()?).ok()?),
-        )
+        let push: Mover = |list, cell| list.downcast_mut::<Self>()?.push(take(cell)?).ok();
+        let clear = |list: &mut dyn Any| list.downcast_mut::<Self>().into_iter().for_each(|list| list.clear());
+        let from_vec: Mover = |vec, cell| put(cell, Self::from_slice(vec.downcast_ref::<Vec<T>>()?).ok()?);
+        list::<D, T, Self>(registry, ListKind::Bounded(N), Ops::with_default::<Self>, push, clear, from_vec)
     }
 }
 

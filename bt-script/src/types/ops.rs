@@ -17,6 +17,7 @@ pub type Boxed = Box<dyn Any + Send + Sync>;
 
 pub(crate) type Getter = fn(&dyn Any) -> Option<&dyn Any>;
 pub(crate) type GetterMut = fn(&mut dyn Any) -> Option<&mut dyn Any>;
+pub(crate) type Mover = fn(&mut dyn Any, &mut dyn Any) -> Option<()>;
 pub(crate) type Filler<'a> = &'a mut dyn FnMut(&mut dyn Any) -> Done;
 
 /// A list as a slice of its own element type.
@@ -32,9 +33,9 @@ pub struct Ops {
     pub(crate) get_mut: GetterMut,
     pub(crate) empty: fn(&mut dyn Any),
     /// Moves a cell's value over another value.
-    pub(crate) assign: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    pub(crate) assign: Mover,
     /// Swaps the contents of two cells.
-    pub(crate) swap: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    pub(crate) swap: Mover,
     /// Clones a value into a cell.
     pub(crate) clone: fn(&dyn Any, &mut dyn Any) -> Option<()>,
     /// Puts `None`, or an empty list, map or string, in a cell.
@@ -57,10 +58,10 @@ pub(crate) struct ListOps {
     pub get: fn(&dyn Any, usize) -> Option<&dyn Any>,
     pub get_mut: fn(&mut dyn Any, usize) -> Option<&mut dyn Any>,
     /// Moves a cell's value to the end, if the list can grow and has room.
-    pub push: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    pub push: Mover,
     pub clear: fn(&mut dyn Any),
     /// Moves the elements of a `Vec` into a cell of this type.
-    pub from_vec: fn(&mut dyn Any, &mut dyn Any) -> Option<()>,
+    pub from_vec: Mover,
     /// A [`View`].
     pub view: Boxed,
 }

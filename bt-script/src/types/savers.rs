@@ -16,18 +16,12 @@ use super::traits::Has;
 
 /// A [`Sink`] that can be a trait object.
 pub trait AnySink {
-    fn time(&self) -> Timestamp;
-
     fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done;
 
     fn add_name(&mut self, name: &str);
 }
 
 impl<S: Sink> AnySink for S {
-    fn time(&self) -> Timestamp {
-        self.now()
-    }
-
     fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done {
         self.put(value)
     }
@@ -37,19 +31,22 @@ impl<S: Sink> AnySink for S {
     }
 }
 
-pub struct Writer<'a>(pub(crate) &'a mut dyn AnySink);
+pub struct Writer<'a> {
+    pub(crate) now: Timestamp,
+    pub(crate) sink: &'a mut dyn AnySink,
+}
 
 impl Sink for Writer<'_> {
     fn now(&self) -> Timestamp {
-        self.0.time()
+        self.now
     }
 
     fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        self.0.put_erased(&value)
+        self.sink.put_erased(&value)
     }
 
     fn name(&mut self, name: &str) {
-        self.0.add_name(name);
+        self.sink.add_name(name);
     }
 }
 
@@ -57,8 +54,6 @@ type Read<'a> = &'a mut dyn FnMut(&mut dyn erased_serde::Deserializer<'_>) -> er
 
 /// A [`Source`] that can be a trait object.
 pub trait AnySource {
-    fn time(&self) -> Timestamp;
-
     fn read_erased(&mut self, read: Read<'_>) -> Done;
 
     fn count_erased(&mut self, value: &dyn erased_serde::Serialize);
@@ -75,10 +70,6 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
 }
 
 impl<S: Source> AnySource for S {
-    fn time(&self) -> Timestamp {
-        self.now()
-    }
-
     fn read_erased(&mut self, read: Read<'_>) -> Done {
         self.read(Seed(read))
     }
@@ -88,24 +79,27 @@ impl<S: Source> AnySource for S {
     }
 }
 
-pub struct Reader<'a>(pub(crate) &'a mut dyn AnySource);
+pub struct Reader<'a> {
+    pub(crate) now: Timestamp,
+    pub(crate) source: &'a mut dyn AnySource,
+}
 
 impl Source for Reader<'_> {
     fn now(&self) -> Timestamp {
-        self.0.time()
+        self.now
     }
 
     fn read<V, S: for<'de> DeserializeSeed<'de, Value = V>>(&mut self, seed: S) -> Done<V> {
         let mut seed = Some(seed);
         let mut value = None;
-        self.0.read_erased(&mut |from| {
+        self.source.read_erased(&mut |from| {
             seed.take().map(|seed| seed.deserialize(from)).transpose().map(|read| value = read)
         })?;
         value.ok_or(Stop)
     }
 
     fn count<T: Serialize + ?Sized>(&mut self, value: &T) {
-        self.0.count_erased(&value);
+        self.source.count_erased(&value);
     }
 }
 
