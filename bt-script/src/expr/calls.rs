@@ -39,8 +39,8 @@ impl Checker<'_> {
         }
         // A variant that lacks its type is the likeliest slip.
         let in_full = hint.map(|hint| format!("{}::{path}", hint.unwrapped()));
-        let help =
-            in_full.filter(|full| self.registry.functions.contains_key(full)).map(|full| format!("write `{full}`"));
+        let variant = in_full.filter(|full| self.registry.functions.contains_key(full));
+        let help = variant.map(|full| format!("write `{full}`"));
         match self.listed(path, "constant", span).map_err(|error| error.maybe_help(help))? {
             Some(function) if function.params.is_some() => {
                 Err(Error::new(span, format!("`{path}` is a function")).help(format!("call it: `{path}(..)`")))

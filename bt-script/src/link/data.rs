@@ -30,7 +30,11 @@ impl Linker<'_> {
             ir::Data::Includes { list, item } => Data::Check(self.includes(node, list, item, frame)),
             ir::Data::Let { value, out } => {
                 let out = self.code(frame, |check| check.place(out));
-                Data::Let { value: self.stored(value, &out, frame), out }
+                let value = self.code(frame, |check| {
+                    let value = check.argument(value, &out.ty);
+                    if out.ty.unwrapped() == &value.ty { value } else { check.require(value, &out.ty) }
+                });
+                Data::Let { value, out }
             }
             ir::Data::MapGet { map, key, out } => {
                 let (map, key, ty) = self.entry(map, key, frame);
@@ -94,14 +98,6 @@ impl Linker<'_> {
 
     pub(super) fn one_of(&mut self, value: &Operand, what: &str, accepts: impl Fn(&Ty) -> bool, frame: &Frame) -> Code {
         self.code(frame, |check| check.one_of(value, what, accepts))
-    }
-
-    /// A value for the key `out`.
-    fn stored(&mut self, value: &Operand, out: &Code, frame: &Frame) -> Code {
-        self.code(frame, |check| {
-            let value = check.argument(value, &out.ty);
-            if out.ty.unwrapped() == &value.ty { value } else { check.require(value, &out.ty) }
-        })
     }
 
     /// A key that a `ty` is written to.

@@ -129,9 +129,8 @@ impl<'a> Linker<'a> {
     fn place(&mut self, span: Span) -> [u32; 3] {
         let (last, line, column) = self.last_place;
         let text = self.sources.file(span.file).filter(|_| last.file == span.file).map(|file| file.text.as_str());
-        let between = text
-            .and_then(|text| text.get(last.range().start..span.range().start))
-            .filter(|text| text.len() < 4096 && !text.contains('\n'));
+        let between = text.and_then(|text| text.get(last.range().start..span.range().start));
+        let between = between.filter(|text| text.len() < 4096 && !text.contains('\n'));
         let (line, column) = match between {
             Some(between) => (line, column + between.chars().count() as u32),
             None => self.sources.place(span).map_or((0, 0), |place| (place.line, place.column)),

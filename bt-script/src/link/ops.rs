@@ -29,7 +29,9 @@ impl Linker<'_> {
                 let body = node.children.get(1).map(spec::of);
                 Op::Case(body.filter(|body| body.is_gate).map(|gate| gate.slots[0].kind))
             }
-            ir::Op::Best { margin } => Op::Best { margin: margin.as_ref().map(|gap| self.number(gap, frame).into()) },
+            ir::Op::Best { margin } => {
+                Op::Best { margin: margin.as_ref().map(|margin| self.number(margin, frame).into()) }
+            }
             ir::Op::Score(score) => Op::Score(self.number(score, frame).into()),
             &ir::Op::Parallel { successes, failures, forgiving } => {
                 Op::Parallel { successes: successes as u32, failures: failures as u32, forgiving }

@@ -203,8 +203,13 @@ impl<'a> Runner<'a> {
     fn tell(&mut self, node: &Node, event: impl FnOnce(&mut dyn Observer, &NodeInfo<'_>)) {
         #[cold]
         #[inline(never)]
-        fn tell(program: &Program, id: u32, to: &mut dyn Observer, event: impl FnOnce(&mut dyn Observer, &NodeInfo)) {
-            event(to, &program.info(id));
+        fn tell(
+            program: &Program,
+            id: u32,
+            observer: &mut dyn Observer,
+            event: impl FnOnce(&mut dyn Observer, &NodeInfo<'_>),
+        ) {
+            event(observer, &program.info(id));
         }
         if let Some(observer) = &mut self.observer {
             tell(self.program, node.id, &mut **observer, event);

@@ -50,8 +50,14 @@ impl Registry {
         self.manifest.types.last_mut().into_iter().for_each(|owner| push_new(&mut owner.variants, name.into()));
     }
 
-    /// `_ty` only gives the types.
-    pub fn field<D, T: Data<D>, F: Data<D>>(&mut self, name: &str, _ty: fn(&T) -> &F, get: Getter, get_mut: GetterMut) {
+    /// `_typed` only gives the types.
+    pub fn field<D, T: Data<D>, F: Data<D>>(
+        &mut self,
+        name: &str,
+        _typed: fn(&T) -> &F,
+        get: Getter,
+        get_mut: GetterMut,
+    ) {
         let owner = <T as Data<D>>::register(self).to_string();
         let ty = <F as Data<D>>::register(self).to_string();
         let name = name.trim_start_matches("r#");

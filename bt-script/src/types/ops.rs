@@ -132,12 +132,10 @@ impl Ops {
         match &self.shape {
             Shape::Plain(_) => 0,
             Shape::Option(inner) => (inner.get)(value).map_or(0, |value| inner.heap_bytes(value)),
-            Shape::List(list) if matches!(list.element.shape, Shape::Plain(_)) => {
-                (list.len)(value) * list.element.size.max(1)
-            }
-            Shape::List(list) => {
-                list.iter(value).map(|element| list.element.size + list.element.heap_bytes(element)).sum()
-            }
+            Shape::List(list @ ListOps { element, .. }) => match element.shape {
+                Shape::Plain(_) => (list.len)(value) * element.size.max(1),
+                _ => list.iter(value).map(|item| element.size + element.heap_bytes(item)).sum(),
+            },
             Shape::Text(_) => self.len(value),
             Shape::Map(_) => self.len(value) * 16,
         }

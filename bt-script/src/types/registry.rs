@@ -69,12 +69,11 @@ impl Registry {
             fields.iter().enumerate().map(|(index, field)| (field.name.clone(), (index, ty(field)))).collect()
         };
         let Manifest { types, keys, globals, nodes, .. } = &self.manifest;
-        self.declared = Declared {
-            ports: Vec::new(),
-            keys: keys.as_ref().map(fields),
-            globals: globals.as_ref().map(fields),
-            types: types.iter().enumerate().map(|(index, ty)| (ty.name.clone(), (index, fields(&ty.fields)))).collect(),
-        };
+        let types = types.iter().enumerate().map(|(index, ty)| (ty.name.clone(), (index, fields(&ty.fields))));
+        self.declared.types = types.collect();
+        self.declared.keys = keys.as_ref().map(fields);
+        self.declared.globals = globals.as_ref().map(fields);
+        // Ports come last, as a port's type counts only if it is among the types above.
         let ports = nodes.iter().map(|node| node.ports.iter().map(|port| self.known(&port.ty).unwrap_or(Ty::Unknown)));
         self.declared.ports = ports.map(Iterator::collect).collect();
         self

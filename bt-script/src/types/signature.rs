@@ -65,14 +65,12 @@ macro_rules! functions {
             $($param: Data<D, Owned = ()>,)*
         {
             fn into_function(self, registry: &mut Registry) -> Function {
-                Function {
-                    params: Some(vec![$(<$param as Data<D>>::register(registry)),*]),
-                    borrows_first: false,
-                    returns: <R::Value as Data<D>>::register(registry),
-                    body: Some(Box::new(move |arguments, cell| {
-                        answer(self($(argument::<$param>(arguments, $index)?),*).value(), arguments.span(), cell)
-                    })),
-                }
+                let params = Some(vec![$(<$param as Data<D>>::register(registry)),*]);
+                let returns = <R::Value as Data<D>>::register(registry);
+                let body: Body = Box::new(move |arguments, cell| {
+                    answer(self($(argument::<$param>(arguments, $index)?),*).value(), arguments.span(), cell)
+                });
+                Function { params, borrows_first: false, returns, body: Some(body) }
             }
         }
 
@@ -81,17 +79,15 @@ macro_rules! functions {
             F: Fn(&T, $($param),*) -> R + Send + Sync + 'static,
         {
             fn into_function(self, registry: &mut Registry) -> Function {
-                Function {
-                    params: Some(vec![T::register(registry), $(<$param as Data<D>>::register(registry)),*]),
-                    borrows_first: true,
-                    returns: <R::Value as Data<D>>::register(registry),
-                    body: Some(Box::new(move |arguments, cell| {
-                        arguments.lend(0, &mut |first, ops| {
-                            let first = T::view(first, ops).ok_or_else(|| Trap::mistyped(arguments.span()))?;
-                            answer(self(first, $(argument::<$param>(arguments, $index + 1)?),*).value(), arguments.span(), cell)
-                        })
-                    })),
-                }
+                let params = Some(vec![T::register(registry), $(<$param as Data<D>>::register(registry)),*]);
+                let returns = <R::Value as Data<D>>::register(registry);
+                let body: Body = Box::new(move |arguments, cell| {
+                    arguments.lend(0, &mut |first, ops| {
+                        let first = T::view(first, ops).ok_or_else(|| Trap::mistyped(arguments.span()))?;
+                        answer(self(first, $(argument::<$param>(arguments, $index + 1)?),*).value(), arguments.span(), cell)
+                    })
+                });
+                Function { params, borrows_first: true, returns, body: Some(body) }
             }
         }
     )*};
