@@ -1,10 +1,9 @@
 //! The nodes of behavior3 that have no primitive of ours behind them.
 
-use super::leaves::instant;
 use super::row::ParamKind::{Bindings, Choice, Duration, Integer, Text, Value, Written};
-use super::row::{Bound, COMPOSITE, Children, DECORATOR, LEAF, NOTHING_MORE, Row, optional, required, rule};
+use super::row::{Bound, COMPOSITE, Children, DECORATOR, INSTANT, LEAF, Row, optional, required};
 use crate::Error;
-use crate::ir::{Data, Detached, Event, Op, Precheck, Trigger};
+use crate::ir::{Data, Detached, Event, KeyRef, Op, Operand, Precheck, Trigger};
 
 const DEFAULT_SLOTS: i128 = 4;
 const MAX_SLOTS: i128 = 255;
@@ -38,12 +37,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "behavior3::Watchdog",
         children: Children::Exactly(&["test", "body", "fallback"]),
-        rule: rule(
-            "Runs its body while its test succeeds. The test gets one tick on every tick. When it fails, the body is \
-             halted and the fallback gets one tick.",
-            ["test: tick the body; body: S", "test: the fallback, then F; body: F", "test: halt both; F; body: R"],
-            NOTHING_MORE,
-        ),
+        summary: "Runs its body while its test succeeds. The test gets one tick on every tick. When it fails, the body \
+                  is halted and the fallback gets one tick.",
+        answers: ["test: tick the body; body: S", "test: the fallback, then F; body: F", "test: halt both; F; body: R"],
         example: "behavior3::Watchdog[Check(hp > 0), Sequence[Let(0, => hp), Walk], Fire]",
         example_results: "RF",
         lower: |_| Ok(Op::Watchdog),
@@ -53,13 +49,11 @@ pub(super) const ROWS: &[Row] = &[
         name: "behavior3::Delay",
         params: &[required("duration", Duration), optional("keys", Bindings), optional("slots", Integer)],
         precheck: Precheck::Yes,
-        rule: rule(
-            "Succeeds at once, and sets a timer. The child gets one tick at the start of its tree's first tick that \
-             is due. It sees the `let` keys as they were set on entry, and no `With` key from outside. Timers are \
-             memory: `slots` may be pending, 4 by default, and one more gives F and a report.",
-            DETACHED,
-            "It is never running, and its timers stay.",
-        ),
+        summary: "Succeeds at once, and sets a timer. The child gets one tick at the start of its tree's first tick \
+                  that is due. It sees the `let` keys as they were set on entry, and no `With` key from outside. \
+                  Timers are memory: `slots` may be pending, 4 by default, and one more gives F and a report.",
+        answers: DETACHED,
+        halt: "It is never running, and its timers stay.",
         example: "Sequence[Check(hp > 0), behavior3::Delay(2s, let blow: i32 = hp)< Let(hp - blow, => hp) >]",
         example_results: "SSF",
         lower: delay,
@@ -77,17 +71,15 @@ pub(super) const ROWS: &[Row] = &[
             optional("arg3", Written),
         ],
         precheck: Precheck::Yes,
-        rule: rule(
-            "Succeeds at once, and from then on gives its child one tick for each `NamedEvent` of that name. It hears \
-             events without a target, or those whose target equals its one `let` key, or an element of that key if it \
-             is called `targets`. First it writes the target and the arguments to its keys; one that is absent or \
-             of another type leaves a key unchanged, or an `Option` `None`. It also hears its own tree's \
-             `treeBeforeTicked`, `treeAfterTicked`, `treeTickedSuccess`, `treeTickedFailure`, `treeInterrupted` and \
-             `treeCleaned`. That it listens is memory, and entering it again only replaces its key. The child sees no \
-             `With` key from outside.",
-            DETACHED,
-            "It is never running, and goes on listening.",
-        ),
+        summary: "Succeeds at once, and from then on gives its child one tick for each `NamedEvent` of that name. It \
+                  hears events without a target, or those whose target equals its one `let` key, or an element of that \
+                  key if it is called `targets`. First it writes the target and the arguments to its keys; one that is \
+                  absent or of another type leaves a key unchanged, or an `Option` `None`. It also hears its own \
+                  tree's `treeBeforeTicked`, `treeAfterTicked`, `treeTickedSuccess`, `treeTickedFailure`, \
+                  `treeInterrupted` and `treeCleaned`. That it listens is memory, and entering it again only replaces \
+                  its key. The child sees no `With` key from outside.",
+        answers: DETACHED,
+        halt: "It is never running, and goes on listening.",
         example: "Sequence[Check(hp > 0), behavior3::Listen(\"treeAfterTicked\")< Let(0, => hp) >]",
         example_results: "SF",
         lower: listen,
@@ -96,11 +88,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "behavior3::WaitForEvent",
         params: &[required("event", Text)],
-        rule: rule(
-            "Waits for a `NamedEvent` of that name without a target.",
-            ["on the first tick after the event", "never", "until then"],
-            "An event that it heard is forgotten.",
-        ),
+        summary: "Waits for a `NamedEvent` of that name without a target.",
+        answers: ["on the first tick after the event", "never", "until then"],
+        halt: "An event that it heard is forgotten.",
         example: "behavior3::WaitForEvent(\"go\")",
         example_results: "RR",
         lower: |node| Ok(Op::WaitFor(Event { ty: node.get("event").expr, is: None, key: None })),
@@ -109,17 +99,14 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "behavior3::Math",
         params: &[required("op", Choice(OPERATIONS)), required("values", Value), required("out", Written)],
-        rule: instant(
-            "Computes an `f64` from numbers that are written as a list. `Round` takes a half upwards, `RandInt` \
-             includes both bounds, and `Random` is below 1. Those that draw need `RandomBits`. In a compiled tree, \
-             `Sin`, `Cos`, `Tan`, `Atan2`, `Pow`, `Sqrt` and `Log` need the `math` feature of bt-core.",
-            "it was written",
-            "the result is NaN",
-        ),
+        summary: "Computes an `f64` from numbers that are written as a list. `Round` takes a half upwards, `RandInt` \
+                  includes both bounds, and `Random` is below 1. Those that draw need `RandomBits`. In a compiled \
+                  tree, `Sin`, `Cos`, `Tan`, `Atan2`, `Pow`, `Sqrt` and `Log` need the `math` feature of bt-core.",
+        answers: ["it was written", "the result is NaN", "never"],
         example: "With(let top: f64 = 0.0)< Sequence[behavior3::Math(Max, [hp, speed], => top), Check(top > 99.0)] >",
         example_results: "S",
         lower: math,
-        ..LEAF
+        ..INSTANT
     },
 ];
 
@@ -139,8 +126,7 @@ fn listen(node: &Bound) -> Result<Op, Error> {
     }
     let keys = ["target", "arg0", "arg1", "arg2", "arg3"].into_iter().enumerate();
     let keys: Vec<_> = keys.filter_map(|(part, name)| Some((part, node.maybe(name)?))).collect();
-    let is_bound =
-        |key: &&crate::ir::Operand| key.keys.iter().any(|(_, key)| matches!(key, crate::ir::KeyRef::Bound(..)));
+    let is_bound = |key: &&Operand| key.keys.iter().any(|(_, key)| matches!(key, KeyRef::Bound(..)));
     if let Some(key) = keys.iter().map(|(_, key)| key).find(is_bound) {
         let error = Error::new(key.expr.span(), format!("`{}` may no longer exist when the event comes", key.expr));
         return Err(error.help("write to a key of the blackboard, or a `let` key of the tree"));
@@ -163,10 +149,6 @@ fn math(node: &Bound) -> Result<Op, Error> {
     if !fits {
         return Err(refuse(format!("`{op}` takes {wanted}, but has {}", values.len())));
     }
-    Ok(Op::Data(Data::Math {
-        function: op.to_lowercase(),
-        draws: op.starts_with("Rand"),
-        values,
-        out: node.get("out"),
-    }))
+    let draws = op.starts_with("Rand");
+    Ok(Op::Data(Data::Math { function: op.to_lowercase(), draws, values, out: node.get("out") }))
 }

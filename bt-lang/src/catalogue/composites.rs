@@ -1,8 +1,6 @@
 //! Nodes with several children.
 
-use super::row::{
-    Bound, COMPOSITE, Children, DECORATOR, NOTHING_MORE, PASSES, ParamKind, Row, optional, required, rule,
-};
+use super::row::{Bound, COMPOSITE, Children, DECORATOR, ParamKind, Row, optional, required};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Op, Precheck};
@@ -15,11 +13,10 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Sequence",
         precheck: Precheck::All,
-        rule: rule(
-            "Runs its children in order, within one tick, until one does not succeed. It resumes at the running child.",
-            NEXT_ON_SUCCESS,
-            "It starts from the first child next time.",
-        ),
+        summary: "Runs its children in order, within one tick, until one does not succeed. It resumes at the running \
+                  child.",
+        answers: NEXT_ON_SUCCESS,
+        halt: "It starts from the first child next time.",
         example: "Sequence[Check(hp > 0), Walk, Fire]",
         example_results: "RS",
         lower: |_| Ok(Op::Chain { go_on: Success, resuming: false }),
@@ -29,11 +26,10 @@ pub(super) const ROWS: &[Row] = &[
         name: "Selector",
         other_names: &["Fallback"],
         precheck: Precheck::Any,
-        rule: rule(
-            "Tries its children in order, within one tick, until one does not fail. It resumes at the running child.",
-            NEXT_ON_FAILURE,
-            "It starts from the first child next time.",
-        ),
+        summary: "Tries its children in order, within one tick, until one does not fail. It resumes at the running \
+                  child.",
+        answers: NEXT_ON_FAILURE,
+        halt: "It starts from the first child next time.",
         example: "Selector[Miss, Walk]",
         example_results: "RS",
         lower: |_| Ok(Op::Chain { go_on: Failure, resuming: false }),
@@ -42,11 +38,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ResumingSequence",
         precheck: Precheck::All,
-        rule: rule(
-            "A `Sequence` whose cursor is memory. Its own S or F rewinds it.",
-            NEXT_ON_SUCCESS,
-            "The cursor stays, so the same child starts afresh next time.",
-        ),
+        summary: "A `Sequence` whose cursor is memory. Its own S or F rewinds it.",
+        answers: NEXT_ON_SUCCESS,
+        halt: "The cursor stays, so the same child starts afresh next time.",
         example: "ResumingSequence[Walk, Walk]",
         example_results: "RRS",
         lower: |_| Ok(Op::Chain { go_on: Success, resuming: true }),
@@ -55,12 +49,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ReactiveSequence",
         precheck: Precheck::All,
-        rule: rule(
-            "A `Sequence` that starts from its first child on every tick. A later child that was running is halted \
-             after an earlier one has stopped the pass. An earlier child that succeeds disturbs nothing.",
-            ["next child; S after the last", "halt the later child; F", "halt the later child; R"],
-            NOTHING_MORE,
-        ),
+        summary: "A `Sequence` that starts from its first child on every tick. A later child that was running is \
+                  halted after an earlier one has stopped the pass. An earlier child that succeeds disturbs nothing.",
+        answers: ["next child; S after the last", "halt the later child; F", "halt the later child; R"],
         example: "ReactiveSequence[Check(hp > 0), Walk]",
         example_results: "RS",
         lower: |_| Ok(Op::Reactive { go_on: Success }),
@@ -69,12 +60,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ReactiveSelector",
         precheck: Precheck::Any,
-        rule: rule(
-            "A `Selector` that starts from its first child on every tick. A later child that was running is halted \
-             after an earlier one has stopped the pass. An earlier child that fails disturbs nothing.",
-            ["halt the later child; S", "next child; F after the last", "halt the later child; R"],
-            NOTHING_MORE,
-        ),
+        summary: "A `Selector` that starts from its first child on every tick. A later child that was running is \
+                  halted after an earlier one has stopped the pass. An earlier child that fails disturbs nothing.",
+        answers: ["halt the later child; S", "next child; F after the last", "halt the later child; R"],
         example: "ReactiveSelector[NotNull(target), Walk]",
         example_results: "RS",
         lower: |_| Ok(Op::Reactive { go_on: Failure }),
@@ -83,11 +71,8 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "IfElse",
         children: Children::Exactly(&["test", "then", "else"]),
-        rule: rule(
-            "Runs one of two branches. The test may take several ticks, and is not repeated while a branch runs.",
-            ["test: run `then`; branch: S", "test: run `else`; branch: F", "R"],
-            NOTHING_MORE,
-        ),
+        summary: "Runs one of two branches. The test may take several ticks, and is not repeated while a branch runs.",
+        answers: ["test: run `then`; branch: S", "test: run `else`; branch: F", "R"],
         example: "IfElse[NotNull(target), Fire, Walk]",
         example_results: "RS",
         lower: |_| Ok(Op::IfElse),
@@ -95,12 +80,9 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Switch",
-        rule: rule(
-            "Runs the body of the first `Case` whose test succeeds. A test may run, and is resumed. A last child \
-             that is not a `Case` is the default; without one, no match gives F.",
-            TEST_THEN_BODY,
-            NOTHING_MORE,
-        ),
+        summary: "Runs the body of the first `Case` whose test succeeds. A test may run, and is resumed. A last child \
+                  that is not a `Case` is the default; without one, no match gives F.",
+        answers: TEST_THEN_BODY,
         example: "Switch[Case[NotNull(target), Fire], Case[Check(hp > 0), Walk], Miss]",
         example_results: "RS",
         lower: |_| Ok(Op::Switch { reactive: false }),
@@ -108,14 +90,11 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ReactiveSwitch",
-        rule: rule(
-            "A `Switch` for priorities: it repeats its tests from the top on every tick, and halts the old body \
-             before the new one starts. Tests are conditions, or `Invert`, `Sequence` and `Selector` of them. A case \
-             whose body is a spent `Once`, or a cooling `Cooldown` without `wait`, is passed over untested, unless a \
-             subtree hides it. No match halts the body and gives F.",
-            TEST_THEN_BODY,
-            NOTHING_MORE,
-        ),
+        summary: "A `Switch` for priorities: it repeats its tests from the top on every tick, and halts the old body \
+                  before the new one starts. Tests are conditions, or `Invert`, `Sequence` and `Selector` of them. A \
+                  case whose body is a spent `Once`, or a cooling `Cooldown` without `wait`, is passed over untested, \
+                  unless a subtree hides it. No match halts the body and gives F.",
+        answers: TEST_THEN_BODY,
         example: "ReactiveSwitch[Case[Check(hp > 0), Cooldown(1min)< Fire >], Walk]",
         example_results: "SRS",
         lower: |_| Ok(Op::Switch { reactive: true }),
@@ -124,7 +103,8 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Case",
         children: Children::Exactly(&["test", "body"]),
-        rule: rule("One arm of a `Switch` or a `ReactiveSwitch`.", TEST_THEN_BODY, NOTHING_MORE),
+        summary: "One arm of a `Switch` or a `ReactiveSwitch`.",
+        answers: TEST_THEN_BODY,
         example: "Switch[Case[NotNull(target), Fire]]",
         example_results: "F",
         lower: |_| Ok(Op::Case),
@@ -133,12 +113,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Parallel",
         params: &[optional("need", ParamKind::Integer)],
-        rule: rule(
-            "Ticks its unfinished children in order until `need` of them have succeeded, all by default. Once the \
-             result is known, later children get no tick, and the running ones are halted.",
-            ["S if that makes `need`", "F if `need` is out of reach", "next child; R after the last"],
-            NOTHING_MORE,
-        ),
+        summary: "Ticks its unfinished children in order until `need` of them have succeeded, all by default. Once the \
+                  result is known, later children get no tick, and the running ones are halted.",
+        answers: ["S if that makes `need`", "F if `need` is out of reach", "next child; R after the last"],
         example: "Parallel(need: 2)[Miss, Walk, Fire]",
         example_results: "RS",
         lower: quorum,
@@ -146,11 +123,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Race",
-        rule: rule(
-            "`Parallel(need: 1)`: the first success wins.",
-            ["S", "F if it was the last one left", "next child; R after the last"],
-            NOTHING_MORE,
-        ),
+        summary: "`Parallel(need: 1)`: the first success wins.",
+        answers: ["S", "F if it was the last one left", "next child; R after the last"],
         example: "Race[Wait(1min), Miss, Walk]",
         example_results: "RS",
         lower: |node| Ok(Op::Parallel { successes: 1, failures: node.children, forgiving: false }),
@@ -158,12 +132,9 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "FirstToEnd",
-        rule: rule(
-            "Ticks its children in order, and the first S or F decides. With `Forever`, it is a main task and its \
-             background.",
-            ["S", "F", "next child; R after the last"],
-            NOTHING_MORE,
-        ),
+        summary: "Ticks its children in order, and the first S or F decides. With `Forever`, it is a main task and its \
+                  background.",
+        answers: ["S", "F", "next child; R after the last"],
         example: "FirstToEnd[Walk, Forever< Fire >]",
         example_results: "RS",
         lower: |_| Ok(Op::Parallel { successes: 1, failures: 1, forgiving: false }),
@@ -171,11 +142,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ReactiveParallel",
-        rule: rule(
-            "Ticks every child on every tick, restarting the finished ones.",
-            ["S if all succeed on this tick", "F, unless another is running", "R"],
-            NOTHING_MORE,
-        ),
+        summary: "Ticks every child on every tick, restarting the finished ones.",
+        answers: ["S if all succeed on this tick", "F, unless another is running", "R"],
         example: "ReactiveParallel[Walk, Miss]",
         example_results: "RF",
         lower: |_| Ok(Op::ReactiveParallel),
@@ -183,11 +151,9 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Rotate",
-        rule: rule(
-            "Runs one child for each run, taking them in turn. The cursor is memory.",
-            ["move the cursor on; S", "move the cursor on; F", "R"],
-            "The cursor stays.",
-        ),
+        summary: "Runs one child for each run, taking them in turn. The cursor is memory.",
+        answers: ["move the cursor on; S", "move the cursor on; F", "R"],
+        halt: "The cursor stays.",
         example: "Rotate[Fire, Miss]",
         example_results: "SFS",
         lower: |_| Ok(Op::Rotate { rewind_on_halt: false }),
@@ -196,12 +162,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "RandomChoice",
         params: &[optional("weights", ParamKind::Value)],
-        rule: rule(
-            "Picks one child on entry and stays with it. `weights` is a list of numbers, equal by default. A weight \
-             that is missing, NaN or not positive is never picked, and it gives F if none is positive.",
-            PASSES,
-            "It picks anew next time.",
-        ),
+        summary: "Picks one child on entry and stays with it. `weights` is a list of numbers, equal by default. A \
+                  weight that is missing, NaN or not positive is never picked, and it gives F if none is positive.",
+        halt: "It picks anew next time.",
         example: "RandomChoice(weights: [0, 3, 1])[Miss, Fire, Fire]",
         example_results: "SSS",
         lower: random_choice,
@@ -210,13 +173,9 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Best",
         params: &[optional("margin", ParamKind::Value)],
-        rule: rule(
-            "Runs the child of the highest `Score`, judged on every tick. The first wins a tie, and NaN loses; it \
-             gives F if all are NaN. A challenger must lead the running child by more than `margin`, which is then \
-             halted before the challenger starts.",
-            PASSES,
-            NOTHING_MORE,
-        ),
+        summary: "Runs the child of the highest `Score`, judged on every tick. The first wins a tie, and NaN loses; it \
+                  gives F if all are NaN. A challenger must lead the running child by more than `margin`, which is \
+                  then halted before the challenger starts.",
         example: "Best(margin: 0.1)[Score(0.5)< Miss >, Score(speed)< Walk >]",
         example_results: "RS",
         lower: |node| Ok(Op::Best { margin: node.maybe("margin") }),
@@ -225,7 +184,7 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Score",
         params: &[required("score", ParamKind::Value)],
-        rule: rule("One arm of a `Best`. The score is any number, compared as an `f64`.", PASSES, NOTHING_MORE),
+        summary: "One arm of a `Best`. The score is any number, compared as an `f64`.",
         example: "Best[Score(hp)< Fire >, Score(3)< Miss >]",
         example_results: "S",
         lower: |node| Ok(Op::Score(node.get("score"))),
@@ -235,11 +194,9 @@ pub(super) const ROWS: &[Row] = &[
         name: "Finally",
         children: Children::Exactly(&["body", "cleanup"]),
         precheck: Precheck::First,
-        rule: rule(
-            "Runs `cleanup`, a one-tick child, however the body ends. The result is the body's.",
-            ["run `cleanup`; S", "run `cleanup`; F", "R"],
-            "It runs `cleanup`, so `halt` and `reset` may run actions.",
-        ),
+        summary: "Runs `cleanup`, a one-tick child, however the body ends. The result is the body's.",
+        answers: ["run `cleanup`; S", "run `cleanup`; F", "R"],
+        halt: "It runs `cleanup`, so `halt` and `reset` may run actions.",
         example: "Finally[Walk, Miss]",
         example_results: "RS",
         lower: |_| Ok(Op::Finally),
@@ -249,20 +206,16 @@ pub(super) const ROWS: &[Row] = &[
 
 fn quorum(node: &Bound) -> Result<Op, Error> {
     let children = node.children;
-    let successes = match node.maybe("need") {
-        None => children,
-        Some(need) => {
-            let count = need.expr.integer().and_then(|count| usize::try_from(count).ok());
-            count.filter(|count| (1..=children).contains(count)).ok_or_else(|| {
-                let noun = if children == 1 { "child" } else { "children" };
-                Error::new(
-                    need.expr.span(),
-                    format!("`need` is {}, but this `Parallel` has {children} {noun}", need.expr),
-                )
-                .help(format!("write a number from 1 to {children}, or leave it out to need them all"))
-            })?
-        }
-    };
+    let mut successes = children;
+    if let Some(need) = node.maybe("need") {
+        let Some(count) = need.expr.integer().filter(|count| (1..=children as i128).contains(count)) else {
+            let noun = if children == 1 { "child" } else { "children" };
+            let message = format!("`need` is {}, but this `Parallel` has {children} {noun}", need.expr);
+            let help = format!("write a number from 1 to {children}, or leave it out to need them all");
+            return Err(Error::new(need.expr.span(), message).help(help));
+        };
+        successes = count as usize;
+    }
     Ok(Op::Parallel { successes, failures: children - successes + 1, forgiving: false })
 }
 

@@ -1,20 +1,21 @@
 //! Decorators that run their child at most once for each run of their own, and `Listen`.
 
-use super::row::{
-    Bound, DECORATOR, EVENT_PARAMS, NOTHING_MORE, PASSES, ParamKind, Row, event, optional, required, rule,
-};
+use super::row::ParamKind::{Bindings, Choice, Duration, Flag, Text};
+use super::row::{Bound, DECORATOR, EVENT_PARAMS, Row, event, optional, required};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Op, Precheck};
 
 pub(super) const DEADLINE_DROPPED: &str = "The deadline is dropped.";
+const ENDINGS: &[&str] = &["Success", "Failure", "Any"];
 
 pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Invert",
         other_names: &["Inverter"],
         precheck: Precheck::Not,
-        rule: rule("Swaps success and failure.", ["F", "S", "R"], NOTHING_MORE),
+        summary: "Swaps success and failure.",
+        answers: ["F", "S", "R"],
         example: "Invert< Walk >",
         example_results: "RF",
         lower: |_| Ok(Op::Map { success: Failure, failure: Success }),
@@ -23,7 +24,8 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ForceSuccess",
         other_names: &["AlwaysSuccess"],
-        rule: rule("Succeeds however its child ends.", ["S", "S", "R"], NOTHING_MORE),
+        summary: "Succeeds however its child ends.",
+        answers: ["S", "S", "R"],
         example: "ForceSuccess< Miss >",
         example_results: "S",
         lower: |_| Ok(Op::Map { success: Success, failure: Success }),
@@ -32,7 +34,8 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ForceFailure",
         other_names: &["AlwaysFailure"],
-        rule: rule("Fails however its child ends.", ["F", "F", "R"], NOTHING_MORE),
+        summary: "Fails however its child ends.",
+        answers: ["F", "F", "R"],
         example: "ForceFailure< Fire >",
         example_results: "F",
         lower: |_| Ok(Op::Map { success: Failure, failure: Failure }),
@@ -40,13 +43,10 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Timeout",
-        params: &[required("duration", ParamKind::Duration)],
-        rule: rule(
-            "Limits its child's time. The child always gets the entry tick. On a later tick that is due, it halts \
-             the child without ticking it, and gives F.",
-            PASSES,
-            DEADLINE_DROPPED,
-        ),
+        params: &[required("duration", Duration)],
+        summary: "Limits its child's time. The child always gets the entry tick. On a later tick that is due, it halts \
+                  the child without ticking it, and gives F.",
+        halt: DEADLINE_DROPPED,
         example: "Timeout(2s)< Forever< Fire > >",
         example_results: "RRF",
         lower: |node| Ok(Op::Timeout(node.get("duration"))),
@@ -54,8 +54,9 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Delay",
-        params: &[required("duration", ParamKind::Duration)],
-        rule: rule("Gives R until due, then starts its child in that same tick.", PASSES, DEADLINE_DROPPED),
+        params: &[required("duration", Duration)],
+        summary: "Gives R until due, then starts its child in that same tick.",
+        halt: DEADLINE_DROPPED,
         example: "Delay(1.5s)< Fire >",
         example_results: "RRS",
         lower: |node| Ok(Op::Delay(node.get("duration"))),
@@ -63,17 +64,10 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Cooldown",
-        params: &[
-            required("duration", ParamKind::Duration),
-            optional("after", ParamKind::Choice(&["Success", "Failure", "Any"])),
-            optional("wait", ParamKind::Flag(false)),
-        ],
-        rule: rule(
-            "Gives F while it cools, or R with `wait: true`. Cooling starts, and `duration` is read, when the child \
-             gives the result named by `after`. Cooling is memory.",
-            PASSES,
-            "With `after: Any`, a halt of the running child starts the cooling.",
-        ),
+        params: &[required("duration", Duration), optional("after", Choice(ENDINGS)), optional("wait", Flag(false))],
+        summary: "Gives F while it cools, or R with `wait: true`. Cooling starts, and `duration` is read, when the \
+                  child gives the result named by `after`. Cooling is memory.",
+        halt: "With `after: Any`, a halt of the running child starts the cooling.",
         example: "Cooldown(2s)< Fire >",
         example_results: "SFS",
         lower: cooldown,
@@ -81,11 +75,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Once",
-        rule: rule(
-            "Gives its child's first result, and F ever after. That it is spent is memory.",
-            PASSES,
-            "A halt does not use it up.",
-        ),
+        summary: "Gives its child's first result, and F ever after. That it is spent is memory.",
+        halt: "A halt does not use it up.",
         example: "Once< Walk >",
         example_results: "RSF",
         lower: |_| Ok(Op::Once { forgiving: false }),
@@ -93,7 +84,7 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Fresh",
-        rule: rule("Resets its descendants' memory on entry.", PASSES, NOTHING_MORE),
+        summary: "Resets its descendants' memory on entry.",
         example: "Fresh< Once< Fire > >",
         example_results: "SS",
         lower: |_| Ok(Op::Fresh),
@@ -101,15 +92,12 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "With",
-        params: &[required("keys", ParamKind::Bindings)],
+        params: &[required("keys", Bindings)],
         // Its child's precheck could name a key that exists only while the child runs.
         precheck: Precheck::Yes,
-        rule: rule(
-            "Makes keys that exist while its child runs, each set once on entry. `value?` unwraps an `Option`, and \
-             gives F on `None`.",
-            PASSES,
-            "The keys are dropped.",
-        ),
+        summary: "Makes keys that exist while its child runs, each set once on entry. `value?` unwraps an `Option`, \
+                  and gives F on `None`.",
+        halt: "The keys are dropped.",
         example: "With(let prey: u32 = target?)< Check(prey > 0) >",
         example_results: "F",
         lower: |node| Ok(Op::With(node.bindings.clone())),
@@ -117,13 +105,10 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Assert",
-        params: &[required("message", ParamKind::Text), optional("panic", ParamKind::Flag(false))],
-        rule: rule(
-            "Reports `message` to the observer and the log when its child fails. With `panic: true` a compiled tree \
-             panics, and a script reports a fault.",
-            ["S", "report; F", "R"],
-            NOTHING_MORE,
-        ),
+        params: &[required("message", Text), optional("panic", Flag(false))],
+        summary: "Reports `message` to the observer and the log when its child fails. With `panic: true` a compiled \
+                  tree panics, and a script reports a fault.",
+        answers: ["S", "report; F", "R"],
         example: "Assert(\"no target\")< NotNull(target) >",
         example_results: "F",
         lower: |node| {
@@ -136,13 +121,11 @@ pub(super) const ROWS: &[Row] = &[
         event: true,
         params: EVENT_PARAMS,
         precheck: Precheck::Yes,
-        rule: rule(
-            "Always gives R. While it runs, `tree.send(&event, ..)` writes the event to the key and runs its \
-             one-tick child there and then. With `is: value` it hears only events that equal that value. Nothing is \
-             queued. Under a `Timeout`, it is a buff.",
-            ["ignored", "ignored", "halt the child"],
-            "It stops listening.",
-        ),
+        summary: "Always gives R. While it runs, `tree.send(&event, ..)` writes the event to the key and runs its \
+                  one-tick child there and then. With `is: value` it hears only events that equal that value. Nothing \
+                  is queued. Under a `Timeout`, it is a buff.",
+        answers: ["ignored", "ignored", "halt the child"],
+        halt: "It stops listening.",
         example: "Timeout(2s)< Listen::<u32>(=> enemy)< Fire > >",
         example_results: "RRF",
         lower: |node| Ok(Op::Listen(event(node))),

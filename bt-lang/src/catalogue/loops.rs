@@ -1,6 +1,7 @@
 //! Decorators that run their child more than once.
 
-use super::row::{Bound, DECORATOR, NOTHING_MORE, ParamKind, Row, optional, required, rule};
+use super::row::ParamKind::{Count, Flag, Value, Written};
+use super::row::{Bound, DECORATOR, Row, optional, required};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Loop, Op, Outcome, Pace};
@@ -10,13 +11,12 @@ pub(super) const COUNT_DROPPED: &str = "The count is dropped.";
 pub(super) const ROWS: &[Row] = &[
     Row {
         name: "Repeat",
-        params: &[optional("count", ParamKind::Count), optional("burst", ParamKind::Flag(false))],
-        rule: rule(
-            "Runs its child until it has succeeded `count` times, one round a tick. Without `count` it is endless, \
-             and 0 gives S at once. `burst: true` starts each round in the same tick, and needs `count`.",
-            ["R; S after the last round", "F", "R"],
-            COUNT_DROPPED,
-        ),
+        params: &[optional("count", Count), optional("burst", Flag(false))],
+        summary: "Runs its child until it has succeeded `count` times, one round a tick. Without `count` it is \
+                  endless, and 0 gives S at once. `burst: true` starts each round in the same tick, and needs \
+                  `count`.",
+        answers: ["R; S after the last round", "F", "R"],
+        halt: COUNT_DROPPED,
         example: "Repeat(3)< Fire >",
         example_results: "RRS",
         lower: |node| counted(node, "count", Success),
@@ -24,14 +24,12 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Retry",
-        params: &[optional("attempts", ParamKind::Count), optional("burst", ParamKind::Flag(false))],
-        rule: rule(
-            "Runs its child until it succeeds, at most `attempts` times in all, one a tick. Without `attempts` it \
-             is endless, and 0 gives F at once. `burst: true` starts each attempt in the same tick, and needs \
-             `attempts`.",
-            ["S", "R; F after the last attempt", "R"],
-            COUNT_DROPPED,
-        ),
+        params: &[optional("attempts", Count), optional("burst", Flag(false))],
+        summary: "Runs its child until it succeeds, at most `attempts` times in all, one a tick. Without `attempts` it \
+                  is endless, and 0 gives F at once. `burst: true` starts each attempt in the same tick, and needs \
+                  `attempts`.",
+        answers: ["S", "R; F after the last attempt", "R"],
+        halt: COUNT_DROPPED,
         example: "Retry(2)< Miss >",
         example_results: "RF",
         lower: |node| counted(node, "attempts", Failure),
@@ -39,7 +37,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "UntilSuccess",
-        rule: rule("Runs its child, one round a tick, until it succeeds.", ["S", "R", "R"], NOTHING_MORE),
+        summary: "Runs its child, one round a tick, until it succeeds.",
+        answers: ["S", "R", "R"],
         example: "UntilSuccess< Rotate[Miss, Fire] >",
         example_results: "RS",
         lower: |_| Ok(Op::Loop(Loop { until: Some((Success, Success)), limit: None, pace: Pace::EachTick })),
@@ -47,7 +46,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "UntilFailure",
-        rule: rule("Runs its child, one round a tick, until it fails.", ["R", "S", "R"], NOTHING_MORE),
+        summary: "Runs its child, one round a tick, until it fails.",
+        answers: ["R", "S", "R"],
         example: "UntilFailure< Rotate[Fire, Miss] >",
         example_results: "RS",
         lower: |_| Ok(Op::Loop(Loop { until: Some((Failure, Success)), limit: None, pace: Pace::EachTick })),
@@ -55,7 +55,8 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Forever",
-        rule: rule("Runs its child, one round a tick, whatever the result.", ["R", "R", "R"], NOTHING_MORE),
+        summary: "Runs its child, one round a tick, whatever the result.",
+        answers: ["R", "R", "R"],
         example: "Forever< Miss >",
         example_results: "RRR",
         lower: |_| Ok(Op::Loop(Loop { until: None, limit: None, pace: Pace::EachTick })),
@@ -63,14 +64,12 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "RepeatUntilSuccess",
-        params: &[optional("max", ParamKind::Count)],
-        rule: rule(
-            "Runs its child until it succeeds, for at most `max` rounds (at least 1; endless if left out), at \
-             behavior3's pace: a round that ends on the tick it began gives R before the count is looked at, and one \
-             that was resumed goes on in the same tick.",
-            ["S", "next round; F when none is left", "R"],
-            COUNT_DROPPED,
-        ),
+        params: &[optional("max", Count)],
+        summary: "Runs its child until it succeeds, for at most `max` rounds (at least 1; endless if left out), at \
+                  behavior3's pace: a round that ends on the tick it began gives R before the count is looked at, and \
+                  one that was resumed goes on in the same tick.",
+        answers: ["S", "next round; F when none is left", "R"],
+        halt: COUNT_DROPPED,
         example: "RepeatUntilSuccess(2)< Miss >",
         example_results: "RRF",
         lower: |node| Ok(until(node, Success)),
@@ -78,12 +77,10 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "RepeatUntilFailure",
-        params: &[optional("max", ParamKind::Count)],
-        rule: rule(
-            "Runs its child until it fails, for at most `max` rounds, at the pace of `RepeatUntilSuccess`.",
-            ["next round; F when none is left", "S", "R"],
-            COUNT_DROPPED,
-        ),
+        params: &[optional("max", Count)],
+        summary: "Runs its child until it fails, for at most `max` rounds, at the pace of `RepeatUntilSuccess`.",
+        answers: ["next round; F when none is left", "S", "R"],
+        halt: COUNT_DROPPED,
         example: "RepeatUntilFailure(5)< Rotate[Fire, Miss] >",
         example_results: "RS",
         lower: |node| Ok(until(node, Failure)),
@@ -92,13 +89,11 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         name: "ForEach",
         other_names: &["Foreach"],
-        params: &[required("list", ParamKind::Value), required("item", ParamKind::Written)],
-        rule: rule(
-            "Runs its child for each element, within one tick, resuming where it ran. It ends at the length read on \
-             entry, or earlier if the list shrinks. An empty list gives S.",
-            ["next element; S after the last", "F", "R"],
-            "It starts from the first element next time.",
-        ),
+        params: &[required("list", Value), required("item", Written)],
+        summary: "Runs its child for each element, within one tick, resuming where it ran. It ends at the length read \
+                  on entry, or earlier if the list shrinks. An empty list gives S.",
+        answers: ["next element; S after the last", "F", "R"],
+        halt: "It starts from the first element next time.",
         example: "ForEach(seen, => target)< Walk >",
         example_results: "RRS",
         lower: |node| Ok(Op::Each { list: node.get("list"), item: node.get("item"), kept: None }),
@@ -106,17 +101,11 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Filter",
-        params: &[
-            required("list", ParamKind::Value),
-            required("item", ParamKind::Written),
-            required("kept", ParamKind::Written),
-        ],
-        rule: rule(
-            "Empties `kept`, then runs its child as `ForEach` does, and pushes `item` each time that it succeeds. \
-             It gives S if it kept any element, and F if it kept none or `kept` is full.",
-            ["keep the element; next", "next element", "R"],
-            "`kept` holds what was kept so far.",
-        ),
+        params: &[required("list", Value), required("item", Written), required("kept", Written)],
+        summary: "Empties `kept`, then runs its child as `ForEach` does, and pushes `item` each time that it succeeds. \
+                  It gives S if it kept any element, and F if it kept none or `kept` is full.",
+        answers: ["keep the element; next", "next element", "R"],
+        halt: "`kept` holds what was kept so far.",
         example: "Filter(seen, => enemy, => near)< Check(enemy > 7) >",
         example_results: "S",
         lower: filter,

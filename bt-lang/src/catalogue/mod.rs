@@ -15,16 +15,15 @@ mod reference;
 mod row;
 
 pub use reference::{EXAMPLE_SETUP, entry, reference};
-pub use row::{Bound, Children, Param, ParamKind, Row, Rule};
+pub use row::{Bound, Children, Param, ParamKind, Row};
 
 /// The module of every node that is added after the first release. Any other new name could capture a user's node.
 pub const LATER: &str = "builtin";
 
 /// Every row, in the order of the reference.
 pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {
-    [composites::ROWS, loops::ROWS, decorators::ROWS, leaves::ROWS, foreign::ROWS, behavior3::ROWS]
-        .into_iter()
-        .flatten()
+    let families = [composites::ROWS, loops::ROWS, decorators::ROWS, leaves::ROWS, foreign::ROWS, behavior3::ROWS];
+    families.into_iter().flatten()
 }
 
 /// The row with this name or other name, such as `Fallback` or `aki::Sequence`.

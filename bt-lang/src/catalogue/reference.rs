@@ -53,14 +53,13 @@ bt! { tree Patrol for Keys { Sequence[Walk, Fire] } }"#;
 
 /// One node's rule, without its name or example.
 pub fn entry(row: &'static Row) -> String {
-    let [success, failure, running] = row.rule.answers;
+    let Row { answers: [success, failure, running], halt, .. } = row;
     let heads = match row.role() {
         Role::Action | Role::Condition => "| Gives S | Gives F | Gives R | Halt |",
         Role::Composite | Role::Decorator => "| Child gives S | Child gives F | Child gives R | Halt |",
     };
     let usage = row.usage();
     let summary = row.description();
-    let halt = row.rule.halt;
     format!("`{usage}`\n\n{summary}\n\n{heads}\n|---|---|---|---|\n| {success} | {failure} | {running} | {halt} |\n")
 }
 
@@ -77,8 +76,7 @@ pub fn reference() -> String {
         page += &format!("## {section}\n\n");
         for row in rows().filter(|row| section_of(row) == section) {
             let results: Vec<String> = row.example_results.chars().map(String::from).collect();
-            let name = row.name;
-            let example = row.example;
+            let Row { name, example, .. } = row;
             let results = results.join(", ");
             page += &format!("### {name}\n\n{}\n```text\n{example}  // {results}\n```\n\n", entry(row));
         }

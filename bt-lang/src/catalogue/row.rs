@@ -20,25 +20,18 @@ pub struct Row {
     pub children: Children,
     /// How it answers an `aki::` composite.
     pub precheck: Precheck,
-    /// Its rule, in words.
-    pub rule: Rule,
+    /// What it does. [`Row::description`] adds what it needs.
+    pub summary: &'static str,
+    /// Its answers to a child's S, F and R, which it passes on by default. For a leaf, when it gives each.
+    pub answers: [&'static str; 3],
+    /// What a halt does, beyond halting its running descendants.
+    pub halt: &'static str,
     /// A tree that uses it, over [`EXAMPLE_SETUP`](super::EXAMPLE_SETUP).
     pub example: &'static str,
     /// The root's result on the example's first ticks, a second apart, as letters.
     pub example_results: &'static str,
     /// Its rule, as a primitive.
     pub lower: fn(&Bound) -> Result<Op, Error>,
-}
-
-/// A node's rule, in words.
-#[derive(Debug)]
-pub struct Rule {
-    /// What it does. [`Row::description`] adds what it needs.
-    pub summary: &'static str,
-    /// Its answers to a child's S, F and R. For a leaf, when it gives each.
-    pub answers: [&'static str; 3],
-    /// What a halt does, beyond halting its running descendants.
-    pub halt: &'static str,
 }
 
 /// The children that a node takes.
@@ -108,13 +101,7 @@ pub(super) fn event(node: &Bound) -> Event {
     Event { ty: node.event.clone(), is: node.maybe("is"), key: node.maybe("key") }
 }
 
-pub(super) const NOTHING_MORE: &str = "Nothing more.";
-pub(super) const PASSES: [&str; 3] = ["S", "F", "R"];
-
-pub(super) const fn rule(summary: &'static str, answers: [&'static str; 3], halt: &'static str) -> Rule {
-    Rule { summary, answers, halt }
-}
-
+/// The defaults of every row.
 pub(super) const LEAF: Row = Row {
     name: "",
     other_names: &[],
@@ -122,12 +109,16 @@ pub(super) const LEAF: Row = Row {
     event: false,
     children: Children::None,
     precheck: Precheck::Yes,
-    rule: rule("", PASSES, ""),
+    summary: "",
+    answers: ["S", "F", "R"],
+    halt: "Nothing more.",
     example: "",
     example_results: "",
     lower: |_| Ok(Op::Broken),
 };
-pub(super) const CONDITION: Row = Row { precheck: Precheck::Own, ..LEAF };
+/// A leaf that never gives R.
+pub(super) const INSTANT: Row = Row { halt: "It is never running.", ..LEAF };
+pub(super) const CONDITION: Row = Row { precheck: Precheck::Own, ..INSTANT };
 pub(super) const DECORATOR: Row = Row { children: Children::Exactly(&["child"]), precheck: Precheck::First, ..LEAF };
 pub(super) const COMPOSITE: Row = Row { children: Children::Many, ..LEAF };
 
@@ -150,7 +141,7 @@ impl Row {
 
     /// What it does and what it needs, in words.
     pub fn description(&'static self) -> String {
-        self.needs().iter().fold(self.rule.summary.into(), |text, ability| format!("{text} Needs `{ability}`."))
+        self.needs().iter().fold(self.summary.into(), |text, ability| format!("{text} Needs `{ability}`."))
     }
 
     /// How it is written, with `?` after what may be left out.

@@ -39,7 +39,7 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         !row.name.contains("::") && row.needs().into_iter().all(|ability| abilities.iter().any(|has| has == ability))
     };
     let first_sentence = |text: &'static str| text.split_inclusive(". ").next().unwrap_or(text).trim_end();
-    let row_line = |row: &'static catalogue::Row| format!("- `{}`: {}", row.usage(), first_sentence(row.rule.summary));
+    let row_line = |row: &'static catalogue::Row| format!("- `{}`: {}", row.usage(), first_sentence(row.summary));
     section("Built-in nodes", catalogue::rows().filter(usable).map(row_line).collect());
     page
 }
