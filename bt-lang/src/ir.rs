@@ -70,9 +70,8 @@ impl Node {
     pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         let has_arms = matches!(self.op, Op::Switch { .. } | Op::Best { .. });
         let is_arm = move |child: &Node| has_arms && child.is_arm();
-        self.children
-            .iter_mut()
-            .flat_map(move |child| if is_arm(child) { &mut child.children } else { slice::from_mut(child) })
+        let children = self.children.iter_mut();
+        children.flat_map(move |child| if is_arm(child) { &mut child.children } else { slice::from_mut(child) })
     }
 }
 
@@ -99,10 +98,7 @@ impl std::ops::Not for Outcome {
     type Output = Self;
 
     fn not(self) -> Self {
-        match self {
-            Self::Success => Self::Failure,
-            Self::Failure => Self::Success,
-        }
+        if self == Self::Success { Self::Failure } else { Self::Success }
     }
 }
 

@@ -48,15 +48,12 @@ pub fn ascii_twin(character: char) -> Option<char> {
 
 /// The error for a character that has no place in a tree.
 pub fn stray_character(character: char, span: Span) -> Error {
-    match ascii_twin(character) {
-        Some(twin) => Error::new(span, format!("`{character}` is full-width or typographic punctuation"))
-            .help(format!("write the ASCII `{twin}`; switch the keyboard to half-width punctuation")),
-        None => {
-            let shown = character.escape_debug();
-            let code = character as u32;
-            Error::new(span, format!("unexpected character `{shown}` (U+{code:04X})"))
-        }
-    }
+    let Some(twin) = ascii_twin(character) else {
+        let code = character as u32;
+        return Error::new(span, format!("unexpected character `{}` (U+{code:04X})", character.escape_debug()));
+    };
+    let error = Error::new(span, format!("`{character}` is full-width or typographic punctuation"));
+    error.help(format!("write the ASCII `{twin}`; switch the keyboard to half-width punctuation"))
 }
 
 struct Lexer<'a> {

@@ -83,10 +83,8 @@ impl Node {
 
     /// The path that the program lists it by, if that has a module.
     fn path(&self) -> Option<&str> {
-        self.aliases
-            .iter()
-            .map(String::as_str)
-            .find(|alias| alias.split('<').next().is_some_and(|path| path.contains("::")))
+        let has_module = |alias: &&str| alias.split('<').next().is_some_and(|path| path.contains("::"));
+        self.aliases.iter().map(String::as_str).find(has_module)
     }
 
     /// The position of the port that a script means by `name`.

@@ -52,7 +52,8 @@ fn write(tokens: &[Token], in_type: bool) -> String {
         let closes_closure = word == "|" && in_closure;
         in_closure = if word == "|" { !in_closure && !after_operand } else { in_closure };
         after_operand = !closes_closure && (token.ends_operand() || (angle && word == ">"));
-        (space_wanted, previous) = (after, word);
+        space_wanted = after;
+        previous = word;
         at += if punctuation { word.len() } else { 1 };
     }
     text
@@ -62,8 +63,6 @@ fn write(tokens: &[Token], in_type: bool) -> String {
 fn would_merge(left: &str, right: &str) -> bool {
     let (Some(last), Some(first)) = (left.chars().last(), right.chars().next()) else { return false };
     let whole_number = left.bytes().all(|byte| byte.is_ascii_digit());
-    matches!(
-        (last, first),
-        ('.', '.') | (':', ':') | ('!', '=') | ('&', '&') | ('|', '|') | ('-', '>') | ('/', '/' | '*')
-    ) || (whole_number && right == "." && left.len() > 1)
+    let pairs = ["..", "::", "!=", "&&", "||", "->", "//", "/*"];
+    pairs.iter().any(|pair| pair.chars().eq([last, first])) || (whole_number && right == "." && left.len() > 1)
 }

@@ -27,9 +27,7 @@ pub(super) fn check_order(args: &[Arg], errors: &mut Errors) -> bool {
         let earlier = || args[..index].iter().filter(|earlier| earlier.flow == arg.flow);
         let overlaps = |other: &Arg| other.value.0.iter().zip(&arg.value.0).all(|(a, b)| a.text == b.text);
         let error = match &arg.port {
-            Some(port) if !named.insert(port.as_str()) => {
-                Error::new(port.span, format!("`{}` is given twice", port.text)).help("remove one of them")
-            }
+            Some(port) if !named.insert(port.as_str()) => given_twice(port),
             None if earlier().any(|earlier| earlier.port.is_some()) => {
                 Error::new(arg.span(), "this value has no port name, but follows one that has")
                     .help("move it before the named ones, or name its port")
@@ -71,13 +69,16 @@ pub(super) fn arguments(
     if let Some((param, _)) = missing.filter(|_| sound) {
         let arrow = if param.kind == ParamKind::Written { "=> " } else { "" };
         let error = Error::new(bound.span, format!("`{}` needs `{arrow}{}`", row.name, param.name));
-        let may_be_users = node.args.is_empty() && row.children == Children::None;
-        let hint =
-            if may_be_users { format!("; a node of yours with this name is `r#{}`", row.name) } else { String::new() };
-        errors.push(error.help(usage(row) + if row.name.contains("::") { "" } else { &hint }));
+        let may_be_users = node.args.is_empty() && row.children == Children::None && !row.name.contains("::");
+        let hint = may_be_users.then(|| format!("; a node of yours with this name is `r#{}`", row.name));
+        errors.push(error.help(usage(row) + &hint.unwrap_or_default()));
         return None;
     }
     sound.then_some(bound)
+}
+
+fn given_twice(port: &Name) -> Error {
+    Error::new(port.span, format!("`{}` is given twice", port.text)).help("remove one of them")
 }
 
 pub(super) fn usage(row: &Row) -> String {
@@ -91,12 +92,8 @@ fn known_slip(row: &Row, event: &Expr, args: &[Arg]) -> Option<Error> {
         [ty] if row.event && event.0.is_empty() && is_plain(ty) && ty.value.key_positions().is_empty() => {
             let error = Error::new(ty.span(), format!("the type of the event follows `{}::`", row.name));
             // A variant is a value, of the type before it.
-            let help = match ty
-                .value
-                .to_string()
-                .split_once("::")
-                .filter(|(owner, _)| owner.starts_with(char::is_uppercase))
-            {
+            let written = ty.value.to_string();
+            let help = match written.split_once("::").filter(|(owner, _)| owner.starts_with(char::is_uppercase)) {
                 Some((owner, _)) => format!("write `{}::<{owner}>(is: {})`", row.name, ty.value),
                 None if ty.value.literal().is_some() => usage(row),
                 None => format!("write `{}::<{}>`", row.name, ty.value),
@@ -114,16 +111,13 @@ fn known_slip(row: &Row, event: &Expr, args: &[Arg]) -> Option<Error> {
 }
 
 fn check_event(bound: &Bound) -> Result<(), Error> {
-    let name = bound.row.name;
-    let help = usage(bound.row);
-    match (bound.row.event, bound.event.0.is_empty()) {
-        (true, false) if bound.event.literal().is_some() => {
-            Err(Error::new(bound.event.span(), format!("`{name}` takes the type of its event")).help(help))
-        }
-        (true, true) => Err(Error::new(bound.span, format!("`{name}` needs the type of its event")).help(help)),
-        (false, false) => Err(Error::new(bound.event.span(), format!("`{name}` takes no type")).help(help)),
-        _ => Ok(()),
-    }
+    let (span, problem) = match (bound.row.event, bound.event.0.is_empty()) {
+        (true, false) if bound.event.literal().is_some() => (bound.event.span(), "takes the type of its event"),
+        (true, true) => (bound.span, "needs the type of its event"),
+        (false, false) => (bound.event.span(), "takes no type"),
+        _ => return Ok(()),
+    };
+    Err(Error::new(span, format!("`{}` {problem}", bound.row.name)).help(usage(bound.row)))
 }
 
 fn argument(bound: &mut Bound, arg: &Arg, scope: &Scope<'_>) -> Result<(), Error> {
@@ -154,7 +148,7 @@ fn named(bound: &Bound, port: &Name) -> Result<usize, Error> {
     let row = bound.row;
     match row.params.iter().position(|param| param.name == port.as_str()) {
         Some(index) if bound.values[index].is_none() => Ok(index),
-        Some(_) => Err(Error::new(port.span, format!("`{}` is given twice", port.text)).help("remove one of them")),
+        Some(_) => Err(given_twice(port)),
         None => {
             let help = did_you_mean(port.as_str(), row.params.iter().map(|param| param.name));
             let error = Error::new(port.span, format!("`{}` has no parameter `{}`", row.name, port.text));
@@ -166,12 +160,8 @@ fn named(bound: &Bound, port: &Name) -> Result<usize, Error> {
 /// The first free parameter that suits the argument. Failing that, a required one whose `=>` is the mistake.
 fn positional(bound: &Bound, arg: &Arg) -> Result<usize, Error> {
     let row = bound.row;
-    let free = || {
-        row.params
-            .iter()
-            .enumerate()
-            .filter(|&(index, param)| bound.values[index].is_none() || param.kind == ParamKind::Bindings)
-    };
+    let is_free = |index: usize| bound.values[index].is_none() || row.params[index].kind == ParamKind::Bindings;
+    let free = || row.params.iter().enumerate().filter(|&(index, _)| is_free(index));
     let suited = free().find(|(_, param)| !param.needs_name && check_flow(row, param, arg).is_ok());
     let near_miss = || free().find(|(_, param)| param.required || param.kind == ParamKind::Written);
     suited.or_else(near_miss).map(|(index, _)| index).ok_or_else(|| {

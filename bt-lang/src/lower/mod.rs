@@ -11,7 +11,7 @@ mod structure;
 use std::collections::HashMap;
 
 use crate::ast::{self, Body, Flow, ItemKind, Path};
-use crate::catalogue::{self, Children, Row};
+use crate::catalogue::{self, Children, LATER, Row};
 use crate::ir::{Node, NodeId, Op, Precheck, Tree, UserArg};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors, print};
@@ -29,18 +29,15 @@ pub fn tree(body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tre
     let mut lowering = Lowering { aliases: aliases(body, errors), scope, next_id: 0, errors };
     let place = header.map_or(body.extent.0, |header| header.name.span);
     let missing = ast::Node { broken: true, path: Path::new("Fail", place), ..ast::Node::default() };
-    let mut root = match &body.root {
-        Some(root) if root.disabled => {
-            lowering.errors.push(Error::new(root.path.span(), "the root node cannot be disabled"));
-            lowering.node(root)
-        }
-        Some(root) => lowering.node(root),
-        None => {
-            let error = Error::new(place, "this tree has no root node");
-            lowering.errors.push(error.help("write one, such as `Sequence[First, Second]`"));
-            lowering.node(&missing)
-        }
-    };
+    if body.root.is_none() {
+        let error = Error::new(place, "this tree has no root node");
+        lowering.errors.push(error.help("write one, such as `Sequence[First, Second]`"));
+    }
+    let written = body.root.as_ref().unwrap_or(&missing);
+    if written.disabled {
+        lowering.errors.push(Error::new(written.path.span(), "the root node cannot be disabled"));
+    }
+    let mut root = lowering.node(written);
     structure::check(&mut root, lowering.errors);
     Tree { lets: lowering.scope.lets, globals: lowering.scope.globals, root }
 }
@@ -51,8 +48,8 @@ fn aliases<'a>(body: &'a Body, errors: &mut Errors) -> HashMap<&'a str, &'a Path
         let ItemKind::Alias(name, path) = &item.kind else { continue };
         let path = aliases.get(path.text().as_str()).copied().unwrap_or(path);
         if catalogue::find(&name.text).is_some() {
-            errors
-                .push(Error::new(name.span, format!("`{}` is a built-in node", name.text)).help("choose another name"));
+            let error = Error::new(name.span, format!("`{}` is a built-in node", name.text));
+            errors.push(error.help("choose another name"));
         } else if aliases.insert(name.text.as_str(), path).is_some_and(|earlier| earlier != path) {
             errors.push(Error::new(name.span, format!("the alias `{}` is declared twice", name.text)));
         }
@@ -98,37 +95,23 @@ impl Lowering<'_> {
             _ if written.broken => None,
             Some(row) if row.children == Children::TreeName => self.subtree(written),
             Some(row) => self.built_in(row, &path, written),
-            None if path.segments.len() > 1 && path.segments[0].text == catalogue::LATER => {
+            None if path.segments.len() > 1 && path.segments[0].text == LATER => {
                 let error = Error::new(span, format!("this release has no built-in node `{}`", path.text()));
-                self.errors.push(error.help(format!(
-                    "`{0}::` is kept for later releases; a module of yours is `r#{0}::`",
-                    catalogue::LATER
-                )));
+                let help = format!("`{LATER}::` is kept for later releases; a module of yours is `r#{LATER}::`");
+                self.errors.push(error.help(help));
                 None
             }
             None => self.user(&path, written),
         };
-        let (name, args) = match (&op, row) {
-            (Some(Op::Subtree(tree)), _) => ("Subtree".into(), print::path(tree)),
-            (_, Some(row)) => (
-                print::path(&Path { segments: Path::new(row.name, span).segments, ..path }),
-                print::args(&written.args),
-            ),
-            (_, None) => (print::path(&path), print::args(&written.args)),
+        let op = op.unwrap_or(Op::Broken);
+        let main_spelling = row.map_or(path.segments, |row| Path::new(row.name, span).segments);
+        let (name, args) = match &op {
+            Op::Subtree(tree) => ("Subtree".into(), print::path(tree)),
+            _ => (print::path(&Path { segments: main_spelling, generics: path.generics }), print::args(&written.args)),
         };
         let user_precheck = if written.enabled_children().next().is_some() { Precheck::Yes } else { Precheck::Own };
         let precheck = row.map_or(user_precheck, |row| row.precheck);
-        Node {
-            id,
-            op: op.unwrap_or(Op::Broken),
-            children: Vec::new(),
-            name,
-            role: row.map(Row::role),
-            args,
-            span,
-            precheck,
-            must_be_condition: false,
-        }
+        Node { id, op, name, role: row.map(Row::role), args, span, precheck, ..Node::default() }
     }
 
     fn resolve(&self, path: &Path) -> Path {

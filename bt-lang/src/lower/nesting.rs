@@ -76,14 +76,13 @@ pub(crate) fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<Strin
     let mut distinct: Vec<(Vec<String>, Tree)> = Vec::new();
     let mut positions = HashMap::new();
     for (docs, tree) in trees {
-        let first = *positions.entry(tree.name.text.clone()).or_insert(distinct.len());
+        let Name { text: name, span } = &tree.name;
+        let first = *positions.entry(name.clone()).or_insert(distinct.len());
         match distinct.get(first) {
             None => distinct.push((docs, tree)),
             // Two includes of one file declare the same tree twice, which is no mistake.
             Some((_, first)) if *first == tree => {}
-            Some(_) => {
-                errors.push(Error::new(tree.name.span, format!("the tree `{}` is declared twice", tree.name.text)))
-            }
+            Some(_) => errors.push(Error::new(*span, format!("the tree `{name}` is declared twice"))),
         }
     }
     distinct

@@ -6,6 +6,7 @@ use crate::ast::{self, Body, Flow, ItemKind, Key};
 use crate::expr::Expr;
 use crate::ir::{KeyRef, NodeId, Operand};
 use crate::manifest::Mode;
+use crate::token::Token;
 use crate::{Error, Errors, did_you_mean, quoted_list};
 
 pub(super) struct Scope<'a> {
@@ -77,30 +78,29 @@ impl<'a> Scope<'a> {
     }
 
     pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {
-        let resolve = |at: usize| {
-            let name = expr.0[at].name();
-            let span = expr.0[at].span;
-            let bound =
-                self.bound.iter().rev().map_while(Option::as_ref).find(|(bound, _)| bound == name).map(|(_, key)| key);
-            match bound.or_else(|| self.declared.get(name)).copied() {
-                Some(KeyRef::Port(index)) if written && at == 0 && self.ports[index].passing().0 != Mode::Written => {
-                    let error =
-                        Error::new(span, format!("`{name}` is an input port of this tree, and cannot be written"));
-                    Err(error.help(format!("declare it as `{name}: &mut ..`")))
-                }
-                Some(key) => Ok((at, key)),
-                None if name == "cx" && written && at == 0 => {
-                    Err(Error::new(span, "`=>` writes to a key, and `cx` is the context"))
-                }
-                None if name == "cx" => Ok((at, KeyRef::Context)),
-                None if self.ports.is_empty() => Ok((at, KeyRef::Board)),
-                None => {
-                    Err(Error::new(span, format!("this tree has no port or key `{name}`")).help(self.suggest(name)))
-                }
-            }
-        };
-        let keys = expr.key_positions().into_iter().map(resolve).collect::<Result<_, _>>()?;
+        let mut keys = Vec::new();
+        for at in expr.key_positions() {
+            // In `=> list[index]`, only the first key is written.
+            keys.push((at, self.resolve(&expr.0[at], written && at == 0)?));
+        }
         Ok(Operand { expr: expr.clone(), keys })
+    }
+
+    fn resolve(&self, token: &Token, written: bool) -> Result<KeyRef, Error> {
+        let name = token.name();
+        let refuse = |message: String| Error::new(token.span, message);
+        let bound = self.bound.iter().rev().map_while(Option::as_ref).find(|(bound, _)| bound == name);
+        match bound.map(|(_, key)| key).or_else(|| self.declared.get(name)).copied() {
+            Some(KeyRef::Port(index)) if written && self.ports[index].passing().0 != Mode::Written => {
+                let error = refuse(format!("`{name}` is an input port of this tree, and cannot be written"));
+                Err(error.help(format!("declare it as `{name}: &mut ..`")))
+            }
+            Some(key) => Ok(key),
+            None if name == "cx" && written => Err(refuse("`=>` writes to a key, and `cx` is the context".into())),
+            None if name == "cx" => Ok(KeyRef::Context),
+            None if self.ports.is_empty() => Ok(KeyRef::Board),
+            None => Err(refuse(format!("this tree has no port or key `{name}`")).help(self.suggest(name))),
+        }
     }
 
     fn suggest(&self, name: &str) -> String {

@@ -6,7 +6,7 @@ use crate::catalogue::{Children, Row};
 use crate::ir::{Node, Op};
 use crate::limits::MAX_BRANCHES;
 use crate::spec::{self, ChildUse, WakeRule};
-use crate::{Error, Errors, closest};
+use crate::{Error, Errors, closest, did_you_mean};
 
 /// Finds children that are written as arguments, as in `Sequence(A, B)` or `Repeat(3, A)`.
 pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
@@ -18,9 +18,8 @@ pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
     if row.children == Children::None || !node.children.is_empty() || !is_child {
         return Ok(());
     }
-    let error =
-        Error::new(node.path.span(), format!("parentheses hold the arguments of `{}`, not its children", row.name));
-    Err(error.help(usage(row)))
+    let message = format!("parentheses hold the arguments of `{}`, not its children", row.name);
+    Err(Error::new(node.path.span(), message).help(usage(row)))
 }
 
 pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
@@ -41,14 +40,7 @@ pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
 
 pub(super) fn check(root: &mut Node, errors: &mut Errors) {
     check_arm(None, root, true, errors);
-    check_below(root, errors);
-}
-
-fn check_below(node: &mut Node, errors: &mut Errors) {
-    check_node(node, errors);
-    for child in &mut node.children {
-        check_below(child, errors);
-    }
+    check_node(root, errors);
 }
 
 fn check_node(node: &mut Node, errors: &mut Errors) {
@@ -64,36 +56,25 @@ fn check_node(node: &mut Node, errors: &mut Errors) {
             _ => {}
         }
     }
-    let jumps = matches!(
-        node.op,
-        Op::Switch { .. }
-            | Op::Rotate { .. }
-            | Op::RandomChoice { .. }
-            | Op::Best { .. }
-            | Op::Chain { resuming: true, .. }
-    );
+    let picks = matches!(node.op, Op::Switch { .. } | Op::Rotate { .. } | Op::RandomChoice { .. } | Op::Best { .. });
+    let jumps = picks || matches!(node.op, Op::Chain { resuming: true, .. });
     if jumps && count > MAX_BRANCHES {
-        let error =
-            Error::new(node.span, format!("`{}` has {count} children, and its limit is {MAX_BRANCHES}", node.name));
-        errors.push(error.help("split them between several nodes"));
+        let message = format!("`{}` has {count} children, and its limit is {MAX_BRANCHES}", node.name);
+        errors.push(Error::new(node.span, message).help("split them between several nodes"));
         node.op = Op::Broken;
     }
+    node.children.iter_mut().for_each(|child| check_node(child, errors));
 }
 
 /// `Case` and `Score` belong to their parents, which take little else.
 fn check_arm(parent: Option<&Op>, child: &mut Node, last: bool, errors: &mut Errors) {
-    let misspelt = |arm| closest(&child.name, [arm]).map(|arm| format!("did you mean `{arm}`?"));
+    let misspelt = |arm| did_you_mean(&child.name, [arm]);
+    let resembles_a_parent = |name: &str| closest(name, ["Switch", "ReactiveSwitch", "Best"]).is_some();
     let error = match (parent, &child.op) {
-        (_, Op::Broken)
-        | (Some(Op::Broken), _)
-        | (Some(Op::Switch { .. }), Op::Case)
-        | (Some(Op::Best { .. }), Op::Score(_)) => return,
+        (_, Op::Broken) | (Some(Op::Broken), _) => return,
+        (Some(Op::Switch { .. }), Op::Case) | (Some(Op::Best { .. }), Op::Score(_)) => return,
         // The parent is most likely a misspelt `Switch` or `Best`, which its back end will report.
-        (Some(Op::User { path, .. }), Op::Case | Op::Score(_))
-            if closest(&path.text(), ["Switch", "ReactiveSwitch", "Best"]).is_some() =>
-        {
-            return;
-        }
+        (Some(Op::User { path, .. }), _) if child.is_arm() && resembles_a_parent(&path.text()) => return,
         (_, Op::Case) => Error::new(child.span, "a `Case` stands directly in a `Switch` or a `ReactiveSwitch`")
             .help("elsewhere, write `Sequence[test, body]`"),
         (_, Op::Score(_)) => Error::new(child.span, "a `Score` stands directly in a `Best`"),

@@ -63,11 +63,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Takes the `<` that is next, and all up to its `>`.
+    pub fn angled(&mut self) -> Result<&'a [Token], Error> {
+        let end =
+            token::skip_angles(self.rest, 0).ok_or_else(|| Error::new(self.span(), "this `<` is never closed"))?;
+        Ok(self.take(end))
+    }
+
     pub fn expected(&self, what: &str) -> Error {
         match self.peek() {
             Some(token) if token.kind == Kind::Doc => {
-                Error::new(token.span, format!("expected {what}, found a doc comment"))
-                    .help("write `//` for a plain comment")
+                let error = Error::new(token.span, format!("expected {what}, found a doc comment"));
+                error.help("write `//` for a plain comment")
             }
             Some(token) => {
                 let found: String = token::operator(self.rest).chars().take(40).collect();
@@ -90,15 +97,13 @@ impl<'a> Cursor<'a> {
 
     /// Takes a type, which ends at any of `stops` outside its angle brackets.
     pub fn ty(&mut self, stops: &[&str]) -> Result<Expr, Error> {
-        let mut end = 0;
-        while let Some(token) = self.rest.get(end).filter(|token| !stops.iter().any(|stop| token.is(stop))) {
-            end = if token.is("<") {
-                token::skip_angles(self.rest, end).ok_or_else(|| Error::new(token.span, "this `<` is never closed"))?
-            } else {
-                token::skip(self.rest, end)
-            };
+        let mut tokens = Vec::new();
+        let mut ahead = *self;
+        while ahead.peek().is_some() && !stops.iter().any(|stop| ahead.at(stop)) {
+            tokens.extend_from_slice(if ahead.at("<") { ahead.angled()? } else { ahead.skip() });
         }
-        if end == 0 { Err(self.expected("a type")) } else { Ok(Expr(self.take(end).to_vec())) }
+        *self = ahead;
+        if tokens.is_empty() { Err(self.expected("a type")) } else { Ok(Expr(tokens)) }
     }
 
     /// Takes tokens up to `stop`, outside brackets and turbofish.

@@ -17,33 +17,25 @@ pub(super) fn body(mut input: Cursor<'_>, nesting: usize, errors: &mut Errors) -
     while input.peek().is_some() && !errors.is_full() {
         if starts_item(input) {
             let start = input.span();
-            let docs = input.docs();
-            match item(&mut input, docs, nesting, errors) {
-                Ok((docs, kind)) => body.items.push(Item { docs, kind, extent: Extent(start.to(input.last)) }),
-                Err(error) => {
-                    errors.push(error);
-                    // What follows may use what could not be declared, and would only echo this.
-                    body.root = Some(nodes::broken(start));
-                    break;
-                }
-            }
+            let item = item(&mut input, nesting, errors);
+            let Some((docs, kind)) = errors.keep(item) else {
+                // What follows may use what could not be declared, and would only echo this.
+                body.root = Some(nodes::broken(start));
+                break;
+            };
+            body.items.push(Item { docs, kind, extent: Extent(start.to(input.last)) });
             continue;
         }
         let node = nodes::root(&mut input, errors);
         let _ = input.eat(",") || input.eat(";");
-        match &body.root {
-            None if node.broken => {
-                body.root = Some(node);
-                break;
-            }
-            None => body.root = Some(node),
-            Some(_) => {
-                if !node.broken {
-                    let error = Error::new(node.path.span(), "a tree has one root node, and this is a second");
-                    errors.push(error.help("put them in a `Sequence[..]` or a `Selector[..]`"));
-                }
-                break;
-            }
+        if body.root.is_some() && !node.broken {
+            let error = Error::new(node.path.span(), "a tree has one root node, and this is a second");
+            errors.push(error.help("put them in a `Sequence[..]` or a `Selector[..]`"));
+        }
+        let is_mistake = body.root.is_some() || node.broken;
+        body.root.get_or_insert(node);
+        if is_mistake {
+            break;
         }
     }
     body
@@ -51,11 +43,9 @@ pub(super) fn body(mut input: Cursor<'_>, nesting: usize, errors: &mut Errors) -
 
 /// `tree`, `global` and `alias` are keywords only before a name, so nodes may have those names.
 fn starts_item(mut input: Cursor<'_>) -> bool {
-    loop {
+    input.docs();
+    while input.eat("#") && input.group("[").is_some() {
         input.docs();
-        if !(input.eat("#") && input.group("[").is_some()) {
-            break;
-        }
     }
     let before = |kind| input.kind_at(1) == Some(kind);
     input.at("pub")
@@ -64,12 +54,8 @@ fn starts_item(mut input: Cursor<'_>) -> bool {
         || (["tree", "global", "alias"].iter().any(|word| input.at(word)) && before(Kind::Ident))
 }
 
-fn item(
-    input: &mut Cursor<'_>,
-    mut docs: Vec<String>,
-    nesting: usize,
-    errors: &mut Errors,
-) -> Result<(Vec<String>, ItemKind), Error> {
+fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(Vec<String>, ItemKind), Error> {
+    let mut docs = input.docs();
     let mut attributes = Vec::new();
     while input.eat("#") {
         attributes.extend(input.group("[").map(|inner| Expr(inner.rest.to_vec())));
@@ -142,9 +128,7 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &
 
 fn header(input: &mut Cursor<'_>, tree: &mut Tree) -> Result<(), Error> {
     if input.at("<") {
-        let end =
-            token::skip_angles(input.rest, 0).ok_or_else(|| Error::new(input.span(), "this `<` is never closed"))?;
-        tree.generics = Expr(input.take(end).to_vec());
+        tree.generics = Expr(input.angled()?.to_vec());
     }
     if let Some(mut ports) = input.group("(") {
         while ports.peek().is_some() {
@@ -155,10 +139,8 @@ fn header(input: &mut Cursor<'_>, tree: &mut Tree) -> Result<(), Error> {
     if input.eat("for") {
         let board = input.ty(&["in", "where", "{"])?;
         if !tree.ports.is_empty() {
-            let error = Error::new(board.span(), "a tree with ports has no blackboard");
-            return Err(
-                error.help("its ports are its keys: remove `for ..`, or remove the ports and run it with `Subtree`")
-            );
+            let help = "its ports are its keys: remove `for ..`, or remove the ports and run it with `Subtree`";
+            return Err(Error::new(board.span(), "a tree with ports has no blackboard").help(help));
         }
         tree.board = Some(board);
     }

@@ -23,10 +23,8 @@ pub(super) fn root(input: &mut Cursor<'_>, errors: &mut Errors) -> Node {
 fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Node, Error> {
     let start = input.span();
     if depth > MAX_DEPTH {
-        let error = Error::new(start, format!("nodes nest deeper than the limit of {MAX_DEPTH}"));
-        return Err(
-            error.help("flatten the tree: a `Sequence` inside a `Sequence` can give its children to the outer one")
-        );
+        let help = "flatten the tree: a `Sequence` inside a `Sequence` can give its children to the outer one";
+        return Err(Error::new(start, format!("nodes nest deeper than the limit of {MAX_DEPTH}")).help(help));
     }
     let mut node = head(input, errors)?;
     if let Some(error) = misplaced_argument(*input, &node) {
@@ -121,8 +119,7 @@ pub(super) fn path(input: &mut Cursor<'_>) -> Result<Path, Error> {
             return Ok(path);
         }
         if input.at("<") {
-            let unclosed = Error::new(input.span(), "this `<` is never closed");
-            let angled = input.take(token::skip_angles(input.rest, 0).ok_or(unclosed)?);
+            let angled = input.angled()?;
             path.generics = Some(Expr(angled[1..angled.len() - 1].to_vec()));
             return Ok(path);
         }
