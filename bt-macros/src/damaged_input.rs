@@ -31,16 +31,11 @@ fn damaged_trees() {
     for row in bt_lang::catalogue::rows() {
         damage(row.example, 61, tree);
     }
-    damage(
-        "#[derive(Clone)] pub tree N<T: Copy, const C: u8>(b: &mut T = 1) in W<'_> where T: Eq { m::A::<T>(=> b) }",
-        7,
-        tree,
-    );
-    damage(
-        "tree N for K<'_> { let b: f32 = 1; global g: u8; alias X = A; tree H { B } X(b, c: k.0, => g)< H > }",
-        7,
-        tree,
-    );
+    let ports =
+        "#[derive(Clone)] pub tree N<T: Copy, const C: u8>(b: &mut T = 1) in W<'_> where T: Eq { m::A::<T>(=> b) }";
+    damage(ports, 7, tree);
+    let items = "tree N for K<'_> { let b: f32 = 1; global g: u8; alias X = A; tree H { B } X(b, c: k.0, => g)< H > }";
+    damage(items, 7, tree);
 }
 
 #[test]

@@ -69,10 +69,8 @@ impl Input {
                 TokenTree::Group(group) => {
                     let brackets = brackets(group);
                     tokens.extend(brackets.map(|(text, _)| self.token(Kind::Open, text, bracket(group.span_open()))));
-                    open.push((
-                        group.stream().into_iter().peekable(),
-                        brackets.map(|(_, text)| (text, group.span_close())),
-                    ));
+                    let closer = brackets.map(|(_, text)| (text, group.span_close()));
+                    open.push((group.stream().into_iter().peekable(), closer));
                 }
                 TokenTree::Punct(punct) => match (punct.as_char(), trees.peek().cloned()) {
                     ('\'', Some(name @ TokenTree::Ident(_))) => {
@@ -98,12 +96,9 @@ impl Input {
     }
 
     fn token(&mut self, kind: Kind, text: &str, original: TokenTree) -> Token {
+        let index = self.originals.len();
         self.originals.push(original);
-        Token {
-            kind,
-            text: text.into(),
-            span: Place::new(Place::MACRO, self.originals.len() - 1..self.originals.len()),
-        }
+        Token { kind, text: text.into(), span: Place::new(Place::MACRO, index..index + 1) }
     }
 
     /// The first and last rustc spans of `place`. All of an included file is at its `include`.
@@ -233,18 +228,18 @@ impl Input {
             }
             Kind::Punct { joint } => text.chars().map(|character| punct(character, joint)).collect(),
             Kind::Doc => quote_spanned!(span=> #[doc = #text]),
-            // rustc's own lexer panics on some malformed literals, so text from a file is checked first.
-            _ => match Some(text)
-                .filter(|_| token.span.file == Place::MACRO || Value::parse(text).is_ok())
-                .map(|text| text.parse::<Literal>())
-            {
-                Some(Ok(mut literal)) => {
-                    literal.set_span(span);
-                    literal.into_token_stream()
-                }
-                _ => self.error(&Error::new(token.span, format!("`{text}` is not a number, string or character"))),
-            },
+            _ => self.literal(token),
         }
+    }
+
+    fn literal(&self, Token { text, span: place, .. }: &Token) -> TokenStream {
+        // rustc's own lexer panics on some malformed literals, so text from a file is checked first.
+        let is_safe = place.file == Place::MACRO || Value::parse(text).is_ok();
+        let Some(Ok(mut literal)) = is_safe.then(|| text.parse::<Literal>()) else {
+            return self.error(&Error::new(*place, format!("`{text}` is not a number, string or character")));
+        };
+        literal.set_span(self.span(*place));
+        literal.into_token_stream()
     }
 }
 
@@ -261,13 +256,7 @@ fn brackets(group: &Group) -> Option<(&'static str, &'static str)> {
         TokenTree::Ident(word) => word == "as",
         _ => false,
     };
-    let count = |character| {
-        group
-            .stream()
-            .into_iter()
-            .filter(|tree| matches!(tree, TokenTree::Punct(p) if p.as_char() == character))
-            .count()
-    };
+    let count = |character| group.stream().into_iter().filter(|tree| rust::is_punct(tree, character)).count();
     let is_attribute =
         || group.stream().into_iter().nth(1).is_some_and(|tree| tree.to_string() == "=") && count('=') == 1;
     match group.delimiter() {

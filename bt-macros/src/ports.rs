@@ -65,9 +65,8 @@ impl Port {
         let mode = self.mode();
         let ty = type_text(&self.ty);
         let default = match &self.default {
-            Some(value) if value.is_empty() => quote!(::core::option::Option::Some("default")),
             Some(value) => {
-                let text = expression_text(value);
+                let text = if value.is_empty() { "default".into() } else { expression_text(value) };
                 quote!(::core::option::Option::Some(#text))
             }
             None => quote!(::core::option::Option::None),
@@ -84,22 +83,21 @@ impl Port {
         let ty = &self.ty;
         let spare = format_ident!("{local}_spare");
         let is_borrow = |value: &TokenStream| value.to_string().starts_with('&');
+        let default = quote!(::core::default::Default::default());
         let otherwise = match (&self.default, self.mode) {
             // The tree has been checked, so the optimiser removes this arm.
             (None, _) => quote!(return __core::Step::Return(__core::Status::Failure)),
-            (Some(value), Mode::Lent) if value.is_empty() => quote!(::core::default::Default::default()),
+            (Some(value), Mode::Lent | Mode::Copied) if value.is_empty() => default,
             (Some(value), Mode::Lent) if is_borrow(value) => rust::with_durations(value.clone()),
             (Some(value), Mode::Lent) => {
                 let value = rust::constant(value.clone(), ty);
                 quote!({ #spare = #value; ::core::borrow::Borrow::<#ty>::borrow(&#spare) })
             }
-            (Some(value), mode) => {
-                let value = if value.is_empty() {
-                    quote!(::core::default::Default::default())
-                } else {
-                    rust::typed_constant(value.clone(), ty)
-                };
-                if mode == Mode::Copied { value } else { quote!({ #spare = #value; &mut #spare }) }
+            (Some(value), Mode::Copied) => rust::typed_constant(value.clone(), ty),
+            (Some(value), Mode::Written) if value.is_empty() => quote!({ #spare = #default; &mut #spare }),
+            (Some(value), Mode::Written) => {
+                let value = rust::typed_constant(value.clone(), ty);
+                quote!({ #spare = #value; &mut #spare })
             }
         };
         let needs_spare = self.default.as_ref().is_some_and(|value| {

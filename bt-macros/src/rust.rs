@@ -196,10 +196,9 @@ pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
     let tokens = flatten(value.clone());
     let digits = tokens.iter().skip_while(|token| is_punct(token, '-')).collect::<Vec<_>>();
     let is_float = matches!(ty.to_string().as_str(), "f32" | "f64");
+    let is_integer = |number: &Literal| matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, "")));
     match digits.as_slice() {
-        [TokenTree::Literal(number)]
-            if is_float && matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, ""))) =>
-        {
+        [TokenTree::Literal(number)] if is_float && is_integer(number) => {
             quote_spanned!(number.span()=> (#value as ::core::primitive::i128 as #ty))
         }
         _ => with_durations(value),

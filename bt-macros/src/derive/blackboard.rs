@@ -18,7 +18,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     };
     let mut mistakes = Mistakes::default();
     let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
-    let fields = named_fields(&input, "Blackboard", &mut mistakes).unwrap_or_default();
+    let fields = mistakes.keep(named_fields(&input, "Blackboard")).unwrap_or_default();
     let keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
     let by_type = by_type(&input, &keys);
     let by_index = by_index(&input, &keys);

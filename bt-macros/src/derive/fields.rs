@@ -32,35 +32,26 @@ pub(super) struct Fields {
 }
 
 /// The fields of a struct that has named fields or none.
-pub(super) fn named_fields<'a>(
-    input: &'a DeriveInput,
-    derive: &str,
-    mistakes: &mut Mistakes,
-) -> Option<Vec<&'a Field>> {
-    let (tokens, found, help) = match &input.data {
-        Data::Struct(data) if !matches!(data.fields, syn::Fields::Unnamed(_)) => {
-            return Some(data.fields.iter().collect());
-        }
-        Data::Struct(data) => {
-            (data.fields.to_token_stream(), "a tuple struct", "name the fields: trees use their names")
-        }
-        Data::Enum(data) if derive == "Blackboard" => {
-            (data.enum_token.to_token_stream(), "an enum", "make the enum a field of a struct")
-        }
-        Data::Enum(data) => (
-            data.enum_token.to_token_stream(),
-            "an enum",
-            "keep the enum in a field of a struct: `#[bt(state)] phase: Phase`",
-        ),
-        Data::Union(data) => (data.union_token.to_token_stream(), "a union", "use a struct"),
+pub(super) fn named_fields<'a>(input: &'a DeriveInput, derive: &str) -> syn::Result<Vec<&'a Field>> {
+    let enum_help = match derive {
+        "Blackboard" => "make the enum a field of a struct",
+        _ => "keep the enum in a field of a struct: `#[bt(state)] phase: Phase`",
     };
-    mistakes.add(tokens, format!("`#[derive({derive})]` needs a struct with named fields, not {found}\nhelp: {help}"));
-    None
+    let (tokens, found, help): (&dyn ToTokens, _, _) = match &input.data {
+        Data::Struct(data) => match &data.fields {
+            syn::Fields::Unnamed(fields) => (fields, "a tuple struct", "name the fields: trees use their names"),
+            fields => return Ok(fields.iter().collect()),
+        },
+        Data::Enum(data) => (&data.enum_token, "an enum", enum_help),
+        Data::Union(data) => (&data.union_token, "a union", "use a struct"),
+    };
+    let message = format!("`#[derive({derive})]` needs a struct with named fields, not {found}\nhelp: {help}");
+    Err(syn::Error::new_spanned(tokens, message))
 }
 
 impl Fields {
     pub fn read(input: &DeriveInput, role: Role, mistakes: &mut Mistakes) -> Self {
-        let named = named_fields(input, &format!("{role:?}"), mistakes);
+        let named = mistakes.keep(named_fields(input, &format!("{role:?}")));
         let mut fields = Self { broken: named.is_none(), ..Self::default() };
         for field in named.into_iter().flatten() {
             let Some(name) = field.ident.clone() else { continue };
@@ -74,10 +65,10 @@ impl Fields {
     pub fn add(&mut self, name: Ident, ty: TokenStream, options: Options, role: Role) -> syn::Result<()> {
         if options.faulty {
             // What the field was meant to be is unknown, so trees may give it a value or not.
-            let port = Port::new(name, ty).map(|port| Port { default: Some(TokenStream::new()), ..port });
-            self.ports.extend(
-                port.map(|port| if port.mode == Mode::Copied { Port { mode: Mode::Lent, ..port } } else { port }),
-            );
+            if let Ok(port) = Port::new(name, ty) {
+                let mode = if port.mode == Mode::Copied { Mode::Lent } else { port.mode };
+                self.ports.push(Port { mode, default: Some(TokenStream::new()), ..port });
+            }
             self.broken = true;
             return Ok(());
         }
@@ -105,10 +96,11 @@ impl Fields {
                 let misplaced = role == Role::Condition && port.mode == Mode::Written;
                 let taken: Vec<String> = self.ports.iter().flat_map(Port::names).collect();
                 let clash = port.names().find(|name| taken.contains(name));
-                let clash =
-                    clash.map(|name| syn::Error::new(port.name.span(), format!("two ports are called `{name}`")));
+                let span = port.name.span();
                 self.ports.push(port);
-                clash.map_or(Ok(()), Err)?;
+                if let Some(name) = clash {
+                    return Err(syn::Error::new(span, format!("two ports are called `{name}`")));
+                }
                 if misplaced {
                     return Err(syn::Error::new_spanned(ty, "a condition writes no key\nhelp: make it an action"));
                 }

@@ -69,23 +69,16 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
             }
         },
     };
-    let predicates: Vec<_> = function
-        .sig
-        .generics
-        .where_clause
-        .iter()
-        .flat_map(|clause| &clause.predicates)
-        .map(ToTokens::to_token_stream)
-        .collect();
+    let predicates = function.sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let predicates: Vec<_> = predicates.map(ToTokens::to_token_stream).collect();
     let impls = node.impls(&node.run(&call.params, &predicates, &context, &body), false);
     let mistakes = mistakes.0;
     // Trees name the type, so that is what an editor shows and completes.
-    let doc = match host::is_editor() {
-        true => {
-            let doc = format!("`{}`\n\n{}", type_text(&function.sig.to_token_stream()), options.doc);
-            quote!(#[doc = #doc])
-        }
-        false => quote!(#[doc(hidden)]),
+    let doc = if host::is_editor() {
+        let doc = format!("`{}`\n\n{}", type_text(&function.sig.to_token_stream()), options.doc);
+        quote!(#[doc = #doc])
+    } else {
+        quote!(#[doc(hidden)])
     };
     quote! {
         #mistakes
@@ -153,7 +146,8 @@ impl Call {
                 _ => (quote!(::core::borrow::Borrow), quote!(borrow)),
             };
             self.params.push(parse_quote!(__Lender: #lends<#object>));
-            (ty, argument) = (quote!(__Lender), quote!(<__Lender as #lends<#object>>::#lend(__cx)));
+            ty = quote!(__Lender);
+            argument = quote!(<__Lender as #lends<#object>>::#lend(__cx));
         }
         self.context = Some(Context { position: self.fields.ports.len(), ty, argument });
         Ok(())

@@ -49,21 +49,20 @@ impl Options {
         if self.get(&word).is_some() {
             return Err(meta.error(format!("`{word}` is given twice")));
         }
-        match word.as_str() {
-            "alias" => self.aliases.push(meta.value()?.parse::<LitStr>()?.value()),
-            "crate" => {
-                let value = meta.value()?;
-                if value.peek(LitStr) {
-                    return Err(value.error("`crate` takes a path, without quotes"));
-                }
-                self.settings.push((name, value.call(syn::Path::parse_mod_style)?.into_token_stream()));
-            }
-            "skip" if meta.input.peek(Token![=]) => return Err(meta.error("`skip` takes no value")),
-            _ if meta.input.peek(Token![=]) => {
-                self.settings.push((name, meta.value()?.parse::<Expr>()?.into_token_stream()))
-            }
-            _ => self.settings.push((name, TokenStream::new())),
+        if word == "alias" {
+            self.aliases.push(meta.value()?.parse::<LitStr>()?.value());
+            return Ok(());
         }
+        let value = match word.as_str() {
+            "crate" => match meta.value()? {
+                value if value.peek(LitStr) => return Err(value.error("`crate` takes a path, without quotes")),
+                value => value.call(syn::Path::parse_mod_style)?.into_token_stream(),
+            },
+            _ if !meta.input.peek(Token![=]) => TokenStream::new(),
+            "skip" => return Err(meta.error("`skip` takes no value")),
+            _ => meta.value()?.parse::<Expr>()?.into_token_stream(),
+        };
+        self.settings.push((name, value));
         Ok(())
     }
 

@@ -54,17 +54,17 @@ pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
 /// A `let` key that keeps an editor from showing the size of a type which lacks its machine.
 pub(super) fn key_of_unknown_size() -> Option<ast::Key> {
     let expr = |text| Expr::from_text(text, NOWHERE);
-    Some(ast::Key {
-        name: Name::new("__size", NOWHERE),
-        ty: expr("[u8; __bt::ports::any()]")?,
-        value: expr("__bt::ports::any()"),
-    })
+    let ty = expr("[u8; __bt::ports::any()]")?;
+    Some(ast::Key { name: Name::new("__size", NOWHERE), ty, value: expr("__bt::ports::any()") })
 }
 
 /// An editor has no place in an included file to show anything at.
 fn is_visible(place: Place) -> bool {
     place.file == Place::MACRO
 }
+
+/// A key's doc comment, name and type.
+type Declared<'a> = (&'a [String], &'a Name, &'a Expr);
 
 /// The keys at some node: a struct of those declared last, which dereferences to all the others.
 struct Scope<'a> {
@@ -100,7 +100,7 @@ impl<'a> View<'a> {
         self.items.extend(quote!(use #module #target as #name;));
     }
 
-    fn outermost_scope(&mut self, keys: impl Iterator<Item = (&'a [String], &'a Name, &'a Expr)>) -> Scope<'a> {
+    fn outermost_scope(&mut self, keys: impl Iterator<Item = Declared<'a>>) -> Scope<'a> {
         let Header { name, written, generics, .. } = self.header;
         let ports = ports::named_struct(name);
         let args = generics.split_for_impl().1;
@@ -112,12 +112,7 @@ impl<'a> View<'a> {
         self.scope(&board, keys, &quote!(#[doc = "The context."] cx: &'static mut (#context)))
     }
 
-    fn scope(
-        &mut self,
-        outer: &Scope<'a>,
-        keys: impl Iterator<Item = (&'a [String], &'a Name, &'a Expr)>,
-        more: &TokenStream,
-    ) -> Scope<'a> {
+    fn scope(&mut self, outer: &Scope<'a>, keys: impl Iterator<Item = Declared<'a>>, more: &TokenStream) -> Scope<'a> {
         let mut declared = outer.declared.clone();
         let mut fields = Vec::new();
         for (docs, name, ty) in keys {
@@ -162,12 +157,12 @@ impl<'a> View<'a> {
         if is_own { &mut self.ports } else { &mut self.nodes }.extend(quote!(let _: #ty;));
         let values =
             node.args.iter().flat_map(|arg| row.map_or(vec![arg.value.clone()], |row| rust_in(row, &arg.value)));
-        let values = values.map(|value| self.value(&value, scope));
+        let values: Vec<_> = values.map(|value| self.value(&value, scope)).collect();
         let keys = &scope.ty;
         // The last statement is where the next argument will be.
-        let (values, next): (Vec<_>, _) = (values.collect(), self.place(None, scope));
-        self.values
-            .extend(quote!({ let __keys: &mut #keys = __bt::ports::any(); #(let _ = &(#values);)* let _ = &(#next); }));
+        let next = self.place(None, scope);
+        let uses = quote!(#(let _ = &(#values);)* let _ = &(#next););
+        self.values.extend(quote!({ let __keys: &mut #keys = __bt::ports::any(); #uses }));
         self.ports.extend(generics.filter(|_| row.is_some()).map(|event| quote!(let _: #event;)));
         let ports: Vec<_> = node.args.iter().filter_map(|arg| Some(self.input.name(arg.port.as_ref()?))).collect();
         match row {

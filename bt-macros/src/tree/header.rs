@@ -70,10 +70,10 @@ impl<'a> Header<'a> {
         let args = generics.split_for_impl().1;
         let mut run_params = Vec::new();
         let (board, board_ty) = match &written.board {
-            Some(ty) => (
-                Board::Named { borrows: rust::has_lifetime(&input.rust(ty)) },
-                name_lifetimes(input.rust(ty), &mut run_params),
-            ),
+            Some(ty) => {
+                let ty = input.rust(ty);
+                (Board::Named { borrows: rust::has_lifetime(&ty) }, name_lifetimes(ty, &mut run_params))
+            }
             None if ports.is_empty() => (Board::Any, parameter("__B", &mut run_params)),
             None => {
                 run_params.push(parse_quote!('__a));
@@ -185,20 +185,19 @@ fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
     written.ports.iter().map(port).collect()
 }
 
+/// The paths in `derive(..)`, if `attribute` is that.
+fn derived_paths(attribute: &Expr, tokens: &TokenStream) -> Option<Punctuated<syn::Path, Token![,]>> {
+    let list: syn::MetaList = (attribute.0.len() <= MAX_GENERIC_TOKENS).then(|| syn::parse2(tokens.clone()))?.ok()?;
+    list.path.is_ident("derive").then(|| list.parse_args_with(Punctuated::parse_terminated))?.ok()
+}
+
 fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<syn::Path>) {
     const OURS: [&str; 5] = ["Clone", "Debug", "Default", "Serialize", "Deserialize"];
     let mut kept = TokenStream::new();
     let mut ours = Vec::new();
     for attribute in written {
         let tokens = input.rust(attribute);
-        let short = attribute.0.len() <= MAX_GENERIC_TOKENS;
-        let list = short
-            .then(|| syn::parse2::<syn::MetaList>(tokens.clone()).ok())
-            .flatten()
-            .filter(|list| list.path.is_ident("derive"));
-        let Some(Ok(paths)) =
-            list.map(|list| list.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated))
-        else {
+        let Some(paths) = derived_paths(attribute, &tokens) else {
             kept.extend(quote!(#[#tokens]));
             continue;
         };
