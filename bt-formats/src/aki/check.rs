@@ -16,18 +16,16 @@ pub fn check_names(tree: &Tree, manifest: &Manifest, errors: &mut Errors) {
         if errors.is_full() {
             return;
         }
-        if let Op::User { path, args } = &node.op {
-            let name = path.plain_text();
-            match nodes.get(name.as_str()) {
-                Some(known) => check_node(node, args, known, errors),
-                None => {
-                    let names = manifest.nodes.iter().map(|node| node.name.trim_start_matches(CORE_PREFIX));
-                    let error = Error::new(node.span, format!("the dictionary has no node `{name}`"));
-                    errors.push(error.maybe_help(did_you_mean(&name, names)));
-                }
-            }
-            args.iter().for_each(|arg| check_declared(arg, tree, errors));
+        let Op::User { path, args } = &node.op else { continue };
+        let name = path.plain_text();
+        if let Some(known) = nodes.get(name.as_str()) {
+            check_node(node, args, known, errors);
+        } else {
+            let names = manifest.nodes.iter().map(|node| node.name.trim_start_matches(CORE_PREFIX));
+            let error = Error::new(node.span, format!("the dictionary has no node `{name}`"));
+            errors.push(error.maybe_help(did_you_mean(&name, names)));
         }
+        args.iter().for_each(|arg| check_declared(arg, tree, errors));
     }
 }
 

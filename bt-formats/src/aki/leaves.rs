@@ -59,14 +59,13 @@ pub fn leaves() -> &'static Manifest {
     static LEAVES: LazyLock<Manifest> = LazyLock::new(|| {
         let actions = ACTIONS.into_iter().map(|row| node(row, Kind::Action));
         let nodes = actions.chain(CONDITIONS.into_iter().map(|row| node(row, Kind::Condition))).collect();
-        let types = ENUMS.map(|(name, variants)| Type {
-            name: name.into(),
-            variants: variants.split(' ').map(String::from).collect(),
-            ..Type::default()
-        });
-        Manifest { nodes, types: types.into(), ..Manifest::default() }
+        Manifest { nodes, types: ENUMS.map(enumeration).into(), ..Manifest::default() }
     });
     &LEAVES
+}
+
+fn enumeration((name, variants): (&str, &str)) -> Type {
+    Type { name: name.into(), variants: variants.split(' ').map(String::from).collect(), ..Type::default() }
 }
 
 fn node((name, ports): (&str, &str), kind: Kind) -> Node {

@@ -64,10 +64,7 @@ impl<'a> Schema<'a> {
     }
 
     /// The core node that `name` means. A program's own node of that name wins.
-    pub fn core<'n>(&self, name: &'n str) -> Option<&'n str>
-    where
-        'a: 'n,
-    {
+    pub fn core(&self, name: &'a str) -> Option<&'a str> {
         let name = self.node(name).map_or(Some(name), |node| node.id.strip_prefix(CORE_PREFIX))?;
         core_properties(name).map(|_| name)
     }

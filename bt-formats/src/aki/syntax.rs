@@ -169,20 +169,19 @@ impl<'a> Parser<'a> {
 
     fn expected(&mut self, what: &str) -> Error {
         let rest = self.rest();
-        let Some(first) = rest.chars().next() else {
-            let (start, message) = match self.open.last() {
-                Some(&open) => (open, format!("this `{}` is never closed", &self.text[open..=open])),
-                None => (self.text.trim_end().len(), format!("expected {what}, but the text ends")),
-            };
-            let end = start + usize::from(!self.open.is_empty());
-            let full_width = self.last_word.and_then(|word| word.full_width());
-            return full_width.unwrap_or(Error::new(Span::new(self.file, start..end), message));
-        };
-        let length = if rest.starts_with("=>") { 2 } else { word_length(rest).max(first.len_utf8()) };
-        let found =
-            Word { text: &rest[..length], quoted: false, span: Span::new(self.file, self.at..self.at + length) };
-        let error = found.refuse(format!("expected {what}, found `{}`", found.shown()));
-        self.last_word.and_then(|word| word.full_width()).unwrap_or(error)
+        if let Some(likelier) = self.last_word.and_then(|word| word.full_width()) {
+            return likelier;
+        }
+        let span = |start: usize, length: usize| Span::new(self.file, start..start + length);
+        match (rest.chars().next(), self.open.last()) {
+            (Some(first), _) => {
+                let length = if rest.starts_with("=>") { 2 } else { word_length(rest).max(first.len_utf8()) };
+                let found = Word { text: &rest[..length], quoted: false, span: span(self.at, length) };
+                found.refuse(format!("expected {what}, found `{}`", found.shown()))
+            }
+            (_, Some(&at)) => Error::new(span(at, 1), format!("this `{}` is never closed", &self.text[at..=at])),
+            _ => Error::new(span(self.text.trim_end().len(), 0), format!("expected {what}, but the text ends")),
+        }
     }
 
     fn comment(&mut self) -> Result<Option<&'a str>, Error> {
@@ -249,7 +248,8 @@ impl<'a> Parser<'a> {
             && word.quoted
             && word.text.contains(['.', ','])
         {
-            (class, value) = (Some(word), self.value()?);
+            class = Some(word);
+            value = self.value()?;
         }
         if matches!(value, Value::Node(_)) {
             return Err(name.refuse(format!("the variable `{}` needs a value", name.shown())));

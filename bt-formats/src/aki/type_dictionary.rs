@@ -67,10 +67,9 @@ impl TypeDictionary {
     pub fn parse(json: &str) -> Option<Result<Self, String>> {
         let json = json.trim_start_matches('\u{feff}');
         let fields = serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json);
-        let is_other = |fields: HashMap<String, _>| {
-            ["internalDictionary", "NodeInfos"].iter().all(|key| !fields.contains_key(*key))
-        };
-        (!fields.is_ok_and(is_other)).then(|| serde_json::from_str(json).map_err(|error| error.to_string()))
+        let is_ours = |key: &String| key == "internalDictionary" || key == "NodeInfos";
+        let is_other = fields.is_ok_and(|fields| !fields.keys().any(is_ours));
+        (!is_other).then(|| serde_json::from_str(json).map_err(|error| error.to_string()))
     }
 
     /// Its nodes as a dictionary of ours. A port whose type it does not tell has the type `_`.

@@ -75,23 +75,18 @@ impl<'a> Workspace<'a> {
             }
             return Ok(element);
         };
-        match self.enter(path, written.span) {
-            Ok(document) => {
-                let mut root = self.element(&document.root, depth, disabled)?;
-                self.open.pop();
-                root.disabled = element.disabled;
-                if !element.desc.is_empty() {
-                    root.desc = element.desc;
-                }
-                Ok(root)
-            }
+        let document = match self.enter(path, written.span) {
+            Ok(document) => document,
+            Err(_) if disabled => return Ok(element),
             Err(error) => {
-                if !disabled {
-                    self.errors.push(error);
-                }
-                Ok(element)
+                self.errors.push(error);
+                return Ok(element);
             }
-        }
+        };
+        let root = self.element(&document.root, depth, disabled)?;
+        self.open.pop();
+        let desc = if element.desc.is_empty() { root.desc } else { element.desc };
+        Ok(Element { desc, disabled: element.disabled, ..root })
     }
 
     /// The node without its children, with the overrides of the files that lead to its own. The outermost is last.

@@ -1,7 +1,7 @@
 //! The layout of nodes, and the ports of the program's own.
 
 use bt_lang::ast::{Arg, Flow, Node, Path};
-use bt_lang::manifest::{self, Kind, Mode, Port};
+use bt_lang::manifest::{Kind, Mode, Node as Listed, Port};
 use bt_lang::{Error, catalogue, print};
 use heck::ToLowerCamelCase;
 
@@ -46,7 +46,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A compiled tree may name a listed node by any path that reaches it.
-    pub(super) fn known(&self, path: &Path) -> Option<&'a manifest::Node> {
+    pub(super) fn known(&self, path: &Path) -> Option<&'a Listed> {
         let by_last_name = || self.schema.manifest?.node(path.segments.last()?.as_str());
         self.schema.node(&path.plain_text()).or_else(by_last_name)
     }
@@ -75,8 +75,8 @@ impl<'a> Writer<'a> {
             return Err(error.help("that is one of AkiBT's core nodes; give a dictionary that lists yours"));
         }
         let mut properties = Vec::new();
-        for index in 0..node.args.len() {
-            let property = self.property(&name, known, &node.args, index);
+        for (index, arg) in node.args.iter().enumerate() {
+            let property = self.property(&name, known, arg, &node.args[..index]);
             properties.extend(self.errors.keep(property));
         }
         let noted = notes::find(&node.docs, notes::COMPOSITE).is_some();
@@ -84,19 +84,12 @@ impl<'a> Writer<'a> {
         Ok(Shape { name: values::word(&name, span)?, properties, listed, children: &node.children })
     }
 
-    fn property(
-        &mut self,
-        node: &str,
-        known: Option<&manifest::Node>,
-        args: &[Arg],
-        index: usize,
-    ) -> Result<String, Error> {
-        let arg = &args[index];
+    fn property(&mut self, node: &str, known: Option<&Listed>, arg: &Arg, earlier: &[Arg]) -> Result<String, Error> {
         let written = arg.flow == Flow::Out;
         let port = known.and_then(|known| match &arg.port {
             Some(name) => schema::port(known, name.as_str()),
             None => {
-                let position = args[..index].iter().filter(|earlier| earlier.flow == arg.flow).count();
+                let position = earlier.iter().filter(|earlier| earlier.flow == arg.flow).count();
                 known.ports.iter().filter(|port| (port.mode == Mode::Written) == written).nth(position)
             }
         });
@@ -117,7 +110,7 @@ impl<'a> Writer<'a> {
 }
 
 /// The port's name as C# would spell it, unless the dictionary has renamed it.
-fn property_name(node: &manifest::Node, port: &Port) -> String {
+fn property_name(node: &Listed, port: &Port) -> String {
     let camel = port.name.to_lower_camel_case();
     let finds_it = port.name == port.id && schema::port(node, &camel).is_some_and(|found| found.id == port.id);
     if finds_it { camel } else { port.name.clone() }

@@ -177,7 +177,8 @@ impl Translator<'_> {
     fn random(&mut self, head: &Head) -> Worded {
         let mut bound =
             |index, arg| self.either(head, index, arg)?.unwrap_or(Term::float(LARGEST_SAFE_INTEGER)).number();
-        let (min, max) = (bound(0, "min")?, bound(1, "max")?);
+        let min = bound(0, "min")?;
+        let max = bound(1, "max")?;
         let draw = self.variables.spare("f64", self.span)?;
         let out = self.output(head, 0)?;
         let drawing = self.single(&format!("Random(0.0, 1.0, => {})", draw.text))?;

@@ -41,13 +41,12 @@ impl Translator<'_> {
     pub(super) fn field(&self, owner: Term, name: &str) -> Worded<Term> {
         let owner = owner.present();
         let listed = self.variables.field_type(&owner.ty, name).or((owner.ty == UNKNOWN).then(|| UNKNOWN.into()));
+        let Term { text, ty, .. } = &owner;
         match listed {
             _ if owner.ty == VALUE || types::map_value(&owner.ty).is_some() => index(owner, Term::text(name)),
             Some(ty) => Ok(owner.dot(&identifier(name).unwrap_or_else(|| name.into()), &ty)),
             None if name == "length" && types::element(&owner.ty).is_some() => Ok(owner.dot("len()", "usize")),
-            None => {
-                Err(format!("`{}` is `{}`, which has no field `{name}` that scripts can use", owner.text, owner.ty))
-            }
+            None => Err(format!("`{text}` is `{ty}`, which has no field `{name}` that scripts can use")),
         }
     }
 }

@@ -17,6 +17,8 @@ use crate::rust::{identifier, node_path};
 /// A node's arguments, and what must happen around it.
 #[derive(Default)]
 struct Call {
+    /// Whether a port that is left out gets a null or a spare key, if it can take one.
+    pads: bool,
     args: Vec<String>,
     bindings: Vec<String>,
     last_steps: Vec<Node>,
@@ -74,9 +76,9 @@ impl Translator<'_> {
         let name = path(head.name.trim_start_matches("r#")).or_else(|| path(&node?.id));
         let name = name.ok_or("its name cannot be a node's")?;
         let verbatim = verbatim(head);
-        let mut call = Call::default();
+        let mut call = Call { pads: verbatim.is_none(), ..Call::default() };
         match node {
-            Some(node) => self.fill_ports(head, &node.ports, verbatim.is_none(), &mut call)?,
+            Some(node) => self.fill_ports(head, &node.ports, &mut call)?,
             None => self.guess_ports(head, &mut call)?,
         }
         // Values without a port's name come before those with one.
@@ -100,8 +102,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// With `pads`, a port that is left out gets a null or a spare key, if it can take one.
-    fn fill_ports(&mut self, head: &Head, ports: &[Port], pads: bool, call: &mut Call) -> Worded<()> {
+    fn fill_ports(&mut self, head: &Head, ports: &[Port], call: &mut Call) -> Worded<()> {
         let names = ports.iter().flat_map(Port::names).chain([VERBATIM_ARG, TYPE_ARG]);
         if let Some(arg) = head.args.keys().find(|arg| names.clone().all(|name| name != *arg)) {
             let help = did_you_mean(arg, names).map(|help| format!("; {help}")).unwrap_or_default();
@@ -112,11 +113,8 @@ impl Translator<'_> {
             for port in types::positional(ports, written) {
                 let taken;
                 (taken, rest) = rest.split_at(if types::is_variadic(port) { rest.len() } else { rest.len().min(1) });
-                let value = if written {
-                    self.written(port, taken, pads, call)
-                } else {
-                    self.passed(head, port, taken, pads, call)
-                };
+                let value =
+                    if written { self.written(port, taken, call) } else { self.passed(head, port, taken, call) };
                 let value = value.map_err(|cause| format!("for its port `{}`, {cause}", port.name))?;
                 let name = port_name(&port.name).or_else(|_| port_name(&port.id))?;
                 let sign = if written { " =>" } else { ":" };
@@ -130,14 +128,7 @@ impl Translator<'_> {
     }
 
     /// A connected input comes before the argument.
-    fn passed(
-        &mut self,
-        head: &Head,
-        port: &Port,
-        names: &[String],
-        pads: bool,
-        call: &mut Call,
-    ) -> Worded<Option<String>> {
+    fn passed(&mut self, head: &Head, port: &Port, names: &[String], call: &mut Call) -> Worded<Option<String>> {
         let ty = port.ty.as_str();
         let arg = port.names().find_map(|name| head.args.get(name));
         if let Some(element) = element(ty).filter(|_| types::is_variadic(port) && arg.is_none()) {
@@ -145,7 +136,7 @@ impl Translator<'_> {
             for name in names.iter().filter(|name| !name.is_empty()) {
                 items.push(self.variable(name)?.convert(element)?.owned());
             }
-            return Ok(Some(format!("[{}]", items.join(", "))).filter(|_| pads || !items.is_empty()));
+            return Ok(Some(format!("[{}]", items.join(", "))).filter(|_| call.pads || !items.is_empty()));
         }
         Ok(Some(match (names.first().filter(|name| !name.is_empty()), arg) {
             (Some(name), _) => match self.variable(name)? {
@@ -156,7 +147,7 @@ impl Translator<'_> {
                 }
             },
             (None, Some(json)) => self.argument(json, ty)?,
-            (None, None) if pads && port.default.is_none() && (optional(ty).is_some() || ty == VALUE) => {
+            (None, None) if call.pads && port.default.is_none() && (optional(ty).is_some() || ty == VALUE) => {
                 Term::null().convert(ty)?.text
             }
             (None, None) => return Ok(None),
@@ -177,11 +168,11 @@ impl Translator<'_> {
         }
     }
 
-    fn written(&mut self, port: &Port, names: &[String], pads: bool, call: &mut Call) -> Worded<Option<String>> {
+    fn written(&mut self, port: &Port, names: &[String], call: &mut Call) -> Worded<Option<String>> {
         let element = element(&port.ty).filter(|_| types::is_variadic(port) && port.mode == Mode::Written);
         let key = match (names.first().filter(|name| !name.is_empty()), element) {
             (Some(name), None) => self.variable(name)?,
-            (None, None) if !pads || port.default.is_some() => return Ok(None),
+            (None, None) if !call.pads || port.default.is_some() => return Ok(None),
             _ => self.variables.spare(&port.ty, self.span)?,
         };
         let Some(element) = element else { return Ok(Some(key.text)) };

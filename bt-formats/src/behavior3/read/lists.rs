@@ -96,7 +96,8 @@ impl Translator<'_> {
             let joined = first.value()?.dot(&format!("concat({})", second.value()?.owned()), VALUE);
             return self.found(joined, &out);
         }
-        let (first, second) = (bind_list(first, "_first", bindings), bind_list(second, "_second", bindings));
+        let first = bind_list(first, "_first", bindings);
+        let second = bind_list(second, "_second", bindings);
         self.single(&format!("Concat({}, {}, => {})", first.text, second.text, out.text))
     }
 

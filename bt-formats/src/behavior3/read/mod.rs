@@ -77,7 +77,7 @@ fn translate(
         _ => None,
     });
     let (ports, inner) = match shown {
-        Some(tree) => (tree.ports.clone(), &mut tree.body),
+        Some(tree) => (tree.ports.iter().map(|(_, port)| port.clone()).collect(), &mut tree.body),
         None => (Vec::new(), &mut body),
     };
     let mut variables = Variables::new(manifest, &inner.items, &ports, &document.notes.keys);

@@ -79,12 +79,7 @@ fn enabled(root: &Element) -> impl Iterator<Item = &Element> {
 
 impl<'a> Variables<'a> {
     /// `foreign` are keys that the tree used when it was text, which are not to be declared.
-    pub fn new(
-        manifest: Option<&'a Manifest>,
-        items: &[Item],
-        ports: &[(Vec<String>, Key)],
-        foreign: &[String],
-    ) -> Self {
+    pub fn new(manifest: Option<&'a Manifest>, items: &[Item], ports: &[Key], foreign: &[String]) -> Self {
         let mut types = HashMap::new();
         let mut add = |name: &str, ty: &str, origin| {
             types.extend(identifier(name).map(|key| (key, Typed { ty: ty.into(), origin, is_exact: true })));
@@ -94,7 +89,7 @@ impl<'a> Variables<'a> {
         let globals = manifest.and_then(|manifest| manifest.globals.as_ref());
         globals.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Global));
         keys.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Blackboard));
-        ports.iter().for_each(|(_, port)| add(port.name.as_str(), UNKNOWN, Origin::Declared));
+        ports.iter().for_each(|port| add(port.name.as_str(), UNKNOWN, Origin::Declared));
         for item in items {
             if let ItemKind::Let(key) | ItemKind::Global(key) = &item.kind {
                 add(key.name.as_str(), &spacing::ty(&key.ty.0), Origin::Declared);
@@ -143,7 +138,8 @@ impl<'a> Variables<'a> {
             }
             return Ok(());
         };
-        let (held, read) = (unwrapped(&known.ty), unwrapped(wanted));
+        let held = unwrapped(&known.ty);
+        let read = unwrapped(wanted);
         let can_read = held == read
             || (read == "str" && types::is_text(held))
             || (read == VALUE && types::is_plain(held))
@@ -164,6 +160,7 @@ impl<'a> Variables<'a> {
             let first = head.input(0);
             let second = head.input(1);
             let out = head.output(0);
+            let field = head.args.get("field").and_then(|field| field.as_str());
             match node.name {
                 "Let" => link(first, Link::Same, out),
                 "Concat" => [first, second].into_iter().for_each(|part| link(part, Link::Same, out)),
@@ -173,9 +170,7 @@ impl<'a> Variables<'a> {
                     link(out, Link::List, head.output(1));
                 }
                 "Push" => link(second, Link::Container, first),
-                "GetField" => {
-                    link(first, Link::Field(head.args.get("field").and_then(|f| f.as_str()).unwrap_or("")), out)
-                }
+                "GetField" => link(first, Link::Field(field.unwrap_or("")), out),
                 _ => {}
             }
             let absent = match node.name {
@@ -245,22 +240,15 @@ impl<'a> Variables<'a> {
             let typed = self.types.get(key);
             let (mut ty, origin) = typed.map_or((VALUE, Origin::Node(*span)), |typed| (&typed.ty, typed.origin));
             let mut value = first_value(ty, self.manifest);
-            let refusal = match origin {
-                Origin::Declared | Origin::Blackboard => continue,
-                Origin::Node(_) if ty == VALUE && !knows_value => Some((
-                    "has no type".into(),
-                    "list `bt_script::behavior3::Values` under the dictionary's `includes`",
-                )),
-                Origin::Node(_) if value.is_none() => Some((
-                    format!("holds `{ty}`, which has no first value"),
-                    "make the port that writes it an `Option`",
-                )),
-                _ => None,
-            };
-            if let Some((cause, remedy)) = refusal {
-                let error = Error::new(*span, format!("the variable `{variable}` {cause}"));
-                errors.push(error.help(format!("put it on the blackboard, or {remedy}")));
-                (ty, value) = ("bool", Some("false".into()));
+            if matches!(origin, Origin::Declared | Origin::Blackboard) {
+                continue;
+            }
+            let is_untyped = ty == VALUE && !knows_value;
+            if origin != Origin::Global && (is_untyped || value.is_none()) {
+                errors.push(undeclarable(variable, ty, *span));
+                // A stand-in keeps its uses from being reported as unknown keys.
+                ty = "bool";
+                value = Some("false".into());
             }
             let tokens = |text: &str| Expr::from_text(text, *span).unwrap_or_default();
             let key = Key { name: Name::new(key, *span), ty: tokens(ty), value: value.as_deref().map(tokens) };
@@ -271,6 +259,15 @@ impl<'a> Variables<'a> {
         }
         items
     }
+}
+
+fn undeclarable(variable: &str, ty: &str, span: Span) -> Error {
+    let (cause, remedy) = match ty {
+        VALUE => ("has no type".into(), "list `bt_script::behavior3::Values` under the dictionary's `includes`"),
+        _ => (format!("holds `{ty}`, which has no first value"), "make the port that writes it an `Option`"),
+    };
+    let error = Error::new(span, format!("the variable `{variable}` {cause}"));
+    error.help(format!("put it on the blackboard, or {remedy}"))
 }
 
 fn conflict(name: &str, port: &Port, span: Span, other: &Typed, sources: &Sources) -> Error {

@@ -106,15 +106,8 @@ fn node(definition: Definition) -> Result<Node, String> {
         let ty = if arg.ty.contains("[]") { format!("[{scalar}]") } else { scalar.into() };
         let default = (arg.ty.ends_with('?') || arg.default.is_some()).then(|| "default".into());
         let doc = arg.desc.unwrap_or_default();
-        ports.push(Port {
-            id: arg.name.clone(),
-            name: arg.name,
-            aliases: Vec::new(),
-            mode: Mode::Lent,
-            ty,
-            default,
-            doc,
-        });
+        let name = arg.name;
+        ports.push(Port { id: name.clone(), name, aliases: Vec::new(), mode: Mode::Lent, ty, default, doc });
     }
     let name = definition.name.trim_start_matches("r#").to_owned();
     let doc = definition.doc.filter(|doc| !doc.is_empty()).or(definition.desc).unwrap_or_default();

@@ -74,7 +74,9 @@ fn upstream(built_in: &BuiltIn) -> Json {
         }
         arg
     });
-    (node["args"], node["input"], node["output"]) = (args.collect(), built_in.input.into(), built_in.output.into());
+    node["args"] = args.collect();
+    node["input"] = built_in.input.into();
+    node["output"] = built_in.output.into();
     node
 }
 

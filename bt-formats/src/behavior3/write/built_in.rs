@@ -4,7 +4,7 @@ use bt_lang::ast::{Arg, Flow, Node};
 use bt_lang::catalogue::{Param, ParamKind, Row};
 use bt_lang::expr::Expr;
 use bt_lang::print;
-use bt_lang::token::Kind;
+use bt_lang::token::{Kind, Token};
 use serde_json::Value as Json;
 
 use super::args::{connect, constant, match_up, variable};
@@ -90,18 +90,15 @@ fn expression(value: &Expr) -> Option<String> {
     let text =
         [".number()", ".is_truthy()", " as f64"].iter().fold(value.to_string(), |text, part| text.replace(part, ""));
     let tokens = Expr::from_text(&text, value.span())?.0;
-    let is_shared = |at: usize| match tokens[at].kind {
+    let is_at = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.is(text));
+    let is_shared = |(at, token): (usize, &Token)| match token.kind {
         Kind::Ident => {
-            let is_name = tokens[at].is_plain_name()
-                && tokens[at].text.starts_with(char::is_lowercase)
-                && !tokens[at].text.contains('#');
-            let is_called = tokens.get(at + 1).is_some_and(|next| {
-                next.is("(") || next.is("!") && tokens.get(at + 2).is_none_or(|sign| !sign.is("="))
-            });
-            (is_name && !is_called) || tokens[at].is("true") || tokens[at].is("false")
+            let is_name = token.is_plain_name() && token.text.starts_with(char::is_lowercase);
+            let is_called = is_at(at + 1, "(") || (is_at(at + 1, "!") && !is_at(at + 2, "="));
+            (is_name && !token.text.contains('#') && !is_called) || token.is("true") || token.is("false")
         }
-        Kind::Literal => tokens[at].text.parse::<f64>().is_ok(),
-        _ => "()<>=!&|+-*.".contains(&tokens[at].text),
+        Kind::Literal => token.text.parse::<f64>().is_ok(),
+        _ => "()<>=!&|+-*.".contains(&token.text),
     };
-    (0..tokens.len()).all(is_shared).then_some(text)
+    tokens.iter().enumerate().all(is_shared).then_some(text)
 }

@@ -87,11 +87,7 @@ impl Writer<'_> {
         let generics = node.path.generics.as_ref().or(path.generics.as_ref()).map(|ty| spacing::ty(&ty.0));
         let named = tree.map(|tree| print::path(&tree.path)).or(generics);
         general.args.extend(named.map(|name| (TYPE_ARG.into(), name.into())));
-        let spelling = match (tree, node.args.is_empty()) {
-            (Some(_), _) => "Subtree".into(),
-            (None, true) => print::path(&node.path),
-            (None, false) => format!("{}({})", print::path(&node.path), print::args(&node.args)),
-        };
+        let spelling = if tree.is_some() { "Subtree".into() } else { print::head(&node.path, &node.args) };
         let Head { name, args, input, output } = self.record(native, general, &spelling);
         for Arg { value, .. } in &node.args {
             self.keys.extend(value.key_positions().into_iter().map(|at| value.0[at].name().to_owned()));
@@ -129,10 +125,7 @@ impl Writer<'_> {
         let last = path.segments.last().map_or("", |name| name.as_str());
         let listed = self.manifest.and_then(|manifest| manifest.node(&path.plain_text()).or(manifest.node(last)));
         let name = editor_name(&listed.map_or_else(|| path.plain_text(), |listed| listed.name.clone()));
-        let fields = match listed {
-            Some(listed) => by_port(listed, &node.args),
-            None => by_looks(&node.args),
-        };
+        let fields = listed.map_or_else(|| by_looks(&node.args), |listed| by_port(listed, &node.args));
         let verbatim =
             || Head { args: [(VERBATIM_ARG.into(), print::args(&node.args).into())].into(), ..Head::default() };
         Head { name, ..fields.unwrap_or_else(verbatim) }
