@@ -66,7 +66,12 @@ impl<'e> Query<'e> {
     #[inline(always)]
     pub fn needs(&mut self, wake: Wake) {
         if let Self::Wake(soonest) = self {
-            soonest.0 = PackedWake::new(wake).0.min(soonest.0);
+            // Packing `wake` first and then taking the lesser costs firmware 20 bytes.
+            match wake {
+                Wake::Now => *soonest = PackedWake::NOW,
+                Wake::At(time) => soonest.0 = time.as_micros().min(soonest.0),
+                Wake::OnEvent => {}
+            }
         }
     }
 

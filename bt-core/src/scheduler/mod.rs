@@ -155,7 +155,6 @@ impl<A> Scheduler<A> {
     #[inline]
     pub fn run(&mut self, now: Timestamp, mut tick: impl FnMut(AgentId, &mut A) -> Wake) -> usize {
         self.wake_due(now);
-        let hand = self.hand;
         let mut ticked = 0;
         let falls_asleep = |entry: &mut Entry<A>| {
             ticked += 1;
@@ -163,7 +162,7 @@ impl<A> Scheduler<A> {
             entry.due != PackedWake::NOW
         };
         self.unsettled = true;
-        self.lists.sift(AWAKE, falls_asleep, |entry| hand.list_for(entry.due));
+        self.lists.sift(AWAKE, falls_asleep, |entry| self.hand.list_for(entry.due));
         self.unsettled = false;
         ticked
     }
