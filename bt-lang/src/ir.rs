@@ -6,8 +6,8 @@ use crate::ast::{Key, Name, Path};
 use crate::expr::Expr;
 use crate::token::Span;
 
-/// A checked tree.
-#[derive(Clone, Debug)]
+/// A checked tree. The default is a placeholder, without keys or nodes.
+#[derive(Clone, Debug, Default)]
 pub struct Tree {
     /// Its `let` keys.
     pub lets: Vec<Key>,
@@ -277,6 +277,11 @@ impl Op {
     /// The user's node or the tree that it names.
     pub fn path(&self) -> Option<&Path> {
         if let Self::Subtree(path) | Self::User { path, .. } = self { Some(path) } else { None }
+    }
+
+    /// The arguments of a user's node.
+    pub fn args(&self) -> &[UserArg] {
+        if let Self::User { args, .. } = self { args } else { &[] }
     }
 
     /// The keys that it makes for its child.

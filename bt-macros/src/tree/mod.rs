@@ -97,7 +97,7 @@ fn expand_tree(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &
     let message = format!("this tree has more nodes than the limit of {MAX_COMPILED_NODES} for a compiled tree");
     errors.push(Error::new(tree.lowered.root.span, message).help("move branches into trees of their own"));
     // The type is still declared, so that its uses add no errors.
-    named_type::expand(&header, &placeholder(), input, &helpers, errors)
+    named_type::expand(&header, &ir::Tree::default(), input, &helpers, errors)
 }
 
 /// The type with all its impls, but a view in place of its nodes' code, which would only slow an editor down.
@@ -106,11 +106,6 @@ fn expand_view(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &
     let mut items = editor::view(&header, input);
     items.extend(tree.helpers.iter().map(|helper| expand_view(helper, core, input, errors)));
     header.ports.iter_mut().for_each(|port| port.name.set_span(Span::call_site()));
-    let placeholder = ir::Tree { lets: editor::key_of_unknown_size().into_iter().collect(), ..placeholder() };
+    let placeholder = ir::Tree { lets: editor::key_of_unknown_size().into_iter().collect(), ..ir::Tree::default() };
     named_type::expand(&header, &placeholder, input, &items, errors)
-}
-
-/// A tree without nodes or keys.
-fn placeholder() -> ir::Tree {
-    ir::Tree { lets: Vec::new(), globals: Vec::new(), root: ir::Node::default() }
 }

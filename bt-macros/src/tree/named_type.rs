@@ -40,14 +40,8 @@ pub(super) fn expand(
         Board::Any => quote!(Tree),
         Board::Ports => quote!(PortTree),
     };
-    let info = Info {
-        name: rust::plain(&header.name),
-        aliases: &[],
-        doc: &doc,
-        kind,
-        pure: purity(unit),
-        ports: &header.ports,
-    };
+    let name = rust::plain(&header.name);
+    let info = Info { name, aliases: &[], doc: &doc, kind, pure: purity(unit), ports: &header.ports };
     let enums = analysis.regions.values().map(|region| state::declare_enum(unit, region)).collect();
     let parts = [
         enums,

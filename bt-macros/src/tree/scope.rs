@@ -2,7 +2,7 @@
 
 use bt_lang::ir::{Node, NodeId};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::header::Header;
 use super::unit::Unit;
@@ -53,17 +53,18 @@ impl<'a> Scope<'a> {
 
     /// A call of a function that has such a [`signature`](Self::signature).
     pub fn call(&self, verb: &str, id: NodeId, first: &TokenStream) -> TokenStream {
-        let name = format_ident!("{verb}{id}");
-        let args = self.args();
-        let probe = self.unit.probe();
-        quote!(Self::#name(#first, #args #probe))
+        self.call_with(verb, id, first, &self.unit.probe().into_token_stream())
     }
 
     /// As [`Self::call`], but observers hear nothing of it.
     pub fn call_unobserved(&self, verb: &str, id: NodeId, first: &TokenStream) -> TokenStream {
+        let probe = self.unit.probe();
+        self.call_with(verb, id, first, &quote!(&mut #probe.unobserved()))
+    }
+
+    fn call_with(&self, verb: &str, id: NodeId, first: &TokenStream, probe: &TokenStream) -> TokenStream {
         let name = format_ident!("{verb}{id}");
         let args = self.args();
-        let probe = self.unit.probe();
-        quote!(Self::#name(#first, #args &mut #probe.unobserved()))
+        quote!(Self::#name(#first, #args #probe))
     }
 }

@@ -1,6 +1,6 @@
 //! Matches arguments to ports, and plans how each reaches its node.
 
-use bt_lang::ir::{self, Node, UserArg};
+use bt_lang::ir::{Node, UserArg};
 use bt_lang::manifest::{self, Mode, Port};
 use bt_lang::{Error, did_you_mean};
 
@@ -10,10 +10,6 @@ use crate::expr::code::{Code, Root, Step};
 use crate::limits::MAX_BORROWED_PORTS;
 use crate::program::{Arg, QUICK_PORTS, Source, Staging, UserNode};
 use crate::types::ty::Ty;
-
-pub(super) fn written_args(node: &Node) -> &[UserArg] {
-    if let ir::Op::User { args, .. } = &node.op { args } else { &[] }
-}
 
 fn usage(node: &str, ports: &[Port]) -> String {
     format!("it is written `{}`", manifest::usage(node, ports))
@@ -65,7 +61,7 @@ impl Linker<'_> {
         let mut filled = vec![None; ports.len()];
         let mut sound = true;
         self.tokens += ports.len();
-        for arg in written_args(node) {
+        for arg in node.op.args() {
             match self.errors.keep(find_port(&node.name, ports, &filled, arg)) {
                 Some(index) => filled[index] = Some(arg),
                 None => sound = false,

@@ -11,7 +11,6 @@ use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 
 use super::Linker;
 use super::frame::Frame;
-use super::ports::written_args;
 use crate::expr::code::Code;
 use crate::program::{Node, Op, Staging, TreeUse};
 use crate::types::registry::Knowledge;
@@ -52,7 +51,7 @@ impl<'a> Linker<'a> {
         };
         if own.is_none() && listed.is_none() {
             // The arguments may have mistakes of their own.
-            for arg in written_args(node) {
+            for arg in node.op.args() {
                 self.code(frame, |check| check.operand(&arg.value, Some(&Ty::Unknown)));
             }
         }

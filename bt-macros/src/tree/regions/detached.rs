@@ -16,7 +16,7 @@ fn key_names(unit: &Unit<'_>, node: &Node) -> Vec<Ident> {
     (0..node.op.bindings().len()).map(|index| unit.bound_key(node.id, index)).collect()
 }
 
-pub(in crate::tree) fn has_listeners(unit: &Unit<'_>) -> bool {
+pub fn has_listeners(unit: &Unit<'_>) -> bool {
     unit.analysis.specs.values().flat_map(|spec| &spec.slots).any(|slot| slot.kind == Kind::Subscription)
 }
 

@@ -11,7 +11,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::blocks::{Blocks, Label};
-use super::status;
+use super::{Code, query, status};
 use crate::tree::analysis::{Field, Region, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -73,12 +73,7 @@ pub(super) fn counter(node: NodeId, name: &str) -> Ident {
     format_ident!("{name}{node}")
 }
 
-pub(super) fn tick_and_halt(
-    scope: &Scope<'_>,
-    out: &mut Output,
-    root: &Node,
-    region: &Region,
-) -> (TokenStream, TokenStream) {
+pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> Code {
     let mut flat = Flat {
         unit: scope.unit,
         scope,
@@ -106,7 +101,7 @@ pub(super) fn tick_and_halt(
     let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
     let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
     let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
-    (quote!(#locals #tick), halt)
+    Code { tick: quote!(#locals #tick), halt, query: query::body(scope, out, root, region) }
 }
 
 impl<'a> Flat<'a> {

@@ -63,11 +63,8 @@ fn inline_halts() -> Option<TokenStream> {
 /// Emits the functions of the region at `root`, and of those below it.
 pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
     let region = &scope.unit.analysis.regions[&root.id];
-    let (tick, halt) = match region.shape {
-        Shape::Flat => flat::tick_and_halt(scope, out, root, region),
-        Shape::Choosing | Shape::Holding | Shape::Tagless => supervisors::tick_and_halt(scope, out, root, region),
-    };
-    let code = Code { tick, halt, query: query::body(scope, out, root, region) };
+    let own_code = if region.shape == Shape::Flat { flat::code } else { supervisors::code };
+    let code = own_code(scope, out, root, region);
     let Code { tick, halt, query } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
     let ty = state::ty(scope.unit, root.id);
     let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty));

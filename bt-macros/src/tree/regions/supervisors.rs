@@ -6,7 +6,7 @@ use bt_lang::ir::{Node, Op, Operand};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{FAILURE, RUNNING, SUCCESS, emit, one_tick};
+use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, query};
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -40,12 +40,7 @@ impl From<TokenStream> for Rule {
     }
 }
 
-pub(super) fn tick_and_halt(
-    scope: &Scope<'_>,
-    out: &mut Output,
-    node: &Node,
-    region: &Region,
-) -> (TokenStream, TokenStream) {
+pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Region) -> Code {
     let unit = scope.unit;
     let mut supervisor = Supervisor { unit, scope, out, node, variants: &region.variants };
     let Rule { tick, leaves_children, on_halt, on_stop } = supervisor.rule();
@@ -70,7 +65,7 @@ pub(super) fn tick_and_halt(
         true => quote!(let __was_idle = #is_idle; #halt_children if !__was_idle { #halted }),
         false => quote!(if !#is_idle { #halt_children #on_halt #on_stop #clear #halted }),
     };
-    (tick, halt)
+    Code { tick, halt, query: query::body(scope, out, node, region) }
 }
 
 impl Supervisor<'_> {

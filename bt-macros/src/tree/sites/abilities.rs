@@ -57,7 +57,7 @@ fn stand_in(
 }
 
 /// Declares the function of each ability that some node's spec needs.
-pub(in crate::tree) fn declare_abilities(unit: &Unit<'_>, out: &mut Output) {
+pub fn declare_abilities(unit: &Unit<'_>, out: &mut Output) {
     for node in unit.nodes.values() {
         // What the node always needs comes first.
         for need in unit.spec(node).needs.iter().rev() {
@@ -95,19 +95,19 @@ fn declare_ability(unit: &Unit<'_>, out: &mut Output, node: &Node, ability: Abil
 }
 
 /// An expression: the time.
-pub(in crate::tree) fn now(unit: &Unit<'_>) -> TokenStream {
+pub fn now(unit: &Unit<'_>) -> TokenStream {
     let cx = unit.local("__cx");
     quote!(Self::now(#cx))
 }
 
 /// An expression: 32 random bits.
-pub(in crate::tree) fn random_bits(unit: &Unit<'_>) -> TokenStream {
+pub fn random_bits(unit: &Unit<'_>) -> TokenStream {
     let cx = unit.local("__cx");
     quote!(Self::random_bits(#cx))
 }
 
 /// An expression that logs the arguments of `format_args!`.
-pub(in crate::tree) fn log(unit: &Unit<'_>, level: &TokenStream, message: &TokenStream) -> TokenStream {
+pub fn log(unit: &Unit<'_>, level: &TokenStream, message: &TokenStream) -> TokenStream {
     let cx = unit.local("__cx");
     quote!(Self::log(#cx, __core::Level::#level, ::core::format_args!(#message)))
 }

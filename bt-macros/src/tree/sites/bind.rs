@@ -72,20 +72,15 @@ impl Access<'_> {
         if !self.out.helpers.insert(Helper::Trait(name.to_string())) {
             return name;
         }
-        let (verb, given, note) = match arg.written {
-            true => ("writes", "the key holds", "a written key has exactly its port's type"),
-            false => (
-                "takes",
-                "is given",
-                "if the key is an `Option`, unwrap it around the node: `With(let value: {T} = key?)< .. >`",
-            ),
-        };
+        let unwrap = "if the key is an `Option`, unwrap it around the node: `With(let value: {T} = key?)< .. >`";
+        let (verb, given) = if arg.written { ("writes", "the key holds") } else { ("takes", "is given") };
+        let note = if arg.written { "a written key has exactly its port's type" } else { unwrap };
         let message = if underlined {
             format!("this port {verb} `{{T}}`, but {given} `{{Self}}`")
         } else {
-            let prefix = self.unit.input.prefix(arg.value.expr.span());
-            let [prefix, node, value] =
-                [&prefix, &node.name, &arg.value.expr.to_string()].map(|text| literal_braces(text));
+            let prefix = literal_braces(&self.unit.input.prefix(arg.value.expr.span()));
+            let node = literal_braces(&node.name);
+            let value = literal_braces(&arg.value.expr.to_string());
             format!("{prefix}this port of `{node}` {verb} `{{T}}`, but `{value}` is `{{Self}}`")
         };
         self.out.items.extend(quote! {

@@ -13,13 +13,13 @@ use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 
 /// An expression that runs a constant or a data node, and says whether it succeeded.
-pub(in crate::tree) fn instant(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
+pub fn instant(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     let Op::Data(data) = &node.op else { return holds(scope, node) };
     Site::new("data", quote!(::core::primitive::bool)).emit(scope, out, node, |access| access.data(node, data))
 }
 
 /// An expression that tests a condition whose site is there already. Any other leaf of the user's holds untested.
-pub(in crate::tree) fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
+pub fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
     if let Op::Const(outcome) = node.op {
         return (outcome == Outcome::Success).into_token_stream();
     }

@@ -41,12 +41,7 @@ struct Named {
 }
 
 /// Names the type of every user's node in `root`.
-pub(in crate::tree) fn declare_leaves(
-    header: &Header<'_>,
-    input: &Input,
-    root: &Node,
-    out: &mut Output,
-) -> BTreeMap<NodeId, LeafType> {
+pub fn declare_leaves(header: &Header<'_>, input: &Input, root: &Node, out: &mut Output) -> BTreeMap<NodeId, LeafType> {
     let mut leaves = BTreeMap::new();
     let mut paths: HashMap<_, Named> = HashMap::new();
     for node in root.walk() {
@@ -107,7 +102,7 @@ fn name_type(header: &Header<'_>, input: &Input, out: &mut Output, node: &Node, 
 
 /// An alias that depends on const checks of the arguments. If one fails, rustc says no more of this node.
 fn checked_type(input: &Input, out: &mut Output, node: &Node, path: &Path, named: &Named) -> TokenStream {
-    let args: &[UserArg] = if let Op::User { args, .. } = &node.op { args } else { &[] };
+    let args = node.op.args();
     let Named { ty, info, .. } = named;
     let table = format_ident!("__ARGS{}", node.id);
     let rows = args.iter().map(|UserArg { port, written, value }| {

@@ -20,12 +20,10 @@ fn key_trait(unit: &Unit<'_>, out: &mut Output, name: &str, place: Place, global
     let which = if global { "global " } else { "" };
     let message = format!("{prefix}the {which}blackboard `{{Self}}` has no key `{name}`");
     let label = format!("`{{Self}}` has no key `{name}`");
-    let note = match unit.header.bound_names.contains(name) {
-        true => format!("`{name}` exists only inside the `With` that declares it"),
-        false => format!(
-            "correct `{name}` in the tree, or make it a field of `{{Self}}`, which needs `#[derive(Blackboard)]`"
-        ),
-    };
+    let elsewhere = format!("`{name}` exists only inside the `With` that declares it");
+    let fix =
+        format!("correct `{name}` in the tree, or make it a field of `{{Self}}`, which needs `#[derive(Blackboard)]`");
+    let note = if unit.header.bound_names.contains(name) { elsewhere } else { fix };
     let hash = rust::key_hash(name);
     let take =
         quote!(fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a);
@@ -75,9 +73,8 @@ pub(super) fn global(unit: &Unit<'_>, out: &mut Output, key: &Key) -> TokenStrea
                 out.bounds.add(quote_spanned!(span=> #board_ty: #has));
                 out.bounds.add(quote_spanned!(span=> <#board_ty as #has>::Type: #exactly + 'static));
             }
-            let key =
-                quote_spanned!(span=> <#board_ty as #has>::take(&mut __bt::keys::Split::split(#board)).into_mut());
-            quote_spanned!(span=> <_ as #exactly>::exactly_mut(#key))
+            let slots = quote_spanned!(span=> &mut __bt::keys::Split::split(#board));
+            quote_spanned!(span=> <_ as #exactly>::exactly_mut(<#board_ty as #has>::take(#slots).into_mut()))
         };
         let args = unit.header.generics.split_for_impl().1;
         let context = &unit.header.context_ty;

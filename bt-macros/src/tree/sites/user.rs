@@ -62,7 +62,7 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
 }
 
 /// Declares the function that [`drive`] calls.
-pub(in crate::tree) fn leaf(scope: &Scope<'_>, out: &mut Output, node: &Node) {
+pub fn leaf(scope: &Scope<'_>, out: &mut Output, node: &Node) {
     let id = node.id;
     let leaf = scope.unit.leaf(id);
     let hook = call_hook(scope, out, node);
@@ -76,12 +76,12 @@ pub(in crate::tree) fn leaf(scope: &Scope<'_>, out: &mut Output, node: &Node) {
 }
 
 /// An expression that takes a leaf through a `Phase`.
-pub(in crate::tree) fn drive(scope: &Scope<'_>, node: &Node, phase: &TokenStream) -> TokenStream {
+pub fn drive(scope: &Scope<'_>, node: &Node, phase: &TokenStream) -> TokenStream {
     scope.call("leaf", node.id, &quote!(__bt::leaf::Phase::#phase))
 }
 
 /// Declares the function `hook` of a decorator or composite, which makes one `Call` on its state.
-pub(in crate::tree) fn control(scope: &Scope<'_>, out: &mut Output, node: &Node) {
+pub fn control(scope: &Scope<'_>, out: &mut Output, node: &Node) {
     let leaf = scope.unit.leaf(node.id);
     let hook = call_hook(scope, out, node);
     let call = scope.unit.local("__call");

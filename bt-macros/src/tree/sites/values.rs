@@ -12,7 +12,7 @@ use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 
 /// The calls that `ForEach` and `Filter` make.
-pub(in crate::tree) struct EachSites {
+pub struct EachSites {
     /// Empties `kept`, and gives the list's length.
     pub begin: TokenStream,
     /// Writes the element at `__index` to the item key, and says whether there is one.
@@ -22,13 +22,7 @@ pub(in crate::tree) struct EachSites {
 }
 
 /// An expression: a duration in microseconds.
-pub(in crate::tree) fn micros(
-    scope: &Scope<'_>,
-    out: &mut Output,
-    node: &Node,
-    name: &str,
-    duration: &Operand,
-) -> TokenStream {
+pub fn micros(scope: &Scope<'_>, out: &mut Output, node: &Node, name: &str, duration: &Operand) -> TokenStream {
     if let Some(Literal::Duration(micros)) = duration.expr.literal() {
         return quote!(#micros);
     }
@@ -37,30 +31,19 @@ pub(in crate::tree) fn micros(
 }
 
 /// An expression: a count as a `u32`.
-pub(in crate::tree) fn count(scope: &Scope<'_>, out: &mut Output, node: &Node, count: &Operand) -> TokenStream {
+pub fn count(scope: &Scope<'_>, out: &mut Output, node: &Node, count: &Operand) -> TokenStream {
     let site = Site::new("count", quote!(::core::primitive::u32));
     site.emit(scope, out, node, |access| access.convert(count, &quote!(Integer), &quote!(count)))
 }
 
 /// An expression: any number as an `f64`.
-pub(in crate::tree) fn number(
-    scope: &Scope<'_>,
-    out: &mut Output,
-    node: &Node,
-    name: &str,
-    number: &Operand,
-) -> TokenStream {
+pub fn number(scope: &Scope<'_>, out: &mut Output, node: &Node, name: &str, number: &Operand) -> TokenStream {
     let site = Site::new(name, quote!(::core::primitive::f64));
     site.emit(scope, out, node, |access| access.convert(number, &quote!(Number), &quote!(float)))
 }
 
 /// An expression: the child that `RandomChoice` picks, as an `Option`.
-pub(in crate::tree) fn pick(
-    scope: &Scope<'_>,
-    out: &mut Output,
-    node: &Node,
-    weights: Option<&Operand>,
-) -> TokenStream {
+pub fn pick(scope: &Scope<'_>, out: &mut Output, node: &Node, weights: Option<&Operand>) -> TokenStream {
     let bits = super::random_bits(scope.unit);
     let count = node.children.len();
     let Some(weights) = weights else { return quote!(__bt::random::index(#count, || #bits)) };
@@ -80,7 +63,7 @@ pub(in crate::tree) fn pick(
 }
 
 /// Statements that put each key that `node` binds in its variable, or else `fail`.
-pub(in crate::tree) fn bind_keys(scope: &Scope<'_>, out: &mut Output, node: &Node, fail: &TokenStream) -> TokenStream {
+pub fn bind_keys(scope: &Scope<'_>, out: &mut Output, node: &Node, fail: &TokenStream) -> TokenStream {
     let bind = |index| {
         let name = scope.unit.bound_key(node.id, index);
         let value = binding(scope, out, node, index);
@@ -126,7 +109,7 @@ fn hearing() -> Site<'static> {
 }
 
 /// An expression: whether `__query` sends an `event`, which is then written to its key.
-pub(in crate::tree) fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) -> TokenStream {
+pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) -> TokenStream {
     if let Some(name) = event.ty.text() {
         return hears_named(scope, out, node, &name, None, &[]);
     }
@@ -152,7 +135,7 @@ pub(in crate::tree) fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, e
 }
 
 /// An expression: whether `__query` is the event `name` for `target`, whose parts are then written to `keys`.
-pub(in crate::tree) fn hears_named(
+pub fn hears_named(
     scope: &Scope<'_>,
     out: &mut Output,
     node: &Node,
@@ -189,7 +172,7 @@ pub(in crate::tree) fn hears_named(
     })
 }
 
-pub(in crate::tree) fn each(
+pub fn each(
     scope: &Scope<'_>,
     out: &mut Output,
     node: &Node,
