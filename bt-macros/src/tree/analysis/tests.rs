@@ -27,7 +27,7 @@ fn plan(text: &str) -> Vec<String> {
 #[test]
 fn a_flat_region_has_a_variant_for_each_wait_with_its_ancestors_counters() {
     let expected =
-        "0 Flat Repeat_2[left2: Count(3)] Delay_3[left2: Count(3), deadline] A_4[left2: Count(3), NodeType(4)]";
+        "0 Flat Repeat_2[left2: Count(3)] Delay_3[left2: Count(3), deadline] A_4[left2: Count(3), Leaf(4)]";
     assert_eq!(plan("Sequence[Check(ok), Repeat(3)< Delay(1s)< A > >]"), [expected]);
 }
 
