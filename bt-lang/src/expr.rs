@@ -90,6 +90,19 @@ impl Expr {
         is_lone_name(&self.0, 0)
     }
 
+    /// Whether it has an `unwrap`, an `expect`, an index, or a division by anything but a literal.
+    pub fn may_panic(&self) -> bool {
+        self.0.windows(2).any(|pair| match pair[1].text.as_str() {
+            _ if pair[0].is("/") || pair[0].is("%") => pair[1].kind != Kind::Literal,
+            "unwrap" | "expect" => pair[0].is("."),
+            // After an operator or a keyword, a bracket opens an array. A literal is a tuple's field.
+            "[" => {
+                matches!(pair[0].kind, Kind::Ident | Kind::Close | Kind::Literal) && !token::is_keyword(&pair[0].text)
+            }
+            _ => false,
+        })
+    }
+
     /// Splits `map[key]` into the map and the key.
     pub fn split_index(&self) -> Option<(Expr, Expr)> {
         let starts =

@@ -32,3 +32,6 @@ pub(crate) const MAX_STEPS: i64 = 1_000_000;
 
 /// Bytes of distinct text, in the whole process, that scripts have given to `&'static str` ports.
 pub(crate) const MAX_STATIC_TEXT: usize = 1 << 20;
+
+/// Steps that each clean-up of a `Finally` may take, whatever the others have used.
+pub(crate) const MIN_CLEANUP_STEPS: i64 = 1_000;

@@ -70,6 +70,14 @@ pub enum Call<'a, 'e> {
     },
 }
 
+impl Call<'_, '_> {
+    /// Whether it must be made even if an argument can no longer be evaluated.
+    #[inline(always)]
+    pub fn takes_kept_values(&self) -> bool {
+        matches!(self, Self::Halt | Self::Stop | Self::Query(_))
+    }
+}
+
 /// What a hook that decides nothing answers.
 pub const DONE: Step = Step::Return(Status::Success);
 
@@ -128,6 +136,12 @@ pub trait NodeType {
     fn state() -> Self::State;
 
     fn ports<'a>() -> Self::Ports<'a>;
+
+    /// Whether it is a tree in which nothing runs.
+    #[inline(always)]
+    fn is_idle(_: &Self::State) -> bool {
+        false
+    }
 
     /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.
     #[inline(always)]
@@ -202,12 +216,13 @@ impl<L: Duplicate> RunningLeaf<L> {
 
 /// What a tree wants of a leaf.
 pub enum Phase<'a, 'e, L: NodeType> {
-    /// Start a run, and put it here if it goes on.
+    /// Start a run, and put it here if it goes on. A tree is put here before its first tick, and the answer is not `Running`.
     Enter(&'a mut Option<RunningLeaf<L>>),
     /// Start a run, and put it here before its first tick. A condition is ticked at once instead.
     Prepare(&'a mut Option<RunningLeaf<L>>),
-    Resume(&'a mut RunningLeaf<L>),
-    Halt(&'a mut RunningLeaf<L>),
+    /// This and `Halt` take the flag of an [`Ending`](super::unwinding::Ending).
+    Resume(&'a mut RunningLeaf<L>, &'a mut bool),
+    Halt(&'a mut RunningLeaf<L>, &'a mut bool),
     Query(&'a mut RunningLeaf<L>, &'a mut Query<'e>),
     /// Answer an `aki::` composite whether it could run.
     Precheck,
@@ -226,28 +241,34 @@ pub fn drive<L: NodeType, P: Probe>(
     match phase {
         Phase::Enter(slot) => {
             let mut state = start::<L, P>(id, probe, hook);
-            let status = tick::<L, P>(&mut state, id, probe, hook);
-            if let (Status::Running, Some(waits)) = (status, L::Waits::EVIDENCE) {
+            let status =
+                if L::IS_TREE { Status::Success } else { tick::<L, P>(&mut state, &mut false, id, probe, hook) };
+            if let (true, Some(waits)) = (L::IS_TREE || status == Status::Running, L::Waits::EVIDENCE) {
                 *slot = Some(RunningLeaf { state, waits });
             }
             status
         }
         Phase::Prepare(slot) => {
             let mut state = start::<L, P>(id, probe, hook);
-            let Some(waits) = L::Waits::EVIDENCE else { return tick::<L, P>(&mut state, id, probe, hook) };
+            let Some(waits) = L::Waits::EVIDENCE else { return tick::<L, P>(&mut state, &mut false, id, probe, hook) };
             *slot = Some(RunningLeaf { state, waits });
             Status::Running
         }
-        Phase::Resume(running) => {
+        Phase::Resume(running, is_ending) => {
             running.waits.rely();
-            tick::<L, P>(&mut running.state, id, probe, hook)
+            tick::<L, P>(&mut running.state, is_ending, id, probe, hook)
         }
-        Phase::Halt(running) => {
+        Phase::Halt(running, is_ending) => {
             running.waits.rely();
-            inside::<L, P>(Call::Halt, &mut running.state, id, probe, hook);
+            // A tree looks after its own actions. It is idle here only if its arguments panicked on entry.
+            *is_ending = !L::IS_TREE;
+            if !L::is_idle(&running.state) {
+                inside::<L, P>(Call::Halt, &mut running.state, id, probe, hook);
+            }
             if has_hooks::<L>() {
                 hook(Call::Stop, &mut running.state, probe);
             }
+            *is_ending = false;
             probe.halt(id);
             Status::Failure
         }
@@ -258,7 +279,7 @@ pub fn drive<L: NodeType, P: Probe>(
             }
             Status::Running
         }
-        Phase::Precheck if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), id, probe, hook),
+        Phase::Precheck if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), &mut false, id, probe, hook),
         Phase::Precheck => Status::Success,
     }
 }
@@ -287,6 +308,7 @@ fn start<L: NodeType, P: Probe>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn tick<L: NodeType, P: Probe>(
     state: &mut L::State,
+    is_ending: &mut bool,
     id: u32,
     probe: &mut P,
     hook: &mut impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
@@ -294,7 +316,9 @@ fn tick<L: NodeType, P: Probe>(
     let Step::Return(status) = inside::<L, P>(Call::Tick, state, id, probe, hook) else { return Status::Failure };
     if status != Status::Running {
         if has_hooks::<L>() {
+            *is_ending = true;
             hook(Call::Stop, state, probe);
+            *is_ending = false;
         }
         probe.result(id, status);
     }

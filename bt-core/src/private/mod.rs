@@ -5,6 +5,7 @@ pub mod command;
 pub mod compiled;
 pub mod data;
 pub mod detached;
+pub mod kept;
 pub mod keys;
 pub mod leaf;
 pub mod math;
@@ -17,6 +18,7 @@ pub mod random;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 pub mod text;
+pub mod unwinding;
 
 pub use crate::packed_wake::PackedWake;
 pub use bt_macros::compile;

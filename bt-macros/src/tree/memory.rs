@@ -6,6 +6,7 @@ use bt_lang::spec::{Kind, Life, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::sites::{self, Kept};
 use super::state::plain_slot;
 use super::unit::Unit;
 use crate::{generics, rust};
@@ -72,6 +73,17 @@ fn slot_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
     unit.spec(node).slots_of(Life::Kept).map(move |slot| slot_field(unit, node, slot))
 }
 
+/// The last good values of `node`'s arguments. They are no slots: a snapshot leaves them out.
+fn kept_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
+    let all = (0..node.op.args().len()).filter_map(|index| sites::kept(unit, node, index));
+    all.map(|Kept { field: name, keep }| Field {
+        ty: quote!(#keep::Slot),
+        first_value: quote!(#keep::EMPTY),
+        cloned: quote!(__from.#name),
+        name,
+    })
+}
+
 fn key_field(unit: &Unit<'_>, key: &Key) -> Option<Field> {
     let name = unit.input.name(&key.name);
     let ty = unit.input.rust(&key.ty);
@@ -89,7 +101,8 @@ pub(super) fn forget_below(unit: &Unit<'_>, node: &Node) -> TokenStream {
 /// `__Memory`'s fields between braces, each with one `part` of it.
 fn listed(unit: &Unit<'_>, part: fn(Field) -> TokenStream, marker: &TokenStream) -> TokenStream {
     let keys = own_keys(unit).filter_map(|key| key_field(unit, key));
-    let fields = keys.chain(unit.nodes.values().flat_map(|node| slot_fields(unit, node)));
+    let fields =
+        keys.chain(unit.nodes.values().flat_map(|node| slot_fields(unit, node).chain(kept_fields(unit, node))));
     let (names, parts): (Vec<_>, Vec<_>) = fields.map(|field| (field.name.clone(), part(field))).unzip();
     let marker = unit.header.is_generic().then(|| quote!(__marker: #marker));
     quote!({ #(#names: #parts,)* #marker })

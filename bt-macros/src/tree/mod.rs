@@ -35,6 +35,7 @@ use crate::input::{Input, NOWHERE};
 use header::Header;
 
 /// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
+/// Those do not unwind, so compact code takes no care over a caught panic.
 const COMPACT: bool = cfg!(feature = "compact");
 
 /// rustc needs about a minute to check this many leaves and composites. A script may have more.

@@ -96,6 +96,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
     let (port_items, port_impls) = ports::expand(ports, ty, generics);
     let state = state::ty(unit, 0);
     let idle = state::idle(unit, 0);
+    let is_idle = state::is_idle(unit, 0, &quote!(__state));
     let first_memory = memory::first_value(unit);
     let readers = unit.analysis.regions.values().map(|region| outline::waiting(unit, region));
     let outline = outline::outline(unit);
@@ -117,6 +118,9 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 
             #[inline(always)]
             fn state() -> Self::State { #idle }
+
+            #[inline(always)]
+            fn is_idle(__state: &Self::State) -> ::core::primitive::bool { #is_idle }
 
             #[inline]
             fn waiting(__state: &Self::State, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) {

@@ -39,7 +39,10 @@ impl Linker<'_> {
             ir::Op::ReactiveParallel => Op::ReactiveParallel,
             &ir::Op::Rotate { rewind_on_halt } => Op::Rotate { rewind_on_halt },
             ir::Op::RandomChoice { weights } => Op::RandomChoice(self.weights(weights.as_ref(), frame)),
-            ir::Op::Finally => Op::Finally,
+            ir::Op::Finally => {
+                self.layout.cleanups += 1;
+                Op::Finally
+            }
             ir::Op::Map { success, failure } => Op::Map { success: status(*success), failure: status(*failure) },
             ir::Op::Loop(ir::Loop { until, limit, pace }) => Op::Loop {
                 until: until.map(|(last, result)| (status(last), status(result))),

@@ -45,6 +45,8 @@ pub(crate) struct Layout {
     /// By node id.
     pub outline: Vec<Entry>,
     pub words: usize,
+    /// How many `Finally` nodes there are.
+    pub cleanups: i64,
     /// For each use of a listed node, which it is.
     pub stores: Vec<(usize, NodeCode)>,
     /// The type of each of the agent's own cells.

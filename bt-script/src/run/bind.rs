@@ -56,9 +56,12 @@ impl<B: Keys> Binder<'_, B> {
         } else if L::PortList::BORROWS {
             L::PortList::borrow(&mut ports, node, &mut take_loans(node, board, cells))?;
         }
-        let step = L::call(call, ports, store.state.get_or_insert_with(L::state), &mut store.memory, cx, &mut ());
-        if stops {
-            store.state = None;
+        // The state is out of the store during these hooks, so that a halt after a panic does not call them again.
+        let mut ending = if ends && (stops || !L::IS_TREE) { store.state.take() } else { None };
+        let state = ending.as_mut().unwrap_or_else(|| store.state.get_or_insert_with(L::state));
+        let step = L::call(call, ports, state, &mut store.memory, cx, &mut ());
+        if ending.is_some() && !stops {
+            store.state = ending;
         }
         Some(step)
     }

@@ -9,7 +9,7 @@ use bt_lang::ir::Pace;
 use super::Runner;
 use crate::expr::code::Code;
 use crate::fault::{Done, Trap};
-use crate::limits::MAX_STEPS;
+use crate::limits::{MAX_STEPS, MIN_CLEANUP_STEPS};
 use crate::program::{Binding, Each, Node};
 
 impl Runner<'_> {
@@ -221,11 +221,18 @@ impl Runner<'_> {
         status
     }
 
-    /// Clean-up has steps of its own, so that it still runs when the tick's have run out.
+    /// Clean-ups share a reserve of steps, so that they still run when the tick's have run out. In case one uses that
+    /// up, each also has its own part of a second reserve.
     pub(super) fn clean_up(&mut self, finally: &Node) {
-        let floor = std::mem::replace(&mut self.floor, -MAX_STEPS);
+        // The cursor says that the clean-up has begun, so that a halt after a panic in it does not begin it again.
+        if std::mem::replace(&mut self.words[finally.at], 2) == 2 {
+            return;
+        }
+        let own_part = (MAX_STEPS / self.program.layout.cleanups).max(MIN_CLEANUP_STEPS);
+        let outer_floor = self.floor;
+        self.floor = (self.steps.get() - own_part).min(-MAX_STEPS);
         self.one_tick(&finally.children[1]);
-        self.floor = floor;
+        self.floor = outer_floor;
     }
 
     pub(super) fn one_tick(&mut self, child: &Node) {

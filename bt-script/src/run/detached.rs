@@ -106,6 +106,8 @@ impl Runner<'_> {
             self.serve(root, routes, &mut Query::own(INTERRUPTED));
         }
         self.halt(root);
+        // These run only within a call, unless a panic has ended that.
+        follow(root, routes).for_each(|(node, _)| self.halt_children(node));
     }
 
     pub(super) fn query_root(&mut self, root: &Node, routes: &[Route], query: &mut Query<'_>) {

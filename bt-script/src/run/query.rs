@@ -37,7 +37,7 @@ impl Runner<'_> {
                 self.hook(node, leaf, Call::Query(query))?;
             }
             Op::Tree(tree) => {
-                return self.staged(node, &tree.staging, false, |runner| {
+                return self.staged(node, &tree.staging, true, |runner| {
                     runner.query_root(&node.children[0], &tree.detached, query)
                 });
             }

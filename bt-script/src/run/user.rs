@@ -20,29 +20,28 @@ impl Runner<'_> {
 
     #[inline(never)]
     fn staged_hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
-        let ends = matches!(call, Call::Halt | Call::Stop);
-        self.staged(node, &user.staging, ends, |runner| {
+        self.staged(node, &user.staging, call.takes_kept_values(), |runner| {
             runner.host.call(call, user, runner.stores, runner.cells).ok_or_else(|| Trap::mistyped(node.span))
         })?
     }
 
     /// Runs `work` between setting the staged arguments and storing the written ones back.
     ///
-    /// If the work `ends` a run it must happen, so an argument that faults keeps its last value.
+    /// Work that ends or queries a run must happen, so it `takes_kept` values for the arguments that fault.
     pub(super) fn staged<T>(
         &mut self,
         node: &Node,
         staging: &Staging,
-        ends: bool,
+        takes_kept: bool,
         work: impl FnOnce(&mut Self) -> T,
     ) -> Done<T> {
         let mut env = self.env();
         for (cell, value) in &staging.inputs {
-            env.set_cell(*cell, value).or_else(|trap| if ends { Ok(()) } else { Err(trap) })?;
+            env.set_cell(*cell, value).or_else(|trap| if takes_kept { Ok(()) } else { Err(trap) })?;
         }
         let result = work(self);
         for (key, cell) in &staging.outputs {
-            if let (Err(trap), false) = (self.env().assign(key, cell), ends) {
+            if let (Err(trap), false) = (self.env().assign(key, cell), takes_kept) {
                 self.report_fault(node, trap);
             }
         }

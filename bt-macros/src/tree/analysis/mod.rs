@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use bt_lang::ir::{Node, NodeId, Op};
 use bt_lang::spec::{self, ChildUse, Kind, Life, Slot, Spec};
 
+use super::COMPACT;
+
 /// The plan of one tree. It holds none of the compiler's tokens.
 pub(super) struct Analysis {
     /// The tree, with the children of wide chains put in groups.
@@ -154,6 +156,10 @@ impl Planner<'_> {
         // Labelled blocks jump only forwards, so even a loop that never waits needs a state between its rounds.
         if spec.waits_by_itself() || spec.loops {
             add_variant([counters.clone(), own].concat());
+        }
+        // A cleanup is owed even if the body panics, so the body's state is stored before it starts.
+        if !COMPACT && spec.children.iter().any(|used| matches!(used, ChildUse::OneTick(_))) {
+            self.splits.extend(node.parts().map(|part| part.id));
         }
         for (part, &used) in node.parts().zip(&spec.children) {
             if used == ChildUse::Resumed { self.flat(part, counters.clone(), region) } else { self.region(part) }

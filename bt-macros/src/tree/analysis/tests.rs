@@ -26,8 +26,7 @@ fn plan(text: &str) -> Vec<String> {
 
 #[test]
 fn a_flat_region_has_a_variant_for_each_wait_with_its_ancestors_counters() {
-    let expected =
-        "0 Flat Repeat_2[left2: Count(3)] Delay_3[left2: Count(3), deadline] A_4[left2: Count(3), Leaf(4)]";
+    let expected = "0 Flat Repeat_2[left2: Count(3)] Delay_3[left2: Count(3), deadline] A_4[left2: Count(3), Leaf(4)]";
     assert_eq!(plan("Sequence[Check(ok), Repeat(3)< Delay(1s)< A > >]"), [expected]);
 }
 
@@ -40,7 +39,7 @@ fn only_a_supervisor_with_keys_or_alternatives_has_a_tag() {
 
 #[test]
 fn a_child_that_gets_one_tick_is_a_region_that_nothing_stores() {
-    assert_eq!(plan("Finally[A, B]"), ["0 Flat A_1[Leaf(1)]", "2 Flat B_2[Leaf(2)]"]);
+    assert_eq!(plan("Listen::<u8>< A >"), ["0 Flat Listen_0[]", "1 Flat A_1[Leaf(1)]"]);
     assert_eq!(plan("ReactiveSwitch[Case[A, B]]")[0], "0 Choosing Child0[Child(0, 3)]");
 }
 

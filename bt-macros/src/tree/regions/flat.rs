@@ -101,7 +101,14 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
     let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
     let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
     let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
-    Code { tick: quote!(#locals #tick), halt, query: query::body(scope, out, root, region) }
+    let idle = state::idle(scope.unit, root.id);
+    let has_leaves = region.variants.iter().any(|variant| variant.fields.contains(&Field::Leaf(variant.node)));
+    let guard = has_leaves.then(|| quote!(let mut __guard = __bt::unwinding::Ending::new(__state, #idle); let (__state, __ending) = __guard.parts();));
+    Code {
+        tick: quote!(#guard #locals #tick),
+        halt: quote!(#guard #halt),
+        query: query::body(scope, out, root, region),
+    }
 }
 
 impl<'a> Flat<'a> {

@@ -24,13 +24,16 @@ impl Flat<'_> {
         sites::leaf(self.scope, self.out, node);
         let drive = |phase| sites::drive(self.scope, node, &phase);
         let enter = drive(if COMPACT { quote!(Prepare(&mut __slot)) } else { quote!(Enter(&mut __slot)) });
-        let tick = drive(quote!(Resume(__leaf)));
-        let halt = drive(quote!(Halt(__leaf)));
+        let tick = drive(quote!(Resume(__leaf, __ending)));
+        let halt = drive(quote!(Halt(__leaf, __ending)));
         let Waiting { store, open, leave } = self.waiting(node);
         let exit = self.exit(exits);
         let mut resume = quote!(let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit);
         let shared_tick = COMPACT.then(|| self.tick.label());
-        let goes_on = shared_tick.map_or(quote!(return #RUNNING), |label| self.tick.jump(label));
+        // A tree comes back unticked, as it must be stored before any of its actions can panic.
+        let unless_ticked = quote!(if let #RUNNING = __status { return #RUNNING } continue 'dispatch);
+        let goes_on = shared_tick.map_or(unless_ticked, |label| self.tick.jump(label));
+        self.redispatches |= !COMPACT;
         self.tick.add(quote! {{
             let mut __slot = ::core::option::Option::None;
             let __status = #enter;

@@ -81,10 +81,29 @@ pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
 
 /// Emits `child`, and gives a statement that ticks it once and halts it if it is still running.
 fn one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report: bool) -> TokenStream {
+    let status = status_of_one_tick(scope, out, child, report);
+    quote!({ let _ = #status; })
+}
+
+/// As [`one_tick`], but an expression. `Running` says that the child was cut short.
+fn status_of_one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report: bool) -> TokenStream {
     emit(scope, out, child);
     let idle = state::idle(scope.unit, child.id);
-    let tick = scope.call("tick", child.id, &quote!(&mut __once));
-    let halt = scope.call("halt", child.id, &quote!(&mut __once));
+    let halt = scope.call("halt", child.id, &quote!(__child0));
     let report = report.then(|| scope.unit.tell_report(child, &quote!(CutShort)));
-    quote!({ let mut __once = #idle; if #tick == #RUNNING { #report #halt; } })
+    let tick = tick_in_local(scope, child, &quote!(#report #halt;));
+    quote!({ let mut __child0 = #idle; #tick })
+}
+
+/// An expression that ticks `child` in the local variable `__child0`, does `if_running`, and gives the status.
+fn tick_in_local(scope: &Scope<'_>, child: &Node, if_running: &TokenStream) -> TokenStream {
+    let tick = scope.call("tick", child.id, &quote!(__child0));
+    let work = quote!(let __status = #tick; if __status == #RUNNING { #if_running } __status);
+    if COMPACT || scope.unit.analysis.regions[&child.id].variants.is_empty() {
+        return quote!({ let __child0 = &mut __child0; #work });
+    }
+    // A later halt of the tree could not reach what has started here.
+    let halt = scope.call("halt", child.id, &quote!(__child0));
+    let inline = crate::rust::inline_in_release();
+    quote!(__bt::unwinding::halting(&mut __child0, #inline |__child0, __unwinds| if __unwinds { #halt; #FAILURE } else { #work }))
 }

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::supervisors::Supervisor;
-use super::{FAILURE, RUNNING, SUCCESS, status};
+use super::{FAILURE, RUNNING, SUCCESS, status, tick_in_local};
 use crate::tree::analysis::Variant;
 use crate::tree::{memory, sites, state};
 
@@ -42,7 +42,7 @@ impl Supervisor<'_> {
             let whole = state::whole(self.unit, variant);
             let idle = state::idle(self.unit, child.id);
             let resume = self.scope.call("tick", child.id, &quote!(__child0));
-            let start = self.scope.call("tick", child.id, &quote!(&mut __child0));
+            let start = tick_in_local(self.scope, child, &halt_children);
             quote! {{
                 let __status = if let #whole = __state {
                     __bt::leaf::Waits::rely(*__waits);
@@ -53,7 +53,6 @@ impl Supervisor<'_> {
                     let mut __child0 = #idle;
                     let __status = #start;
                     if let (#RUNNING, ::core::option::Option::Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) {
-                        #halt_children
                         *__state = #whole;
                     }
                     __status

@@ -6,7 +6,7 @@ use bt_lang::ir::{Node, Op, Operand};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, query};
+use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, query, status_of_one_tick};
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -29,9 +29,9 @@ pub(super) struct Rule {
     pub tick: TokenStream,
     /// Whether children may still be running when it ends.
     pub leaves_children: bool,
-    /// What it does after its children when it is halted, and what it does last however it ends.
+    /// What it does after its children when it is halted, and when it ends by itself.
     pub on_halt: TokenStream,
-    pub on_stop: TokenStream,
+    pub on_end: TokenStream,
 }
 
 impl From<TokenStream> for Rule {
@@ -43,7 +43,7 @@ impl From<TokenStream> for Rule {
 pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Region) -> Code {
     let unit = scope.unit;
     let mut supervisor = Supervisor { unit, scope, out, node, variants: &region.variants };
-    let Rule { tick, leaves_children, on_halt, on_stop } = supervisor.rule();
+    let Rule { tick, leaves_children, on_halt, on_end } = supervisor.rule();
     supervisor.declare_halt_children();
     let halt_children = supervisor.halt_children();
     let halt_leftovers = leaves_children.then_some(&halt_children);
@@ -57,13 +57,13 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
         if __entering { #enter }
         let __status: __core::Status = 'run: { #tick };
         if let #RUNNING = __status { return __status }
-        #halt_leftovers #on_stop #clear #result
+        #halt_leftovers #on_end #clear #result
         __status
     };
     let halt = match region.shape == Shape::Tagless {
         // Halting an idle child does nothing, so only an observer pays for the test.
         true => quote!(let __was_idle = #is_idle; #halt_children if !__was_idle { #halted }),
-        false => quote!(if !#is_idle { #halt_children #on_halt #on_stop #clear #halted }),
+        false => quote!(if !#is_idle { #halt_children #on_halt #clear #halted }),
     };
     Code { tick, halt, query: query::body(scope, out, node, region) }
 }
@@ -160,23 +160,19 @@ impl Supervisor<'_> {
     }
 
     fn watchdog(&mut self) -> TokenStream {
-        let test = &self.node.children[0];
-        self.node.children[..2].iter().for_each(|child| emit(self.scope, self.out, child));
+        let test = status_of_one_tick(self.scope, self.out, &self.node.children[0], true);
+        emit(self.scope, self.out, &self.node.children[1]);
         let fallback = one_tick(self.scope, self.out, &self.node.children[2], true);
         let open = self.open();
-        let idle_test = state::idle(self.unit, test.id);
-        let tick_test = self.scope.call("tick", test.id, &quote!(&mut __test));
-        let halt_test = self.scope.call("halt", test.id, &quote!(&mut __test));
         let tick = &self.calls("tick", &self.variants[0])[0];
         let halt = &self.calls("halt", &self.variants[0])[0];
-        let report = self.unit.tell_report(test, &quote!(CutShort));
         quote! {
             #open
-            let mut __test = #idle_test;
-            match #tick_test {
+            let __tested = #test;
+            match __tested {
                 #SUCCESS => #tick,
                 #FAILURE => { #halt; #fallback #FAILURE }
-                #RUNNING => { #report #halt_test; #halt; #FAILURE }
+                #RUNNING => { #halt; #FAILURE }
             }
         }
     }
@@ -208,9 +204,12 @@ impl Supervisor<'_> {
         let ticks = self.calls("tick", variant);
         let halts = self.calls("halt", variant);
         let tick = quote! {
-            if __entering { let __own = <#leaf as __bt::leaf::NodeType>::state(); #store }
+            if __entering {
+                let mut __own = <#leaf as __bt::leaf::NodeType>::state();
+                { let __own = &mut __own; #start; }
+                #store
+            }
             #open
-            if __entering { #start; }
             let mut __step = #enter;
             loop {
                 let (__child, __result) = match __step {
@@ -226,12 +225,11 @@ impl Supervisor<'_> {
             }
         };
         let whole = state::whole(self.unit, variant);
-        let if_running = |hook| quote!(if let #whole = __state { #hook; });
-        Rule {
-            tick,
-            leaves_children: true,
-            on_halt: if_running(hook(quote!(Halt))),
-            on_stop: if_running(hook(quote!(Stop))),
-        }
+        let idle = state::idle(self.unit, self.node.id);
+        // The state is taken out first, so that a halt after a panic in these hooks does not call them again.
+        let last =
+            |hooks: &[TokenStream]| quote!(if let #whole = &mut ::core::mem::replace(__state, #idle) { #(#hooks;)* });
+        let hooks = [hook(quote!(Halt)), hook(quote!(Stop))];
+        Rule { tick, leaves_children: true, on_halt: last(&hooks), on_end: last(&hooks[1..]) }
     }
 }

@@ -49,7 +49,9 @@ impl Flat<'_> {
         }
         if after.is_none() {
             self.halt.place(halted);
-            self.halt.add(cool);
+            // What the duration is read from may be why the child is halted. Then no cooling starts.
+            let if_readable = |micros| quote!(if let ::core::option::Option::Some(__micros) = #micros { #ready = __bt::number::deadline(#now, __micros); });
+            self.halt.add(sites::checked_micros(self.scope, self.out, node, duration).map_or(cool, if_readable));
         }
     }
 

@@ -18,13 +18,22 @@ fn is_coerced(value: &Operand) -> bool {
     coerces && value.keys.is_empty()
 }
 
+/// How one argument becomes what its port takes.
+pub(super) struct Supply {
+    /// The variable for `value`.
+    pub local: Ident,
+    /// A reference to the argument.
+    pub value: TokenStream,
+    /// What the port takes, made from `local`.
+    pub converted: TokenStream,
+}
+
 impl Access<'_> {
     /// The statements that put one argument in `__ports`.
     pub fn bind(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> TokenStream {
         let span = self.span(&arg.value);
         let port = port_alias(node, index);
         let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
-        let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
         if is_coerced(&arg.value) {
             let value = self.read(&arg.value);
             let local = self.unit.local(&format!("__arg{index}"));
@@ -33,6 +42,15 @@ impl Access<'_> {
                 <#leaf as __bt::ports::Port<#port>>::put(&mut __ports, #local);
             };
         }
+        let Supply { local, value, converted } = self.supply(node, leaf, index, arg);
+        quote_spanned!(span=> let #local = #value; <#leaf as __bt::ports::Port<#port>>::put(&mut __ports, #converted);)
+    }
+
+    pub(super) fn supply(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> Supply {
+        let span = self.span(&arg.value);
+        let port = port_alias(node, index);
+        let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
+        let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
         let (method, value) = match arg.written {
             true => (quote!(receive), self.unique(&arg.value)),
             false => (quote!(feed), self.input(&arg.value, &port_ty)),
@@ -43,7 +61,7 @@ impl Access<'_> {
         let local = format_ident!("__arg{index}", span = span);
         let given = self.cover(&arg.value, &quote!(), &quote!(#local));
         let method = rust::respan(method, span);
-        quote_spanned!(span=> let #local = #value; <#leaf as __bt::ports::Port<#port>>::put(&mut __ports, #fits::#method #given);)
+        Supply { local, value, converted: quote_spanned!(span=> #fits::#method #given) }
     }
 
     /// A reference to the value of an input.

@@ -6,8 +6,10 @@
 mod abilities;
 mod access;
 mod bind;
+mod checked;
 mod data;
 mod declare;
+mod kept;
 mod keys;
 mod typed;
 mod user;
@@ -24,6 +26,7 @@ pub(super) use abilities::{declare_abilities, log, now, random_bits};
 use access::Access;
 pub(super) use data::{holds, instant};
 pub(super) use declare::declare_leaves;
+pub(super) use kept::{Kept, checked_micros, kept};
 pub(super) use user::{control, drive, leaf};
 pub(super) use values::{EachSites, bind_keys, count, each, hears, hears_named, micros, number, pick};
 

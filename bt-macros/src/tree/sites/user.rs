@@ -47,16 +47,18 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     }
     // Inputs go first, so that a key can be copied in and written by the same node.
     let (written, read): (Vec<_>, Vec<_>) = args.iter().enumerate().partition(|(_, arg)| arg.written);
-    let bindings: TokenStream =
-        read.into_iter().chain(written).map(|(index, arg)| access.bind(node, &alias, index, arg)).collect();
+    let bind = |(index, arg)| access.bind_or_keep(node, &alias, index, arg);
+    let (bindings, afterwards): (TokenStream, TokenStream) = read.into_iter().chain(written).map(bind).collect();
     let probe = scope.unit.probe();
     let wrote = access.writes_board.then(|| quote!(__bt::probe::Probe::wrote(#probe);));
+    let call = quote_spanned!(span=> <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, __cx, __probe));
+    let call = if afterwards.is_empty() { call } else { quote!(let __step = #call; #afterwards __step) };
     let call = quote_spanned! {span=>
         #check
         #wrote
         let mut __ports = <#leaf as __bt::leaf::NodeType>::ports();
         #bindings
-        <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, __cx, __probe)
+        #call
     };
     access.finish(node, &call)
 }

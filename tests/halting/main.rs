@@ -1,0 +1,4 @@
+//! Every action ends once, even when its arguments fail or another node panics.
+
+mod kept;
+mod panics;
