@@ -177,12 +177,17 @@ pub(crate) fn with_durations(tokens: TokenStream) -> TokenStream {
 
 /// A lone integer literal as the two arguments of `FromInteger::literal`.
 pub(crate) fn integer_both_ways(value: i128, span: Span) -> TokenStream {
+    let (integer, float) = integer_and_float(value, span);
+    quote_spanned!(span=> #integer, #float)
+}
+
+pub(crate) fn integer_and_float(value: i128, span: Span) -> (TokenStream, TokenStream) {
     let sign = (value < 0).then(|| quote_spanned!(span=> -));
     let mut int = Literal::u128_unsuffixed(value.unsigned_abs());
     let mut float = Literal::f64_unsuffixed(value.unsigned_abs() as f64);
     int.set_span(span);
     float.set_span(span);
-    quote_spanned!(span=> #sign #int, #sign #float)
+    (quote!(#sign #int), quote!(#sign #float))
 }
 
 /// A lone integer literal, as a value of whatever type rustc infers for it.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::leaf::{Kind, NodeType};
-use super::outline::{Entry, Frame, Outline, Place};
+use super::outline::{self, Frame, Outline};
 use crate::inspect::{Inspect, NodeInfo, Role};
 
 pub const fn role_of(kind: Kind) -> Role {
@@ -16,15 +16,8 @@ pub const fn role_of(kind: Kind) -> Role {
     }
 }
 
-impl Entry {
-    pub const fn user<L: NodeType>(
-        name: &'static str,
-        args: &'static str,
-        shape: [u32; 2],
-        place: Place<'static>,
-    ) -> Self {
-        Self { inner: L::OUTLINE, ..Self::new(role_of(L::INFO.kind), name, args, shape, place) }
-    }
+pub const fn kind_of<L: NodeType>() -> outline::Kind {
+    (role_of(L::INFO.kind), L::OUTLINE)
 }
 
 impl Frame {

@@ -193,6 +193,12 @@ pub trait Duplicate: NodeType {
     fn duplicate_memory(memory: &Self::Memory) -> Self::Memory;
 }
 
+/// Clones the memory of the leaves that share a site.
+#[inline]
+pub fn duplicate_all<L: Duplicate, const N: usize>(memory: &[L::Memory; N]) -> [L::Memory; N] {
+    memory.each_ref().map(L::duplicate_memory)
+}
+
 /// A running leaf.
 pub struct RunningLeaf<L: NodeType> {
     pub state: L::State,
@@ -200,9 +206,10 @@ pub struct RunningLeaf<L: NodeType> {
 }
 
 impl<L: NodeType> RunningLeaf<L> {
-    /// If this leaf, the node `id`, is a tree, visits the nodes where it waits.
+    /// Visits this leaf, the node `id`, and if it is a tree the nodes where that waits.
     #[inline]
     pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {
+        frame.waits_at(id, visit);
         L::waiting(&self.state, frame.inside(id), visit);
     }
 }

@@ -19,6 +19,7 @@ pub mod random;
 pub mod snapshot;
 pub mod text;
 pub mod unwinding;
+pub mod walk;
 
 pub use crate::packed_wake::PackedWake;
 pub use bt_macros::compile;

@@ -14,9 +14,19 @@ pub struct Outline {
 /// A node, numbered within its own tree.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    pub(super) node: NodeInfo<'static>,
-    pub(super) inner: Option<&'static Outline>,
+    node: NodeInfo<'static>,
+    /// The id of the node that runs it plus 1, or 0 for the root.
+    above: u32,
+    inner: Option<&'static Outline>,
 }
+
+/// What the nodes of one kind have in common: their role, and their outline if they are a tree.
+pub type Kind = (Role, Option<&'static Outline>);
+
+/// An entry as the macro writes it, in literals alone, which cost the compiler least: the name, the arguments, the
+/// positions of the kind and the file in their tables, the descendants in this tree, the depth, `above`, the line
+/// and the column.
+pub type Row = (&'static str, &'static str, u16, u16, u32, u32, u32, u32, u32);
 
 /// File, line and column.
 pub type Place<'a> = (&'a str, u32, u32);
@@ -31,26 +41,17 @@ pub const fn node_info<'a>(
     NodeInfo { id, descendants, depth, role, name, args, file, line, column }
 }
 
-impl Entry {
-    /// `shape` is the descendants in this tree alone, and the depth.
-    pub const fn new(
-        role: Role,
-        name: &'static str,
-        args: &'static str,
-        shape: [u32; 2],
-        place: Place<'static>,
-    ) -> Self {
-        Self { node: node_info([0, shape[0], shape[1]], role, name, args, place), inner: None }
-    }
-}
-
-/// Gives each entry the id and the descendants that it has once subtrees' nodes are counted.
-pub const fn number<const N: usize>(mut entries: [Entry; N]) -> [Entry; N] {
+/// The entries of `rows`, each with the id and the descendants that it has once subtrees' nodes are counted.
+pub const fn entries<const N: usize>(rows: &[Row; N], kinds: &[Kind], files: &[&'static str]) -> [Entry; N] {
+    let mut entries = [Entry { node: node_info([0; 3], Role::Action, "", "", ("", 0, 0)), above: 0, inner: None }; N];
     let mut index = 0;
     let mut next_id = 0;
     while index < N {
-        entries[index].node.id = next_id;
-        next_id += match entries[index].inner {
+        let (name, args, kind, file, descendants, depth, above, line, column) = rows[index];
+        let (role, inner) = kinds[kind as usize];
+        let node = node_info([next_id, descendants, depth], role, name, args, (files[file as usize], line, column));
+        entries[index] = Entry { node, above, inner };
+        next_id += match inner {
             Some(inner) => 2 + inner.entries[0].node.descendants,
             None => 1,
         };
@@ -84,6 +85,10 @@ impl Frame {
     pub fn node(self, id: u32) -> NodeInfo<'static> {
         let node = self.outline.entries[id as usize].node;
         NodeInfo { id: self.first_id + node.id, depth: self.depth + node.depth, ..node }
+    }
+
+    pub(super) fn above(self, id: u32) -> u32 {
+        self.outline.entries[id as usize].above
     }
 
     pub fn waits_at(self, id: u32, visit: VisitId<'_>) {

@@ -21,6 +21,10 @@ pub trait Probe {
     #[inline(always)]
     fn halt(&mut self, id: u32) {}
 
+    /// Halts `untold` and then its ancestors, as long as their ids are at least `first`.
+    #[inline(always)]
+    fn halt_upwards(&mut self, untold: &mut Upwards, first: u32) {}
+
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
 
@@ -35,6 +39,17 @@ pub trait Probe {
     fn descend(&mut self, id: u32) -> Self::Outer;
 
     fn ascend(&mut self, outer: Self::Outer);
+}
+
+/// The next node to tell of a halt: its id plus 1, or 0 if there is none.
+pub struct Upwards(u32);
+
+impl Upwards {
+    /// `by_tag` has the first for each of a region's variants.
+    #[inline(always)]
+    pub fn new(by_tag: &[u32], tag: usize) -> Self {
+        Self(by_tag.get(tag).copied().unwrap_or(0))
+    }
 }
 
 impl Probe for () {
@@ -120,6 +135,13 @@ impl Probe for Watch<'_> {
 
     fn halt(&mut self, id: u32) {
         self.observer.halt(&self.frame.node(id));
+    }
+
+    fn halt_upwards(&mut self, untold: &mut Upwards, first: u32) {
+        while let Some(id) = untold.0.checked_sub(1).filter(|&id| id >= first) {
+            self.halt(id);
+            untold.0 = self.frame.above(id);
+        }
     }
 
     fn report(&mut self, id: u32, report: Report<'_>) {

@@ -40,7 +40,7 @@ fn duplicate_region(unit: &Unit<'_>, region: &Region) -> TokenStream {
         match field {
             Field::Counter(..) | Field::Value(_) | Field::Evidence(_) => quote!(*#name),
             Field::Key(..) => quote!(::core::clone::Clone::clone(#name)),
-            Field::Leaf(_) => quote!(__bt::leaf::RunningLeaf::duplicate(#name)),
+            Field::Leaf(_) => quote!(__RunningLeaf::duplicate(#name)),
             Field::Control(node) => {
                 let control = unit.leaf(node);
                 quote!(<#control as __bt::leaf::Duplicate>::duplicate_state(#name))

@@ -1,7 +1,7 @@
 //! What a tree keeps between runs: `let` keys, and its nodes' kept slots.
 
 use bt_lang::ast::Key;
-use bt_lang::ir::Node;
+use bt_lang::ir::{Node, NodeId};
 use bt_lang::spec::{Kind, Life, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -20,20 +20,31 @@ struct Field {
     cloned: TokenStream,
 }
 
-fn field_name(node: &Node, slot: Slot) -> Ident {
-    format_ident!("__{}{}", slot.name, node.id)
+fn field_name(node: NodeId, slot: Slot) -> Ident {
+    format_ident!("__{}{}", slot.name, node)
 }
 
 /// The place that holds a kept slot of `node`.
 pub(super) fn place(unit: &Unit<'_>, node: &Node, slot: Slot) -> TokenStream {
     let memory = unit.local("__memory");
-    let name = field_name(node, slot);
-    quote!(#memory.#name)
+    // The leaves that share a site have an array.
+    let seat = unit.analysis.sharing.seats.get(&node.id);
+    let name = field_name(seat.map_or(node.id, |&(first, _)| first), slot);
+    let index = seat.map(|&(_, index)| index).into_iter();
+    quote!(#memory.#name #([#index])*)
 }
 
 /// The place that holds `node`'s first slot, which is kept.
 pub(super) fn of(unit: &Unit<'_>, node: &Node) -> TokenStream {
     place(unit, node, unit.spec(node).slots[0])
+}
+
+/// The place that holds the memory of the leaf `__which`, among those whose first is `node`.
+pub(super) fn of_site(unit: &Unit<'_>, node: &Node) -> TokenStream {
+    let memory = unit.local("__memory");
+    let name = field_name(node.id, unit.spec(node).slots[0]);
+    let which = unit.local("__which");
+    quote!(#memory.#name[#which])
 }
 
 /// The keys that the tree itself stores, each with its first value.
@@ -48,7 +59,7 @@ pub(super) fn key_types(unit: &Unit<'_>) -> impl Iterator<Item = TokenStream> {
 }
 
 fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
-    let name = field_name(node, slot);
+    let name = field_name(node.id, slot);
     let keys = node.op.bindings().iter().map(|binding| unit.input.rust(&binding.ty));
     let mut cloned = quote!(::core::clone::Clone::clone(&__from.#name));
     let (ty, first_value) = match slot.kind {
@@ -58,8 +69,10 @@ fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
         Kind::Subscription => (quote!(::core::option::Option<(#(#keys,)*)>), quote!(::core::option::Option::None)),
         Kind::User => {
             let leaf = unit.leaf(node.id);
-            cloned = quote!(<#leaf as __bt::leaf::Duplicate>::duplicate_memory(&__from.#name));
-            (quote!(<#leaf as __bt::leaf::NodeType>::Memory), quote!(<#leaf as __bt::leaf::NodeType>::MEMORY))
+            let count = unit.analysis.sharing.groups[&node.id].len();
+            let leaf_type = quote!(<#leaf as __bt::leaf::NodeType>);
+            cloned = quote!(__bt::leaf::duplicate_all::<#leaf, #count>(&__from.#name));
+            (quote!([#leaf_type::Memory; #count]), quote!([#leaf_type::MEMORY; #count]))
         }
         plain => {
             cloned = quote!(__from.#name);
@@ -70,7 +83,8 @@ fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
 }
 
 fn slot_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
-    unit.spec(node).slots_of(Life::Kept).map(move |slot| slot_field(unit, node, slot))
+    let is_first = unit.analysis.sharing.seats.get(&node.id).is_none_or(|&(_, index)| index == 0);
+    unit.spec(node).slots_of(Life::Kept).filter(move |_| is_first).map(move |slot| slot_field(unit, node, slot))
 }
 
 /// The last good values of `node`'s arguments. They are no slots: a snapshot leaves them out.
@@ -93,9 +107,16 @@ fn key_field(unit: &Unit<'_>, key: &Key) -> Option<Field> {
 
 /// Statements that reset the memory of `node`'s descendants.
 pub(super) fn forget_below(unit: &Unit<'_>, node: &Node) -> TokenStream {
-    let memory = unit.local("__memory");
-    let fields = node.walk().skip(1).flat_map(|node| slot_fields(unit, node));
-    fields.map(|Field { name, first_value, .. }| quote!(#memory.#name = #first_value;)).collect()
+    let forget = |node: &Node, slot: Slot| {
+        let place = place(unit, node, slot);
+        let leaf = unit.leaves.get(&node.id).map(|leaf| &leaf.alias);
+        let value = leaf.map_or_else(
+            || slot_field(unit, node, slot).first_value,
+            |leaf| quote!(<#leaf as __bt::leaf::NodeType>::MEMORY),
+        );
+        quote!(#place = #value;)
+    };
+    node.walk().skip(1).flat_map(|node| unit.spec(node).slots_of(Life::Kept).map(|slot| forget(node, slot))).collect()
 }
 
 /// `__Memory`'s fields between braces, each with one `part` of it.

@@ -57,7 +57,7 @@ pub(super) fn expand(
     // Last, as it must know every name that the user's tokens have brought in.
     let imports = outline::built_in_imports(unit);
     let items = &out.items;
-    let items = rust::scoped(header.core, &quote!(#imports #helpers #items #(#parts)*));
+    let items = rust::scoped(header.core, &quote!(use __bt::walk::names::*; #imports #helpers #items #(#parts)*));
     let is_condition = |attribute: &&bt_lang::expr::Expr| attribute.0.first().is_some_and(|word| word.is("cfg"));
     let conditions = header.written.attributes.iter().filter(is_condition).map(|attribute| input.rust(attribute));
     let conditions = quote!(#(#[#conditions])*);
@@ -146,8 +146,8 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let code = quote!(__Code::<Self, #board_ty, #context_ty>);
     let inline = rust::inline_in_release();
     let scope = Scope::outermost(unit);
-    let own_params = scope.params();
-    let args = scope.args();
+    let own_params = &scope.params;
+    let args = &scope.args;
     let probe = unit.probe();
     let listens = regions::has_listeners(unit).then_some(true).into_iter();
     quote! {
@@ -164,8 +164,8 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
             ) -> __core::Step {
                 match __call {
                     __bt::leaf::Call::Tick => return __core::Step::Return(#code::tick0(__state, #args #probe)),
-                    __bt::leaf::Call::Halt => #code::halt0(__state, #args #probe),
-                    __bt::leaf::Call::Query(__query) => #code::query0(__state, __query, #args #probe),
+                    __bt::leaf::Call::Halt => #code::walk0(__state, &mut __Halt, #args #probe),
+                    __bt::leaf::Call::Query(__query) => #code::walk0(__state, __query, #args #probe),
                     _ => {}
                 }
                 __bt::leaf::DONE

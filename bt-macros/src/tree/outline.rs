@@ -1,8 +1,10 @@
 //! What a tree shows of itself: its nodes, which of them run, and the imports that let rustc suggest built-in nodes.
 
-use bt_lang::ir::{Node, Op};
+use std::collections::{BTreeSet, HashMap};
+
+use bt_lang::ir::{Node, NodeId, Op, Role};
 use bt_lang::{catalogue, closest, print};
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::analysis::{Field, Region};
@@ -11,47 +13,76 @@ use super::unit::Unit;
 
 /// An expression of type `&'static Outline`.
 pub(super) fn outline(unit: &Unit<'_>) -> TokenStream {
-    let mut entries = Vec::new();
-    add_entries(unit, &unit.tree.root, 0, &mut entries);
+    let mut tables = Tables::default();
+    tables.add(unit, &unit.tree.root, 0);
+    let Tables { rows, kinds, files, .. } = tables;
     let written = unit.header.written;
     let name = if unit.header.is_bare { "Tree" } else { written.name.as_str() };
     let header = print::signature(written);
     let body = print::body(&written.body);
-    quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &__bt::outline::number([#(#entries),*]) })
+    quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &__bt::outline::entries(&[#(#rows),*], &[#(#kinds),*], &[#(#files),*]) })
 }
 
-fn add_entries(unit: &Unit<'_>, node: &Node, depth: u32, entries: &mut Vec<TokenStream>) {
-    // The entry comes before its descendants', but needs their number.
-    let index = entries.len();
-    entries.push(TokenStream::new());
-    node.children.iter().for_each(|child| add_entries(unit, child, depth + 1, entries));
-    let descendants = (entries.len() - index - 1) as u32;
-    let Node { name, args, .. } = node;
-    let (file, line, column) = unit.input.position(node.span);
-    let rest = quote!(#name, #args, [#descendants, #depth], (#file, #line, #column));
-    entries[index] = match unit.leaves.get(&node.id).map(|leaf| &leaf.alias) {
-        Some(leaf) => quote!(__bt::outline::Entry::user::<#leaf>(#rest)),
-        None => {
-            let role = match node.role {
-                Some(role) if !node.is_arm() => format_ident!("{}", format!("{role:?}")),
-                _ => format_ident!("Arm"),
-            };
-            quote!(__bt::outline::Entry::new(__core::inspect::Role::#role, #rest))
-        }
-    };
+#[derive(Default)]
+struct Tables {
+    rows: Vec<TokenStream>,
+    kinds: Vec<TokenStream>,
+    files: Vec<String>,
+    /// The position in `kinds` of each role, and of each site's leaves.
+    known_kinds: HashMap<(&'static str, Option<NodeId>), usize>,
+}
+
+impl Tables {
+    fn add(&mut self, unit: &Unit<'_>, node: &Node, depth: usize) {
+        // The row comes before its descendants', but needs their number.
+        let index = self.rows.len();
+        self.rows.push(TokenStream::new());
+        node.children.iter().for_each(|child| self.add(unit, child, depth + 1));
+        let descendants = self.rows.len() - index - 1;
+        let (file, line, column) = unit.input.position(node.span);
+        let file = self.files.iter().position(|known| *known == file).unwrap_or_else(|| {
+            self.files.push(file);
+            self.files.len() - 1
+        });
+        let above = unit.analysis.parents.get(&node.id).map_or(0, |&parent| parent as usize + 1);
+        let numbers = [self.kind(unit, node), file, descendants, depth, above, line as usize, column as usize];
+        let numbers = numbers.map(Literal::usize_unsuffixed);
+        let Node { name, args, .. } = node;
+        self.rows[index] = quote!((#name, #args, #(#numbers),*));
+    }
+
+    fn kind(&mut self, unit: &Unit<'_>, node: &Node) -> usize {
+        let role = match node.role.filter(|_| !node.is_arm()) {
+            Some(Role::Composite) => "Composite",
+            Some(Role::Decorator) => "Decorator",
+            Some(Role::Action) => "Action",
+            Some(Role::Condition) => "Condition",
+            None => "Arm",
+        };
+        let site = unit.analysis.sharing.seats.get(&node.id).map(|&(first, _)| first);
+        *self.known_kinds.entry((role, site)).or_insert_with(|| {
+            let role = format_ident!("{role}");
+            self.kinds.push(match site.map(|first| unit.leaf(first)) {
+                Some(leaf) => quote!(__bt::compiled::kind_of::<#leaf>()),
+                None => quote!((__core::inspect::Role::#role, __None)),
+            });
+            self.kinds.len() - 1
+        })
+    }
 }
 
 /// The function that visits the nodes where `region` waits.
 pub(super) fn waiting(unit: &Unit<'_>, region: &Region) -> TokenStream {
     let arms = region.variants.iter().map(|variant| {
         let node = variant.node;
-        let whole = state::whole(unit, variant);
-        let own = (node < unit.analysis.node_count).then(|| quote!(__frame.waits_at(#node, __visit);));
-        let is_leaf = variant.fields.contains(&Field::Leaf(node));
-        let in_leaf = is_leaf.then(|| quote!(__bt::leaf::RunningLeaf::waiting(__leaf, __frame, #node, __visit);));
+        let pattern = state::without_counters(unit, variant);
+        let own = match variant.fields.contains(&Field::Leaf(node)) {
+            true => Some(quote!(__RunningLeaf::waiting(__leaf, __frame, #node, __visit);)),
+            false => (node < unit.analysis.node_count).then(|| quote!(__frame.waits_at(#node, __visit);)),
+        };
         let children = variant.children().map(|(field, _)| state::field_name(unit, field));
         let functions = variant.children().map(|(_, root)| format_ident!("waiting{root}"));
-        quote!(#whole => { #own #in_leaf #(Self::#functions(#children, __frame, __visit);)* })
+        quote!(#pattern => { #own #(Self::#functions(#children, __frame, __visit);)* })
     });
     let name = format_ident!("waiting{}", region.root);
     let ty = state::ty(unit, region.root);
@@ -66,7 +97,7 @@ pub(super) fn waiting(unit: &Unit<'_>, region: &Region) -> TokenStream {
 
 /// An import of each built-in node that a user's node resembles, so that rustc suggests it if that one does not exist.
 pub(super) fn built_in_imports(unit: &Unit<'_>) -> TokenStream {
-    let mut resembled = std::collections::BTreeSet::new();
+    let mut resembled = BTreeSet::new();
     for node in unit.nodes.values() {
         if let Op::User { path, .. } = &node.op {
             // A name in lower case is meant as a function, unless its case is all that is wrong.

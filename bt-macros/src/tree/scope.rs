@@ -5,50 +5,58 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::header::Header;
+use super::state;
 use super::unit::Unit;
 
 pub(super) struct Scope<'a> {
     pub unit: &'a Unit<'a>,
-    /// Each key's node, and which of that node's bindings it is.
-    keys: Vec<(NodeId, usize)>,
+    /// The parameters of a function here, but for the probe.
+    pub params: TokenStream,
+    /// The arguments for those.
+    pub args: TokenStream,
 }
 
 impl<'a> Scope<'a> {
     pub fn outermost(unit: &'a Unit<'a>) -> Self {
-        Self { unit, keys: Vec::new() }
+        let Header { board_ty, context_ty, generics, .. } = unit.header;
+        let generic_args = generics.split_for_impl().1;
+        let [memory, board, cx] = ["__memory", "__board", "__cx"].map(|name| unit.local(name));
+        let params = quote!(#memory: &mut __Memory #generic_args, #board: &mut #board_ty, #cx: &mut #context_ty,);
+        Self { unit, params, args: quote!(#memory, #board, #cx,) }
     }
 
     /// The scope of `node`'s children.
     pub fn inside(&self, node: &Node) -> Self {
-        let own = (0..node.op.bindings().len()).map(|index| (node.id, index));
-        Self { unit: self.unit, keys: self.keys.iter().copied().chain(own).collect() }
-    }
-
-    /// The parameters of a function here, but for the probe.
-    pub fn params(&self) -> TokenStream {
-        let Header { board_ty, context_ty, generics, .. } = self.unit.header;
-        let args = generics.split_for_impl().1;
-        let own = [quote!(__Memory #args), board_ty.clone(), context_ty.clone()];
-        let types = own.into_iter().chain(self.keys.iter().map(|&(node, index)| self.unit.bound_type(node, index)));
-        self.names().zip(types).map(|(name, ty)| quote!(#name: &mut #ty,)).collect()
-    }
-
-    /// The arguments for [`Self::params`].
-    pub fn args(&self) -> TokenStream {
-        self.names().map(|name| quote!(#name,)).collect()
-    }
-
-    fn names(&self) -> impl Iterator<Item = proc_macro2::Ident> {
-        let own = ["__memory", "__board", "__cx"].map(|name| self.unit.local(name));
-        own.into_iter().chain(self.keys.iter().map(|&(node, index)| self.unit.bound_key(node, index)))
+        let mut inner = Self { unit: self.unit, params: self.params.clone(), args: self.args.clone() };
+        for index in 0..node.op.bindings().len() {
+            let name = self.unit.bound_key(node.id, index);
+            let ty = self.unit.bound_type(node.id, index);
+            inner.params.extend(quote!(#name: &mut #ty,));
+            inner.args.extend(quote!(#name,));
+        }
+        inner
     }
 
     /// The head of the function `verb` of the node `id`. It takes `first`, the scope's parameters and the probe.
     pub fn signature(&self, verb: &str, id: NodeId, first: &TokenStream) -> TokenStream {
         let name = format_ident!("{verb}{id}");
-        let params = self.params();
+        let params = &self.params;
         let probe = self.unit.probe();
-        quote!(fn #name<__P: __bt::probe::Probe>(#first, #params #probe: &mut __P))
+        quote!(fn #name<__P: __Probe>(#first, #params #probe: &mut __P))
+    }
+
+    /// As [`Self::signature`], for a function that takes the state of the region `id` and a `__request`.
+    pub fn walk_signature(&self, verb: &str, id: NodeId) -> TokenStream {
+        let name = format_ident!("{verb}{id}");
+        let ty = state::ty(self.unit, id);
+        let params = &self.params;
+        let probe = self.unit.probe();
+        quote!(fn #name<'__e, __P: __Probe, __R: __Request<'__e>>(__state: &mut #ty, __request: &mut __R, #params #probe: &mut __P))
+    }
+
+    /// A call that halts the region at `root`, whose state is `state`.
+    pub fn halt(&self, root: NodeId, state: &TokenStream) -> TokenStream {
+        self.call("walk", root, &quote!(#state, &mut __Halt))
     }
 
     /// A call of a function that has such a [`signature`](Self::signature).
@@ -64,7 +72,7 @@ impl<'a> Scope<'a> {
 
     fn call_with(&self, verb: &str, id: NodeId, first: &TokenStream, probe: &TokenStream) -> TokenStream {
         let name = format_ident!("{verb}{id}");
-        let args = self.args();
+        let args = &self.args;
         quote!(Self::#name(#first, #args #probe))
     }
 }

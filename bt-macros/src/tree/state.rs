@@ -72,7 +72,7 @@ pub(super) fn idle_pattern(unit: &Unit<'_>, root: NodeId) -> TokenStream {
 /// An expression: whether `state`, of the region at `root`, is not running.
 pub(super) fn is_idle(unit: &Unit<'_>, root: NodeId, state: &TokenStream) -> TokenStream {
     let idle = idle_pattern(unit, root);
-    quote!(::core::matches!(#state, #idle))
+    quote!((match #state { #idle => true, _ => false }))
 }
 
 fn path(variant: &Variant) -> TokenStream {
@@ -86,6 +86,14 @@ pub(super) fn whole(unit: &Unit<'_>, variant: &Variant) -> TokenStream {
     let path = path(variant);
     let names = variant.fields.iter().map(|&field| field_name(unit, field));
     quote!(#path { #(#names),* })
+}
+
+/// The pattern that binds all but the counters.
+pub(super) fn without_counters(unit: &Unit<'_>, variant: &Variant) -> TokenStream {
+    let path = path(variant);
+    let fields = variant.fields.iter().filter(|field| !matches!(field, Field::Counter(..)));
+    let names = fields.map(|&field| field_name(unit, field));
+    quote!(#path { #(#names,)* .. })
 }
 
 /// The variant, with what `value` gives for each field.
@@ -105,7 +113,7 @@ pub(super) fn any(variant: &Variant) -> TokenStream {
 /// Binds every field of `__state`, which is known to be this variant. The optimiser knows it too.
 pub(super) fn open(unit: &Unit<'_>, variant: &Variant) -> TokenStream {
     let whole = whole(unit, variant);
-    quote!(let #whole = &mut *__state else { return __core::Status::Running };)
+    quote!(let #whole = &mut *__state else { return __Running };)
 }
 
 pub(super) fn field_name(unit: &Unit<'_>, field: Field) -> TokenStream {
@@ -127,7 +135,7 @@ fn field_type(unit: &Unit<'_>, field: Field) -> TokenStream {
         Field::Key(node, index) => unit.bound_type(node, index),
         Field::Leaf(node) => {
             let leaf = unit.leaf(node);
-            quote!(__bt::leaf::RunningLeaf<#leaf>)
+            quote!(__RunningLeaf<#leaf>)
         }
         Field::Control(node) => {
             let control = unit.leaf(node);

@@ -4,6 +4,7 @@
 //! can wait, so that a tick jumps straight there. A node that must see every tick is a *supervisor*: a region by
 //! itself, with a region for each child.
 
+mod sharing;
 mod splits;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use bt_lang::ir::{Node, NodeId, Op};
 use bt_lang::spec::{self, ChildUse, Kind, Life, Slot, Spec};
 
 use super::COMPACT;
+use sharing::Sharing;
 
 /// The plan of one tree. It holds none of the compiler's tokens.
 pub(super) struct Analysis {
@@ -27,6 +29,9 @@ pub(super) struct Analysis {
     pub regions: BTreeMap<NodeId, Region>,
     /// What a snapshot calls each written node: its position among its parent's parts, from 1.
     pub places: HashMap<NodeId, u32>,
+    /// The written node that runs each node but the root. That is never an arm or a group.
+    pub parents: HashMap<NodeId, NodeId>,
+    pub sharing: Sharing,
 }
 
 pub(super) struct Region {
@@ -93,7 +98,12 @@ impl Analysis {
         for (part, place) in written.walk().flat_map(|node| node.parts().zip(1..)) {
             places.entry(part.id).or_insert(place);
         }
-        Self { regions: planner.regions, root, node_count, specs, places }
+        let mut parents = HashMap::new();
+        for node in root.walk() {
+            let parent = if node.id < node_count { node.id } else { parents[&node.id] };
+            node.parts().for_each(|part| _ = parents.entry(part.id).or_insert(parent));
+        }
+        Self { regions: planner.regions, sharing: Sharing::new(written), root, node_count, specs, places, parents }
     }
 }
 

@@ -54,14 +54,16 @@ impl Flat<'_> {
         let cursor = memory::of(self.unit, node);
         let last = Literal::usize_unsuffixed(node.children.len() - 1);
         self.one_of(node, &cursor, own);
-        let halted = if rewind_on_halt { quote!(#cursor = 0;) } else { TokenStream::new() };
-        LastWork { halted, ..LastWork::on_result(quote!(#cursor = if #cursor < #last { #cursor + 1 } else { 0 };)) }
+        if rewind_on_halt {
+            self.on_halt(node, &quote!(#cursor = 0;));
+        }
+        LastWork::on_result(quote!(#cursor = if #cursor < #last { #cursor + 1 } else { 0 };))
     }
 
     pub(super) fn random_choice(&mut self, node: &Node, weights: Option<&Operand>, own: Exits) {
         let pick = sites::pick(self.scope, self.out, node, weights);
         let none = self.tick.jump(own.failure);
-        let index = quote!((match #pick { ::core::option::Option::Some(__index) => __index, ::core::option::Option::None => #none }));
+        let index = quote!((match #pick { __Some(__index) => __index, __None => #none }));
         self.one_of(node, &index, own);
     }
 
@@ -84,7 +86,7 @@ impl Flat<'_> {
     fn case(&mut self, test: &Node, body: &Node, own: Exits) {
         let success = self.tick.label();
         let failure = self.tick.label();
-        self.node(test, Exits { success, failure, ..own });
+        self.node(test, Exits { success, failure });
         self.tick.place(success);
         self.node(body, own);
         self.tick.place(failure);

@@ -40,7 +40,7 @@ impl Flat<'_> {
                 }
             }
             Trigger::Event { .. } => {
-                quote!(#memory = ::core::option::Option::None; #bind #memory = ::core::option::Option::Some((#(#keys,)*));)
+                quote!(#memory = __None; #bind #memory = __Some((#(#keys,)*));)
             }
         };
         self.tick.add(quote!({ #entry }));
@@ -65,10 +65,10 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
         if let Trigger::Event { name, keys } = trigger {
             let hears = sites::hears_named(&inner, out, node, name, bindings.first(), keys);
             listeners.extend(quote! {
-                if let ::core::option::Option::Some(mut __keys) = #memory.take() {
+                if let __Some(mut __keys) = #memory.take() {
                     #lend
                     if #hears #child
-                    #memory = ::core::option::Option::Some(__keys);
+                    #memory = __Some(__keys);
                 }
             });
         } else {
@@ -77,7 +77,7 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             fire_timers.extend(quote! {
                 if !#memory.is_empty() {
                     let __now = #now;
-                    while let ::core::option::Option::Some(mut __keys) = #memory.take_due(__now) { #lend #child }
+                    while let __Some(mut __keys) = #memory.take_due(__now) { #lend #child }
                 }
             });
         }
@@ -98,17 +98,19 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
     let interrupted = announce(quote!(INTERRUPTED));
     let serve = scope.call("serve", root.id, &quote!(__query));
     let is_idle = state::is_idle(unit, root.id, &quote!(__state));
-    let Code { tick, halt, query } = code;
+    let Code { tick, walk } = code;
     Code {
         // The closure catches the root's `return`s.
         tick: quote! {
             #fire_timers
             if #is_idle { #before }
-            let __status = (|| -> __core::Status { #tick })();
+            let __status = (|| -> __Status { #tick })();
             if __status != #RUNNING { #after #ended }
             __status
         },
-        halt: quote!(if !#is_idle { #interrupted } #halt),
-        query: quote!(#serve; #query),
+        walk: quote! {
+            if let __Some(__query) = __request.query() { #serve } else if !#is_idle { #interrupted }
+            #walk
+        },
     }
 }

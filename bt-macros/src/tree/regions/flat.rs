@@ -1,4 +1,4 @@
-//! A flat region: one function that jumps to where the tree was waiting, and one that halts from there.
+//! A flat region: one function that jumps to where the tree was waiting.
 //!
 //! Each node adds its code in source order, and leaves it by a jump to one of its parent's labels.
 //! Counters live in local variables, and are stored in the variant only while the tree waits.
@@ -11,19 +11,18 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::blocks::{Blocks, Label};
-use super::{Code, query, status};
+use super::{Code, status, walk};
 use crate::tree::analysis::{Field, Region, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
 use crate::tree::{memory, state};
 
-/// Where a node goes when it ends, and where a halt goes after it.
+/// Where a node goes when it ends.
 #[derive(Clone, Copy)]
 pub(super) struct Exits {
     pub success: Label,
     pub failure: Label,
-    pub halted: Label,
 }
 
 impl Exits {
@@ -43,19 +42,19 @@ impl Exits {
     }
 }
 
-/// The two functions of one region, as they are written.
+/// The code of one region, as it is written.
 pub(super) struct Flat<'a> {
     pub unit: &'a Unit<'a>,
     pub scope: &'a Scope<'a>,
     pub out: &'a mut Output,
-    region: &'a Region,
+    pub region: &'a Region,
     pub tick: Blocks,
-    pub halt: Blocks,
+    /// What its nodes do when they are halted, innermost first.
+    pub halt_work: TokenStream,
     pub locals: TokenStream,
     /// Whether a loop goes back to `'dispatch`.
     pub redispatches: bool,
     resume_arms: TokenStream,
-    halt_arms: TokenStream,
 }
 
 /// The statements that deal with the variant in which a node waits.
@@ -80,11 +79,10 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
         out,
         region,
         tick: Blocks::default(),
-        halt: Blocks::default(),
+        halt_work: TokenStream::new(),
         locals: TokenStream::new(),
         redispatches: false,
         resume_arms: TokenStream::new(),
-        halt_arms: TokenStream::new(),
     };
     let entry = flat.tick.label();
     let exits = flat.exits();
@@ -95,25 +93,22 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
         flat.tick.place(exits.on(outcome));
         flat.tick.add(quote!(return #status;));
     }
-    flat.halt.place(exits.halted);
-    let Flat { tick, halt, locals, redispatches, resume_arms, halt_arms, .. } = flat;
+    let after_halt = flat.after_halt(root);
+    let Flat { tick, locals, redispatches, resume_arms, .. } = flat;
     let idle = state::idle_pattern(scope.unit, root.id);
     let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
-    let halt = halt.finish(quote!(match __state { #idle => return, #halt_arms }));
     let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
     let idle = state::idle(scope.unit, root.id);
     let has_leaves = region.variants.iter().any(|variant| variant.fields.contains(&Field::Leaf(variant.node)));
     let guard = has_leaves.then(|| quote!(let mut __guard = __bt::unwinding::Ending::new(__state, #idle); let (__state, __ending) = __guard.parts();));
-    Code {
-        tick: quote!(#guard #locals #tick),
-        halt: quote!(#guard #halt),
-        query: query::body(scope, out, root, region),
-    }
+    let running_nodes = walk::running_nodes(scope, out, root, region);
+    let walk = quote!(#guard let __tag = __tag_of(__state); #running_nodes if __R::HALTS && __tag != 0 { #after_halt });
+    Code { tick: quote!(#guard #locals #tick), walk }
 }
 
 impl<'a> Flat<'a> {
     fn exits(&mut self) -> Exits {
-        Exits { success: self.tick.label(), failure: self.tick.label(), halted: self.halt.label() }
+        Exits { success: self.tick.label(), failure: self.tick.label() }
     }
 
     /// Adds the code that enters `node`.
@@ -145,10 +140,6 @@ impl<'a> Flat<'a> {
             self.tick.add(self.unit.tell_result(node, &status(outcome).into_token_stream()));
             self.tick.go(outer.on(outcome));
         }
-        self.halt.place(own.halted);
-        self.halt.add(last_work.halted);
-        self.halt.add(self.unit.tell_halt(node));
-        self.halt.go(outer.halted);
     }
 
     fn body(&mut self, node: &Node, own: Exits) -> LastWork {
@@ -161,7 +152,7 @@ impl<'a> Flat<'a> {
             Op::Switch { .. } => self.switch(node, own),
             Op::RandomChoice { weights } => self.random_choice(node, weights.as_ref(), own),
             Op::Map { success, failure } => {
-                self.node(&node.children[0], Exits { success: own.on(*success), failure: own.on(*failure), ..own });
+                self.node(&node.children[0], Exits { success: own.on(*success), failure: own.on(*failure) });
             }
             Op::Loop(rule) => self.rounds(node, rule, own),
             Op::Each { list, item, kept } => self.each(node, list, item, kept.as_ref(), own),
@@ -175,7 +166,7 @@ impl<'a> Flat<'a> {
             Op::Assert { message, panic } => return self.assert(node, message, *panic, own),
             Op::Detached(detached) => self.detached(node, detached, own),
             Op::Poke => self.poke(node, own),
-            Op::Listen(_) => self.listen(node, own),
+            Op::Listen(_) => self.listen(node),
             Op::Wait { duration, jitter, strict } => self.wait(node, duration, jitter.as_ref(), *strict, own),
             Op::WaitFor(_) => self.wait_for(node, own),
             // A node with a mistake, or an arm of one. Its children are still checked.
@@ -193,7 +184,7 @@ impl<'a> Flat<'a> {
     }
 
     /// The statement that makes the region idle.
-    fn clear(&self) -> TokenStream {
+    pub fn clear(&self) -> TokenStream {
         let idle = state::idle(self.unit, self.region.root);
         quote!(*__state = #idle;)
     }
@@ -216,29 +207,23 @@ impl<'a> Flat<'a> {
         }
     }
 
-    /// Says what a tick and a halt do when they find `node` waiting, with its variant's fields bound.
-    ///
-    /// `resume` leaves by a jump or a return. After `halt`, the halt goes on to the node's ancestors at `halted`.
-    pub fn add_arms(&mut self, node: &Node, resume: &TokenStream, halt: Option<&TokenStream>, halted: Label) {
+    /// Says what a tick does when it finds `node` waiting, with its variant's fields bound. That ends in a jump or a return.
+    pub fn on_resume(&mut self, node: &Node, resume: &TokenStream) {
         let whole = state::whole(self.unit, self.variant(node));
-        let clear = self.clear();
-        let jump = self.halt.jump(halted);
         self.resume_arms.extend(quote!(#whole => { #resume }));
-        self.halt_arms.extend(quote!(#whole => { #halt #clear #jump }));
     }
 }
 
-/// What a node does last, for each way that it can end.
+/// What a node does last, for each of its results.
 #[derive(Default)]
 pub(super) struct LastWork {
     pub success: TokenStream,
     pub failure: TokenStream,
-    pub halted: TokenStream,
 }
 
 impl LastWork {
-    /// The same work after S and F, and none after a halt.
+    /// The same work after S and F.
     pub fn on_result(work: TokenStream) -> Self {
-        Self { success: work.clone(), failure: work, halted: TokenStream::new() }
+        Self { success: work.clone(), failure: work }
     }
 }

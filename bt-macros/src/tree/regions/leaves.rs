@@ -23,9 +23,8 @@ impl Flat<'_> {
     pub(super) fn user_leaf(&mut self, node: &Node, exits: Exits) {
         sites::leaf(self.scope, self.out, node);
         let drive = |phase| sites::drive(self.scope, node, &phase);
-        let enter = drive(if COMPACT { quote!(Prepare(&mut __slot)) } else { quote!(Enter(&mut __slot)) });
-        let tick = drive(quote!(Resume(__leaf, __ending)));
-        let halt = drive(quote!(Halt(__leaf, __ending)));
+        let enter = drive(if COMPACT { quote!(__Prepare(&mut __slot)) } else { quote!(__Enter(&mut __slot)) });
+        let tick = drive(quote!(__Resume(__leaf, __ending)));
         let Waiting { store, open, leave } = self.waiting(node);
         let exit = self.exit(exits);
         let mut resume = quote!(let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit);
@@ -35,9 +34,9 @@ impl Flat<'_> {
         let goes_on = shared_tick.map_or(unless_ticked, |label| self.tick.jump(label));
         self.redispatches |= !COMPACT;
         self.tick.add(quote! {{
-            let mut __slot = ::core::option::Option::None;
+            let mut __slot = __None;
             let __status = #enter;
-            if let ::core::option::Option::Some(__leaf) = __slot { #store #goes_on }
+            if let __Some(__leaf) = __slot { #store #goes_on }
             #exit
         }});
         if let Some(label) = shared_tick {
@@ -45,7 +44,7 @@ impl Flat<'_> {
             self.tick.add(quote!({ #open #resume }));
             resume = goes_on;
         }
-        self.add_arms(node, &resume, Some(&quote!(#halt;)), exits.halted);
+        self.on_resume(node, &resume);
     }
 
     pub(super) fn instant(&mut self, node: &Node, exits: Exits) {
@@ -53,8 +52,7 @@ impl Flat<'_> {
         let work = sites::instant(self.scope, self.out, node);
         let tell = self.unit.tell_result(node, &quote!(__status));
         let exit = self.exit(exits);
-        self.tick
-            .add(quote!({ #enter let __status: __core::Status = ::core::convert::From::from(#work); #tell #exit }));
+        self.tick.add(quote!({ #enter let __status: __Status = ::core::convert::From::from(#work); #tell #exit }));
     }
 
     pub(super) fn nested(&mut self, node: &Node, exits: Exits) {
@@ -62,7 +60,6 @@ impl Flat<'_> {
         let Waiting { store, open, leave } = self.waiting(node);
         let idle = state::idle(self.unit, node.id);
         let tick = self.scope.call("tick", node.id, &quote!(__child0));
-        let halt = self.scope.call("halt", node.id, &quote!(__child0));
         let exit = self.exit(exits);
         let running = self.tick.label();
         self.tick.add(quote!({ let __child0 = #idle; #store }));
@@ -70,14 +67,14 @@ impl Flat<'_> {
         self.tick
             .add(quote!({ #open let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit }));
         let resume = self.tick.jump(running);
-        self.add_arms(node, &resume, Some(&quote!(#halt;)), exits.halted);
+        self.on_resume(node, &resume);
     }
 
     /// Makes `node` wait while `holds` does, and then go to `next`. Gives the statement that starts the wait.
-    pub(super) fn wait_while(&mut self, node: &Node, holds: &TokenStream, next: Label, own: Exits) -> TokenStream {
+    pub(super) fn wait_while(&mut self, node: &Node, holds: &TokenStream, next: Label) -> TokenStream {
         let Waiting { store, leave, .. } = self.waiting(node);
         let next = self.tick.jump(next);
-        self.add_arms(node, &quote!(if #holds { return #RUNNING } #leave #next), None, own.halted);
+        self.on_resume(node, &quote!(if #holds { return #RUNNING } #leave #next));
         quote!(#store return #RUNNING;)
     }
 
@@ -92,19 +89,19 @@ impl Flat<'_> {
         if strict {
             micros = quote!(::core::primitive::u64::saturating_add(#micros, 1));
         }
-        let wait = self.wait_while(node, &quote!(#now < *__deadline), own.success, own);
+        let wait = self.wait_while(node, &quote!(#now < *__deadline), own.success);
         self.tick.add(quote!(let __deadline = __bt::number::deadline(#now, #micros); #wait));
     }
 
     pub(super) fn wait_for(&mut self, node: &Node, own: Exits) {
-        let wait = self.wait_while(node, &quote!(!*__heard), own.success, own);
+        let wait = self.wait_while(node, &quote!(!*__heard), own.success);
         self.tick.add(quote!(let __heard = false; #wait));
     }
 
     /// A tick only keeps it running. Its child runs in the query of an event.
-    pub(super) fn listen(&mut self, node: &Node, own: Exits) {
+    pub(super) fn listen(&mut self, node: &Node) {
         let store = self.waiting(node).store;
         self.tick.add(quote!(#store return #RUNNING;));
-        self.add_arms(node, &quote!(return #RUNNING), None, own.halted);
+        self.on_resume(node, &quote!(return #RUNNING));
     }
 }

@@ -22,13 +22,13 @@ impl Flat<'_> {
             Pace::AfterResume => (stop_if_spent, TokenStream::new()),
             Pace::EachTick | Pace::Burst => (TokenStream::new(), stop_if_spent),
         };
-        let between = self.between_rounds(node, &before_round, round, own);
+        let between = self.between_rounds(node, &before_round, round);
         self.tick.place(round);
         if rule.pace == Pace::AfterResume {
             self.locals.extend(quote!(let mut #begun_now = false;));
             self.tick.add(quote!(#begun_now = true;));
         }
-        let exits = Exits { success: again, failure: again, ..own };
+        let exits = Exits { success: again, failure: again };
         self.node(&node.children[0], rule.until.map_or(exits, |(last, result)| exits.but(last, own.on(result))));
         self.redispatches |= rule.pace != Pace::EachTick;
         let next = match rule.pace {
@@ -54,10 +54,10 @@ impl Flat<'_> {
     }
 
     /// Makes the loop's variant run `check` and go to `round`. Gives the statement that stores it.
-    fn between_rounds(&mut self, node: &Node, check: &TokenStream, round: Label, own: Exits) -> TokenStream {
+    fn between_rounds(&mut self, node: &Node, check: &TokenStream, round: Label) -> TokenStream {
         let Waiting { store, leave, .. } = self.waiting(node);
         let round = self.tick.jump(round);
-        self.add_arms(node, &quote!(#leave #check #round), None, own.halted);
+        self.on_resume(node, &quote!(#leave #check #round));
         store
     }
 
@@ -73,12 +73,12 @@ impl Flat<'_> {
         let round = self.tick.label();
         let keep = self.tick.label();
         let next = self.tick.label();
-        let between = self.between_rounds(node, &TokenStream::new(), round, own);
+        let between = self.between_rounds(node, &TokenStream::new(), round);
         self.tick.add(quote!(#start #index = 0; #length = #begin;));
         self.tick.place(round);
         self.tick.add(quote!(if #index >= #length || !{ let __index = #index; #fetch } { #done }));
         if let Some(push) = push {
-            self.node(&node.children[0], Exits { success: keep, failure: next, ..own });
+            self.node(&node.children[0], Exits { success: keep, failure: next });
             self.tick.place(keep);
             self.tick.add(quote!(if !#push { #failure } #any_kept = true;));
         } else {

@@ -1,4 +1,4 @@
-//! The control flow of each region: its functions `tick`, `halt` and `query`.
+//! The control flow of each region: its functions `tick` and `walk`.
 //!
 //! Every region is idle again once it has ended or been halted. Halting an idle region does nothing.
 
@@ -6,14 +6,15 @@ mod blocks;
 mod branches;
 mod detached;
 mod flat;
+mod halting;
 mod leaves;
 mod loops;
 #[cfg(test)]
 mod manual;
 mod parallel;
 mod priorities;
-mod query;
 mod supervisors;
+mod walk;
 mod wrappers;
 
 use bt_lang::ir::{Node, Outcome};
@@ -41,9 +42,9 @@ fn status(outcome: Outcome) -> Status {
 impl ToTokens for Status {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(match self.0 {
-            Some(Outcome::Success) => quote!(__core::Status::Success),
-            Some(Outcome::Failure) => quote!(__core::Status::Failure),
-            None => quote!(__core::Status::Running),
+            Some(Outcome::Success) => quote!(__Success),
+            Some(Outcome::Failure) => quote!(__Failure),
+            None => quote!(__Running),
         });
     }
 }
@@ -51,8 +52,7 @@ impl ToTokens for Status {
 /// The bodies of a region's functions over `__state`.
 struct Code {
     tick: TokenStream,
-    halt: TokenStream,
-    query: TokenStream,
+    walk: TokenStream,
 }
 
 /// Every ancestor that can interrupt a region halts it, so inlining a halt copies it many times.
@@ -65,18 +65,12 @@ pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
     let region = &scope.unit.analysis.regions[&root.id];
     let own_code = if region.shape == Shape::Flat { flat::code } else { supervisors::code };
     let code = own_code(scope, out, root, region);
-    let Code { tick, halt, query } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
+    let Code { tick, walk } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
     let ty = state::ty(scope.unit, root.id);
     let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty));
-    let halt_head = scope.signature("halt", root.id, &quote!(__state: &mut #ty));
-    let query_head =
-        scope.signature("query", root.id, &quote!(__state: &mut #ty, __query: &mut __bt::command::Query<'_>));
-    let inline_halt = inline_halts();
-    out.functions.extend(quote! {
-        #[inline] #tick_head -> __core::Status { #tick }
-        #inline_halt #halt_head { #halt }
-        #[inline] #query_head { #query }
-    });
+    let walk_head = scope.walk_signature("walk", root.id);
+    let inline_walk = inline_halts();
+    out.functions.extend(quote!(#[inline] #tick_head -> __Status { #tick } #inline_walk #walk_head { #walk }));
 }
 
 /// Emits `child`, and gives a statement that ticks it once and halts it if it is still running.
@@ -89,7 +83,7 @@ fn one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report: bool) -> 
 fn status_of_one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report: bool) -> TokenStream {
     emit(scope, out, child);
     let idle = state::idle(scope.unit, child.id);
-    let halt = scope.call("halt", child.id, &quote!(__child0));
+    let halt = scope.halt(child.id, &quote!(__child0));
     let report = report.then(|| scope.unit.tell_report(child, &quote!(CutShort)));
     let tick = tick_in_local(scope, child, &quote!(#report #halt;));
     quote!({ let mut __child0 = #idle; #tick })
@@ -103,7 +97,7 @@ fn tick_in_local(scope: &Scope<'_>, child: &Node, if_running: &TokenStream) -> T
         return quote!({ let __child0 = &mut __child0; #work });
     }
     // A later halt of the tree could not reach what has started here.
-    let halt = scope.call("halt", child.id, &quote!(__child0));
+    let halt = scope.halt(child.id, &quote!(__child0));
     let inline = crate::rust::inline_in_release();
     quote!(__bt::unwinding::halting(&mut __child0, #inline |__child0, __unwinds| if __unwinds { #halt; #FAILURE } else { #work }))
 }

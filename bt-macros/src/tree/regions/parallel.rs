@@ -30,7 +30,7 @@ impl Supervisor<'_> {
             true => quote!(false),
             false => state::is_idle(self.unit, root, &state::field_name(self.unit, field)),
         });
-        let ticks = self.calls("tick", &self.variants[0]);
+        let ticks = self.ticks(&self.variants[0]);
         let open = self.open();
         let when_all_ended = if successes == ticks.len() { SUCCESS } else { FAILURE };
         let tick = quote! {
@@ -39,9 +39,9 @@ impl Supervisor<'_> {
             let mut __any_running = false;
             #(if __entering || !#is_finished {
                 match #ticks {
-                    __core::Status::Running => __any_running = true,
-                    __core::Status::Success => { #on_success }
-                    __core::Status::Failure => { #on_failure }
+                    __Running => __any_running = true,
+                    __Success => { #on_success }
+                    __Failure => { #on_failure }
                 }
             })*
             if __any_running { #RUNNING } else { #when_all_ended }
@@ -52,15 +52,15 @@ impl Supervisor<'_> {
     pub(super) fn reactive_parallel(&mut self) -> TokenStream {
         self.emit_parts();
         let open = self.open();
-        let ticks = self.calls("tick", &self.variants[0]);
+        let ticks = self.ticks(&self.variants[0]);
         quote! {
             #open
             let mut __any_running = false;
             let mut __all_succeeded = true;
             #(match #ticks {
-                __core::Status::Running => __any_running = true,
-                __core::Status::Failure => __all_succeeded = false,
-                __core::Status::Success => {}
+                __Running => __any_running = true,
+                __Failure => __all_succeeded = false,
+                __Success => {}
             })*
             if __any_running { #RUNNING } else { ::core::convert::From::from(__all_succeeded) }
         }

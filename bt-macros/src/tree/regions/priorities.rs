@@ -16,7 +16,7 @@ impl Supervisor<'_> {
         let any = state::any(variant);
         let store = self.store(variant);
         let open = state::open(self.unit, variant);
-        let tick = &self.calls("tick", variant)[0];
+        let tick = &self.ticks(variant)[0];
         quote!({
             if !::core::matches!(__state, #any) { #make_way #store }
             #open
@@ -28,7 +28,7 @@ impl Supervisor<'_> {
     fn running_index(&self) -> TokenStream {
         let indices = 0..self.variants.len();
         let patterns = self.variants.iter().map(state::any);
-        quote!(match __state { #(#patterns => ::core::option::Option::Some(#indices),)* _ => ::core::option::Option::None })
+        quote!(match __state { #(#patterns => __Some(#indices),)* _ => __None })
     }
 
     /// An earlier child starts while the later one still runs, so it starts in a local variable.
@@ -52,7 +52,7 @@ impl Supervisor<'_> {
                 } else {
                     let mut __child0 = #idle;
                     let __status = #start;
-                    if let (#RUNNING, ::core::option::Option::Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) {
+                    if let (#RUNNING, __Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) {
                         *__state = #whole;
                     }
                     __status
@@ -109,7 +109,7 @@ impl Supervisor<'_> {
         quote! {
             let mut __contest = __bt::number::Contest::new(#running);
             #(__contest.enter(#indices, #scores);)*
-            match __contest.winner(#margin) { #(::core::option::Option::Some(#indices) => #runs)* _ => { #halt_children #FAILURE } }
+            match __contest.winner(#margin) { #(__Some(#indices) => #runs)* _ => { #halt_children #FAILURE } }
         }
     }
 

@@ -6,7 +6,7 @@ use bt_lang::ir::{Node, Op, Operand};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, query, status_of_one_tick};
+use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, status_of_one_tick, walk};
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -44,7 +44,6 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
     let unit = scope.unit;
     let mut supervisor = Supervisor { unit, scope, out, node, variants: &region.variants };
     let Rule { tick, leaves_children, on_halt, on_end } = supervisor.rule();
-    supervisor.declare_halt_children();
     let halt_children = supervisor.halt_children();
     let halt_leftovers = leaves_children.then_some(&halt_children);
     let is_idle = state::is_idle(unit, node.id, &quote!(__state));
@@ -55,17 +54,22 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
     let tick = quote! {
         let __entering = #is_idle;
         if __entering { #enter }
-        let __status: __core::Status = 'run: { #tick };
+        let __status: __Status = 'run: { #tick };
         if let #RUNNING = __status { return __status }
         #halt_leftovers #on_end #clear #result
         __status
     };
-    let halt = match region.shape == Shape::Tagless {
-        // Halting an idle child does nothing, so only an observer pays for the test.
-        true => quote!(let __was_idle = #is_idle; #halt_children if !__was_idle { #halted }),
-        false => quote!(if !#is_idle { #halt_children #on_halt #clear #halted }),
-    };
-    Code { tick, halt, query: query::body(scope, out, node, region) }
+    let mut children = walk::running_nodes(scope, out, node, region);
+    // The tick halts its children too, so it shares that part of the walk.
+    if leaves_children || region.shape == Shape::Choosing {
+        let head = scope.walk_signature("children", node.id);
+        let inline = super::inline_halts();
+        out.functions.extend(quote!(#inline #head { #children }));
+        children = scope.call("children", node.id, &quote!(__state, __request));
+    }
+    // Halting an idle child does nothing, so without a tag only an observer pays for the test.
+    let walk = quote!(let __was_idle = #is_idle; #children; if __R::HALTS && !__was_idle { #on_halt #clear #halted });
+    Code { tick, walk }
 }
 
 impl Supervisor<'_> {
@@ -96,10 +100,15 @@ impl Supervisor<'_> {
         self.node.parts().for_each(|part| emit(&inner, self.out, part));
     }
 
-    /// For each region that `variant` holds, a call of its function `verb`, once the fields are bound.
-    pub fn calls(&self, verb: &str, variant: &Variant) -> Vec<TokenStream> {
+    /// For each region that `variant` holds, the call that ticks it once the fields are bound.
+    pub fn ticks(&self, variant: &Variant) -> Vec<TokenStream> {
         let inner = self.scope.inside(self.node);
-        variant.children().map(|(field, root)| inner.call(verb, root, &state::field_name(self.unit, field))).collect()
+        variant.children().map(|(field, root)| inner.call("tick", root, &state::field_name(self.unit, field))).collect()
+    }
+
+    /// As [`Self::ticks`], but the calls halt.
+    fn halts(&self, variant: &Variant) -> Vec<TokenStream> {
+        variant.children().map(|(field, root)| self.scope.halt(root, &state::field_name(self.unit, field))).collect()
     }
 
     /// The statement that makes the region idle.
@@ -123,21 +132,8 @@ impl Supervisor<'_> {
 
     /// The statement that halts its running children, from left to right.
     pub fn halt_children(&self) -> TokenStream {
-        let call = self.scope.call("halt_children", self.node.id, &quote!(__state));
+        let call = self.scope.call("children", self.node.id, &quote!(__state, &mut __Halt));
         quote!(#call;)
-    }
-
-    fn declare_halt_children(&mut self) {
-        let arms = self.variants.iter().map(|variant| {
-            let whole = state::whole(self.unit, variant);
-            let halts = self.calls("halt", variant);
-            quote!(#whole => { #(#halts;)* })
-        });
-        let ty = state::ty(self.unit, self.node.id);
-        let head = self.scope.signature("halt_children", self.node.id, &quote!(__state: &mut #ty));
-        let inline = super::inline_halts();
-        let function = quote!(#inline #head { match __state { #(#arms)* _ => {} } });
-        self.out.functions.extend(function);
     }
 
     fn timeout(&mut self, duration: &Operand) -> TokenStream {
@@ -145,8 +141,8 @@ impl Supervisor<'_> {
         let micros = sites::micros(self.scope, self.out, self.node, "duration", duration);
         self.emit_parts();
         let open = self.open();
-        let tick = &self.calls("tick", &self.variants[0])[0];
-        let halt = &self.calls("halt", &self.variants[0])[0];
+        let tick = &self.ticks(&self.variants[0])[0];
+        let halt = &self.halts(&self.variants[0])[0];
         quote! {
             #open
             if __entering {
@@ -164,8 +160,8 @@ impl Supervisor<'_> {
         emit(self.scope, self.out, &self.node.children[1]);
         let fallback = one_tick(self.scope, self.out, &self.node.children[2], true);
         let open = self.open();
-        let tick = &self.calls("tick", &self.variants[0])[0];
-        let halt = &self.calls("halt", &self.variants[0])[0];
+        let tick = &self.ticks(&self.variants[0])[0];
+        let halt = &self.halts(&self.variants[0])[0];
         quote! {
             #open
             let __tested = #test;
@@ -182,7 +178,7 @@ impl Supervisor<'_> {
         self.emit_parts();
         let store = self.store(&self.variants[0]);
         let open = self.open();
-        let tick = &self.calls("tick", &self.variants[0])[0];
+        let tick = &self.ticks(&self.variants[0])[0];
         quote!(if __entering { #bind #store } #open #tick)
     }
 
@@ -201,8 +197,8 @@ impl Supervisor<'_> {
         let store = self.store(variant);
         let open = self.open();
         let indices: Vec<usize> = (0..count).collect();
-        let ticks = self.calls("tick", variant);
-        let halts = self.calls("halt", variant);
+        let ticks = self.ticks(variant);
+        let halts = self.halts(variant);
         let tick = quote! {
             if __entering {
                 let mut __own = <#leaf as __bt::leaf::NodeType>::state();
@@ -216,7 +212,7 @@ impl Supervisor<'_> {
                     __core::Step::Return(__status) => break __status,
                     #(
                         __core::Step::Tick(#indices) => (#indices, #ticks),
-                        __core::Step::Halt(#indices) => { #halts; (#indices, __core::Status::Failure) }
+                        __core::Step::Halt(#indices) => { #halts; (#indices, __Failure) }
                     )*
                     __core::Step::Tick(__child) | __core::Step::Halt(__child) => __bt::leaf::no_such_child(#name, __child, #count),
                     _ => break #FAILURE,

@@ -12,7 +12,7 @@ impl Flat<'_> {
         let now = sites::now(self.unit);
         let micros = sites::micros(self.scope, self.out, node, "duration", duration);
         let due = self.tick.label();
-        let wait = self.wait_while(node, &quote!(#now < *__deadline), due, own);
+        let wait = self.wait_while(node, &quote!(#now < *__deadline), due);
         self.tick.add(quote! {
             let __now = #now;
             let __deadline = __bt::number::deadline(__now, #micros);
@@ -29,7 +29,7 @@ impl Flat<'_> {
         let cool = quote!(#ready = __bt::number::deadline(#now, #micros););
         if wait {
             let start = self.tick.label();
-            let wait = self.wait_while(node, &quote!(#now < #ready), start, own);
+            let wait = self.wait_while(node, &quote!(#now < #ready), start);
             self.tick.add(quote!(if #now < #ready { #wait }));
             self.tick.place(start);
         } else {
@@ -39,8 +39,7 @@ impl Flat<'_> {
         // The child has exits apart from the node's, which are also reached while it cools.
         let outcomes = after.map_or(vec![Outcome::Success, Outcome::Failure], |after| vec![after]);
         let cooling: Vec<_> = outcomes.into_iter().map(|outcome| (outcome, self.tick.label())).collect();
-        let halted = if after.is_none() { self.halt.label() } else { own.halted };
-        let exits = cooling.iter().fold(Exits { halted, ..own }, |exits, &(outcome, label)| exits.but(outcome, label));
+        let exits = cooling.iter().fold(own, |exits, &(outcome, label)| exits.but(outcome, label));
         self.node(&node.children[0], exits);
         for (outcome, label) in cooling {
             self.tick.place(label);
@@ -48,10 +47,11 @@ impl Flat<'_> {
             self.tick.go(own.on(outcome));
         }
         if after.is_none() {
-            self.halt.place(halted);
             // What the duration is read from may be why the child is halted. Then no cooling starts.
-            let if_readable = |micros| quote!(if let ::core::option::Option::Some(__micros) = #micros { #ready = __bt::number::deadline(#now, __micros); });
-            self.halt.add(sites::checked_micros(self.scope, self.out, node, duration).map_or(cool, if_readable));
+            let if_readable =
+                |micros| quote!(if let __Some(__micros) = #micros { #ready = __bt::number::deadline(#now, __micros); });
+            let work = sites::checked_micros(self.scope, self.out, node, duration).map_or(cool, if_readable);
+            self.on_halt(node, &work);
         }
     }
 
@@ -74,7 +74,8 @@ impl Flat<'_> {
     pub(super) fn finally(&mut self, node: &Node, own: Exits) -> LastWork {
         self.node(&node.children[0], own);
         let cleanup = one_tick(self.scope, self.out, &node.children[1], true);
-        LastWork { halted: cleanup.clone(), ..LastWork::on_result(cleanup) }
+        self.on_halt(node, &cleanup);
+        LastWork::on_result(cleanup)
     }
 
     pub(super) fn poke(&mut self, node: &Node, own: Exits) {

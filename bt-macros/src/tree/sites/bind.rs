@@ -53,7 +53,9 @@ impl Access<'_> {
         let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
         let (method, value) = match arg.written {
             true => (quote!(receive), self.unique(&arg.value)),
-            false => (quote!(feed), self.input(&arg.value, &port_ty)),
+            false => {
+                (quote!(feed), self.literals(node, index, &port_ty).unwrap_or_else(|| self.input(&arg.value, &port_ty)))
+            }
         };
         let key_ty = self.generic_type(&arg.value);
         let fits = self.fits(node, index, arg, key_ty.is_none() && arg.value.expr.span().file == Place::MACRO);
@@ -62,6 +64,26 @@ impl Access<'_> {
         let given = self.cover(&arg.value, &quote!(), &quote!(#local));
         let method = rust::respan(method, span);
         Supply { local, value, converted: quote_spanned!(span=> #fits::#method #given) }
+    }
+
+    /// If the leaves that share `node`'s site differ in an argument, a reference to that of the leaf `__which`.
+    fn literals(&mut self, node: &Node, index: usize, port_ty: &TokenStream) -> Option<TokenStream> {
+        let unit = self.unit;
+        let values: Vec<&Operand> =
+            unit.analysis.sharing.groups[&node.id].iter().map(|id| &unit.nodes[id].op.args()[index].value).collect();
+        if values.iter().all(|value| value.expr == values[0].expr) {
+            return None;
+        }
+        let span = self.span(values[0]);
+        let which = unit.local("__which");
+        let both_ways = |value: &&Operand| Some(rust::integer_and_float(value.expr.integer()?, self.span(value)));
+        if let Some((integers, floats)) = values.iter().map(both_ways).collect::<Option<(Vec<_>, Vec<_>)>>() {
+            let port_ty = rust::respan(port_ty.clone(), span);
+            let both = quote_spanned!(span=> [#(#integers),*][#which], [#(#floats),*][#which]);
+            return Some(quote_spanned!(span=> &<#port_ty as __bt::number::FromInteger>::literal(#both)));
+        }
+        let literals = values.iter().map(|value| self.read(value));
+        Some(quote_spanned!(span=> &[#(#literals),*][#which]))
     }
 
     /// A reference to the value of an input.

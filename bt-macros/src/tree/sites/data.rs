@@ -23,12 +23,12 @@ pub fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
     if let Op::Const(outcome) = node.op {
         return (outcome == Outcome::Success).into_token_stream();
     }
-    if node.op.path().is_some() {
-        let precheck = scope.call_unobserved("leaf", node.id, &quote!(__bt::leaf::Phase::Precheck));
+    if let Some(&(site, which)) = scope.unit.analysis.sharing.seats.get(&node.id) {
+        let precheck = scope.call_unobserved("leaf", site, &quote!(#which, __bt::leaf::Phase::Precheck));
         return quote!((#precheck == __core::Status::Success));
     }
     let site = format_ident!("data{}", node.id);
-    let args = scope.args();
+    let args = &scope.args;
     quote!(Self::#site(#args))
 }
 

@@ -57,12 +57,12 @@ impl<'a> Site<'a> {
         let body = access.finish(node, &body);
         let function = format_ident!("{}{}", self.name, node.id);
         let inline = rust::inline_in_release();
-        let params = scope.params();
+        let params = &scope.params;
         let extra = self.extra.iter().map(|(name, _)| scope.unit.local(name));
         let extra_type = self.extra.iter().map(|(_, ty)| ty);
         let returns = &self.returns;
         out.functions.extend(quote!(#inline fn #function(#params #(#extra: #extra_type)*) -> #returns { #body }));
-        let args = scope.args();
+        let args = &scope.args;
         let extra = self.extra.map(|(name, _)| format_ident!("{name}"));
         let call = quote!(Self::#function(#args #extra));
         let probe = scope.unit.probe();

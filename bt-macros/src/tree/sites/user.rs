@@ -15,10 +15,9 @@ use crate::tree::scope::Scope;
 use crate::tree::unit::LeafType;
 
 /// The call of one hook: `__call` on the state `__own`.
-fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
+fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStream) -> TokenStream {
     let header = scope.unit.header;
     let LeafType { alias, shared, first_use: span } = scope.unit.leaves[&node.id].clone();
-    let memory = memory::of(scope.unit, node);
     let board = rust::placed(&header.board_ty, span);
     let context = rust::placed(&header.context_ty, span);
     let is_subtree = matches!(node.op, Op::Subtree(_));
@@ -63,29 +62,37 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     access.finish(node, &call)
 }
 
-/// Declares the function that [`drive`] calls.
+/// Declares the function that [`drive`] calls, if `node` is the first of the leaves that share it.
 pub fn leaf(scope: &Scope<'_>, out: &mut Output, node: &Node) {
-    let id = node.id;
-    let leaf = scope.unit.leaf(id);
-    let hook = call_hook(scope, out, node);
-    let head = scope.signature("leaf", id, &quote!(__phase: __bt::leaf::Phase<'_, '_, #leaf>));
+    let Some(ids) = scope.unit.analysis.sharing.groups.get(&node.id) else { return };
+    let leaf = scope.unit.leaf(node.id);
+    let hook = call_hook(scope, out, node, &memory::of_site(scope.unit, node));
+    let which = scope.unit.local("__which");
+    let head = scope.signature(
+        "leaf",
+        node.id,
+        &quote!(#which: ::core::primitive::usize, __phase: __bt::leaf::Phase<'_, '_, #leaf>),
+    );
     let inline = rust::inline_in_release();
     let probe = scope.unit.probe();
     let params = ["__call", "__own"].map(|name| scope.unit.local(name));
     out.functions.extend(quote! {
-        #inline #head -> __core::Status { __bt::leaf::drive(__phase, #id, #probe, #inline |#(#params,)* #probe| { #hook }) }
+        #inline #head -> __Status {
+            __bt::leaf::drive(__phase, [#(#ids),*][#which], #probe, #inline |#(#params,)* #probe| { #hook })
+        }
     });
 }
 
 /// An expression that takes a leaf through a `Phase`.
 pub fn drive(scope: &Scope<'_>, node: &Node, phase: &TokenStream) -> TokenStream {
-    scope.call("leaf", node.id, &quote!(__bt::leaf::Phase::#phase))
+    let (site, which) = scope.unit.analysis.sharing.seats[&node.id];
+    scope.call("leaf", site, &quote!(#which, #phase))
 }
 
 /// Declares the function `hook` of a decorator or composite, which makes one `Call` on its state.
 pub fn control(scope: &Scope<'_>, out: &mut Output, node: &Node) {
     let leaf = scope.unit.leaf(node.id);
-    let hook = call_hook(scope, out, node);
+    let hook = call_hook(scope, out, node, &memory::of(scope.unit, node));
     let call = scope.unit.local("__call");
     let own = scope.unit.local("__own");
     let head = scope.signature(

@@ -1,4 +1,4 @@
-//! The walk over the running nodes that serves `send` and `next_tick`. It follows each node's wake rule.
+//! The walk over the running nodes, which serves a halt, `send` and `next_tick`. Queries follow each node's wake rule.
 
 use bt_lang::ir::{Node, Op};
 use bt_lang::spec::{ChildUse, Life, WakeRule};
@@ -11,15 +11,17 @@ use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::{memory, sites, state};
 
+/// Gives `__request` to what runs in the region, from left to right.
+///
 /// A region that is idle, or in a variant that has no arm here, needs a tick at once.
-pub(super) fn body(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> TokenStream {
+pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> TokenStream {
     let unit = scope.unit;
     let spec = unit.spec(root);
     let skips_finished = spec.wake == WakeRule::Child && spec.children.contains(&ChildUse::Concurrent);
     let mut arms = TokenStream::new();
     if skips_finished {
         let idle = state::idle_pattern(unit, root.id);
-        arms.extend(quote!(#idle => __query.needs(__core::Wake::Now),));
+        arms.extend(quote!(#idle if !__R::HALTS => __request.needs(__core::Wake::Now),));
     }
     let inner = if region.shape == Shape::Flat { scope } else { &scope.inside(root) };
     for (index, variant) in region.variants.iter().enumerate() {
@@ -28,16 +30,17 @@ pub(super) fn body(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
         let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index) };
         for (field, child) in variant.children() {
             let name = state::field_name(unit, field);
-            let query = inner.call("query", child, &quote!(#name, __query));
-            let is_finished = state::is_idle(unit, child, &name);
-            answer.extend(if skips_finished { quote!(if !#is_finished { #query; }) } else { quote!(#query;) });
+            let walk = inner.call("walk", child, &quote!(#name, __request));
+            let is_finished = skips_finished.then(|| state::is_idle(unit, child, &name)).into_iter();
+            answer.extend(quote!(#(if __R::HALTS || !#is_finished)* { #walk }));
         }
         if !answer.is_empty() {
-            let whole = state::whole(unit, variant);
-            arms.extend(quote!(#whole => { #answer }));
+            let pattern = state::without_counters(unit, variant);
+            arms.extend(quote!(#pattern => { #answer }));
         }
     }
-    quote!(match __state { #arms _ => __query.needs(__core::Wake::Now) })
+    let otherwise = (region.shape != Shape::Tagless).then(|| quote!(_ => __request.needs(__core::Wake::Now)));
+    quote!(match __state { #arms #otherwise })
 }
 
 /// What the variant's node says for itself. `index` is the variant's position, and so that of a running alternative.
@@ -47,16 +50,19 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
     match spec.wake {
         WakeRule::Child | WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => TokenStream::new(),
         WakeRule::FirstChildElseNow if index == 0 => TokenStream::new(),
-        WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__query.needs(__core::Wake::Now);),
+        WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__request.needs(__core::Wake::Now);),
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
             let is_kept = spec.slots[0].life == Life::Kept;
             let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
-            quote!(__query.needs(__core::Wake::At(#deadline));)
+            quote!(__request.needs(__core::Wake::At(#deadline));)
         }
-        WakeRule::Event => hearing(scope, out, node),
+        WakeRule::Event => {
+            let hearing = hearing(scope, out, node);
+            quote!(if let __Some(__query) = __request.query() { #hearing })
+        }
         WakeRule::User => {
-            let query = sites::drive(scope, node, &quote!(Query(__leaf, __query)));
-            quote!(#query;)
+            let call = sites::drive(scope, node, &quote!(__R::of(__request, __leaf, __ending)));
+            quote!(#call;)
         }
     }
 }
