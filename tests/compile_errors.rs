@@ -1,7 +1,8 @@
 //! Each file of `tests/ui` makes one kind of mistake, and its `.stderr` is what the user then reads.
 //!
-//! `TRYBUILD=overwrite cargo test --test compile_errors` renews them.
+//! `cargo xtask renew test` renews them.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -19,6 +20,15 @@ fn copy_files(from: &Path, to: &Path) {
     }
 }
 
+/// Says what was left out, past the harness's capture, and to the list that `cargo xtask` ends with.
+fn report_skip(what_and_why: &str) {
+    io::stderr().write_all(format!("skipped {what_and_why}\n").as_bytes()).unwrap();
+    if let Some(log) = env::var_os("BT_SKIP_LOG") {
+        let mut log = fs::OpenOptions::new().append(true).open(log).unwrap();
+        log.write_all(format!("{what_and_why}\n").as_bytes()).unwrap();
+    }
+}
+
 #[test]
 fn each_mistake_gives_its_error() {
     if let Ok(copies) = env::var(COPIES) {
@@ -33,6 +43,8 @@ fn each_mistake_gives_its_error() {
     if version.stdout.starts_with(SNAPSHOT_VERSION.as_bytes()) {
         return trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
     }
+    let found = String::from_utf8_lossy(&version.stdout);
+    report_skip(&format!("the wording of compile errors: it is that of {SNAPSHOT_VERSION}x, not {}", found.trim()));
     // Overwriting accepts any wording, but not a case that compiles.
     let copies = tempfile::tempdir().unwrap();
     copy_files(cases, copies.path());

@@ -1,4 +1,5 @@
-//! behavior3-ts's own examples, with leaves in the place of its game's. `.ci/corpus-behavior3` runs this.
+//! behavior3-ts's own examples, with leaves in the place of its game's.
+//! `cargo xtask corpus-behavior3` runs this.
 
 use std::path::PathBuf;
 
