@@ -11,7 +11,7 @@ pub fn check(context: &Context) -> Result<()> {
     let RustAnalyzer { program, library_source } = RustAnalyzer::install(shell)?;
     context.share_lock_file("tests/editor")?;
     // The questions mean nothing unless rustc accepts the crate.
-    cmd!(shell, "cargo check --quiet --manifest-path tests/editor/Cargo.toml").run()?;
+    cmd!(shell, "cargo clippy --quiet --manifest-path tests/editor/Cargo.toml -- -D warnings").run()?;
     let questions = cmd!(shell, "timeout 300 python3 -B tests/editor/check.py {program}");
     Ok(questions.env("RUST_SRC_PATH", library_source).env("RA_LOG", "error").run()?)
 }

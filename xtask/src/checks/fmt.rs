@@ -5,8 +5,7 @@ use xshell::cmd;
 
 use crate::context::Context;
 
-/// `tests/editor` is left out, as its check finds places by their text.
-const WORKSPACES: [&str; 4] = [".", "firmware", "fuzz", "tests/users"];
+const WORKSPACES: [&str; 5] = [".", "firmware", "fuzz", "tests/editor", "tests/users"];
 
 pub fn check(context: &Context) -> Result<()> {
     for workspace in WORKSPACES {
