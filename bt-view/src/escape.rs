@@ -1,18 +1,14 @@
 //! Keeping users' names and values as text, whatever they are written into.
 
-use bt_core::__private::text::is_disruptive;
+use std::fmt::Write;
+
+use bt_core::__private::text::Visible;
 
 /// Spells out the characters that would steer a terminal, reorder a line or break an XML file.
 pub(crate) fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_disruptive(c) {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
+    let mut shown = Visible(String::with_capacity(text.len()));
+    shown.write_str(text).expect("a string takes any text");
+    shown.0
 }
 
 /// For an element's content or a quoted attribute, in XML or HTML.

@@ -1,8 +1,9 @@
 //! A tree as text.
 
-use core::fmt;
+use core::fmt::{self, Write};
 
 use super::Inspect;
+use crate::__private::text::Visible;
 
 pub(super) struct Source<'a, T>(pub &'a T);
 
@@ -14,6 +15,8 @@ impl<T: Inspect> fmt::Display for Source<'_, T> {
 
 /// Writes `Guard { idle }`, or the running nodes, as in `Guard { Parallel[Walk, Repeat(3)[Shoot]] }`.
 pub(crate) fn write_debug(tree: &dyn Inspect, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // A string in an argument may span lines, and a script is named after its file.
+    let f = &mut Visible(f);
     let mut result = write!(f, "{} {{ ", tree.tree_name());
     let mut depth = None;
     tree.nodes(&mut |node| {
@@ -36,6 +39,6 @@ pub(crate) fn write_debug(tree: &dyn Inspect, f: &mut fmt::Formatter<'_>) -> fmt
     f.write_str(" }")
 }
 
-fn close(levels: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn close(levels: u32, f: &mut impl Write) -> fmt::Result {
     (0..levels).try_for_each(|_| f.write_str("]"))
 }
