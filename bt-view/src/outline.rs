@@ -138,6 +138,16 @@ impl Outline {
         same && count == self.nodes.len()
     }
 
+    /// The `Case` or `Score` whose child this node is.
+    pub fn arm(&self, id: Id) -> Option<Id> {
+        self.nodes[id].parent.filter(|&parent| self.nodes[parent].role == Kind::Arm)
+    }
+
+    /// Whether this node is the test of a `Case`.
+    pub fn is_test(&self, id: Id) -> bool {
+        self.arm(id).is_some_and(|arm| self.nodes[arm].children.last() != Some(&id))
+    }
+
     /// The node that ticks this one: its parent, or the parent of its arm.
     pub fn runner(&self, id: Id) -> Option<Id> {
         let parent = self.nodes[id].parent?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bt_core::inspect::NodeInfo;
 
-use super::verdict::Verdict;
+use super::verdict::{End, Verdict};
 use crate::draw::text::Branches;
 use crate::escape::visible;
 use crate::outline::Outline;
@@ -50,7 +50,8 @@ impl Failure {
         };
         let place = self.outline.nodes[self.verdict.decider().node].place();
         let place = place.map(|place| format!(", at {place}")).unwrap_or_default();
-        visible(&format!("{subject} failed because {} {}{place}", self.node(), self.reason()))
+        let outcome = if self.verdict.end == End::PassedOver { "was passed over" } else { "failed" };
+        visible(&format!("{subject} {outcome} because {} {}{place}", self.node(), self.reason()))
     }
 }
 

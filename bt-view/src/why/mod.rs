@@ -1,5 +1,6 @@
 //! Why a tree failed.
 
+mod arms;
 mod failure;
 mod verdict;
 
@@ -57,10 +58,12 @@ impl Why {
     }
 
     /// The same for the node with this id, such as a branch that a `Selector` passed over.
+    ///
+    /// A `Case` or a `Score` is explained if its body failed, or if it was passed over, when its parent last came to it.
     #[must_use]
     pub fn failure_of(&self, id: u32) -> Option<Failure> {
-        let verdict =
-            self.verdicts.get(id as Id)?.clone().filter(|verdict| verdict.end == End::Failure && !self.outdated)?;
+        let is_explained = |verdict: &Arc<Verdict>| matches!(verdict.end, End::Failure | End::PassedOver);
+        let verdict = self.verdicts.get(id as Id)?.clone().filter(|verdict| is_explained(verdict) && !self.outdated)?;
         Some(Failure { outline: self.outline.clone(), verdict })
     }
 
@@ -72,7 +75,15 @@ impl Why {
 
     fn end(&mut self, node: &NodeInfo<'_>, end: End) {
         let Some(id) = self.find(node) else { return };
-        let verdict = Arc::new(std::mem::take(&mut self.runs[id]).judge(&self.outline, id, end));
+        let run = std::mem::take(&mut self.runs[id]);
+        let unreached = run.unreached;
+        let had_fault = run.fault.is_some();
+        let mut verdict = run.judge(&self.outline, id, end);
+        if end == End::Failure && verdict.decided && !had_fault {
+            self.chose_no_arm(&mut verdict, unreached);
+        }
+        let verdict = Arc::new(verdict);
+        self.part_of_arm_ended(&verdict);
         if let Some(runner) = self.outline.runner(id) {
             self.runs[runner].child_ended(verdict.clone());
         }
@@ -86,6 +97,7 @@ impl Observer for Why {
         self.runs[id] = Run::default();
         if let Some(runner) = self.outline.runner(id) {
             self.runs[runner].child_entered(id);
+            self.part_entered(runner, id);
         }
     }
 

@@ -5,13 +5,15 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::outline::{Id, Kind, Outline};
+use crate::outline::{Id, Outline};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum End {
     Success,
     Failure,
     Halted,
+    /// An arm that its parent did not choose.
+    PassedOver,
 }
 
 /// How one run of a node ended, and why.
@@ -28,6 +30,11 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
+    /// A node's own doing, with no causes.
+    pub fn alone(node: Id, end: End, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { node, end, reason: reason.into(), causes: Vec::new(), decided: true }
+    }
+
     pub fn decider(&self) -> &Self {
         let mut verdict = self;
         while let Some(cause) = verdict.causes.last().filter(|_| !verdict.decided) {
@@ -45,6 +52,8 @@ pub(super) struct Run {
     /// The highest id among them, which spares a wide node a search for each child.
     furthest: Id,
     pub fault: Option<String>,
+    /// In a `ReactiveSwitch`, the position of the first child that this pass has not reached.
+    pub unreached: usize,
 }
 
 impl Run {
@@ -73,22 +82,18 @@ impl Run {
         let ended = |end: End| children.iter().filter(|child| child.end == end).cloned().collect::<Vec<_>>();
         let (plain, failed) = match end {
             End::Success => ("succeeded", false),
-            End::Failure => ("failed", true),
+            End::Failure | End::PassedOver => ("failed", true),
             End::Halted => return own("was halted", ended(End::Halted)),
         };
         if let Some(fault) = &self.fault {
-            return Verdict { reason: format!("had a fault: {fault}").into(), ..own(plain, Vec::new()) };
+            return Verdict::alone(id, end, format!("had a fault: {fault}"));
         } else if node.children.is_empty() {
             return own(plain, Vec::new());
         }
-        let is_test = |child: &Verdict| {
-            let arm = outline.nodes[child.node].parent.map(|parent| &outline.nodes[parent]);
-            arm.is_some_and(|arm| arm.role == Kind::Arm && arm.children.last() != Some(&child.node))
-        };
         let last = children.iter().rfind(|child| child.end != End::Halted);
         let first = children.iter().find(|child| child.node == node.children[0]);
         match (node.name.as_str(), last) {
-            ("Switch" | "ReactiveSwitch", _) if last.is_none_or(|last| is_test(last)) => {
+            ("Switch" | "ReactiveSwitch", _) if last.is_none_or(|last| outline.is_test(last.node)) => {
                 let tests = ended(End::Failure);
                 if node.name == "ReactiveSwitch" && tests.len() < node.children.len() {
                     own("matched no case, and passed over those that are spent or cooling", tests)
@@ -124,12 +129,22 @@ impl Run {
     }
 }
 
+/// Why this node would fail on entry, if it is one that a `ReactiveSwitch` looks at before a case's test.
+pub(super) fn closed_gate(name: &str) -> Option<&'static str> {
+    match name {
+        "Cooldown" => Some("is cooling down"),
+        "Once" | "behavior3::Once" => Some("has already run"),
+        _ => None,
+    }
+}
+
 /// Why a node ends that no child has given a result.
 fn unaided(name: &str, failed: bool, halted_a_child: bool) -> &'static str {
+    if let Some(reason) = closed_gate(name).filter(|_| failed) {
+        return reason;
+    }
     match (name, failed) {
         ("Timeout", true) => "ran out of time",
-        ("Cooldown", true) => "is cooling down",
-        ("Once" | "behavior3::Once", true) => "has already run",
         ("With" | "behavior3::Delay" | "behavior3::Listen", true) => "got `None`",
         ("behavior3::Delay", false) => "set its timer",
         ("behavior3::Listen", false) => "began to listen",
