@@ -1,14 +1,14 @@
-//! Files, folders and standard input.
+//! Files and standard input.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bt_lang::limits::MAX_BYTES;
 use bt_lang::source;
-use walkdir::{DirEntry, WalkDir};
+use bt_script::__private::read_inside;
 
 use crate::failure::Failure;
-use crate::names::{has_extension, is_standard};
+use crate::names::is_standard;
 
 /// Enough of standard input to tell whether it passes the limit.
 pub fn stdin() -> std::io::Result<Vec<u8>> {
@@ -25,18 +25,19 @@ pub fn text(path: &Path) -> Result<String, Failure> {
     text.map_err(|cause| Failure::file(path, cause))
 }
 
-/// `path`, or the files below it that have one of `extensions`. Hidden folders, `target` and links are passed over.
-pub fn files(path: &Path, extensions: &[&str]) -> Vec<Result<PathBuf, Failure>> {
-    if is_standard(path) || !path.is_dir() {
-        return vec![Ok(path.into())];
+/// The files that have been read, which no output may replace.
+pub struct Inputs(pub Vec<PathBuf>);
+
+impl Inputs {
+    pub fn text(&mut self, path: &Path) -> Result<String, Failure> {
+        self.0.push(path.into());
+        text(path)
     }
-    let is_searched = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target")
-    };
-    let is_wanted =
-        |entry: &DirEntry| entry.file_type().is_file() && extensions.iter().any(|it| has_extension(entry.path(), it));
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
-    let wanted = entries.filter(|entry| entry.as_ref().map_or(true, is_wanted));
-    wanted.map(|entry| entry.map(DirEntry::into_path).map_err(|error| Failure::file(path, error))).collect()
+
+    /// Reads a file that a tree names, which must lie in `root`.
+    pub fn included(&mut self, root: &Path, path: &Path) -> Result<String, String> {
+        // To a tree, `-` is a file like any other.
+        self.0.push(if is_standard(path) { Path::new(".").join(path) } else { path.into() });
+        read_inside(root, path)
+    }
 }

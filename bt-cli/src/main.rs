@@ -3,12 +3,14 @@
 mod commands;
 mod dictionary;
 mod failure;
+mod folder;
 mod input;
 mod names;
 mod output;
 mod picture;
 mod reader;
 mod rust;
+mod sniff;
 
 use std::process::ExitCode;
 

@@ -7,12 +7,12 @@ use bt_lang::ast::Body;
 use bt_lang::manifest::Manifest;
 use bt_lang::source::Sources;
 use bt_lang::{Errors, lower};
-use bt_script::__private::{read_body, read_inside};
+use bt_script::__private::read_body;
 use bt_script::Loader;
 
 use crate::dictionary::Dictionary;
 use crate::failure::Failure;
-use crate::input;
+use crate::input::Inputs;
 use crate::names::{is_rust, is_standard, name};
 
 /// The options of every subcommand that reads trees.
@@ -28,13 +28,15 @@ pub struct Options {
 
 impl Options {
     pub fn reader(self) -> Result<Reader, Failure> {
-        Ok(Reader { dictionary: self.dictionary.as_deref().map(Dictionary::load).transpose()?, root: self.root })
+        let dictionary = self.dictionary.as_deref().map(Dictionary::load).transpose()?;
+        Ok(Reader { dictionary, root: self.root, inputs: Inputs(self.dictionary.into_iter().collect()) })
     }
 }
 
 pub struct Reader {
     dictionary: Option<Dictionary>,
     pub root: Option<PathBuf>,
+    pub inputs: Inputs,
 }
 
 /// A tree without mistakes, with its includes in place.
@@ -49,11 +51,11 @@ impl Reader {
     }
 
     /// Reads a tree of any format, and checks it as far as the dictionary allows.
-    pub fn tree(&self, path: &Path) -> Result<Tree, Failure> {
+    pub fn tree(&mut self, path: &Path) -> Result<Tree, Failure> {
         if is_rust(path) {
             return Err(Failure::file(path, "this is Rust; `cargo check` checks its `bt!` blocks"));
         }
-        let text = input::text(path)?;
+        let text = self.inputs.text(path)?;
         let names_only = self.dictionary.as_ref().filter(|dictionary| !dictionary.is_typed);
         // The loader goes first, since it keeps includes in their folder. AkiBTDSL has none.
         if names_only.is_none() || bt_formats::detect(&text) != Format::Aki {
@@ -65,8 +67,9 @@ impl Reader {
         let base = self.root.as_deref().filter(|_| is_standard(path)).unwrap_or(Path::new(""));
         // behavior3's reader looks for a subtree in several folders, and must find the file that was checked.
         let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(path).with_file_name(""));
-        let mut read = |included: &Path| read_inside(&root, &base.join(included));
-        let body = read_body(Path::new(&name(path)), &text, self.manifest(), &mut read, &mut sources, &mut errors);
+        let mut read = |included: &Path| self.inputs.included(&root, &base.join(included));
+        let manifest = self.dictionary.as_ref().map(Dictionary::data);
+        let body = read_body(Path::new(&name(path)), &text, manifest, &mut read, &mut sources, &mut errors);
         if let Some(dictionary) = names_only {
             let mut main = body.clone();
             lower::inline_main_tree(&mut main, None);

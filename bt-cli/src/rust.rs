@@ -9,17 +9,17 @@ use bt_lang::include::Includer;
 use bt_lang::source::Sources;
 use bt_lang::token::{self, Token};
 use bt_lang::{Errors, lex, lower, parse};
-use bt_script::__private::read_inside;
 
 use crate::failure::Failure;
+use crate::input::Inputs;
+use crate::names;
 use crate::reader::Tree;
-use crate::{input, names};
 
 /// The file's trees, and the names of the conditions that it declares.
 ///
 /// As in the macro, an `include` is relative to the crate's folder. `root` may name that.
-pub fn read(path: &Path, root: Option<&Path>) -> Result<(Tree, Vec<String>), Failure> {
-    let text = input::text(path)?;
+pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tree, Vec<String>), Failure> {
+    let text = inputs.text(path)?;
     let mut sources = Sources::default();
     let mut errors = Errors::default();
     let file = sources.add(names::name(path), text.as_str());
@@ -36,7 +36,7 @@ pub fn read(path: &Path, root: Option<&Path>) -> Result<(Tree, Vec<String>), Fai
     let folders = || path.ancestors().skip(1);
     let root = root.or_else(|| folders().find(|folder| folder.join("Cargo.toml").is_file()).or(folders().next()));
     let root = root.unwrap_or(&path);
-    let mut read = |included: &Path| read_inside(root, &root.join(included));
+    let mut read = |included: &Path| inputs.included(root, &root.join(included));
     Includer::new(&mut sources, &mut read).expand(&mut body, Path::new(""), &mut errors);
     for item in &mut body.items {
         if let ItemKind::Tree(tree) = &mut item.kind {

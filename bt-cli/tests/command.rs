@@ -1,11 +1,11 @@
 //! The `bt` command, run as users run it.
 
+mod support;
+
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
+use support::{Folder, Run};
 
 const DICTIONARY: &str = r#"{"bt_dictionary": 1, "keys": [{"name": "hp", "type": "u32"}], "nodes": [
     {"id": "Heal", "name": "治疗", "doc": "Mends wounds.", "ports": [
@@ -18,66 +18,6 @@ const TYPE_DICTIONARY: &str = r#"{"internalDictionary": {
 
 const UNTIDY: &str = "Sequence{A,B} // both\n";
 const TIDY: &str = "Sequence[A, B] // both\n";
-
-struct Folder(tempfile::TempDir);
-
-#[derive(Debug)]
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        for (name, text) in files {
-            fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
-            fs::write(folder.path(name), text).unwrap();
-        }
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bt"));
-        command.args(args.split_whitespace()).current_dir(self.0.path()).env("NO_COLOR", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn pipe(&self, args: &str, input: &str) -> Run {
-        let mut child = self.command(args).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-    }
-
-    fn run(&self, args: &str) -> Run {
-        self.pipe(args, "")
-    }
-}
-
-impl Run {
-    #[track_caller]
-    fn succeeds(self) -> String {
-        assert!(self.code == 0 && self.err.is_empty(), "{self:?}");
-        self.out
-    }
-
-    #[track_caller]
-    fn fails_with(self, wanted: &[&str]) {
-        assert!(self.code == 1 && self.out.is_empty() && wanted.iter().all(|part| self.err.contains(part)), "{self:?}");
-    }
-}
 
 #[test]
 fn wrong_use_is_status_2() {

@@ -1,6 +1,6 @@
 //! `bt check`.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use bt_lang::ast::{Body, ItemKind, Node};
@@ -8,8 +8,9 @@ use bt_lang::{catalogue, did_you_mean};
 use serde_json::{Value, json};
 
 use crate::failure::{self, Failure};
+use crate::folder::{self, Found};
 use crate::reader::Options;
-use crate::{input, names, output};
+use crate::{names, output};
 
 /// The version of the JSON report. Fields may be added without changing it.
 const REPORT_VERSION: u32 = 1;
@@ -21,6 +22,9 @@ pub struct Args {
     /// Files, or folders to search for .bt files; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// In a folder, check every tree: those of other formats, hidden ones and linked ones too
+    #[arg(long)]
+    all: bool,
     /// Print the mistakes as JSON on standard output
     #[arg(long)]
     json: bool,
@@ -30,33 +34,75 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
+        let search = if self.all { all_files } else { bt_files };
+        let files: Vec<_> = self.paths.iter().flat_map(|path| search(path)).collect();
+        let passed_over = if self.all { Vec::new() } else { passed_over(&self.paths, &files) };
         let mut unchecked = BTreeSet::new();
         let failures: Vec<Failure> = match self.options.reader() {
-            Ok(reader) => {
+            Ok(mut reader) => {
                 let mut check = |file: Result<PathBuf, Failure>| {
                     let tree = reader.tree(&file?)?;
                     unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&tree.body), |_| Vec::new()));
                     Ok(())
                 };
-                self.paths.iter().flat_map(|path| files(path)).filter_map(|file| check(file).err()).collect()
+                files.into_iter().filter_map(|file| check(file).err()).collect()
             }
             Err(failure) => vec![failure],
         };
         if self.json {
             let diagnostics: Vec<Value> = failures.iter().flat_map(diagnostics).collect();
-            output::print(format!("{:#}\n", json!({ "version": REPORT_VERSION, "diagnostics": diagnostics })))?;
+            let mut report = json!({ "version": REPORT_VERSION, "diagnostics": diagnostics });
+            if !passed_over.is_empty() {
+                report["passed_over"] = passed_over.into();
+            }
+            output::print(format!("{report:#}\n"))?;
         } else {
             failures.iter().for_each(Failure::show);
             note(&unchecked).inspect(|note| failure::tell(&names::tamed(note)));
+            if !passed_over.is_empty() {
+                failure::tell("note: these were passed over; `--all` checks them too:");
+                passed_over.iter().for_each(|name| failure::tell(&format!("  {}", names::tamed(name))));
+            }
         }
         if failures.is_empty() { Ok(()) } else { Err(Failure::Shown) }
     }
 }
 
+fn bt_files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+    at_least_one(folder::files(path, &["bt"]), path, "it holds no .bt file")
+}
+
+fn all_files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+    if !folder::is_folder(path) {
+        return vec![Ok(path.into())];
+    }
+    let mut files = Vec::new();
+    let mut searched = HashSet::new();
+    let mut folders = VecDeque::from([path.to_owned()]);
+    while let Some(next) = folders.pop_front() {
+        for found in folder::all_trees(&next, &mut searched) {
+            match found {
+                Found::Tree(file) => files.push(Ok(file)),
+                Found::LinkedFolder(link) => folders.push_back(link),
+                Found::Unreadable(_, failure) => files.push(Err(failure)),
+            }
+        }
+    }
+    at_least_one(files, path, "it holds no tree file")
+}
+
 /// Passing a folder in which nothing was checked would mislead.
-fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
-    let found = input::files(path, &["bt"]);
-    if found.is_empty() { vec![Err(Failure::file(path, "it holds no .bt file"))] } else { found }
+fn at_least_one(found: Vec<Result<PathBuf, Failure>>, folder: &Path, cause: &str) -> Vec<Result<PathBuf, Failure>> {
+    if found.is_empty() { vec![Err(Failure::file(folder, cause))] } else { found }
+}
+
+/// The names of what `--all` would add to `files`.
+fn passed_over(paths: &[PathBuf], files: &[Result<PathBuf, Failure>]) -> Vec<String> {
+    let checked: HashSet<&Path> = files.iter().flatten().chain(paths).map(PathBuf::as_path).collect();
+    let mut searched = HashSet::new();
+    let folders = paths.iter().filter(|path| folder::is_folder(path));
+    let found = folders.flat_map(|path| folder::all_trees(path, &mut searched));
+    found.filter(|found| !checked.contains(found.path())).map(|found| names::name(found.path())).collect()
 }
 
 /// The names of the nodes that are neither built in nor declared in `body`.

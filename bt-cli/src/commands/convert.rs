@@ -36,7 +36,7 @@ enum Target {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let reader = self.options.reader()?;
+        let mut reader = self.options.reader()?;
         let Tree { mut body, sources } = reader.tree(&self.file)?;
         let mut errors = Errors::default();
         let text = match self.to {
@@ -52,6 +52,6 @@ impl Args {
             }
         };
         Failure::if_any(errors, &sources)?;
-        self.destination.write(&text, &self.file)
+        self.destination.write(&text, &reader.inputs.0)
     }
 }

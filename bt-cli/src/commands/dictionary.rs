@@ -33,6 +33,6 @@ impl Args {
             Target::Markdown => manifest.to_markdown(),
             Target::Behavior3 => bt_script::behavior3::write_setting(&manifest),
         };
-        self.destination.write(&text, &self.file)
+        self.destination.write(&text, &[self.file])
     }
 }

@@ -2,13 +2,18 @@
 
 use std::path::PathBuf;
 
+use bt_core::inspect::Inspect;
 use bt_view::Format;
 
-use crate::failure::Failure;
+use crate::failure::{self, Failure};
 use crate::output::Destination;
 use crate::picture::{Known, Trees};
 use crate::reader::Options;
 use crate::{names, rust};
+
+/// The defaults of Mermaid's `maxEdges` and `maxTextSize`. A picture cannot raise them, only the page that shows it.
+const MERMAID_MAX_EDGES: usize = 500;
+const MERMAID_MAX_TEXT_SIZE: usize = 50_000;
 
 /// Print a picture of a tree, with its subtrees in place
 #[derive(clap::Args)]
@@ -41,9 +46,9 @@ enum Target {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let reader = self.options.reader()?;
+        let mut reader = self.options.reader()?;
         let (tree, conditions) = match names::is_rust(&self.file) {
-            true => rust::read(&self.file, reader.root.as_deref())?,
+            true => rust::read(&self.file, reader.root.as_deref(), &mut reader.inputs)?,
             false => (reader.tree(&self.file)?, Vec::new()),
         };
         let trees = Trees::lower(&tree, &self.file)?;
@@ -55,6 +60,29 @@ impl Args {
             Target::Mermaid => Format::Mermaid,
             Target::Text => Format::Text,
         };
-        self.destination.write(&bt_view::draw(&picture, format), &self.file)
+        let text = bt_view::draw(&picture, format);
+        self.destination.write(&text, &reader.inputs.0)?;
+        if format == Format::Mermaid {
+            warn_of_mermaid_limits(&picture, &text);
+        }
+        Ok(())
+    }
+}
+
+fn warn_of_mermaid_limits(picture: &dyn Inspect, text: &str) {
+    let mut edges = 0;
+    picture.nodes(&mut |node| edges += usize::from(node.depth > 0));
+    // Mermaid takes the length of a JavaScript string.
+    let text_size = text.encode_utf16().count();
+    for (count, unit, limit, setting) in [
+        (edges, "edges", MERMAID_MAX_EDGES, "maxEdges"),
+        (text_size, "characters", MERMAID_MAX_TEXT_SIZE, "maxTextSize"),
+    ] {
+        if count > limit {
+            failure::tell(&format!(
+                "warning: the picture has {count} {unit}, and Mermaid refuses more than {limit} unless its `{setting}` \
+                 is raised; draw one subtree with `--tree`, or use `--to svg`"
+            ));
+        }
     }
 }

@@ -9,7 +9,7 @@ use bt_lang::limits::MAX_BYTES;
 use bt_lang::source::{self, Sources};
 
 use crate::failure::Failure;
-use crate::{input, names, output};
+use crate::{folder, input, names, output};
 
 /// Format .bt files, and the bt! blocks of .rs files, in place
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let files = self.paths.iter().flat_map(|path| input::files(path, &["bt", "rs"]));
+        let files = self.paths.iter().flat_map(|path| folder::files(path, &["bt", "rs"]));
         // Each failure is shown as it comes, so that one bad file does not hide or stop the next.
         let failures = files.map(|file| self.format(&file?)).filter_map(Result::err).inspect(Failure::show).count();
         if failures == 0 { Ok(()) } else { Err(Failure::Shown) }

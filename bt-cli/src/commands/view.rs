@@ -32,7 +32,7 @@ impl Args {
         let beside = || (!names::is_standard(&self.recording)).then(|| self.recording.with_extension("html"));
         match self.output.or_else(beside).filter(|page| !names::is_standard(page)) {
             Some(page) => {
-                write(&page, &recording.to_html()).map_err(|cause| Failure::file(&page, cause))?;
+                write(&page, &recording.to_html(), &self.recording).map_err(|cause| Failure::file(&page, cause))?;
                 output::print(names::tamed(&page.to_string_lossy()) + "\n")
             }
             None => output::print(recording.to_html()),
@@ -59,7 +59,7 @@ fn read(path: &Path) -> Result<Recording, Box<dyn std::error::Error>> {
 }
 
 /// The user may not have named `page`, so what is there is replaced only if it is an earlier page.
-fn write(page: &Path, html: &str) -> io::Result<()> {
+fn write(page: &Path, html: &str, recording: &Path) -> io::Result<()> {
     let mut start = Vec::new();
     if page.is_file() {
         File::open(page)?.take(256).read_to_end(&mut start)?;
@@ -69,5 +69,5 @@ fn write(page: &Path, html: &str) -> io::Result<()> {
             "it exists and is not a page of `bt view`; remove it, or name another `--output`",
         ));
     }
-    output::save(page, html)
+    output::save(page, html, &[recording.into()])
 }

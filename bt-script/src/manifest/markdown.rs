@@ -1,8 +1,9 @@
 //! A dictionary as a page for whoever writes scripts.
 
-use bt_core::__private::text::is_disruptive;
 use bt_lang::catalogue;
 use bt_lang::manifest::{self as data, Field, Kind};
+
+use super::escape::{code, summary};
 
 const SYNTAX: &str = "# Writing a behaviour tree
 
@@ -42,24 +43,6 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
     let row_line = |row: &'static catalogue::Row| format!("- `{}`: {}", row.usage(), first_sentence(row.summary));
     section("Built-in nodes", catalogue::rows().filter(usable).map(row_line).collect());
     page
-}
-
-/// A code span that nothing in `text` can end.
-fn code(text: &str) -> String {
-    format!("`{}`", text.replace('`', "'").replace(is_disruptive, " "))
-}
-
-/// A doc comment's first paragraph on one line, with no markup but its code spans.
-fn summary(doc: &str) -> String {
-    let line = doc.split("\n\n").next().unwrap_or_default().replace(is_disruptive, " ");
-    let parts: Vec<&str> = line.split('`').collect();
-    let escape = |text: &str| {
-        text.chars().flat_map(|c| "\\<>[]*&".contains(c).then_some('\\').into_iter().chain([c])).collect::<String>()
-    };
-    let is_code = |index: usize| {
-        index % 2 == 1 && index + 1 < parts.len() && !parts[index].is_empty() && !parts[index + 1].is_empty()
-    };
-    parts.iter().enumerate().map(|(index, part)| if is_code(index) { code(part) } else { escape(part) }).collect()
 }
 
 fn field(field: &Field) -> String {

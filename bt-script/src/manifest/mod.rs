@@ -1,5 +1,6 @@
 //! A dictionary as a file.
 
+mod escape;
 mod markdown;
 
 use std::collections::HashMap;

@@ -51,7 +51,7 @@ pub enum Format {
     Svg,
     /// A graph for Graphviz.
     Dot,
-    /// A flowchart for Markdown pages.
+    /// A flowchart for Markdown pages. By default Mermaid draws at most 500 edges and 50,000 characters.
     Mermaid,
     /// A line for each node, with its id, for a terminal.
     Text,
