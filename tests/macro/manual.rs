@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 /// All of the page from here on is generated.
-const MARK: &str = "<!-- Generated from the catalogue by `BLESS=1 cargo test --test macro manual`. -->\n\n";
+const MARK: &str = "<!-- Generated from the catalogue by `cargo xtask renew test`. -->\n\n";
 
 #[test]
 fn the_node_reference_matches_the_catalogue() {
@@ -14,6 +14,6 @@ fn the_node_reference_matches_the_catalogue() {
     if env::var_os("BLESS").is_some() {
         fs::write(path, wanted).unwrap();
     } else {
-        assert!(page == wanted, "docs/nodes.md is out of date: run `BLESS=1 cargo test --test macro manual`");
+        assert!(page == wanted, "docs/nodes.md is out of date: run `cargo xtask renew test`");
     }
 }

@@ -40,7 +40,7 @@ fn a_converted_file_compiles() {
     if std::env::var_os("BLESS").is_some() {
         return std::fs::write("tests/behavior3/converted.bt", text).unwrap();
     }
-    assert_eq!(text, include_str!("converted.bt"), "run with BLESS=1 to accept this");
+    assert_eq!(text, include_str!("converted.bt"), "run `cargo xtask renew` to accept this");
 
     let mut world = World::default();
     assert_eq!(Converted::new().tick(&mut keys(), &mut world), Status::Success);

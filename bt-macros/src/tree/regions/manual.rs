@@ -1,4 +1,4 @@
-//! Holds the generated code in `docs/performance.md` to what the macro makes. `BLESS=1` rewrites the page.
+//! Holds the generated code in `docs/performance.md` to what the macro makes. `cargo xtask renew test` rewrites the page.
 
 use std::path::Path;
 
@@ -59,6 +59,6 @@ fn the_manual_shows_the_attackers_code() {
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(path, [before, MARKS[0], &expected, MARKS[1], after].concat()).unwrap();
     } else {
-        assert!(shown == expected, "run `BLESS=1 cargo test -p bt-macros --lib` to show this:{expected}");
+        assert!(shown == expected, "run `cargo xtask renew test` to show this:{expected}");
     }
 }
