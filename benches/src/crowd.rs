@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use bt_core::__private::grouping::{Detail, by_key};
 use bt_core::{Clock, Timestamp};
 
 /// The context: a clock at 60 frames a second.
@@ -67,6 +68,46 @@ pub(crate) fn polled<M: 'static, D: Data, R>(
     let agents = D::population(agents).map(|data| (machine(), data)).collect();
     let tick = move |machine: &mut M, data: &mut D, world: &mut World| drop(tick(machine, data, world));
     Box::new(Polled { agents, world: World::default(), tick })
+}
+
+/// As [`polled`], but each frame visits the agents in groups, by `place`.
+pub(crate) fn grouped<M: 'static, D: Data, R>(
+    agents: usize,
+    machine: impl Fn() -> M,
+    tick: impl Fn(&mut M, &mut D, &mut World) -> R + 'static,
+    place: impl Fn(&M, Detail) -> Option<usize> + 'static,
+) -> Box<dyn Crowd> {
+    let agents = D::population(agents).map(|data| (machine(), data)).collect();
+    Box::new(Grouped { polled: Polled { agents, world: World::default(), tick }, place })
+}
+
+/// The keys of a machine whose state is one number.
+pub(crate) fn one_key<M>(place: impl Fn(&M) -> usize) -> impl Fn(&M, Detail) -> Option<usize> {
+    move |machine, detail| (detail == Detail::Coarse).then(|| place(machine))
+}
+
+struct Grouped<P, K> {
+    polled: P,
+    place: K,
+}
+
+/// This is `by_state`'s own loop, with a key that a hand-written machine can give too.
+impl<M, D: Data, R, F: Fn(&mut M, &mut D, &mut World) -> R, K: Fn(&M, Detail) -> Option<usize>> Crowd
+    for Grouped<Polled<M, D, F>, K>
+{
+    fn frame(&mut self) {
+        let Polled { agents, world, tick } = &mut self.polled;
+        world.advance();
+        by_key(
+            agents,
+            |(machine, _), detail| (self.place)(machine, detail),
+            |(machine, data)| drop(tick(machine, data, world)),
+        );
+    }
+
+    fn checksum(&self) -> u64 {
+        checksum(self.polled.agents.iter().map(|(_, data)| data))
+    }
 }
 
 impl<M, D: Data, F: Fn(&mut M, &mut D, &mut World)> Crowd for Polled<M, D, F> {

@@ -31,6 +31,8 @@ pub struct Workload {
 
 pub const HAND: &str = "hand-written";
 pub const COMPILED: &str = "bt!";
+const HAND_GROUPED: &str = "hand-written, grouped";
+const GROUPED: &str = "bt!, grouped";
 const BOXED: &str = "boxed nodes";
 
 pub fn workloads() -> Vec<Workload> {
@@ -39,8 +41,8 @@ pub fn workloads() -> Vec<Workload> {
         workload("attacker", 1_000, 100, 200, attacker::CONTENDERS),
         workload("soldier", 1_000, 600, 200, soldier::CONTENDERS),
         workload("deep", 1_000, 10, 200, deep::CONTENDERS),
-        workload("crowd", 100_000, 50, 10, &attacker::CONTENDERS[..2]),
-        workload("crowd", 1_000_000, 50, 3, &attacker::CONTENDERS[..2]),
+        workload("crowd", 100_000, 50, 10, &attacker::CONTENDERS[..4]),
+        workload("crowd", 1_000_000, 50, 3, &attacker::CONTENDERS[..4]),
         workload("sleeping crowd", 100_000, 600, 20, sleeper::CONTENDERS),
         workload("sleeping crowd", 1_000_000, 600, 20, sleeper::CONTENDERS),
         workload("loading, by the node", 1_000, 1, 1, attacker::LOADERS),

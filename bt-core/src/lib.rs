@@ -36,6 +36,7 @@ extern crate alloc;
 
 mod blackboard;
 mod context;
+pub mod crowd;
 mod event;
 pub mod inspect;
 mod leaf;

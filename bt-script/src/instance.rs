@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bt_core::__private::command::{Command, Query};
+use bt_core::__private::grouping::Detail;
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::Call;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
@@ -204,6 +205,11 @@ impl<B, D> Inspect for Instance<B, D> {
         let count = if node.role == Role::Arm { node.descendants as usize + 1 } else { 1 };
         let entries = self.agent.program.layout.outline.iter().skip(node.id as usize).take(count);
         entries.into_iter().any(|entry| self.agent.state.words[entry.at] != 0)
+    }
+
+    #[inline]
+    fn __place(&self, detail: Detail) -> Option<usize> {
+        (detail == Detail::Coarse).then_some(self.agent.state.last_leaf as usize)
     }
 
     fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

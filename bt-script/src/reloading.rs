@@ -89,6 +89,10 @@ macro_rules! reloading {
                     __inspect::Inspect::is_running(self.0.get(), node)
                 }
 
+                fn __place(&self, detail: __core::__private::grouping::Detail) -> ::core::option::Option<usize> {
+                    __inspect::Inspect::__place(self.0.get(), detail)
+                }
+
                 fn __write_source(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     __inspect::Inspect::__write_source(self.0.get(), f)
                 }

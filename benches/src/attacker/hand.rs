@@ -17,6 +17,15 @@ pub enum HandWritten {
 
 impl HandWritten {
     #[inline]
+    pub fn place(&self) -> usize {
+        match self {
+            Self::Idle => 0,
+            Self::Moving => 1,
+            Self::Attacking { .. } => 2,
+        }
+    }
+
+    #[inline]
     pub fn tick(&mut self, me: &mut Attacker) {
         match self {
             Self::Attacking { left, swing } => {

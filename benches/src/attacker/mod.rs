@@ -9,14 +9,23 @@ use std::hash::{Hash, Hasher};
 use bt_core::inspect::Observer;
 use bt_core::prelude::*;
 
-use crate::crowd::{Data, polled};
-use crate::{BOXED, COMPILED, Contender, HAND, World};
+use crate::crowd::{Data, grouped, one_key, polled};
+use crate::{BOXED, COMPILED, Contender, GROUPED, HAND, HAND_GROUPED, World};
 pub use hand::HandWritten;
 
 pub const CONTENDERS: &[Contender] = &[
     Contender { name: HAND, spawn: |agents| polled(agents, HandWritten::default, |ai, me, _| ai.tick(me)) },
     Contender { name: COMPILED, spawn: |agents| polled(agents, AttackerAi::new, AttackerAi::tick) },
+    Contender {
+        name: HAND_GROUPED,
+        spawn: |agents| grouped(agents, HandWritten::default, |ai, me, _| ai.tick(me), one_key(HandWritten::place)),
+    },
+    Contender {
+        name: GROUPED,
+        spawn: |agents| grouped(agents, AttackerAi::new, AttackerAi::tick, AttackerAi::__place),
+    },
     Contender { name: "bt-script", spawn: script::attackers },
+    Contender { name: "bt-script, grouped", spawn: script::grouped_attackers },
     Contender { name: BOXED, spawn: |agents| polled(agents, peers::boxed, |ai, me, world| ai.tick(me, world)) },
     Contender { name: "bhv 0.4", spawn: peers::bhv },
     Contender { name: "bonsai-bt 0.14", spawn: peers::bonsai },

@@ -4,7 +4,7 @@ use bt_core::prelude::*;
 use bt_script::{Script, dictionary};
 
 use super::{Attack, Attacker, approach, find_target, is_target_too_far};
-use crate::crowd::{Crowd, polled};
+use crate::crowd::{Crowd, grouped, polled};
 
 const TEXT: &str = include_str!("attacker.bt");
 const NODES: usize = 7;
@@ -19,6 +19,10 @@ static SCRIPT: std::sync::LazyLock<Script<Attacker, Leaves>> = std::sync::LazyLo
 
 pub fn attackers(agents: usize) -> Box<dyn Crowd> {
     polled(agents, || SCRIPT.instance(), |ai, me, world| ai.tick(me, world))
+}
+
+pub fn grouped_attackers(agents: usize) -> Box<dyn Crowd> {
+    grouped(agents, || SCRIPT.instance(), |ai, me, world| ai.tick(me, world), Inspect::__place)
 }
 
 struct Loading {

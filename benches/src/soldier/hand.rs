@@ -48,6 +48,11 @@ pub struct HandWritten {
 
 impl HandWritten {
     #[inline]
+    pub fn place(&self) -> usize {
+        self.doing as usize
+    }
+
+    #[inline]
     pub fn tick(&mut self, me: &mut Soldier, world: &mut World) {
         if grenade_near(me.phase, world) {
             self.dive(me);

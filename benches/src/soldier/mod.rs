@@ -6,8 +6,8 @@ mod leaves;
 
 use bt_core::prelude::*;
 
-use crate::crowd::polled;
-use crate::{BOXED, COMPILED, Contender, HAND, World};
+use crate::crowd::{grouped, one_key, polled};
+use crate::{BOXED, COMPILED, Contender, GROUPED, HAND, HAND_GROUPED, World};
 pub use hand::HandWritten;
 use leaves::Soldier;
 use leaves::nodes::*;
@@ -16,6 +16,11 @@ use leaves::nodes::*;
 pub const CONTENDERS: &[Contender] = &[
     Contender { name: HAND, spawn: |agents| polled(agents, HandWritten::default, HandWritten::tick) },
     Contender { name: COMPILED, spawn: |agents| polled(agents, SoldierAi::new, SoldierAi::tick) },
+    Contender {
+        name: HAND_GROUPED,
+        spawn: |agents| grouped(agents, HandWritten::default, HandWritten::tick, one_key(HandWritten::place)),
+    },
+    Contender { name: GROUPED, spawn: |agents| grouped(agents, SoldierAi::new, SoldierAi::tick, SoldierAi::__place) },
     Contender { name: BOXED, spawn: |agents| polled(agents, boxed::tree, |ai, me, world| ai.tick(me, world)) },
 ];
 

@@ -41,6 +41,12 @@ pub trait Inspect {
     #[doc(hidden)]
     fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 
+    /// A number that is equal for trees that wait in the same place, and mostly differs otherwise.
+    #[doc(hidden)]
+    fn __place(&self, _: crate::__private::grouping::Detail) -> Option<usize> {
+        None
+    }
+
     /// The tree and its subtrees as the text of a `.bt` file. Expressions are shown as written.
     fn source(&self) -> impl fmt::Display
     where

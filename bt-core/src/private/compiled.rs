@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::grouping::Detail;
 use super::leaf::{Kind, NodeType};
 use super::outline::{self, Frame, Outline};
 use crate::inspect::{Inspect, NodeInfo, Role};
@@ -46,6 +47,11 @@ impl<T: Compiled> Inspect for T {
         let mut running = false;
         T::waiting(self.run_state(), Frame::root::<T>(), &mut |id| running |= node.contains(id));
         running
+    }
+
+    #[inline]
+    fn __place(&self, detail: Detail) -> Option<usize> {
+        T::place(self.run_state(), detail)
     }
 
     fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

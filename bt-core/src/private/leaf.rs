@@ -1,5 +1,6 @@
 //! The one protocol of everything that a tree can name: derived nodes, functions and other trees.
 
+use super::grouping::Detail;
 use super::outline::{Frame, Outline};
 use super::probe::Probe;
 use crate::query::Query;
@@ -141,6 +142,12 @@ pub trait NodeType {
     #[inline(always)]
     fn is_idle(_: &Self::State) -> bool {
         false
+    }
+
+    /// For a tree, a number for where it waits.
+    #[inline(always)]
+    fn place(_: &Self::State, _: Detail) -> Option<usize> {
+        None
     }
 
     /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.

@@ -14,6 +14,7 @@ mod memory;
 mod named_type;
 mod outline;
 mod output;
+mod place;
 mod regions;
 mod scope;
 mod sites;

@@ -12,7 +12,7 @@ use super::header::{Board, Header};
 use super::output::Output;
 use super::scope::Scope;
 use super::unit::Unit;
-use super::{cloning, memory, outline, regions, sites, snapshot, state};
+use super::{cloning, memory, outline, place, regions, sites, snapshot, state};
 use crate::host::blame;
 use crate::input::Input;
 use crate::ports::{self, Info};
@@ -97,6 +97,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
     let state = state::ty(unit, 0);
     let idle = state::idle(unit, 0);
     let is_idle = state::is_idle(unit, 0, &quote!(__state));
+    let place = place::of_tree(unit);
     let first_memory = memory::first_value(unit);
     let readers = unit.analysis.regions.values().map(|region| outline::waiting(unit, region));
     let outline = outline::outline(unit);
@@ -121,6 +122,9 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 
             #[inline(always)]
             fn is_idle(__state: &Self::State) -> ::core::primitive::bool { #is_idle }
+
+            #[inline(always)]
+            fn place(__state: &Self::State, __detail: __bt::grouping::Detail) -> ::core::option::Option<::core::primitive::usize> { #place }
 
             #[inline]
             fn waiting(__state: &Self::State, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) {

@@ -11,7 +11,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::blocks::{Blocks, Label};
-use super::{Code, status, walk};
+use super::{Code, dispatch, status, walk};
 use crate::tree::analysis::{Field, Region, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -54,7 +54,7 @@ pub(super) struct Flat<'a> {
     pub locals: TokenStream,
     /// Whether a loop goes back to `'dispatch`.
     pub redispatches: bool,
-    resume_arms: TokenStream,
+    resume_arms: Vec<TokenStream>,
 }
 
 /// The statements that deal with the variant in which a node waits.
@@ -82,7 +82,7 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
         halt_work: TokenStream::new(),
         locals: TokenStream::new(),
         redispatches: false,
-        resume_arms: TokenStream::new(),
+        resume_arms: Vec::new(),
     };
     let entry = flat.tick.label();
     let exits = flat.exits();
@@ -95,8 +95,7 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
     }
     let after_halt = flat.after_halt(root);
     let Flat { tick, locals, redispatches, resume_arms, .. } = flat;
-    let idle = state::idle_pattern(scope.unit, root.id);
-    let tick = tick.finish(quote!(match __state { #idle => {} #resume_arms }));
+    let tick = tick.finish(dispatch::to_arms(&resume_arms));
     let tick = if redispatches { quote!('dispatch: loop { #tick }) } else { tick };
     let idle = state::idle(scope.unit, root.id);
     let has_leaves = region.variants.iter().any(|variant| variant.fields.contains(&Field::Leaf(variant.node)));
@@ -210,7 +209,7 @@ impl<'a> Flat<'a> {
     /// Says what a tick does when it finds `node` waiting, with its variant's fields bound. That ends in a jump or a return.
     pub fn on_resume(&mut self, node: &Node, resume: &TokenStream) {
         let whole = state::whole(self.unit, self.variant(node));
-        self.resume_arms.extend(quote!(#whole => { #resume }));
+        self.resume_arms.push(quote!(#whole => { #resume }));
     }
 }
 

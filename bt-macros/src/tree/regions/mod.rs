@@ -5,6 +5,7 @@
 mod blocks;
 mod branches;
 mod detached;
+mod dispatch;
 mod flat;
 mod halting;
 mod leaves;
