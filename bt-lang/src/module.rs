@@ -1,11 +1,12 @@
 //! All the trees of one source, lowered. The macro, the loader and the command each start from this.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use crate::ast::{self, Body, Item, ItemKind, Name};
 use crate::ir::{self, Node, Op};
-use crate::lower::{self, inline_main_tree, take_trees};
-use crate::{Error, Errors};
+use crate::lower::{self, Aliases, Declared, inline_main_tree, take_trees};
+use crate::{Error, Errors, print};
 
 /// Which trees of a source are wanted for their own sake.
 pub enum Roots<'a> {
@@ -34,6 +35,8 @@ pub struct Tree {
     pub docs: Vec<String>,
     /// As written, without the trees that it declares.
     pub written: ast::Tree,
+    /// The aliases of the bodies around it.
+    pub inherited: Rc<Aliases>,
     /// As primitives.
     pub lowered: ir::Tree,
     /// Whether it is the source itself, and so has no header.
@@ -52,16 +55,22 @@ impl Module {
             Roots::Every(_) if declares_trees && body.root.as_ref().is_none_or(|root| root.broken) => {
                 top_level(body, errors)
             }
-            Roots::Every(name) => vec![Tree::new(Vec::new(), bare(name, body), true, errors)],
+            Roots::Every(name) => {
+                let source = Declared { docs: Vec::new(), tree: bare(name, body), inherited: Rc::default() };
+                vec![Tree::new(source, true, errors)]
+            }
             Roots::Main { name, may_be_library } => {
                 main_name = choose_main_tree(&mut body, name);
                 let is_library = may_be_library && declares_trees && body.root.is_none();
                 let mut written = bare(Name::default(), body);
-                let helpers = helpers(&mut written, errors);
+                let inherited = Rc::<Aliases>::default();
+                let aliases = inherited.with_those_of(&written.body, errors);
+                let helpers = helpers(&mut written, &aliases, errors);
                 // A library has no root node, and that is no mistake.
                 let unheard = &mut Errors::default();
-                let lowered = lower::tree(&written.body, None, if is_library { unheard } else { errors });
-                vec![Tree { docs: Vec::new(), written, lowered, is_bare: true, helpers }]
+                let lowered =
+                    lower::tree_with(&aliases, &written.body, None, if is_library { unheard } else { errors });
+                vec![Tree { docs: Vec::new(), written, inherited, lowered, is_bare: true, helpers }]
             }
         };
         let mut module = Self { roots, main_name };
@@ -75,10 +84,22 @@ impl Module {
 }
 
 impl Tree {
-    fn new(docs: Vec<String>, mut written: ast::Tree, is_bare: bool, errors: &mut Errors) -> Self {
-        let helpers = helpers(&mut written, errors);
-        let lowered = lower::tree(&written.body, (!is_bare).then_some(&written), errors);
-        Self { docs, written, lowered, is_bare, helpers }
+    fn new(Declared { docs, tree: mut written, inherited }: Declared, is_bare: bool, errors: &mut Errors) -> Self {
+        let aliases = inherited.with_those_of(&written.body, errors);
+        let helpers = helpers(&mut written, &aliases, errors);
+        let lowered = lower::tree_with(&aliases, &written.body, (!is_bare).then_some(&written), errors);
+        Self { docs, written, inherited, lowered, is_bare, helpers }
+    }
+
+    /// Its body as a text that stands alone, and so starts with the aliases that it inherits.
+    pub fn printed_body(&self) -> String {
+        let body = &self.written.body;
+        let mut text = self.inherited.printed();
+        // A blank line parts the root from the items, and the printer knows only of the body's own.
+        if !text.is_empty() && body.items.is_empty() && body.root.is_some() {
+            text.push('\n');
+        }
+        text + &print::body(body)
     }
 
     /// Its name, without a raw prefix.
@@ -97,32 +118,31 @@ impl Tree {
 }
 
 /// Takes the trees that `outer` declares out of it. They inherit its `for` and `in`, which a bare tree does not have.
-fn helpers(outer: &mut ast::Tree, errors: &mut Errors) -> Vec<Tree> {
+fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, errors: &mut Errors) -> Vec<Tree> {
     let mut helpers = Vec::new();
-    for (docs, mut helper) in take_trees(&mut outer.body, errors) {
+    for mut declared in take_trees(&mut outer.body, aliases, errors) {
+        let helper = &mut declared.tree;
         // A helper cannot name the outer tree's parameters, which those types may hold.
         if outer.generics.0.is_empty() {
-            helper.context = helper.context.or(outer.context.clone());
-            helper.board = helper.board.or(outer.board.clone()).filter(|_| helper.ports.is_empty());
+            helper.context = helper.context.take().or(outer.context.clone());
+            helper.board = helper.board.take().or(outer.board.clone()).filter(|_| helper.ports.is_empty());
         }
-        helpers.push(Tree::new(docs, helper, false, errors));
+        helpers.push(Tree::new(declared, false, errors));
     }
     helpers
 }
 
 fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
-    let (aliases, others): (Vec<_>, Vec<_>) =
-        body.items.into_iter().partition(|item| matches!(item.kind, ItemKind::Alias(..)));
+    let aliases = Rc::<Aliases>::default().with_those_of(&body, errors);
     let mut trees = Vec::new();
-    for item in others {
+    for item in body.items.into_iter().filter(|item| !matches!(item.kind, ItemKind::Alias(..))) {
         let ItemKind::Tree(mut tree) = item.kind else {
             let error = Error::new(item.extent.0, "this key belongs to no tree");
             errors.push(error.help("move it between a tree's braces"));
             continue;
         };
         inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
-        tree.body.items.splice(0..0, aliases.iter().cloned());
-        trees.push(Tree::new(item.docs, *tree, false, errors));
+        trees.push(Tree::new(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone() }, false, errors));
     }
     trees
 }

@@ -2,21 +2,23 @@
 //!
 //! What needs the user's types, such as a leaf's ports or a key's type, is left to the back ends.
 
+mod aliases;
 mod bind;
 mod message;
 mod nesting;
 mod scope;
 mod structure;
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
-use crate::ast::{self, Body, Flow, ItemKind, Path};
+use crate::ast::{self, Body, Flow, Path};
 use crate::catalogue::{self, Children, LATER, Row};
 use crate::ir::{Node, NodeId, Op, Precheck, Tree, UserArg};
 use crate::limits::MAX_NODES;
 use crate::{Error, Errors, print};
 
-pub(crate) use nesting::take_trees;
+pub use aliases::Aliases;
+pub(crate) use nesting::{Declared, take_trees};
 pub use nesting::{inline_main_tree, main_tree};
 use scope::Scope;
 pub use structure::is_pure;
@@ -25,8 +27,14 @@ pub use structure::is_pure;
 ///
 /// After a mistake the result holds [`Op::Broken`] nodes, and all that could still be read.
 pub fn tree(body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tree {
+    let aliases = Rc::<Aliases>::default().with_those_of(body, errors);
+    tree_with(&aliases, body, header, errors)
+}
+
+/// As [`tree`], with all the `aliases` that reach `body`, its own among them.
+pub(crate) fn tree_with(aliases: &Aliases, body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tree {
     let scope = Scope::new(body, header, errors);
-    let mut lowering = Lowering { aliases: aliases(body, errors), scope, next_id: 0, errors };
+    let mut lowering = Lowering { aliases, scope, next_id: 0, errors };
     let place = header.map_or(body.extent.0, |header| header.name.span);
     let missing = ast::Node { broken: true, path: Path::new("Fail", place), ..ast::Node::default() };
     if body.root.is_none() {
@@ -42,23 +50,8 @@ pub fn tree(body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tre
     Tree { lets: lowering.scope.lets, globals: lowering.scope.globals, root }
 }
 
-fn aliases<'a>(body: &'a Body, errors: &mut Errors) -> HashMap<&'a str, &'a Path> {
-    let mut aliases = HashMap::new();
-    for item in &body.items {
-        let ItemKind::Alias(name, path) = &item.kind else { continue };
-        let path = aliases.get(path.text().as_str()).copied().unwrap_or(path);
-        if catalogue::find(&name.text).is_some() {
-            let error = Error::new(name.span, format!("`{}` is a built-in node", name.text));
-            errors.push(error.help("choose another name"));
-        } else if aliases.insert(name.text.as_str(), path).is_some_and(|earlier| earlier != path) {
-            errors.push(Error::new(name.span, format!("the alias `{}` is declared twice", name.text)));
-        }
-    }
-    aliases
-}
-
 struct Lowering<'a> {
-    aliases: HashMap<&'a str, &'a Path>,
+    aliases: &'a Aliases,
     scope: Scope<'a>,
     next_id: NodeId,
     errors: &'a mut Errors,
@@ -89,7 +82,7 @@ impl Lowering<'_> {
             let error = Error::new(span, format!("this tree has more nodes than the limit of {MAX_NODES}"));
             self.errors.push(error.help("move branches into trees of their own"));
         }
-        let path = self.resolve(&written.path);
+        let path = self.aliases.resolve(&written.path);
         let row = catalogue::find(&path.text());
         let op = match row {
             _ if written.broken => None,
@@ -114,13 +107,6 @@ impl Lowering<'_> {
         Node { id, op, name, role: row.map(Row::role), args, span, precheck, ..Node::default() }
     }
 
-    fn resolve(&self, path: &Path) -> Path {
-        match self.aliases.get(path.text().as_str()) {
-            Some(&target) => Path { generics: path.generics.clone().or(target.generics.clone()), ..target.clone() },
-            None => path.clone(),
-        }
-    }
-
     fn built_in(&mut self, row: &'static Row, path: &Path, written: &ast::Node) -> Option<Op> {
         self.errors.keep(structure::check_brackets(row, written))?;
         let children = self.errors.keep(structure::count_children(row, written));
@@ -138,7 +124,7 @@ impl Lowering<'_> {
             [tree] if !tree.args.is_empty() => Error::new(tree.path.span(), "`Subtree` passes no arguments")
                 .help(format!("a tree with ports is an action: write `{}(..)` without `Subtree`", tree.path.text())),
             [tree] if tree.children.is_empty() && written.args.is_empty() => {
-                return Some(Op::Subtree(self.resolve(&tree.path)));
+                return Some(Op::Subtree(self.aliases.resolve(&tree.path)));
             }
             _ => {
                 Error::new(written.path.span(), "`Subtree` takes the name of one tree").help("write `Subtree< Name >`")

@@ -1,9 +1,10 @@
 //! How the named trees of one source relate.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use crate::ast::{Body, Item, ItemKind, Name, Tree};
-use crate::limits::MAX_NODES;
+use super::Aliases;
+use crate::ast::{Body, ItemKind, Name, Node, Tree};
 use crate::{Error, Errors};
 
 /// The tree that a body without a root stands for.
@@ -55,33 +56,53 @@ fn names_used(body: &Body) -> HashSet<&str> {
     paths.into_iter().filter_map(|path| path.segments.last()).map(Name::as_str).collect()
 }
 
-/// Takes the trees declared in `body` out of it, at any depth, each with its doc comment.
-///
-/// Each gets the aliases of the bodies around it.
-pub(crate) fn take_trees(body: &mut Body, errors: &mut Errors) -> Vec<(Vec<String>, Tree)> {
-    let mut trees: Vec<(Vec<String>, Tree)> = Vec::new();
-    let aliases: Vec<Item> =
-        body.items.iter().filter(|item| matches!(item.kind, ItemKind::Alias(..))).cloned().collect();
+/// A tree that has been taken out of the body that declares it.
+pub(crate) struct Declared {
+    pub docs: Vec<String>,
+    pub tree: Tree,
+    /// The aliases of the bodies around it.
+    pub inherited: Rc<Aliases>,
+}
+
+impl Declared {
+    /// Whether the two are written alike, and their nodes' names stand for the same.
+    fn is_same_as(&self, other: &Self) -> bool {
+        if self.tree != other.tree {
+            return false;
+        }
+        // Their mistakes have been reported.
+        let unheard = &mut Errors::default();
+        let [ours, theirs] = [self, other].map(|own| own.inherited.with_those_of(&own.tree.body, unheard));
+        let mut nodes: Vec<&Node> = self.tree.body.root.iter().collect();
+        while let Some(node) = nodes.pop() {
+            if ours.resolve(&node.path) != theirs.resolve(&node.path) {
+                return false;
+            }
+            nodes.extend(&node.children);
+        }
+        true
+    }
+}
+
+/// Takes the trees declared in `body` out of it, at any depth. `aliases` are all that reach `body`.
+pub(crate) fn take_trees(body: &mut Body, aliases: &Rc<Aliases>, errors: &mut Errors) -> Vec<Declared> {
+    let mut trees = Vec::new();
     for item in body.items.extract_if(.., |item| matches!(item.kind, ItemKind::Tree(_))) {
         let ItemKind::Tree(mut tree) = item.kind else { continue };
-        if trees.len() * aliases.len().max(1) > MAX_NODES {
-            errors.push(Error::new(tree.name.span, format!("trees times aliases pass the limit of {MAX_NODES}")));
-            break;
-        }
-        tree.body.items.splice(0..0, aliases.iter().cloned());
-        let inner = take_trees(&mut tree.body, errors);
-        trees.push((item.docs, *tree));
+        let inner_aliases = aliases.with_those_of(&tree.body, errors);
+        let inner = take_trees(&mut tree.body, &inner_aliases, errors);
+        trees.push(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone() });
         trees.extend(inner);
     }
-    let mut distinct: Vec<(Vec<String>, Tree)> = Vec::new();
+    let mut distinct: Vec<Declared> = Vec::new();
     let mut positions = HashMap::new();
-    for (docs, tree) in trees {
-        let Name { text: name, span } = &tree.name;
+    for declared in trees {
+        let Name { text: name, span } = &declared.tree.name;
         let first = *positions.entry(name.clone()).or_insert(distinct.len());
         match distinct.get(first) {
-            None => distinct.push((docs, tree)),
+            None => distinct.push(declared),
             // Two includes of one file declare the same tree twice, which is no mistake.
-            Some((_, first)) if *first == tree => {}
+            Some(first) if first.is_same_as(&declared) => {}
             Some(_) => errors.push(Error::new(*span, format!("the tree `{name}` is declared twice"))),
         }
     }

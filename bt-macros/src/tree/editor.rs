@@ -22,6 +22,10 @@ use crate::{ports, rust};
 pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
     let body = &header.written.body;
     let mut view = View::new(header, input);
+    // A tree in an included file shows no nodes, so it needs no names for them.
+    if is_visible(header.written.name.span) {
+        header.module_tree.inherited.written().for_each(|(name, path)| view.alias(name, path));
+    }
     let mut keys = Vec::new();
     for item in &body.items {
         match &item.kind {

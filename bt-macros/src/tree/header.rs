@@ -31,6 +31,7 @@ pub(super) enum Board {
 pub(super) struct Header<'a> {
     /// The path of `bt-core`.
     pub core: &'a TokenStream,
+    pub module_tree: &'a module::Tree,
     pub written: &'a ast::Tree,
     pub docs: &'a [String],
     pub is_bare: bool,
@@ -90,6 +91,7 @@ impl<'a> Header<'a> {
         let ty = quote!(#name #args);
         Self {
             core,
+            module_tree: tree,
             written,
             docs,
             is_bare,

@@ -19,7 +19,7 @@ pub(super) fn outline(unit: &Unit<'_>) -> TokenStream {
     let written = unit.header.written;
     let name = if unit.header.is_bare { "Tree" } else { written.name.as_str() };
     let header = print::signature(written);
-    let body = print::body(&written.body);
+    let body = unit.header.module_tree.printed_body();
     quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &__bt::outline::entries(&[#(#rows),*], &[#(#kinds),*], &[#(#files),*]) })
 }
 
