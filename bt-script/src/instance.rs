@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -75,6 +74,7 @@ impl Agent {
             Command::Tick if self.is_stale() => {
                 self.change_over(host, observer.as_mut().map(|observer| &mut **observer as _))
             }
+            Command::Reset if self.is_stale() => return self.reset_to_current(host, observer),
             Command::Query(query) if self.is_stale() => query.needs(Wake::Now),
             _ => {}
         }
@@ -92,17 +92,23 @@ impl Agent {
         Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _))
             .execute(Command::Halt);
         let mut state = State { fault: self.state.fault.take(), ..State::new(&program) };
-        let old = &self.program.layout;
-        let new = &program.layout;
-        let kept: HashMap<_, _> =
-            old.lets.iter().map(|key| ((&key.path, &key.first_value.ty), old.stores.len() + key.cell)).collect();
-        for key in &new.lets {
-            if let Some(&old) = kept.get(&(&key.path, &key.first_value.ty)) {
-                std::mem::swap(&mut self.state.boxes[old], &mut state.boxes[new.stores.len() + key.cell]);
-            }
+        let old_cells = &mut self.state.boxes[self.program.layout.stores.len()..];
+        let new_cells = &mut state.boxes[program.layout.stores.len()..];
+        for &(old, new) in program.cells_kept_from(&self.program).iter() {
+            std::mem::swap(&mut old_cells[old], &mut new_cells[new]);
         }
         self.program = program;
         self.state = state;
+    }
+
+    /// Ends what ran by the old program, and keeps none of its keys, whose first values may have changed.
+    #[cold]
+    fn reset_to_current(&mut self, host: &mut dyn Host, observer: Option<&mut dyn Observer>) -> Status {
+        let observer = observer.map(|observer| observer as _);
+        let status = Runner::new(&self.program, &mut self.state, host, observer).execute(Command::Reset);
+        self.program = self.shared.current();
+        self.state = State { fault: self.state.fault.take(), ..State::new(&self.program) };
+        status
     }
 }
 

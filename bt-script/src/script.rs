@@ -18,7 +18,7 @@ use crate::types::registry::Registry;
 ///
 /// Clones are handles to the same script, and each agent has an [`Instance`] of it. When the script
 /// is replaced, each instance changes over at its next tick: it halts what ran, and keeps the `let`
-/// keys whose name and type stand. One that differs only in spacing and plain comments disturbs no
+/// keys whose name and type stand, unless it is reset first. One that differs only in spacing and plain comments disturbs no
 /// agent. A replacement with a mistake changes nothing.
 ///
 /// ```

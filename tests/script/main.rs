@@ -8,11 +8,14 @@ mod expressions;
 mod faults;
 mod files;
 mod game;
+mod inference;
+mod libraries;
 mod limits;
 mod names;
 mod nodes;
 mod ownership;
 mod reload;
 mod snapshots;
+mod succession;
 #[path = "../support/mod.rs"]
 mod support;

@@ -16,10 +16,7 @@ use crate::types::ty::{ListKind, Ty};
 impl Checker<'_> {
     /// The function or constant at `path`, which may have modules before it.
     fn listed(&self, path: &str, kind: &str, span: Span) -> Result<Option<Arc<Function>>, Error> {
-        let mut endings = std::iter::successors(Some(path), |path| {
-            path.split_once("::").filter(|(module, _)| !module.starts_with(char::is_uppercase)).map(|(_, rest)| rest)
-        });
-        match endings.find_map(|path| self.registry.function_at(path)) {
+        match self.registry.function_ending(path) {
             Some(function) => Ok(Some(function.clone())),
             None if self.registry.knowledge == Knowledge::Nothing => Ok(None),
             None => {

@@ -7,6 +7,7 @@ use bt_lang::token::{Span, Token};
 use bt_lang::{Error, Errors, did_you_mean};
 
 use super::code::{Code, Step};
+use super::inference;
 use super::syntax::{self, Form, Syntax};
 use crate::types::registry::{Knowledge, Registry};
 use crate::types::ty::Ty;
@@ -18,6 +19,8 @@ pub(crate) struct Checker<'a> {
     pub registry: &'a Registry,
     pub keys: Keys<'a>,
     pub errors: &'a mut Errors,
+    /// Whether the code is for a tree that runs, and is not only checked.
+    pub runs: bool,
 }
 
 impl Registry {
@@ -42,10 +45,20 @@ impl Registry {
 impl Checker<'_> {
     /// Checks `operand`. `hint` decides the type of literals, and is not enforced.
     pub fn operand(&mut self, operand: &Operand, hint: Option<&Ty>) -> Code {
-        match syntax::parse(operand) {
+        match self.annotated(operand, hint) {
             Ok(syntax) => self.infer(&syntax, hint),
             Err(error) => self.refuse(error),
         }
+    }
+
+    /// Parses `operand`, and finds the types that its parts take from their use.
+    pub(super) fn annotated<'o>(&self, operand: &'o Operand, hint: Option<&Ty>) -> Result<Syntax<'o>, Error> {
+        syntax::parse(operand).inspect(|syntax| inference::annotate(self.registry, self.keys, syntax, hint))
+    }
+
+    /// The type that `operand` has wherever it stands, if it has one.
+    pub fn own_type(&self, operand: &Operand) -> Option<Ty> {
+        inference::own_type(self.registry, self.keys, &syntax::parse(operand).ok()?)
     }
 
     /// Reports a mistake, and gives code that causes no more.
@@ -56,6 +69,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn infer(&mut self, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Code {
+        let hint = syntax.inferred.get().or(hint);
         let code = match &syntax.form {
             Form::Literal(token) => self.literal(token, false, hint, syntax.span),
             Form::Key(key, token) => (self.keys)(*key, token).map(|code| Code { span: syntax.span, ..code }),
@@ -83,16 +97,11 @@ impl Checker<'_> {
         if code.ty.fits(ty) { code } else { self.refuse(mismatch(&code, ty)) }
     }
 
-    /// Checks two parts that have one type. Whichever has a type of its own gives it to the other.
+    /// Checks two parts that should have one type.
     pub(super) fn pair(&mut self, left: &Syntax<'_>, right: &Syntax<'_>, hint: Option<&Ty>) -> (Code, Code) {
-        if is_flexible(left) && !is_flexible(right) {
-            let right = self.infer(right, hint);
-            (self.infer(left, Some(&right.ty)), right)
-        } else {
-            let left = self.infer(left, hint);
-            let right = self.infer(right, Some(&left.ty));
-            (left, right)
-        }
+        let left = self.infer(left, hint);
+        let right = self.infer(right, Some(&left.ty));
+        (left, right)
     }
 
     fn branches(&mut self, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
@@ -142,24 +151,6 @@ impl Checker<'_> {
     /// A string literal looks up `String` keys, and is stored as one.
     pub fn map_key(&mut self, key: Code, ty: &Ty) -> Code {
         if key.ty == Ty::Str && *ty == Ty::String { key } else { self.require(key, ty) }
-    }
-}
-
-/// Whether its type is decided by where it stands.
-pub(super) fn is_flexible(syntax: &Syntax<'_>) -> bool {
-    use bt_lang::literal::Literal;
-    match &syntax.form {
-        Form::Literal(token) => {
-            matches!(Literal::parse(&token.text), Ok(Literal::Int(_, "") | Literal::Float(_, "") | Literal::Text(_)))
-        }
-        Form::Path(path) => path == "None",
-        Form::Call(path) => path == "Some" && syntax.parts.iter().all(is_flexible),
-        Form::Binary("<<" | ">>") => is_flexible(&syntax.parts[0]),
-        Form::Binary("+" | "-" | "*" | "/" | "%" | "&" | "|" | "^") | Form::Unary(_) | Form::Array | Form::Vec => {
-            syntax.parts.iter().all(is_flexible)
-        }
-        Form::If => syntax.parts[1..].iter().all(is_flexible),
-        _ => false,
     }
 }
 

@@ -5,7 +5,6 @@ use bt_lang::ir::Operand;
 
 use super::check::{Checker, mismatch};
 use super::code::{Code, Step};
-use super::syntax;
 use crate::types::scalar::Scalar;
 use crate::types::ty::{ListKind, Ty};
 
@@ -22,7 +21,7 @@ impl Checker<'_> {
 
     /// The default of a tree's port that is lent.
     pub fn lent_default(&mut self, operand: &Operand, wanted: &Ty) -> Code {
-        let value = match syntax::parse(operand) {
+        let value = match self.annotated(operand, Some(wanted)) {
             Ok(syntax) => self.borrowed(&syntax, wanted),
             Err(error) => self.refuse(error),
         };

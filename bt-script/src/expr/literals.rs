@@ -8,7 +8,7 @@ use bt_lang::Error;
 use bt_lang::literal::Literal;
 use bt_lang::token::{Span, Token};
 
-use super::check::{Checker, is_flexible};
+use super::check::Checker;
 use super::code::{Code, Step};
 use super::syntax::{Form, Syntax};
 use crate::limits::MAX_STATIC_TEXT;
@@ -55,7 +55,9 @@ impl Checker<'_> {
             Literal::Duration(micros) => self.constant(Duration::from_micros(micros), Ty::named("Duration"), span),
             Literal::Text(text) if hint.map(Ty::unwrapped) == Some(&Ty::StaticStr) => {
                 let refusal = || Error::new(span, "scripts have used up their room for `&'static str` values");
-                let text = intern(&text).ok_or_else(|| refusal().help("make the port a `&'a str`"))?;
+                // A tree that does not run takes none of that room.
+                let text = if self.runs { intern(&text) } else { Some("") };
+                let text = text.ok_or_else(|| refusal().help("make the port a `&'a str`"))?;
                 self.constant(text, Ty::StaticStr, span)
             }
             Literal::Text(text) => self.constant(text, Ty::Str, span),
@@ -63,16 +65,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn list(&mut self, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
-        // Checking each element once keeps nested lists linear.
         let hinted = hint.and_then(|hint| hint.unwrapped().element());
-        let leader = syntax.parts.iter().position(|part| !is_flexible(part)).unwrap_or(0);
-        let mut first = syntax.parts.get(leader).map(|part| self.infer(part, hinted));
+        let first = syntax.parts.first().map(|part| self.infer(part, hinted));
         let Some(element) = first.as_ref().map(|first| first.ty.clone()).or(hinted.cloned()) else {
             return Err(Error::new(syntax.span, "the type of this empty list is not known"));
         };
-        let mut check =
-            |(index, part)| first.take_if(|_| index == leader).unwrap_or_else(|| self.exactly(part, &element));
-        let parts: Vec<Code> = syntax.parts.iter().enumerate().map(&mut check).collect();
+        let others = syntax.parts.iter().skip(1).map(|part| self.exactly(part, &element));
+        let parts: Vec<Code> = first.into_iter().chain(others).collect();
         let parts: Vec<Code> = parts.into_iter().map(|part| self.moved(part)).collect();
         let element = Arc::new(element);
         let kind = if let Form::Vec = syntax.form { ListKind::Vec } else { ListKind::Array(parts.len()) };

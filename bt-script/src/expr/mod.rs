@@ -1,11 +1,13 @@
-//! The subset of Rust's expressions that scripts have: [`syntax`], then [`check`], giving [`code`] to [`eval`].
+//! The subset of Rust's expressions that scripts have: [`syntax`], then [`inference`] and [`check`], giving [`code`] to [`eval`].
 
 mod calls;
 pub(crate) mod check;
 pub(crate) mod code;
 mod convert;
 pub(crate) mod eval;
+mod inference;
 mod literals;
 mod operators;
 mod ownership;
 pub(crate) mod syntax;
+mod variables;

@@ -4,7 +4,7 @@ use bt_lang::Error;
 use bt_lang::literal::Literal;
 use bt_lang::token::{Span, Token};
 
-use super::check::{Checker, is_flexible, mismatch};
+use super::check::{Checker, mismatch};
 use super::code::{Code, Step};
 use super::syntax::{Form, Syntax};
 use crate::types::scalar::{Arithmetic, Prim};
@@ -14,6 +14,29 @@ fn is_number_literal(syntax: &Syntax<'_>) -> bool {
     matches!(syntax.form, Form::Literal(token) if matches!(Literal::parse(&token.text), Ok(Literal::Int(..) | Literal::Float(..))))
 }
 
+/// Whether it is made of numbers alone, and so is the likelier side to be at fault.
+fn is_only_literals(syntax: &Syntax<'_>) -> bool {
+    let is_operator = matches!(syntax.form, Form::Unary(_) | Form::Binary(_));
+    is_number_literal(syntax) || (is_operator && syntax.parts.iter().all(is_only_literals))
+}
+
+/// What a binary operator does to numbers, and the name of its function for other types. Tests have neither.
+pub(super) fn operator_function(operator: &str) -> Option<(Arithmetic, &'static str)> {
+    Some(match operator {
+        "+" => (Arithmetic::Add, "add"),
+        "-" => (Arithmetic::Sub, "sub"),
+        "*" => (Arithmetic::Mul, "mul"),
+        "/" => (Arithmetic::Div, "div"),
+        "%" => (Arithmetic::Rem, "rem"),
+        "&" => (Arithmetic::BitAnd, "bitand"),
+        "|" => (Arithmetic::BitOr, "bitor"),
+        "^" => (Arithmetic::BitXor, "bitxor"),
+        "<<" => (Arithmetic::Shl, "shl"),
+        ">>" => (Arithmetic::Shr, "shr"),
+        _ => return None,
+    })
+}
+
 impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
         let part = &syntax.parts[0];
@@ -21,7 +44,9 @@ impl Checker<'_> {
         match (operator, &part.form) {
             ("&", _) if hint.is_some_and(Ty::is_unknown) => return Ok(self.infer(part, hint)),
             ("&", _) => return Err(Error::new(span, "this is taken by value").help("remove the `&`")),
-            ("-", Form::Literal(token)) if is_number_literal(part) => return self.literal(token, true, hint, span),
+            ("-", Form::Literal(token)) if is_number_literal(part) => {
+                return self.literal(token, true, part.inferred.get().or(hint), span);
+            }
             _ => {}
         }
         let value = self.infer(part, hint);
@@ -36,29 +61,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn binary(&mut self, operator: &str, syntax: &Syntax<'_>, hint: Option<&Ty>) -> Result<Code, Error> {
-        let (arithmetic, name) = match operator {
-            "&&" | "||" => {
-                let parts = syntax.parts.iter().map(|part| self.exactly(part, &Ty::BOOL)).collect();
-                let step = if operator == "&&" { Step::And } else { Step::Or };
-                return Ok(self.registry.code(step, parts, Ty::BOOL, syntax.span));
-            }
-            "+" => (Arithmetic::Add, "add"),
-            "-" => (Arithmetic::Sub, "sub"),
-            "*" => (Arithmetic::Mul, "mul"),
-            "/" => (Arithmetic::Div, "div"),
-            "%" => (Arithmetic::Rem, "rem"),
-            "&" => (Arithmetic::BitAnd, "bitand"),
-            "|" => (Arithmetic::BitOr, "bitor"),
-            "^" => (Arithmetic::BitXor, "bitxor"),
-            "<<" => (Arithmetic::Shl, "shl"),
-            ">>" => (Arithmetic::Shr, "shr"),
-            _ => {
-                let (left, right) = self.pair(&syntax.parts[0], &syntax.parts[1], None);
-                return self.comparison(operator, left, right, syntax.span);
-            }
+        if let "&&" | "||" = operator {
+            let parts = syntax.parts.iter().map(|part| self.exactly(part, &Ty::BOOL)).collect();
+            let step = if operator == "&&" { Step::And } else { Step::Or };
+            return Ok(self.registry.code(step, parts, Ty::BOOL, syntax.span));
+        }
+        let Some((arithmetic, name)) = operator_function(operator) else {
+            let (left, right) = self.pair(&syntax.parts[0], &syntax.parts[1], None);
+            return self.comparison(operator, left, right, syntax.span);
         };
         let shifts = matches!(arithmetic, Arithmetic::Shl | Arithmetic::Shr);
-        let (left, right) = self.operands(name, shifts, syntax, hint);
+        let (left, right) = self.pair(&syntax.parts[0], &syntax.parts[1], hint);
         let allowed = |prim: Prim| match arithmetic {
             Arithmetic::Shl | Arithmetic::Shr => prim.is_integer(),
             Arithmetic::BitAnd | Arithmetic::BitOr | Arithmetic::BitXor => prim.is_integer() || prim == Prim::Bool,
@@ -68,24 +81,10 @@ impl Checker<'_> {
             Some((prim, other)) if prim == other || shifts => {
                 Ok(self.registry.code(Step::Arithmetic(arithmetic), vec![left, right], Ty::Prim(prim), syntax.span))
             }
-            Some(_) if is_flexible(&syntax.parts[0]) => Err(mismatch(&left, &right.ty)),
+            Some(_) if is_only_literals(&syntax.parts[0]) => Err(mismatch(&left, &right.ty)),
             Some(_) => Err(mismatch(&right, &left.ty)),
             None => self.overloaded(operator, name, vec![left, right], syntax.span),
         }
-    }
-
-    /// A literal takes the other side's type, or the type that a listed operator gives it beside that one.
-    fn operands(&mut self, name: &str, shifts: bool, syntax: &Syntax<'_>, hint: Option<&Ty>) -> (Code, Code) {
-        let parts = &syntax.parts;
-        let first = usize::from(!shifts && is_flexible(&parts[0]) && !is_flexible(&parts[1]));
-        let known = self.infer(&parts[first], hint);
-        let is_operator = |path: &str| known.ty.prim().is_none() && path.rsplit("::").next() == Some(name);
-        let listed = self.registry.functions.iter().filter(|(path, _)| is_operator(path));
-        let signatures = listed.flat_map(|(_, functions)| functions).filter_map(|function| function.params.as_deref());
-        let fitting = signatures.filter(|params| params.len() == 2 && params[first] == known.ty);
-        let mut beside = fitting.map(|params| &params[1 - first]).filter(|ty| ty.prim().is_some());
-        let other = self.infer(&parts[1 - first], Some(beside.next().unwrap_or(&known.ty)).filter(|_| !shifts));
-        if first == 0 { (known, other) } else { (other, known) }
     }
 
     /// An operator that the dictionary lists as the function `Type::name`.
@@ -132,11 +131,7 @@ impl Checker<'_> {
     pub(super) fn cast(&mut self, ty: &Token, syntax: &Syntax<'_>) -> Result<Code, Error> {
         let target = Prim::named(&ty.text)
             .ok_or_else(|| Error::new(ty.span, format!("scripts cannot convert to `{}`", ty.text)))?;
-        let part = &syntax.parts[0];
-        let is_literal =
-            is_number_literal(part) || matches!(part.form, Form::Unary("-") if is_number_literal(&part.parts[0]));
-        let hint = Ty::Prim(if target == Prim::Char { Prim::U8 } else { target });
-        let value = self.infer(part, is_literal.then_some(&hint));
+        let value = self.infer(&syntax.parts[0], None);
         let allowed = match value.ty.prim() {
             Some(from) if from.is_number() => target.is_number() || (from, target) == (Prim::U8, Prim::Char),
             Some(from) => from == target || target.is_integer(),

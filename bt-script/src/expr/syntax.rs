@@ -1,15 +1,20 @@
 //! Parses an expression, within limits.
 
+use std::cell::OnceCell;
+
 use bt_lang::Error;
 use bt_lang::ir::{KeyRef, Operand};
 use bt_lang::token::{self, Kind, Span, Token};
 
 use crate::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TOKENS};
+use crate::types::ty::Ty;
 
 pub(crate) struct Syntax<'a> {
     pub form: Form<'a>,
     pub parts: Vec<Syntax<'a>>,
     pub span: Span,
+    /// For a part such as `1` or `None`, the type that its use gives it.
+    pub inferred: OnceCell<Ty>,
     height: usize,
 }
 
@@ -108,7 +113,7 @@ impl<'a> Parser<'a> {
         if height > MAX_EXPRESSION_DEPTH {
             return Err(Self::too_deep(start));
         }
-        Ok(Syntax { form, parts, span: start.to(self.last_span()), height })
+        Ok(Syntax { form, parts, span: start.to(self.last_span()), inferred: OnceCell::new(), height })
     }
 
     fn expression(&mut self, tighter_than: u8) -> Result<Syntax<'a>, Error> {

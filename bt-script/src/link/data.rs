@@ -145,7 +145,9 @@ impl Linker<'_> {
 
     fn includes(&mut self, node: &ir::Node, list: &Operand, item: &Operand, frame: &Frame) -> Code {
         self.code(frame, |check| {
-            let (list, item) = if item.keys.is_empty() {
+            // An item that has a type of its own gives it to the list. One that is misspelt is better explained by the list's.
+            let item_leads = check.own_type(item).is_some_and(|ty| !ty.is_unknown() || !item.keys.is_empty());
+            let (list, item) = if !item_leads {
                 let list = check.any_list(list, None);
                 let item = check.argument(item, &element_of(&list));
                 (list, item)

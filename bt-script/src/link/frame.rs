@@ -17,8 +17,8 @@ use crate::types::ty::{ListKind, Ty};
 
 #[derive(Default)]
 pub(super) struct Frame {
-    /// The trees that lead here.
-    pub path: String,
+    /// Which of the layout's uses of a subtree it is, unless it is the main tree.
+    pub subtree: Option<usize>,
     lets: Vec<Code>,
     globals: Vec<Code>,
     ports: Vec<Code>,
@@ -27,8 +27,6 @@ pub(super) struct Frame {
     own_names: Vec<String>,
     /// The names that its `With` nodes declare.
     bound_names: Vec<String>,
-    /// How often it has used each tree so far.
-    pub uses: HashMap<String, usize>,
 }
 
 impl Frame {
@@ -89,13 +87,13 @@ impl Registry {
 
 impl Linker<'_> {
     /// Declares the keys of one use of `tree`.
-    pub(super) fn frame(&mut self, tree: &ir::Tree, path: String, ports: Vec<Code>) -> Frame {
+    pub(super) fn frame(&mut self, tree: &ir::Tree, subtree: Option<usize>, ports: Vec<Code>) -> Frame {
         let bindings = tree.root.walk().flat_map(|node| node.op.bindings());
         let bound_names = bindings.map(|binding| binding.name.as_str().into()).collect();
         let own_names = tree.lets.iter().chain(&tree.globals).map(|key| key.name.as_str().into()).collect();
-        let mut frame = Frame { path, ports, own_names, bound_names, ..Frame::default() };
-        frame.lets = tree.lets.iter().map(|key| self.let_key(key, &frame.path)).collect();
-        frame.globals = tree.globals.iter().map(|key| self.global_key(key, &frame.path)).collect();
+        let mut frame = Frame { subtree, ports, own_names, bound_names, ..Frame::default() };
+        frame.lets = tree.lets.iter().map(|key| self.let_key(key)).collect();
+        frame.globals = tree.globals.iter().map(|key| self.global_key(key)).collect();
         frame
     }
 
@@ -109,7 +107,8 @@ impl Linker<'_> {
     pub(super) fn cell(&mut self, ty: Ty, span: Span) -> (usize, Code) {
         let cell = self.layout.cells.len();
         self.tokens += 1;
-        self.growable_cells += usize::from(matches!(ty.unwrapped(), Ty::String | Ty::List(..) | Ty::Map(..)));
+        let can_grow = matches!(ty.unwrapped(), Ty::String | Ty::List(..) | Ty::Map(..));
+        self.growable_cells += usize::from(can_grow && self.unused.is_none());
         self.limit(self.growable_cells > MAX_GROWABLE_CELLS, span, "lists and strings of its own", MAX_GROWABLE_CELLS);
         let key = self.registry.code(Step::Key(Root::Cell(cell)), Vec::new(), ty, span);
         self.layout.cells.push(key.ops.clone());
@@ -133,7 +132,7 @@ impl Linker<'_> {
         code
     }
 
-    fn let_key(&mut self, key: &Key, path: &str) -> Code {
+    fn let_key(&mut self, key: &Key) -> Code {
         let mut ty = self.ty(&key.ty);
         if matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) {
             let error = Error::new(key.ty.span(), format!("a key cannot be a `{ty}`"));
@@ -142,17 +141,18 @@ impl Linker<'_> {
         }
         let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false);
         let (cell, code) = self.cell(ty, key.name.span);
-        self.layout.lets.push(LetKey { path: format!("{path}{}", key.name.as_str()), cell, first_value });
+        self.layout.lets.push(LetKey { name: key.name.as_str().into(), cell, first_value });
         code
     }
 
-    fn global_key(&mut self, key: &Key, path: &str) -> Code {
+    fn global_key(&mut self, key: &Key) -> Code {
         let name = key.name.as_str();
         let span = key.name.span;
         let shared = self.registry.declared.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
         // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
-        let own = key.value.is_some().then(|| self.let_key(key, path));
-        if let (Some(own), None) = (own, &shared) {
+        let own = key.value.is_some().then(|| self.let_key(key));
+        let is_shared = |own: &Code| shared.as_ref().is_some_and(|(_, held)| held.fits(&own.ty));
+        if let Some(own) = own.filter(|own| !is_shared(own)) {
             return own;
         }
         let ty = self.ty(&key.ty);

@@ -6,9 +6,10 @@ mod frame;
 mod ops;
 mod ports;
 mod trees;
+mod unused;
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bt_core::inspect::Role;
 use bt_lang::module::Tree;
@@ -24,11 +25,15 @@ use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
 use crate::program::{Entry, Layout, Node, Op, words};
 use crate::types::registry::{Knowledge, Registry};
 use frame::Frame;
+use unused::Unused;
 
 struct Linker<'a> {
     registry: &'a Registry,
     trees: HashMap<&'a str, &'a Tree>,
-    used_trees: HashSet<&'a str>,
+    /// The trees that have been linked, and whether each is only conditions.
+    linked_trees: HashMap<&'a str, bool>,
+    /// Set once the tree that runs is done.
+    unused: Option<Unused<'a>>,
     sources: &'a Sources,
     errors: &'a mut Errors,
     layout: Layout,
@@ -47,7 +52,8 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
     let mut linker = Linker {
         registry,
         trees,
-        used_trees: HashSet::new(),
+        linked_trees: HashMap::new(),
+        unused: None,
         sources,
         errors,
         layout: Layout::default(),
@@ -57,11 +63,12 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
         stopped: false,
     };
     let root = (!main.is_library() || registry.knowledge == Knowledge::Program).then(|| {
-        let mut frame = linker.frame(&main.lowered, String::new(), Vec::new());
+        let mut frame = linker.frame(&main.lowered, None, Vec::new());
+        linker.layout.own_lets = linker.layout.lets.len();
         linker.node(&main.lowered.root, &mut frame, 0)
     });
     let layout = std::mem::take(&mut linker.layout);
-    main.helpers.iter().for_each(|tree| linker.check_if_unused(tree));
+    linker.check_unused(&main.helpers);
     let root = root?;
     let detached = detached::routes(&root);
     Some((root, Layout { detached, ..layout }))
@@ -120,8 +127,11 @@ impl<'a> Linker<'a> {
 
     fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
         if passed && !std::mem::replace(&mut self.stopped, true) {
-            self.errors
-                .push(Error::new(span, format!("with its subtrees, this script passes the limit of {limit} {what}")));
+            let subject = match self.unused {
+                None => "with its subtrees, this script passes",
+                Some(_) => "the trees that this script does not run pass",
+            };
+            self.errors.push(Error::new(span, format!("{subject} the limit of {limit} {what}")));
         }
     }
 
@@ -142,7 +152,7 @@ impl<'a> Linker<'a> {
     /// Checks expressions in `frame`.
     fn checking<T>(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
         let keys = |key, token: &_| frame.resolve(self.registry, key, token);
-        check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors })
+        check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors, runs: self.unused.is_none() })
     }
 
     /// The code that `check` gives, with its constant parts computed.

@@ -12,13 +12,13 @@ use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 use super::Linker;
 use super::frame::Frame;
 use crate::expr::code::Code;
-use crate::program::{Node, Op, Staging, TreeUse};
+use crate::program::{Node, Op, Staging, SubtreeUse, TreeUse};
 use crate::types::registry::Knowledge;
 use crate::types::ty::Ty;
 
 /// One use of a declared tree, whose root is yet to be linked.
 pub(super) struct Inner<'a> {
-    root: &'a ir::Node,
+    tree: &'a module::Tree,
     frame: Frame,
 }
 
@@ -102,7 +102,6 @@ impl<'a> Linker<'a> {
     fn tree_use(&mut self, node: &ir::Node, tree: &'a module::Tree, frame: &mut Frame) -> Result<Named<'a>, Error> {
         let name = tree.name();
         let declared = &tree.written.ports;
-        self.used_trees.insert(name);
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
         match node.op {
             _ if !tree.written.generics.0.is_empty() => {
@@ -122,15 +121,29 @@ impl<'a> Linker<'a> {
         let values = self.arguments(node, &ports, &types, frame);
         let keys =
             declared.iter().zip(values).map(|((_, key), value)| self.port_key(key, value, &mut staging)).collect();
-        let uses = frame.uses.entry(name.into()).or_default();
-        *uses += 1;
         let first_let = self.layout.lets.len();
-        let frame = self.frame(&tree.lowered, format!("{}{name}#{uses}.", frame.path), keys);
-        let tree_use = TreeUse { staging, lets: first_let..self.layout.lets.len(), pure: false, detached: Vec::new() };
-        Ok((Op::Tree(tree_use.into()), Role::Subtree, Some(Box::new(Inner { root: &tree.lowered.root, frame }))))
+        let inner = match &mut self.unused {
+            Some(unused) => {
+                unused.note_use(tree, node);
+                None
+            }
+            None => {
+                Some(Box::new(Inner { tree, frame: self.frame(&tree.lowered, Some(self.layout.uses.len()), keys) }))
+            }
+        };
+        let lets = first_let..self.layout.lets.len();
+        self.layout.uses.push(SubtreeUse {
+            node: self.layout.outline.len(),
+            outer: frame.subtree,
+            tree_and_keys: tree_and_keys(name, node),
+            lets: lets.clone(),
+        });
+        // It counts as only conditions until its root shows otherwise.
+        let tree_use = TreeUse { staging, lets, pure: true, detached: Vec::new() };
+        Ok((Op::Tree(tree_use.into()), Role::Subtree, inner))
     }
 
-    fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
+    pub(super) fn port(&mut self, key: &ast::Key) -> (Port, Ty) {
         let (mode, ty) = key.passing();
         let name = key.name.as_str().to_owned();
         let ty = self.ty(&ty);
@@ -148,7 +161,7 @@ impl<'a> Linker<'a> {
     }
 
     /// What a port stands for inside its tree: the caller's own key if it is borrowed, and otherwise a cell.
-    fn port_key(&mut self, key: &ast::Key, value: Option<Code>, staging: &mut Staging) -> Code {
+    pub(super) fn port_key(&mut self, key: &ast::Key, value: Option<Code>, staging: &mut Staging) -> Code {
         let (mode, ty) = key.passing();
         let ty = self.ty(&ty);
         match (value, &key.value) {
@@ -163,45 +176,37 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub(super) fn tree_root(&mut self, inner: &mut Inner, node: &mut Node, written: &ir::Node, depth: usize) -> Node {
-        let root = inner.root;
+    pub(super) fn tree_root(
+        &mut self,
+        inner: &mut Inner<'a>,
+        node: &mut Node,
+        written: &ir::Node,
+        depth: usize,
+    ) -> Node {
+        let root = &inner.tree.lowered.root;
         let linked = self.node(root, &mut inner.frame, depth);
         if let Op::Tree(tree) = &mut node.op {
             tree.detached = super::detached::routes(&linked);
             tree.pure = is_only_conditions(root, &linked);
+            self.linked_trees.insert(inner.tree.name(), tree.pure);
             if written.must_be_condition && !tree.pure && self.registry.knowledge != Knowledge::Nothing {
                 self.errors.push(not_a_condition(written));
             }
         }
         linked
     }
-
-    /// A tree that nothing uses is checked too, unless it is for another blackboard. A misspelt use of a helper would
-    /// otherwise make that the main tree, and leave the mistake unseen.
-    pub(super) fn check_if_unused(&mut self, tree: &module::Tree) {
-        let boards = tree.written.board.as_ref().zip(self.registry.board);
-        let has_other_board = boards.is_some_and(|(written, own)| !names_type(written, own));
-        let is_foreign = has_other_board || !tree.written.generics.0.is_empty();
-        if !self.used_trees.contains(tree.name()) && !is_foreign && !self.stopped {
-            tree.written.ports.iter().for_each(|(_, key)| drop(self.port(key)));
-            let ports =
-                tree.written.ports.iter().map(|(_, key)| self.port_key(key, None, &mut Staging::default())).collect();
-            let mut frame = self.frame(&tree.lowered, String::new(), ports);
-            self.node(&tree.lowered.root, &mut frame, 0);
-        }
-    }
 }
 
-/// Whether `written` is the end of `path`, generic arguments aside.
-fn names_type(written: &Expr, path: &str) -> bool {
-    fn from_last(path: &str) -> impl Iterator<Item = &str> {
-        let names = path.split('<').next().unwrap_or(path).rsplit("::").map(str::trim);
-        names.filter(|name| !["", "crate", "self", "super"].contains(name))
+/// The name of the `tree` that `node` uses, and those of its arguments that name a key.
+fn tree_and_keys(tree: &str, node: &ir::Node) -> String {
+    let mut text = tree.to_owned();
+    for arg in node.op.args().iter().filter(|arg| !arg.value.keys.is_empty()) {
+        text += &format!(", {}: {}", arg.port.as_ref().map_or("", |port| port.as_str()), arg.value.expr);
     }
-    from_last(&written.to_string()).zip(from_last(path)).all(|(written, own)| written == own)
+    text
 }
 
-fn is_only_conditions(written: &ir::Node, linked: &Node) -> bool {
+pub(super) fn is_only_conditions(written: &ir::Node, linked: &Node) -> bool {
     let mut children = written.children.iter().zip(&linked.children);
     match &linked.op {
         Op::Tree(tree) => tree.pure,
@@ -215,7 +220,7 @@ fn takes_no_children(node: &ir::Node) -> Error {
         .help(format!("to run others after it, write `Sequence[{}, ..]`", node.name))
 }
 
-fn not_a_condition(node: &ir::Node) -> Error {
+pub(super) fn not_a_condition(node: &ir::Node) -> Error {
     Error::new(node.span, format!("`{}` is not a condition, so it cannot be a `ReactiveSwitch` test", node.name))
         .help("move it into the case's body")
 }

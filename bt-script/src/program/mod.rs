@@ -2,6 +2,7 @@
 
 mod node;
 mod shortcuts;
+mod succession;
 mod user;
 
 use std::sync::Arc;
@@ -18,6 +19,8 @@ use bt_lang::token::Span;
 pub(crate) use node::*;
 pub(crate) use shortcuts::NO_LEAF;
 use shortcuts::Shortcuts;
+pub(crate) use succession::SubtreeUse;
+use succession::Succession;
 pub(crate) use user::*;
 
 use crate::expr::code::Code;
@@ -34,6 +37,7 @@ pub(crate) struct Program {
     pub shortcuts: Shortcuts,
     /// Set once a reload has replaced it. Agents look at it on every tick.
     pub superseded: AtomicBool,
+    succession: Succession,
     /// Why its agents cannot be saved, once that has been asked.
     #[cfg(feature = "serde")]
     pub obstacle: std::sync::OnceLock<String>,
@@ -52,6 +56,9 @@ pub(crate) struct Layout {
     /// The type of each of the agent's own cells.
     pub cells: Vec<Arc<Ops>>,
     pub lets: Vec<LetKey>,
+    /// How many of them are the main tree's, which come first.
+    pub own_lets: usize,
+    pub uses: Vec<SubtreeUse>,
     /// The main tree's detached nodes.
     pub detached: Vec<Route>,
 }
@@ -69,17 +76,9 @@ pub(crate) struct Entry {
 }
 
 pub(crate) struct LetKey {
-    /// The trees that lead to it, and its name. With its type, it is how a reload finds it again.
-    pub path: String,
+    pub name: String,
     pub cell: usize,
     pub first_value: Code,
-}
-
-#[cfg(feature = "serde")]
-impl LetKey {
-    pub fn name(&self) -> &str {
-        self.path.rsplit('.').next().unwrap_or_default()
-    }
 }
 
 impl Program {
@@ -87,6 +86,7 @@ impl Program {
         Self {
             shortcuts: Shortcuts::find(&root, &layout.outline),
             superseded: AtomicBool::new(false),
+            succession: Succession::default(),
             #[cfg(feature = "serde")]
             obstacle: std::sync::OnceLock::new(),
             name,

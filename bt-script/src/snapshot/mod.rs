@@ -37,7 +37,7 @@ impl Schema<'_> {
     fn culprit(self) -> Option<String> {
         let unsaved = |cell| self.cell(cell).is_err();
         if let Some(key) = self.program.layout.lets.iter().find(|key| unsaved(key.cell)) {
-            return Some(format!("the key `{}`, of type `{}`,", key.name(), key.first_value.ty));
+            return Some(format!("the key `{}`, of type `{}`,", key.name, key.first_value.ty));
         }
         let mut nodes = vec![&self.program.root];
         while let Some(node) = nodes.pop() {
@@ -57,7 +57,7 @@ impl Schema<'_> {
 
     /// The main tree's `let` keys, which come before those of its subtrees.
     fn own_lets(self) -> std::ops::Range<usize> {
-        0..self.program.layout.lets.iter().take_while(|key| !key.path.contains('.')).count()
+        0..self.program.layout.own_lets
     }
 }
 

@@ -36,7 +36,7 @@ impl Saving<'_, '_> {
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
         self.schema.program.layout.lets[lets].iter().try_for_each(|key| {
-            self.sink.name(key.name());
+            self.sink.name(&key.name);
             self.cell(key.cell)
         })
     }

@@ -152,4 +152,12 @@ impl Registry {
     pub(crate) fn function_at(&self, path: &str) -> Option<&Arc<Function>> {
         self.functions.get(path)?.last()
     }
+
+    /// As [`Self::function_at`], but `path` may have modules before what is listed.
+    pub(crate) fn function_ending(&self, path: &str) -> Option<&Arc<Function>> {
+        let mut endings = std::iter::successors(Some(path), |path| {
+            path.split_once("::").filter(|(module, _)| !module.starts_with(char::is_uppercase)).map(|(_, rest)| rest)
+        });
+        endings.find_map(|path| self.function_at(path))
+    }
 }

@@ -33,8 +33,10 @@ macro_rules! prims {
         pub enum Prim { Bool, Char, F32, F64, $($prim),* }
 
         impl Prim {
+            pub(crate) const ALL: &[Self] = &[Self::Bool, Self::Char, Self::F32, Self::F64, $(Self::$prim),*];
+
             pub(crate) fn named(name: &str) -> Option<Self> {
-                [Self::Bool, Self::Char, Self::F32, Self::F64, $(Self::$prim),*].into_iter().find(|prim| prim.name() == name)
+                Self::ALL.iter().copied().find(|prim| prim.name() == name)
             }
 
             pub(crate) fn name(self) -> &'static str {

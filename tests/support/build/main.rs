@@ -1,6 +1,7 @@
-//! Turns the case files, the tutorial and some random trees into Rust, so that they go through the real macro.
+//! Turns the case files, the tutorial and some random trees and expressions into Rust, so that they go through the real macro.
 
 mod cases;
+mod expressions;
 #[path = "../../random/grower.rs"]
 mod grower;
 #[path = "../../random/shapes.rs"]
@@ -20,7 +21,9 @@ fn main() -> Done {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     cases::write(Path::new("tests/cases"), &out)?;
     tutorial(Path::new("docs/tutorial.md"), &out)?;
-    random_trees(&out)
+    let seed = seed()?;
+    expressions::write(seed, &out)?;
+    random_trees(seed, &out)
 }
 
 /// Joins the page's blocks as its reader does.
@@ -33,12 +36,15 @@ fn tutorial(page: &Path, out: &Path) -> Done {
     Ok(fs::write(out.join("tutorial.rs"), blocks("rust\n").replace("\"villager.bt\"", &format!("{tree:?}")))?)
 }
 
-fn random_trees(out: &Path) -> Done {
+fn seed() -> Result<u64, String> {
     println!("cargo::rerun-if-env-changed=BT_SEED");
-    let seed = match env::var("BT_SEED") {
-        Ok(text) => text.parse().map_err(|error| format!("BT_SEED is not a number: {error}"))?,
-        Err(_) => 0,
-    };
+    match env::var("BT_SEED") {
+        Ok(text) => text.parse().map_err(|error| format!("BT_SEED is not a number: {error}")),
+        Err(_) => Ok(0),
+    }
+}
+
+fn random_trees(seed: u64, out: &Path) -> Done {
     let mut trees = String::new();
     let mut table = String::new();
     for (number, tree) in grower::trees(seed).take(COMPILED_RANDOM_TREES).enumerate() {
