@@ -139,6 +139,33 @@ impl<A> Lists<A> {
         }
     }
 
+    /// Hands over to the list `to` each full chunk of `from` whose entries `leave` all. No agent moves, so this is far
+    /// cheaper than [`Self::sift`]. `leave` may change the entries of a chunk, if it then says yes.
+    #[inline]
+    pub fn hand_over(&mut self, from: usize, to: usize, mut leave: impl FnMut(&mut [Entry<A>]) -> bool) {
+        let mut earlier = NONE as usize;
+        let mut index = self.head(from);
+        while let Some(chunk) = self.chunks.get_mut(index) {
+            let next = chunk.next;
+            if chunk.entries.len() == CHUNK && leave(&mut chunk.entries) {
+                chunk.list = to as u32;
+                *self.link_after(from, earlier) = next;
+                // Only a list's first chunk may have room, so that one stays first.
+                let link = core::mem::replace(self.link_after(to, self.head(to)), index as u32);
+                self.chunks[index].next = link;
+            } else {
+                earlier = index;
+            }
+            index = next as usize;
+        }
+    }
+
+    /// The link that follows `chunk`, or with no such chunk the list's first.
+    #[inline]
+    fn link_after(&mut self, list: usize, chunk: usize) -> &mut u32 {
+        self.chunks.get_mut(chunk).map_or(&mut self.heads[list], |chunk| &mut chunk.next)
+    }
+
     pub fn entries(&self, list: usize) -> impl Iterator<Item = &Entry<A>> {
         core::iter::successors(self.chunks.get(self.head(list)), |chunk| self.chunks.get(chunk.next as usize))
             .flat_map(|chunk| &chunk.entries)

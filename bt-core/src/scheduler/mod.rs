@@ -183,6 +183,11 @@ impl<A> Scheduler<A> {
             self.lists.sift(AWAKE, |entry| entry.due != PackedWake::NOW, |entry| self.hand.list_for(entry.due));
         }
         for list in self.hand.advance(now.as_micros()) {
+            self.lists.hand_over(list, AWAKE, |entries| {
+                let are_due = entries.iter().all(|entry| entry.due.is_due(now));
+                entries.iter_mut().filter(|_| are_due).for_each(|entry| entry.due = PackedWake::NOW);
+                are_due
+            });
             self.lists.sift(list, |entry| entry.due.is_due(now), wake_entry);
         }
     }
