@@ -59,6 +59,8 @@ mod tree;
 #[path = "private/mod.rs"]
 pub mod __private;
 
+#[doc(inline)]
+pub use __private::leaf::{RunOnBoard, RunOnPorts};
 pub use blackboard::{Blackboard, KeyError};
 pub use context::{Clock, Globals, Level, Logger, RandomBits};
 pub use event::NamedEvent;

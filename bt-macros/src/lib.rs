@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod damaged_input;
 mod derive;
+mod dictionary;
+mod explain;
 mod generics;
 mod host;
 mod input;
@@ -76,4 +78,11 @@ pub fn action(options: TokenStream, function: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn condition(options: TokenStream, function: TokenStream) -> TokenStream {
     derive::function(options.into(), function.into(), Role::Condition).into()
+}
+
+/// Reports a mistake in a part of `bt_script::dictionary!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn check_dictionary(input: TokenStream) -> TokenStream {
+    dictionary::check(input.into()).into()
 }

@@ -59,16 +59,17 @@ impl Port {
         }
     }
 
+    pub fn default_text(&self) -> Option<String> {
+        self.default.as_ref().map(|value| if value.is_empty() { "default".into() } else { expression_text(value) })
+    }
+
     fn info(&self) -> TokenStream {
         let Self { aliases, doc, .. } = self;
         let name = rust::plain(&self.name);
         let mode = self.mode();
         let ty = type_text(&self.ty);
-        let default = match &self.default {
-            Some(value) => {
-                let text = if value.is_empty() { "default".into() } else { expression_text(value) };
-                quote!(::core::option::Option::Some(#text))
-            }
+        let default = match self.default_text() {
+            Some(text) => quote!(::core::option::Option::Some(#text)),
             None => quote!(::core::option::Option::None),
         };
         quote! {
@@ -222,7 +223,7 @@ pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) ->
         let same = quote!((): __bt::ports::SameKind<#kind, Kind = __Kind>);
         let (params, where_clause) = extended(generics, &[parse_quote!(__Kind: __bt::ports::PortKind)], &[same]);
         let copy = (port.mode == Mode::Copied)
-            .then(|| quote_spanned!(blame(ty.span())=> let () = <#ty as __bt::ports::CopiedPort>::CHECKED;));
+            .then(|| quote_spanned!(blame(ty.span())=> let () = <__Kind as __bt::rule::CopiedPort<#ty>>::CHECKED;));
         quote! {
             impl #params __bt::ports::Port<__bt::ports::At<#index>> for #node #where_clause {
                 type Kind = __Kind;

@@ -1,5 +1,7 @@
 //! Small questions about Rust tokens, and the wrapper around all generated code.
 
+use std::collections::BTreeSet;
+
 use bt_lang::literal::Literal as Value;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -193,7 +195,7 @@ pub(crate) fn integer_and_float(value: i128, span: Span) -> (TokenStream, TokenS
 /// A lone integer literal, as a value of whatever type rustc infers for it.
 pub(crate) fn any_number(value: i128, span: Span) -> TokenStream {
     let both = integer_both_ways(value, span);
-    quote_spanned!(span=> <_ as __bt::number::FromInteger>::literal(#both))
+    quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<_>>::literal(#both))
 }
 
 /// A constant of type `ty`, with the literals that trees allow: durations, and integers for floats.
@@ -221,9 +223,29 @@ pub(crate) fn plain(name: &Ident) -> String {
     name.to_string().trim_start_matches("r#").into()
 }
 
-/// The number by which a key is known to the type system: FNV-1a of its name.
-pub(crate) fn key_hash(name: &str) -> u64 {
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+/// The two numbers by which a key is known to the type system: those of its name and of its sound.
+pub(crate) fn key_numbers(name: &str) -> TokenStream {
+    let hash = fnv_1a(name);
+    let sound = key_sound(name);
+    quote!(#hash, #sound)
+}
+
+/// A number that a key shares with its likely misspellings: that of its first letter and its set of consonants.
+///
+/// A bare tree finds a similar key with it, as types can be compared only for equality.
+pub(crate) fn key_sound(name: &str) -> u64 {
+    let name = name.to_lowercase();
+    let consonants: BTreeSet<char> = name.chars().filter(|letter| !"aeiouy_".contains(*letter)).collect();
+    fnv_1a(&name.chars().take(1).chain(consonants).collect::<String>())
+}
+
+fn fnv_1a(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// `text` for `on_unimplemented`, where braces are placeholders.
+pub(crate) fn literal_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 /// A doc comment's lines as one text.

@@ -67,7 +67,6 @@ pub use watch::Watcher;
 pub mod __private {
     pub use bt_core as core;
 
-    pub use crate::dictionary::macros::{check_fields, check_type};
     pub use crate::dictionary::{Contents, Duplicates};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;

@@ -2,6 +2,7 @@
 
 mod bare;
 mod blackboard;
+mod checks;
 mod contexts;
 mod contract;
 mod control;

@@ -1,12 +1,13 @@
-//! Matches a node's arguments to its ports during const evaluation, where errors can be worded freely.
+//! Matches a node's arguments to its ports during const evaluation. [`verdict`](super::verdict) words the result.
 //!
-//! Each check is a const argument of a type that the node's code depends on. When it fails, rustc
+//! The checks are a const argument of a type that the node's code depends on. When one fails, rustc
 //! gives up on that type in silence, so one mistake gives one message.
 
 pub use bt_macros::Relay;
 
 use super::leaf::{Info, Kind, Mode, PortInfo};
 use super::message::{Message, resembles, same};
+use super::verdict::Verdict;
 
 /// `T`, once the checks in `Self` have passed.
 pub trait Pass<T> {
@@ -22,129 +23,111 @@ pub type Checked<Checks, T> = <Checks as Pass<T>>::Type;
 /// `T` by a path of our own, whose span says where rustc is to report a bound that `T` fails.
 pub type Placed<T> = T;
 
-/// One argument: its port's name or `""`, whether it has `=>`, and its text.
-pub type Arg = (&'static str, bool, &'static str);
+/// One argument: its port's name or `""`, and whether it has `=>`.
+pub type Arg = (&'static str, bool);
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
 pub enum Position {
     Leaf,
-    /// With this many children.
-    Parent(usize),
+    OneChild,
+    SeveralChildren,
     Subtree,
 }
 
-/// What is wrong with an argument. The numbers are ports.
-#[derive(Clone, Copy)]
-enum Mistake {
-    Unknown,
-    Twice(usize),
-    NeedsArrow(usize),
-    StrayArrow(usize),
-    Surplus,
+/// What a check has found.
+pub struct Finding {
+    /// A [`Verdict`], as the number that a const argument can be.
+    pub verdict: usize,
+    /// The index of the port or key that it concerns, or else 0.
+    pub index: usize,
 }
 
-/// The port that argument `index` fills. `place` is `""`, or a file and line and `": "`.
-#[track_caller]
-pub const fn port(info: &Info, args: &[Arg], index: usize, place: &str) -> usize {
-    let mistake = match resolve(info.ports, args, index) {
-        Ok(port) => return port,
-        Err(mistake) => mistake,
-    };
-    let (name, _, text) = args[index];
-    let message = Message::new(&[place, "`", info.name, "` "]);
-    match mistake {
-        Mistake::Surplus if index > 0 && matches!(resolve(info.ports, args, index - 1), Err(Mistake::Surplus)) => {
-            return 0;
+const fn found(verdict: Verdict, index: usize) -> Finding {
+    Finding { verdict: verdict as usize, index }
+}
+
+/// The port that argument `index` fills.
+pub const fn argument(info: &Info, args: &[Arg], index: usize) -> Finding {
+    match resolve(info.ports, args, index) {
+        (Verdict::Surplus, _) if index > 0 && matches!(resolve(info.ports, args, index - 1).0, Verdict::Surplus) => {
+            // The first argument too many stands for the rest.
+            found(Verdict::Passed, 0)
         }
-        Mistake::Surplus | Mistake::Unknown if info.ports.is_empty() => message.add(&["takes no arguments"]),
-        Mistake::Surplus => usage(message.add(&["has no port left for `", text, "`"]), info),
-        Mistake::Twice(port) => {
-            message.add(&["is given `", info.ports[port].name, "` twice\nhelp: remove one of them"])
-        }
-        Mistake::NeedsArrow(port) => {
-            let gap = if name.is_empty() { "" } else { " " };
-            let message = message.add(&["writes to its port `", info.ports[port].name, "`, which needs `=>`"]);
-            message.add(&["\nhelp: write `", name, gap, "=> ", text, "`"])
-        }
-        Mistake::StrayArrow(port) => {
-            let colon = if name.is_empty() { "" } else { ": " };
-            let message = message.add(&["only reads its port `", info.ports[port].name, "`"]);
-            message.add(&["\nhelp: write `", name, colon, text, "`, without `=>`"])
-        }
-        Mistake::Unknown => {
-            let message = message.add(&["has no port `", name, "`"]);
-            let mut ports = info.ports;
-            loop {
-                match ports {
-                    [port, ..] if resembles(name, port.name) => {
-                        break message.add(&["\nhelp: did you mean `", port.name, "`?"]);
-                    }
-                    [_, rest @ ..] => ports = rest,
-                    [] => break usage(message, info),
+        (Verdict::Surplus | Verdict::Unknown, _) if info.ports.is_empty() => found(Verdict::TakesNoArguments, 0),
+        (Verdict::Unknown, _) => {
+            let mut port = 0;
+            while port < info.ports.len() {
+                if resembles(args[index].0, info.ports[port].name) {
+                    return found(Verdict::Misspelt, port);
                 }
+                port += 1;
             }
+            found(Verdict::Unknown, 0)
         }
+        (verdict, port) => found(verdict, port),
     }
-    .raise()
 }
 
-/// Checks that a node may stand where it does, and that no port is left empty.
-#[track_caller]
-pub const fn node(info: &Info, args: &[Arg], position: Position, must_be_condition: bool, place: &str) -> usize {
-    let name = info.name;
-    let message = Message::new(&[place, "`", name, "` "]);
-    match (info.kind, position) {
-        (Kind::BoardTree, Position::Leaf) => message.add(&[
-            "is a tree with a blackboard of its own\nhelp: write `Subtree< ",
-            name,
-            " >` to run it on this one",
-        ]),
+/// Whether a node may stand where it does, and no port is left empty.
+pub const fn node(info: &Info, args: &[Arg], position: Position, must_be_condition: bool) -> Finding {
+    let (verdict, port) = judge_node(info, args, position, must_be_condition);
+    found(verdict, port)
+}
+
+const fn judge_node(info: &Info, args: &[Arg], position: Position, must_be_condition: bool) -> (Verdict, usize) {
+    let verdict = match (info.kind, position) {
+        (Kind::BoardTree, Position::Leaf) => Verdict::NeedsSubtree,
         (Kind::Action | Kind::Condition | Kind::PortTree | Kind::Decorator | Kind::Composite, Position::Subtree) => {
-            message.add(&["does not run on a blackboard\nhelp: write `", name, "` without `Subtree`"])
+            Verdict::StraySubtree
         }
-        (Kind::Decorator, Position::Leaf | Position::Parent(2..)) => {
-            message.add(&["is a decorator, and takes one child\nhelp: write `", name, "< Child >`"])
-        }
-        (Kind::Composite, Position::Leaf) => {
-            message.add(&["is a composite, and takes at least one child\nhelp: write `", name, "[First, Second]`"])
-        }
-        (Kind::Action | Kind::Condition | Kind::Tree | Kind::PortTree | Kind::BoardTree, Position::Parent(_)) => {
-            message.add(&["takes no children\nhelp: to run others after it, write `Sequence[", name, ", ..]`"])
-        }
-        _ if must_be_condition && !info.pure => message.add(&[
-            "is not a condition, so it cannot be a `ReactiveSwitch` test\n",
-            "help: derive `Condition` for it, or move it into the case's body",
-        ]),
+        (Kind::Decorator, Position::Leaf | Position::SeveralChildren) => Verdict::TakesOneChild,
+        (Kind::Composite, Position::Leaf) => Verdict::TakesChildren,
+        (
+            Kind::Action | Kind::Condition | Kind::Tree | Kind::PortTree | Kind::BoardTree,
+            Position::OneChild | Position::SeveralChildren,
+        ) => Verdict::TakesNoChildren,
+        _ if must_be_condition && !info.pure => Verdict::NotACondition,
         _ => match missing(info.ports, args) {
-            Some(port) => hint(usage(message.add(&["needs its port `", port.name, "`"]), info), info, port),
-            None => return 0,
+            Some(port) => return (Verdict::Missing, port),
+            None => Verdict::Passed,
         },
+    };
+    (verdict, 0)
+}
+
+/// Checks a node that is a tree's type parameter. It is known only after types are checked, when no trait can fail.
+#[track_caller]
+pub const fn parameter(info: &Info, position: Position, must_be_condition: bool) {
+    match judge_node(info, &[], position, must_be_condition) {
+        (Verdict::Passed, _) => {}
+        (Verdict::Missing, port) => Message::fill(
+            "`{Self}` needs its port `{Name}`\nhelp: pass a tree that gives `{Self}` its arguments",
+            info.name,
+            info.ports[port].name,
+        )
+        .raise(),
+        (verdict, _) => Message::fill(verdict.template(), info.name, "").raise(),
     }
-    .raise()
 }
 
 /// Checks a key that rustc alone would report without its line, or without the likely cause.
-#[track_caller]
-pub const fn key(keys: Option<&[&str]>, board: &str, key: &str, bound_elsewhere: bool, place: &str) -> usize {
-    let Some(mut keys) = keys else { return 0 };
-    let mut similar = None;
-    while let [first, rest @ ..] = keys {
-        if same(first, key) {
-            return 0;
+pub const fn key(keys: Option<&[&str]>, key: &str, may_suggest: bool) -> Finding {
+    let Some(keys) = keys else { return found(Verdict::Passed, 0) };
+    let mut index = 0;
+    while index < keys.len() {
+        if same(keys[index], key) {
+            return found(Verdict::Passed, 0);
         }
-        if resembles(key, first) {
-            similar = Some(*first);
+        index += 1;
+    }
+    while may_suggest && index > 0 {
+        index -= 1;
+        if resembles(key, keys[index]) {
+            return found(Verdict::Misspelt, index);
         }
-        keys = rest;
     }
-    let message = Message::new(&[place, "the blackboard `", board, "` has no key `", key, "`"]);
-    match similar {
-        _ if bound_elsewhere => message.add(&["\nhelp: `", key, "` exists only inside the `With` that declares it"]),
-        Some(similar) => message.add(&["\nhelp: did you mean `", similar, "`?"]),
-        None => message,
-    }
-    .raise()
+    found(Verdict::Unknown, 0)
 }
 
 pub const fn all_pure(mut leaves: &[&Info]) -> bool {
@@ -158,27 +141,27 @@ const fn is_written(port: &PortInfo) -> bool {
     matches!(port.mode, Mode::Written)
 }
 
-const fn resolve(ports: &[PortInfo], args: &[Arg], index: usize) -> Result<usize, Mistake> {
-    let (name, written, _) = args[index];
+const fn resolve(ports: &[PortInfo], args: &[Arg], index: usize) -> (Verdict, usize) {
+    let (name, written) = args[index];
     let Some(port) = target(ports, args, index) else {
-        return Err(match first_free(ports, args, !written) {
-            _ if !name.is_empty() => Mistake::Unknown,
-            Some(port) if written => Mistake::StrayArrow(port),
-            Some(port) => Mistake::NeedsArrow(port),
-            None => Mistake::Surplus,
-        });
+        return match first_free(ports, args, !written) {
+            _ if !name.is_empty() => (Verdict::Unknown, 0),
+            Some(port) => (Verdict::WrongDirection, port),
+            None => (Verdict::Surplus, 0),
+        };
     };
-    match (is_written(&ports[port]), written) {
-        (true, false) => Err(Mistake::NeedsArrow(port)),
-        (false, true) => Err(Mistake::StrayArrow(port)),
-        _ if is_filled(ports, args.split_at(index).0, port) => Err(Mistake::Twice(port)),
-        _ => Ok(port),
+    if is_written(&ports[port]) != written {
+        (Verdict::WrongDirection, port)
+    } else if is_filled(ports, args.split_at(index).0, port) {
+        (Verdict::Twice, port)
+    } else {
+        (Verdict::Passed, port)
     }
 }
 
 /// The port that an argument names, or that its position among those of its direction gives.
 const fn target(ports: &[PortInfo], args: &[Arg], index: usize) -> Option<usize> {
-    let (name, written, _) = args[index];
+    let (name, written) = args[index];
     let mut earlier = 0;
     let mut at = 0;
     while at < index {
@@ -236,51 +219,20 @@ const fn first_free(ports: &[PortInfo], args: &[Arg], written: bool) -> Option<u
 }
 
 /// A required port that is empty, unless a faulty argument was probably meant for it.
-const fn missing<'a>(ports: &'a [PortInfo], args: &[Arg]) -> Option<&'a PortInfo> {
+const fn missing(ports: &[PortInfo], args: &[Arg]) -> Option<usize> {
+    let mut port = 0;
+    while port < ports.len() && (ports[port].default.is_some() || is_filled(ports, args, port)) {
+        port += 1;
+    }
+    if port == ports.len() {
+        return None;
+    }
     let mut index = 0;
     while index < args.len() {
-        if resolve(ports, args, index).is_err() {
+        if !matches!(resolve(ports, args, index).0, Verdict::Passed) {
             return None;
         }
         index += 1;
     }
-    let mut port = 0;
-    while port < ports.len() {
-        if ports[port].default.is_none() && !is_filled(ports, args, port) {
-            return Some(&ports[port]);
-        }
-        port += 1;
-    }
-    None
-}
-
-/// What else the author of a node may have meant `port` to be.
-const fn hint(message: Message, info: &Info, port: &PortInfo) -> Message {
-    let is_function = info.name.as_bytes()[0].is_ascii_lowercase();
-    match (info.kind, port.mode) {
-        (Kind::Action | Kind::Condition, Mode::Lent | Mode::Written) if is_function => message.add(&[
-            "\nhelp: if `",
-            port.name,
-            "` is the context, call that parameter `cx`; a node takes the blackboard's keys one by one",
-        ]),
-        (Kind::Action | Kind::Decorator | Kind::Composite, Mode::Copied) if !is_function => {
-            message.add(&["\nhelp: if the node keeps `", port.name, "` for itself, mark that field `#[bt(state)]`"])
-        }
-        _ => message,
-    }
-}
-
-const fn usage(message: Message, info: &Info) -> Message {
-    let mut message = message.add(&["\nhelp: ", if info.ports.len() == 1 { "its port is " } else { "its ports are " }]);
-    let mut ports = info.ports;
-    while let [port, rest @ ..] = ports {
-        message = message.add(&["`", port.name, ": ", if is_written(port) { "&mut " } else { "" }, port.ty]);
-        if let Some(default) = port.default {
-            message = message.add(&[" = ", default]);
-        }
-        let written = if is_written(port) { "` (given as `=> key`)" } else { "`" };
-        message = message.add(&[written, if rest.is_empty() { "" } else { ", " }]);
-        ports = rest;
-    }
-    message
+    Some(port)
 }

@@ -60,28 +60,19 @@ pub fn like_element<T>(_list: &[T], value: T) -> T {
     value
 }
 
-#[diagnostic::on_unimplemented(
-    message = "this node needs an `Option`, but is given `{Self}`",
-    label = "never `None`",
-    note = "a key that may be absent has the type `Option<{Self}>`"
-)]
+/// An `Option`. A rule that named `Option` itself would have rustc assume one, and report a mismatch in its own words.
 pub trait Nullable: Sized {
-    type Inner;
-
     const NONE: Self;
 
-    fn option(&self) -> Option<&Self::Inner>;
+    fn is_none(&self) -> bool;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T> Nullable for Option<T> {
-    type Inner = T;
-
     const NONE: Self = None;
 
     #[inline(always)]
-    fn option(&self) -> Option<&T> {
-        self.as_ref()
+    fn is_none(&self) -> bool {
+        Option::is_none(self)
     }
 }
 
@@ -107,11 +98,6 @@ impl<T> Exactly<T> for T {
 }
 
 /// A key whose value a `With` takes as a `T`.
-#[diagnostic::on_unimplemented(
-    message = "`With` needs `{T}` here, but the key holds `{Self}`",
-    label = "not `{T}`",
-    note = "write `key?` if the key is an `Option` to unwrap, and `key` if it is not"
-)]
 pub trait Bind<T> {
     fn bind(&self) -> &T;
 }
@@ -162,7 +148,7 @@ impl<T> List for [T] {
 
 /// `L` is a list that a node can add to. If it is not, rustc says nothing of the methods of `Checked`.
 ///
-/// Were `L` the type that has this trait, rustc would advise borrowing the key.
+/// `Self` is any type, as for a [`rule`](super::rule).
 #[diagnostic::on_unimplemented(
     message = "this node adds to a list, but the key holds `{L}`",
     label = "not a list that can grow",
@@ -176,7 +162,7 @@ pub trait Grows<L, Choice> {
 
 /// Every such list dereferences to a slice, or to another list.
 #[diagnostic::do_not_recommend]
-impl<L: core::ops::DerefMut> Grows<L, ()> for () {
+impl<Asker, L: core::ops::DerefMut> Grows<L, ()> for Asker {
     type Checked = L;
 
     #[inline(always)]
@@ -187,16 +173,13 @@ impl<L: core::ops::DerefMut> Grows<L, ()> for () {
 
 /// With only one impl, rustc would assume it, and go on to look for the methods.
 #[diagnostic::do_not_recommend]
-impl<L: Never> Grows<L, core::convert::Infallible> for () {
+impl<Asker, L: super::verdict::Never<()>> Grows<L, core::convert::Infallible> for Asker {
     type Checked = L;
 
     fn checked(list: &mut L) -> &mut L {
         list
     }
 }
-
-/// No type has it.
-pub trait Never {}
 
 /// What a list's `push` returns.
 pub trait Pushed {

@@ -67,12 +67,31 @@ pub trait Split {
     type Slots<'a>
     where
         Self: 'a;
+    /// A type that has a [`NameAt`] for each key.
+    type Names;
 
     fn split(&mut self) -> Self::Slots<'_>;
 }
 
+/// `Name` is a type that is named as the key at `Index` is, for an error to print.
+pub trait NameAt<Index> {
+    type Name;
+}
+
+/// A blackboard with a key whose consonants hash to `SOUND`. `Name` is as in [`NameAt`].
+pub trait SoundsLike<const SOUND: u64> {
+    type Name;
+    /// `()`. rustc says nothing of a bound on this if there is no such key.
+    type Found;
+}
+
+/// [`Key`] again. Of two errors, rustc shows the one that implies the other, so one that suggests a key asks for this.
+pub trait SpeltKey<const NAME: u64, const SOUND: u64>: Key<NAME, SOUND> {}
+
 /// The key whose name hashes to `NAME`.
-pub trait Key<const NAME: u64>: Split {
+///
+/// As it implies [`SoundsLike`], a blackboard that has neither gets one error.
+pub trait Key<const NAME: u64, const SOUND: u64>: Split + SoundsLike<SOUND> {
     type Type: ?Sized;
     /// [`Unique`] or [`Shared`].
     type Access;

@@ -155,7 +155,16 @@ pub trait NodeType {
     fn waiting(_: &Self::State, _: Frame, _: &mut dyn FnMut(u32)) {}
 }
 
-/// A node that runs on its ports.
+/// A node that can run in the context `C`. The derives, the attributes and `bt!` implement it, and errors name it.
+///
+/// ```
+/// # use bt_core::{RunOnPorts, prelude::*};
+/// #[action]
+/// fn honk(cx: &mut String) { cx.push('!') }
+///
+/// fn fits_a_string<Node: RunOnPorts<String>>() {}
+/// fits_a_string::<honk>();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run in the context `{C}`",
     label = "no behaviour for `{C}`",
@@ -163,6 +172,7 @@ pub trait NodeType {
     note = "a function or a tree runs only in the context that it names"
 )]
 pub trait RunOnPorts<C>: NodeType {
+    #[doc(hidden)]
     fn call<P: Probe>(
         call: Call<'_, '_>,
         ports: Self::Ports<'_>,
@@ -173,7 +183,15 @@ pub trait RunOnPorts<C>: NodeType {
     ) -> Step;
 }
 
-/// A tree that runs on a blackboard.
+/// A tree that `Subtree` can run on the blackboard `B` in the context `C`. `bt!` implements it, and errors name it.
+///
+/// ```
+/// # use bt_core::{RunOnBoard, prelude::*};
+/// bt! { tree Idle for () { Succeed } }
+///
+/// fn needs_no_keys<Branch: RunOnBoard<(), String>>() {}
+/// needs_no_keys::<Idle>();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "the tree `{Self}` cannot run on the blackboard `{B}` in the context `{C}`",
     label = "declared for another blackboard or context",
@@ -181,8 +199,10 @@ pub trait RunOnPorts<C>: NodeType {
 )]
 pub trait RunOnBoard<B, C>: NodeType {
     /// Whether it has a `behavior3::Listen`.
+    #[doc(hidden)]
     const LISTENS: bool = false;
 
+    #[doc(hidden)]
     fn call<P: Probe>(
         call: Call<'_, '_>,
         state: &mut Self::State,

@@ -1,4 +1,4 @@
-//! Wording errors during const evaluation, where there is no `format!`.
+//! Comparing names and wording errors during const evaluation, where there is no `format!`.
 
 const CAPACITY: usize = 1024;
 
@@ -8,20 +8,24 @@ pub(super) struct Message {
 }
 
 impl Message {
-    pub const fn new(parts: &[&str]) -> Self {
-        Self { bytes: [0; CAPACITY], length: 0 }.add(parts)
-    }
-
-    /// A part that does not fit is left out whole, so the text stays UTF-8.
-    pub const fn add(mut self, mut parts: &[&str]) -> Self {
-        while let [part, rest @ ..] = parts {
-            if let Some((room, _)) = self.bytes.split_at_mut(self.length).1.split_at_mut_checked(part.len()) {
-                room.copy_from_slice(part.as_bytes());
-                self.length += part.len();
+    /// `template`, with `node` for each `{Self}` and `name` for each `{Name}`.
+    pub const fn fill(template: &str, node: &str, name: &str) -> Self {
+        let mut message = Self { bytes: [0; CAPACITY], length: 0 };
+        let mut template = template.as_bytes();
+        loop {
+            let (part, rest) = match template {
+                [b'{', b'S', b'e', b'l', b'f', b'}', rest @ ..] => (node.as_bytes(), rest),
+                [b'{', b'N', b'a', b'm', b'e', b'}', rest @ ..] => (name.as_bytes(), rest),
+                [_, ..] => template.split_at(1),
+                [] => return message,
+            };
+            // A name that does not fit is left out whole, so the text stays UTF-8.
+            if let Some((room, _)) = message.bytes.split_at_mut(message.length).1.split_at_mut_checked(part.len()) {
+                room.copy_from_slice(part);
+                message.length += part.len();
             }
-            parts = rest;
+            template = rest;
         }
-        self
     }
 
     #[track_caller]

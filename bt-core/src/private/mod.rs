@@ -16,14 +16,16 @@ pub mod outline;
 pub mod ports;
 pub mod probe;
 pub mod random;
+pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 pub mod text;
 pub mod unwinding;
+pub mod verdict;
 pub mod walk;
 
 pub use crate::packed_wake::PackedWake;
-pub use bt_macros::compile;
+pub use bt_macros::{check_dictionary, compile};
 
 /// `Debug` for any tree.
 pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {

@@ -4,11 +4,6 @@ use core::time::Duration;
 
 use crate::time::Timestamp;
 
-#[diagnostic::on_unimplemented(
-    message = "a duration is a literal such as `500ms`, a `Duration`, or seconds as a float, not `{Self}`",
-    label = "not a duration",
-    note = "an integer has no unit: write `Duration::from_millis(..)`, or convert seconds with `as f32`"
-)]
 pub trait TimeSpan: Copy {
     /// Negative and NaN count as zero.
     fn micros(self) -> u64;
@@ -27,7 +22,6 @@ pub const fn deadline(now: Timestamp, micros: u64) -> Timestamp {
     Timestamp::from_micros(now.as_micros().saturating_add(micros))
 }
 
-#[diagnostic::on_unimplemented(message = "a count or an index is an integer, not `{Self}`", label = "not an integer")]
 pub trait Integer: Copy {
     /// Negative counts as zero, and it saturates.
     fn count(self) -> u32;
@@ -35,17 +29,11 @@ pub trait Integer: Copy {
     fn index(self) -> Option<usize>;
 }
 
-#[diagnostic::on_unimplemented(message = "a score, weight or margin is a number, not `{Self}`", label = "not a number")]
 pub trait Number: Copy {
     fn float(self) -> f64;
 }
 
 /// A type that a lone integer literal can feed. It is written both ways, and the type takes one.
-#[diagnostic::on_unimplemented(
-    message = "expected `{Self}`, found an integer",
-    label = "not `{Self}`",
-    note = "write a value of that type; a `Duration` needs a unit, as in `200ms`"
-)]
 pub trait FromInteger: Sized {
     type Int;
     type Float;
@@ -64,7 +52,6 @@ pub trait FromFloat: Sized {
     fn literal(single: f32, double: f64) -> Self;
 }
 
-#[diagnostic::on_unimplemented(message = "`Now` writes a `Timestamp`, or seconds as a float, not `{Self}`")]
 pub trait FromTimestamp: Sized {
     fn from_timestamp(now: Timestamp) -> Self;
 }

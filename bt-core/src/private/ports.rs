@@ -7,7 +7,7 @@ use super::leaf::NodeType;
 /// A port's position among a node's ports.
 pub struct At<const INDEX: usize>;
 
-// rustc shows a port's kind in errors, so the kinds are types that need no path.
+// rustc shows a port's kind in a bare tree's errors, so the kinds are types that need no path.
 pub type Copied<T> = (T,);
 pub type Lent<T> = &'static T;
 pub type Written<T> = &'static mut T;
@@ -57,56 +57,58 @@ impl<K: PortKind> SameKind<K> for () {
 pub type KindOf<L, Position> = <L as Port<Position>>::Kind;
 pub type ValueOf<L, Position> = <KindOf<L, Position> as PortKind>::Value;
 
-/// `T` is the port's type again, for the message of the trait that stands in for this one in each tree.
-pub trait Feed<K: PortKind, T: ?Sized> {
+/// A value that a port of the kind `K` can read. Each tree has a trait that stands in for this one, and words its error.
+pub trait Feed<K: PortKind> {
     fn feed(&self) -> K::Arg<'_>;
 }
 
 // `Clone`, because the derive has already said so if a port is not `Copy`.
-impl<T: Clone> Feed<Copied<T>, T> for T {
+impl<T: Clone> Feed<Copied<T>> for T {
     #[inline(always)]
     fn feed(&self) -> T {
         self.clone()
     }
 }
 
-impl<T: Clone> Feed<Copied<Option<T>>, Option<T>> for T {
+impl<T: Clone> Feed<Copied<Option<T>>> for T {
     #[inline(always)]
     fn feed(&self) -> Option<T> {
         Some(self.clone())
     }
 }
 
-impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>, T> for K {
+impl<T: ?Sized + 'static, K: ?Sized + Borrow<T>> Feed<Lent<T>> for K {
     #[inline(always)]
     fn feed(&self) -> &T {
         self.borrow()
     }
 }
 
-pub trait Receive<K: PortKind, T: ?Sized> {
+/// A value that can feed a port, or could once it is unwrapped.
+///
+/// A tree asks for this and then for [`Feed`]. If both fail, rustc shows only the first, as they have one cause.
+/// So the error of the second is for an `Option` alone.
+pub trait FeedOnceUnwrapped<K> {}
+
+impl<K: PortKind, V: ?Sized + Feed<K>> FeedOnceUnwrapped<K> for V {}
+
+impl<T> FeedOnceUnwrapped<Copied<T>> for Option<T> {}
+
+/// [`Feed`], but rustc finds out a step later that it is missing, and so no sooner than for [`FeedOnceUnwrapped`].
+pub trait LaterFeed<K: PortKind>: Feed<K> {}
+
+impl<K: PortKind, V: ?Sized + Feed<K>> LaterFeed<K> for V {}
+
+pub trait Receive<K: PortKind> {
     fn receive(&mut self) -> K::Arg<'_>;
 }
 
-impl<T: ?Sized + 'static> Receive<Written<T>, T> for T {
+impl<T: ?Sized + 'static> Receive<Written<T>> for T {
     #[inline(always)]
     fn receive(&mut self) -> &mut T {
         self
     }
 }
-
-#[diagnostic::on_unimplemented(
-    message = "a port of type `{Self}` is not `Copy`",
-    label = "this would be cloned on every tick",
-    note = "borrow it: `&str` takes a `String`, `&[T]` takes a `Vec<T>`, and `&T` takes a `T`",
-    note = "a field that the node keeps for itself is marked `#[bt(state)]`"
-)]
-pub trait CopiedPort {
-    const CHECKED: () = ();
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Copy> CopiedPort for T {}
 
 /// Implemented only in what an editor sees: a struct with a field for each port.
 pub trait Named {

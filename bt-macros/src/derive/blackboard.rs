@@ -1,7 +1,9 @@
 //! `#[derive(Blackboard)]`.
 
+use std::collections::HashSet;
+
 use bt_lang::manifest::Mode;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, Field, Visibility, parse_quote};
 
@@ -70,7 +72,7 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         false => quote!(#name: __bt::keys::Loan::Shared(&#place)),
     });
     let impls = keys.iter().map(|Key { name: key, ty, writable, .. }| {
-        let hash = rust::key_hash(&rust::plain(key));
+        let numbers = rust::key_numbers(&rust::plain(key));
         let access = if *writable { quote!(Unique) } else { quote!(Shared) };
         // A public struct may have a field of a private type, which an associated type cannot name directly.
         let (named, (params, where_clause)) = if matches!(input.vis, Visibility::Inherited) {
@@ -82,16 +84,21 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         let take = quote!(::core::mem::take(&mut __slots.#key));
         let take = if matches!(input.vis, Visibility::Inherited) { take } else { quote!(<::core::marker::PhantomData<#ty> as __bt::keys::Same<#ty>>::relend(#take)) };
         quote! {
-            impl #params __bt::keys::Key<#hash> for #name #args #where_clause {
+            impl #params __bt::keys::Key<#numbers> for #name #args #where_clause {
                 type Type = #named;
                 type Access = __bt::keys::#access;
 
                 #[inline(always)]
                 fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a { #take }
             }
+
+            impl #params __bt::keys::SpeltKey<#numbers> for #name #args #where_clause {}
         }
     });
+    let spellings = spellings(input, keys);
     quote! {
+        #spellings
+
         pub struct __Slots #slot_params #where_clause {
             #(#names: __bt::keys::Loan<'__a, #types>,)*
             __marker: ::core::marker::PhantomData<&'__a #name #args>,
@@ -99,12 +106,37 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
 
         impl #params __bt::keys::Split for #name #args #where_clause {
             type Slots<'__a> = __Slots #slot_args where Self: '__a;
+            type Names = __Names;
 
             #[inline(always)]
             fn split(&mut self) -> Self::Slots<'_> { __Slots { #(#loans,)* __marker: ::core::marker::PhantomData } }
         }
 
         #(#impls)*
+    }
+}
+
+/// For errors that suggest a key: a type of each key's name.
+fn spellings(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
+    let name = &input.ident;
+    let (params, args, where_clause) = input.generics.split_for_impl();
+    let types = keys.iter().enumerate().map(|(index, key)| {
+        let name = Ident::new_raw(&rust::plain(key.name), Span::call_site());
+        quote!(pub enum #name {} impl __bt::keys::NameAt<__bt::ports::At<#index>> for __Names { type Name = #name; })
+    });
+    let mut taken = HashSet::new();
+    let sounds = keys.iter().map(|key| rust::key_sound(&rust::plain(key.name))).enumerate();
+    let (indices, sounds): (Vec<_>, Vec<_>) = sounds.filter(|&(_, sound)| taken.insert(sound)).unzip();
+    quote! {
+        pub struct __Names;
+
+        // A scope of their own, where they can hide none of the user's types.
+        const _: () = { #(#types)* };
+
+        #(impl #params __bt::keys::SoundsLike<#sounds> for #name #args #where_clause {
+            type Name = <__Names as __bt::keys::NameAt<__bt::ports::At<#indices>>>::Name;
+            type Found = ();
+        })*
     }
 }
 

@@ -102,6 +102,7 @@ impl<'a> Node<'a> {
         let marker = quote!(__marker: ::core::marker::PhantomData);
         let persist = cfg!(feature = "serde").then(|| super::snapshot::persist(&ty, &self.generics, self.fields));
         let named = host::is_editor().then(|| ports::named(ports, self.name, &ty, &self.generics));
+        let explanations = crate::explain::impls(&info, &ty, &self.generics);
         let items = quote! {
             pub struct __State #params #where_clause { #state_types __marker: #phantom }
             pub struct __Memory #params #where_clause { #memory_types __marker: #phantom }
@@ -128,6 +129,7 @@ impl<'a> Node<'a> {
 
             #persist
             #port_impls
+            #explanations
             #named
             #run
         };

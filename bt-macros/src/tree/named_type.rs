@@ -101,6 +101,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
     let first_memory = memory::first_value(unit);
     let readers = unit.analysis.regions.values().map(|region| outline::waiting(unit, region));
     let outline = outline::outline(unit);
+    let explanations = crate::explain::impls(info, ty, generics);
     quote! {
         struct __Shape<Tree>(Tree);
 
@@ -140,41 +141,59 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
         }
 
         #port_impls
+        #explanations
     }
+}
+
+/// `impl Trait<Board, Context> for Tree`, placed at the tree's name, so that errors which show it name none of our macros.
+fn running_impl(unit: &Unit<'_>, out: &Output, implemented: TokenStream, items: &TokenStream) -> TokenStream {
+    let Header { name, ty, generics, run_params, board_ty, context_ty, .. } = unit.header;
+    let span = blame(name.span());
+    let (params, _) = generics::extended(generics, run_params, &[]);
+    // With no brackets of ours, rustc would offer to make a misspelt type a parameter.
+    let params = if params.is_empty() { quote!(<>) } else { params };
+    let implemented = rust::respan(implemented, span);
+    let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let bounds = &out.bounds.list;
+    quote_spanned!(span=> impl #params #implemented<#board_ty, #context_ty> for #ty where #(#own,)* #(#bounds,)* { #items })
 }
 
 fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let Header { ty, generics, run_params, board_ty, context_ty, .. } = unit.header;
-    let (params, where_clause) = generics::extended(generics, run_params, &out.bounds.list);
     let functions = &out.functions;
-    let code = quote!(__Code::<Self, #board_ty, #context_ty>);
+    // The functions ask each `rule` of the parameter `__Asker`.
+    let with_asker = [run_params.as_slice(), &[syn::parse_quote!(__Asker)]].concat();
+    let (params, where_clause) = generics::extended(generics, &with_asker, &out.bounds.list);
+    let code = quote!(__Code::<Self, #board_ty, #context_ty, ()>);
     let inline = rust::inline_in_release();
     let scope = Scope::outermost(unit);
     let own_params = &scope.params;
     let args = &scope.args;
     let probe = unit.probe();
     let listens = regions::has_listeners(unit).then_some(true).into_iter();
-    quote! {
-        struct __Code<Tree, Board, Context>(Tree, Board, Context);
+    let items = quote! {
+        #(const LISTENS: ::core::primitive::bool = #listens;)*
 
-        impl #params __Code<#ty, #board_ty, #context_ty> #where_clause { #functions }
-
-        impl #params __bt::leaf::RunOnBoard<#board_ty, #context_ty> for #ty #where_clause {
-            #(const LISTENS: ::core::primitive::bool = #listens;)*
-
-            #inline
-            fn call<__P: __bt::probe::Probe>(
-                __call: __bt::leaf::Call<'_, '_>, __state: &mut Self::State, #own_params #probe: &mut __P,
-            ) -> __core::Step {
-                match __call {
-                    __bt::leaf::Call::Tick => return __core::Step::Return(#code::tick0(__state, #args #probe)),
-                    __bt::leaf::Call::Halt => #code::walk0(__state, &mut __Halt, #args #probe),
-                    __bt::leaf::Call::Query(__query) => #code::walk0(__state, __query, #args #probe),
-                    _ => {}
-                }
-                __bt::leaf::DONE
+        #inline
+        fn call<__P: __bt::probe::Probe>(
+            __call: __bt::leaf::Call<'_, '_>, __state: &mut Self::State, #own_params #probe: &mut __P,
+        ) -> __core::Step {
+            match __call {
+                __bt::leaf::Call::Tick => return __core::Step::Return(#code::tick0(__state, #args #probe)),
+                __bt::leaf::Call::Halt => #code::walk0(__state, &mut __Halt, #args #probe),
+                __bt::leaf::Call::Query(__query) => #code::walk0(__state, __query, #args #probe),
+                _ => {}
             }
+            __bt::leaf::DONE
         }
+    };
+    let runs = running_impl(unit, out, quote!(__bt::leaf::RunOnBoard), &items);
+    quote! {
+        struct __Code<Tree, Board, Context, Asker>(Tree, Board, Context, Asker);
+
+        impl #params __Code<#ty, #board_ty, #context_ty, __Asker> #where_clause { #functions }
+
+        #runs
     }
 }
 
@@ -212,11 +231,10 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
 }
 
 fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
-    let Header { ty, generics, run_params, board, board_ty, context_ty, .. } = unit.header;
+    let Header { board, board_ty, context_ty, .. } = unit.header;
     if *board == Board::Ports {
         return TokenStream::new();
     }
-    let (params, where_clause) = generics::extended(generics, run_params, &out.bounds.list);
     let board = unit.local("__board");
     let cx = unit.local("__cx");
     let both = quote!(#board: &mut #board_ty, #cx: &mut #context_ty);
@@ -230,34 +248,33 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let observe = execute(quote!(__command), watch);
     let note_writes = execute(quote!(__command), quote!(&mut { __wrote }));
     let inline = rust::inline_in_release();
-    quote! {
-        impl #params __core::Tree<#board_ty, #context_ty> for #ty #where_clause {
-            #[inline]
-            fn tick(&mut self, #both) -> __core::Status { #tick }
-            #[inline]
-            fn halt(&mut self, #both) { #halt; }
-            #[inline]
-            fn reset(&mut self, #both) { #reset; }
-            #[inline]
-            fn send(&mut self, __event: &dyn ::core::any::Any, #both) -> ::core::primitive::bool {
-                __bt::command::Query::send(__event, |__query| #query)
-            }
-            #[inline]
-            fn next_tick(&mut self, #both) -> __core::Wake { __bt::command::Query::wake(|__query| #query) }
-            #[inline]
-            fn __observe(
-                &mut self, __command: __bt::command::Command<'_, '_>, #both, __observer: &mut dyn __core::inspect::Observer,
-            ) -> __core::Status {
-                #observe
-            }
-            #inline
-            fn __note_writes(
-                &mut self, __command: __bt::command::Command<'_, '_>, #both, __wrote: &::core::cell::Cell<::core::primitive::bool>,
-            ) -> __core::Status {
-                #note_writes
-            }
+    let items = quote! {
+        #[inline]
+        fn tick(&mut self, #both) -> __core::Status { #tick }
+        #[inline]
+        fn halt(&mut self, #both) { #halt; }
+        #[inline]
+        fn reset(&mut self, #both) { #reset; }
+        #[inline]
+        fn send(&mut self, __event: &dyn ::core::any::Any, #both) -> ::core::primitive::bool {
+            __bt::command::Query::send(__event, |__query| #query)
         }
-    }
+        #[inline]
+        fn next_tick(&mut self, #both) -> __core::Wake { __bt::command::Query::wake(|__query| #query) }
+        #[inline]
+        fn __observe(
+            &mut self, __command: __bt::command::Command<'_, '_>, #both, __observer: &mut dyn __core::inspect::Observer,
+        ) -> __core::Status {
+            #observe
+        }
+        #inline
+        fn __note_writes(
+            &mut self, __command: __bt::command::Command<'_, '_>, #both, __wrote: &::core::cell::Cell<::core::primitive::bool>,
+        ) -> __core::Status {
+            #note_writes
+        }
+    };
+    running_impl(unit, out, quote!(__core::Tree), &items)
 }
 
 /// `new`, `Default`, `Debug`, and `Clone` if it is wanted.

@@ -29,6 +29,8 @@ pub(super) struct LeafType {
     pub shared: TokenStream,
     /// Where that type was first named. Errors about it all point there, so rustc shows one.
     pub first_use: Span,
+    /// The first node with the same type, ports and position, whose checks stand for this one's.
+    pub checked_as: NodeId,
 }
 
 impl Unit<'_> {

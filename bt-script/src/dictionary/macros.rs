@@ -82,10 +82,7 @@ macro_rules! __sort_sections {
         $crate::__sort_sections! { $name $a $b $c $d $e $list $($rest)* }
     };
     ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt $f:tt $other:ident $list:tt $($rest:tt)*) => {
-        ::core::compile_error!(::core::concat!(
-            "`", ::core::stringify!($other), "` is given twice, or is not a section; they are ",
-            "`includes`, `nodes`, `types`, `functions`, `constants` and `context`",
-        ));
+        $crate::__private::core::__private::check_dictionary! { unknown_section $other }
         $crate::__sort_sections! { $name $a $b $c $d $e $f $($rest)* }
     };
     ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt [$($ability:ident $(<$globals:ty>)?),* $(,)?]) => {
@@ -109,10 +106,8 @@ macro_rules! __sift_context {
     ($sections:tt [$($kept:tt)*] [Globals<$keys:ty>] $($rest:tt)*) => {
         $crate::__sift_context! { $sections [$($kept)* Globals<$keys>,] $($rest)* }
     };
-    ($sections:tt $kept:tt $other:tt $($rest:tt)*) => {
-        ::core::compile_error!(
-            "`context` lists the traits that the context has, among `Clock`, `RandomBits`, `Logger` and `Globals<Shared>`"
-        );
+    ($sections:tt $kept:tt [$($other:tt)*] $($rest:tt)*) => {
+        $crate::__private::core::__private::check_dictionary! { unknown_ability $($other)* }
         $crate::__sift_context! { $sections $kept $($rest)* }
     };
     ([$($sections:tt)*] $kept:tt) => {
@@ -146,8 +141,8 @@ macro_rules! __implement_dictionary {
             })*
 
             $(
-                const _: () = __script::check_type(::core::stringify!($ty));
-                $(const _: () = __script::check_fields(&[$(::core::stringify!($field)),*]);)?
+                __core::__private::check_dictionary! { type $ty }
+                $(__core::__private::check_dictionary! { fields $($field)* })?
             )*
 
             impl $crate::Dictionary for $name {}
@@ -290,26 +285,4 @@ macro_rules! __ability {
             ::core::option::Option::Some($crate::__private::core::Globals::globals(cx))
         }
     };
-}
-
-/// Scripts know a type by its last name, which a generic type or a tuple does not have.
-#[track_caller]
-pub const fn check_type(written: &str) {
-    let mut rest = written.as_bytes();
-    while let [first, others @ ..] = rest {
-        assert!(
-            !matches!(first, b'<' | b'(' | b'[' | b'&'),
-            "`types` lists plain names: an `Option`, list or map of known types needs no listing, and `type` can name any other"
-        );
-        rest = others;
-    }
-}
-
-/// Finds variants that are written as Rust declares them.
-#[track_caller]
-pub const fn check_fields(names: &[&str]) {
-    assert!(
-        !matches!(names, [first, ..] if first.as_bytes()[0].is_ascii_uppercase()),
-        "in `types`, braces list a struct's fields; an enum's variants go in brackets, as in `Mode [Calm, Angry]`"
-    );
 }

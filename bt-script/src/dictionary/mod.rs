@@ -1,6 +1,6 @@
 //! What a program lets its scripts use.
 
-pub(crate) mod macros;
+mod macros;
 
 use std::any::Any;
 use std::marker::PhantomData;

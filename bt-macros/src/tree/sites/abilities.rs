@@ -6,9 +6,10 @@
 use bt_lang::ir::Node;
 use bt_lang::spec::Ability;
 use bt_lang::token::Span as Place;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use crate::rust::{self, literal_braces};
 use crate::tree::output::{Helper, Output};
 use crate::tree::unit::Unit;
 
@@ -21,12 +22,15 @@ struct Wording {
     items: &'static str,
 }
 
-/// `text` for `on_unimplemented`, where braces are placeholders.
-pub(super) fn literal_braces(text: &str) -> String {
-    text.replace('{', "{{").replace('}', "}}")
+/// `<Asker as StandIn<Context>>`, all at `span`. As for a `rule`, the asker is a type parameter unless this is a bound.
+fn asked(unit: &Unit<'_>, name: &str, span: Span) -> TokenStream {
+    let stand_in = format_ident!("Needs{name}", span = span);
+    let context = rust::placed(&unit.header.context_ty, span);
+    let asker = if unit.header.has_open_context() { context.clone() } else { quote_spanned!(span=> __Asker) };
+    quote_spanned!(span=> <#asker as #stand_in<#context>>)
 }
 
-/// Declares and names a trait that stands in for the context's own, with the items `declared` and `defined`.
+/// Declares a trait that stands in for the context's own, with the items `declared` and `defined`.
 fn stand_in(
     unit: &Unit<'_>,
     out: &mut Output,
@@ -34,26 +38,25 @@ fn stand_in(
     place: Place,
     wording: &Wording,
     [declared, defined]: [TokenStream; 2],
-) -> Ident {
+) {
     let Wording { name, gives, items } = wording;
     let who = literal_braces(&format!("{}`{who}`", unit.input.prefix(place)));
-    let message = format!("{who} needs {gives}, but the context `{{Self}}` does not implement `{name}`");
+    let message = format!("{who} needs {gives}, but the context `{{__T}}` does not implement `{name}`");
     let label = format!("needs `{name}`");
-    let note = format!("add `impl {name} for {{Self}} {}`", literal_braces(&format!("{{ {items} }}")));
+    let note = format!("add `impl {name} for {{__T}} {}`", literal_braces(&format!("{{ {items} }}")));
     let span = unit.input.at(place);
     let own = format_ident!("{name}");
     let stand_in = format_ident!("Needs{name}", span = span);
     out.items.extend(quote! {
         #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
-        pub trait #stand_in { #declared }
+        pub trait #stand_in<__T> { #declared }
         #[diagnostic::do_not_recommend]
-        impl<__T: __core::#own> #stand_in for __T { #defined }
+        impl<__Asker, __T: __core::#own> #stand_in<__T> for __Asker { #defined }
     });
     let context = &unit.header.context_ty;
     if unit.header.has_open_context() {
-        out.bounds.add(quote_spanned!(span=> #context: #stand_in));
+        out.bounds.add(quote_spanned!(span=> #context: #stand_in<#context>));
     }
-    stand_in
 }
 
 /// Declares the function of each ability that some node's spec needs.
@@ -84,13 +87,14 @@ fn declare_ability(unit: &Unit<'_>, out: &mut Output, node: &Node, ability: Abil
         (ability == Ability::Logger).then(|| quote!(__level: __core::Level, __message: ::core::fmt::Arguments<'_>));
     let args = params.as_ref().map(|_| quote!(__level, __message));
     let own = format_ident!("{}", ability.name());
-    let signature = quote!(fn #method(__cx: &mut Self, #params) -> #returns);
+    let signature = quote!(fn #method(__cx: &mut __T, #params) -> #returns);
     let code = [quote!(#signature;), quote!(#[inline(always)] #signature { __core::#own::#method(__cx, #args) })];
-    let stand_in = stand_in(unit, out, &node.name, node.span, &Wording { name: ability.name(), gives, items }, code);
+    stand_in(unit, out, &node.name, node.span, &Wording { name: ability.name(), gives, items }, code);
     let context = &unit.header.context_ty;
     let span = unit.input.at(node.span);
     let cx = Ident::new("__cx", span);
-    let call = quote_spanned!(span=> <_ as #stand_in>::#method(#cx, #args));
+    let asked = asked(unit, ability.name(), span);
+    let call = quote_spanned!(span=> #asked::#method(#cx, #args));
     out.functions.extend(quote!(#[inline(always)] fn #method(#cx: &mut #context, #params) -> #returns { #call }));
 }
 
@@ -116,7 +120,7 @@ pub fn log(unit: &Unit<'_>, level: &TokenStream, message: &TokenStream) -> Token
 pub(super) fn globals(unit: &Unit<'_>, out: &mut Output, who: &str, place: Place) -> (TokenStream, TokenStream) {
     if out.helpers.insert(Helper::Ability("Globals")) {
         let items = "type Keys = ..; fn globals(&mut self) -> &mut Self::Keys { .. }";
-        let signature = quote!(fn globals(__cx: &mut Self) -> &mut Self::Keys);
+        let signature = quote!(fn globals(__cx: &mut __T) -> &mut Self::Keys);
         let declared = quote!(type Keys: __core::Blackboard; #signature;);
         let defined = quote!(type Keys = __T::Keys; #[inline(always)] #signature { __core::Globals::globals(__cx) });
         stand_in(
@@ -130,9 +134,6 @@ pub(super) fn globals(unit: &Unit<'_>, out: &mut Output, who: &str, place: Place
     }
     // Every use has the span of the first `global`, so that rustc merges their errors.
     let span = unit.input.at(unit.tree.globals.first().map_or(place, |first| first.name.span));
-    let context = crate::rust::placed(&unit.header.context_ty, span);
-    (
-        quote_spanned!(span=> <#context as NeedsGlobals>::Keys),
-        quote_spanned!(span=> <#context as NeedsGlobals>::globals(__cx)),
-    )
+    let asked = asked(unit, "Globals", span);
+    (quote_spanned!(span=> #asked::Keys), quote_spanned!(span=> #asked::globals(__cx)))
 }

@@ -14,7 +14,7 @@ use super::keys;
 use crate::rust;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
-use crate::tree::output::{Helper, Output};
+use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
 
@@ -26,7 +26,7 @@ pub(super) struct Access<'a> {
     /// The globals that the site copies in, and whether it writes each.
     globals: BTreeMap<usize, bool>,
     /// Const checks of a named blackboard's keys.
-    checks: Vec<TokenStream>,
+    checks: Vec<Ident>,
     /// Whether a mistake has been reported, so that the site's code would only echo it.
     refused: bool,
     /// Whether the site takes a key of the blackboard as `&mut`.
@@ -196,20 +196,8 @@ impl<'a> Access<'a> {
     /// rustc's own error for a missing field is the best, unless it cannot show the line or the cause.
     fn check_key(&mut self, key: &Token) {
         let Unit { input, header, .. } = self.unit;
-        let name = key.name();
-        let bound_elsewhere = header.bound_names.contains(name);
-        if (bound_elsewhere || !input.can_underline(key)) && !header.is_generic() {
-            let board = rust::map_lifetimes(header.board_ty.clone(), &mut |_| Some(format_ident!("static")));
-            let board_name = header.written.board.as_ref().map(|ty| bt_lang::spacing::ty(&ty.0));
-            let prefix = input.prefix(key.span);
-            // rustc's message names the item that holds the check, so it is one of its own. All the uses
-            // of a key share it, and so one missing key gives one error.
-            let alias = format_ident!("__Key_{name}");
-            self.checks.push(quote!(#alias));
-            let new = self.out.helpers.insert(Helper::KeyCheck(name.into()));
-            self.out.items.extend(new.then(|| quote_spanned! {input.at(key.span)=>
-                type #alias = __bt::ports::At<{ __bt::check::key(__bt::keys::Listed::<#board>::NAMES, #board_name, #name, #bound_elsewhere, #prefix) }>;
-            }));
+        if (header.bound_names.contains(key.name()) || !input.can_underline(key)) && !header.is_generic() {
+            self.checks.push(keys::named_board_check(self.unit, self.out, key));
         }
     }
 }

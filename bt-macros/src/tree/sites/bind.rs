@@ -5,11 +5,23 @@ use bt_lang::token::Span as Place;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::abilities::literal_braces;
 use super::access::Access;
 use super::declare::port_alias;
-use crate::rust;
+use crate::rust::{self, literal_braces};
 use crate::tree::output::Helper;
+
+/// A trait of the tree's own that stands in for one of `bt-core`'s `ports`, and words its error.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum StandIn {
+    /// `Receive`.
+    FitsWrittenPort,
+    /// `Feed`.
+    FitsPort,
+    /// `FeedOnceUnwrapped`.
+    FitsPortOnceUnwrapped,
+    /// `Feed`, after the one above, so that only an `Option` can fail it.
+    FitsPortAsItIs,
+}
 
 /// Whether a value is a borrowed constant or a closure, which fit `&'static` and `fn` ports only by Rust's coercions.
 fn is_coerced(value: &Operand) -> bool {
@@ -32,7 +44,7 @@ impl Access<'_> {
     /// The statements that put one argument in `__ports`.
     pub fn bind(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> TokenStream {
         let span = self.span(&arg.value);
-        let port = port_alias(node, index);
+        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
         let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
         if is_coerced(&arg.value) {
             let value = self.read(&arg.value);
@@ -48,22 +60,44 @@ impl Access<'_> {
 
     pub(super) fn supply(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> Supply {
         let span = self.span(&arg.value);
-        let port = port_alias(node, index);
+        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
         let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
         let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
         let (method, value) = match arg.written {
-            true => (quote!(receive), self.unique(&arg.value)),
-            false => {
-                (quote!(feed), self.literals(node, index, &port_ty).unwrap_or_else(|| self.input(&arg.value, &port_ty)))
-            }
+            true => (quote_spanned!(span=> receive), self.unique(&arg.value)),
+            false => (
+                quote_spanned!(span=> feed),
+                self.literals(node, index, &port_ty).unwrap_or_else(|| self.input(&arg.value, &port_ty)),
+            ),
         };
         let key_ty = self.generic_type(&arg.value);
-        let fits = self.fits(node, index, arg, key_ty.is_none() && arg.value.expr.span().file == Place::MACRO);
-        let fits = self.via(key_ty.as_ref(), &rust::respan(quote!(#fits<#kind, #port_ty>), span), span);
         let local = format_ident!("__arg{index}", span = span);
         let given = self.cover(&arg.value, &quote!(), &quote!(#local));
-        let method = rust::respan(method, span);
-        Supply { local, value, converted: quote_spanned!(span=> #fits::#method #given) }
+        let mut ask = |stand_in| {
+            let underlined = key_ty.is_none() && arg.value.expr.span().file == Place::MACRO;
+            let name = self.declare_stand_in(stand_in, node, index, arg, underlined);
+            let port = rust::respan(quote!(#kind, #port_ty), span);
+            // A bound can leave nothing to be inferred.
+            let choice =
+                (stand_in == StandIn::FitsPortOnceUnwrapped && key_ty.is_none()).then(|| quote_spanned!(span=> , _));
+            match &key_ty {
+                Some(key_ty) => self.via(Some(key_ty), &quote_spanned!(span=> #name<#key_ty, #port>), span),
+                None => quote_spanned!(span=> <__Asker as #name<_, #port #choice>>),
+            }
+        };
+        let (precheck, fits) = if arg.written {
+            (None, ask(StandIn::FitsWrittenPort))
+        } else if arg.value.keys.is_empty() {
+            (None, ask(StandIn::FitsPort))
+        } else {
+            let unwrapped = ask(StandIn::FitsPortOnceUnwrapped);
+            (Some(quote_spanned!(span=> #unwrapped::check #given;)), ask(StandIn::FitsPortAsItIs))
+        };
+        let converted = match precheck {
+            Some(precheck) => quote_spanned!(span=> { #precheck #fits::#method #given }),
+            None => quote_spanned!(span=> #fits::#method #given),
+        };
+        Supply { local, value, converted }
     }
 
     /// If the leaves that share `node`'s site differ in an argument, a reference to that of the leaf `__which`.
@@ -93,46 +127,84 @@ impl Access<'_> {
         if let Some(integer) = value.expr.integer() {
             let both = rust::integer_both_ways(integer, span);
             let port_ty = rust::respan(port_ty.clone(), span);
-            return quote_spanned!(span=> &<#port_ty as __bt::number::FromInteger>::literal(#both));
+            return quote_spanned!(span=> &<__Asker as __bt::rule::FromInteger<#port_ty>>::literal(#both));
         }
         // Ports are lent without a `&`, but one that is written does no harm.
         let lent = tokens.len() > 1 && tokens[0].is("&") && !tokens[1].is("mut");
         self.shared(&value.slice(usize::from(lent)..tokens.len()))
     }
 
-    /// A trait of the tree's own that stands in for `Feed` or `Receive`, so that rustc names no hidden path.
+    /// Declares and names a trait that any type has if a `V` fits a port of the kind `K` and the type `T`, like a `rule`.
     ///
     /// The arguments that rustc can underline share one. Each of the others has one whose error names it.
-    fn fits(&mut self, node: &Node, index: usize, arg: &UserArg, underlined: bool) -> Ident {
-        let (original, signature, method, name) = match arg.written {
-            true => (quote!(Receive), quote!(receive(&mut self)), quote!(receive), "FitsWrittenPort"),
-            false => (quote!(Feed), quote!(feed(&self)), quote!(feed), "FitsPort"),
-        };
-        let name = if underlined { format_ident!("{name}") } else { format_ident!("{name}{}_{index}", node.id) };
-        if !self.out.helpers.insert(Helper::Trait(name.to_string())) {
+    fn declare_stand_in(
+        &mut self,
+        stand_in: StandIn,
+        node: &Node,
+        index: usize,
+        arg: &UserArg,
+        underlined: bool,
+    ) -> Ident {
+        let name = if underlined { format!("{stand_in:?}") } else { format!("{stand_in:?}{}_{index}", node.id) };
+        let is_new = self.out.helpers.insert(Helper::Trait(name.clone()));
+        let name = format_ident!("{name}");
+        if !is_new {
             return name;
         }
-        let unwrap = "if the key is an `Option`, unwrap it around the node: `With(let value: {T} = key?)< .. >`";
         let (verb, given) = if arg.written { ("writes", "the key holds") } else { ("takes", "is given") };
-        let note = if arg.written { "a written key has exactly its port's type" } else { unwrap };
         let message = if underlined {
-            format!("this port {verb} `{{T}}`, but {given} `{{Self}}`")
+            format!("this port {verb} `{{T}}`, but {given} `{{V}}`")
         } else {
             let prefix = literal_braces(&self.unit.input.prefix(arg.value.expr.span()));
             let node = literal_braces(&node.name);
             let value = literal_braces(&arg.value.expr.to_string());
-            format!("{prefix}this port of `{node}` {verb} `{{T}}`, but `{value}` is `{{Self}}`")
+            format!("{prefix}this port of `{node}` {verb} `{{T}}`, but `{value}` is `{{V}}`")
         };
+        let note = match stand_in {
+            StandIn::FitsWrittenPort => Some("a written key has exactly its port's type"),
+            StandIn::FitsPortAsItIs => Some("unwrap the `Option` around the node: `With(let value: {T} = key?)< .. >`"),
+            StandIn::FitsPort | StandIn::FitsPortOnceUnwrapped => None,
+        };
+        let note = note.into_iter();
+        let items = stand_in_items(stand_in, &name, underlined);
         self.out.items.extend(quote! {
-            #[diagnostic::on_unimplemented(message = #message, label = "`{Self}` does not fit `{T}`", note = #note)]
-            pub trait #name<K: __bt::ports::PortKind, T: ?::core::marker::Sized> { fn #signature -> K::Arg<'_>; }
-
-            #[diagnostic::do_not_recommend]
-            impl<K: __bt::ports::PortKind, T: ?::core::marker::Sized, V: ?::core::marker::Sized + __bt::ports::#original<K, T>> #name<K, T> for V {
-                #[inline(always)]
-                fn #signature -> K::Arg<'_> { <V as __bt::ports::#original<K, T>>::#method(self) }
-            }
+            #[diagnostic::on_unimplemented(message = #message, label = "`{V}` does not fit `{T}`" #(, note = #note)*)]
+            #items
         });
         name
+    }
+}
+
+/// The trait `name`, and its impls.
+fn stand_in_items(stand_in: StandIn, name: &Ident, underlined: bool) -> TokenStream {
+    let any_size = quote!(?::core::marker::Sized);
+    let params = quote!(V: #any_size, K: __bt::ports::PortKind, T: #any_size);
+    let (original, method, borrow) = match stand_in {
+        StandIn::FitsWrittenPort => (quote!(Receive), quote!(receive), quote!(&mut)),
+        StandIn::FitsPort | StandIn::FitsPortAsItIs => (quote!(Feed), quote!(feed), quote!(&)),
+        // A lent port takes whatever has `Borrow`, so only `Choice` keeps the impl for an `Option` apart from that.
+        StandIn::FitsPortOnceUnwrapped => {
+            return quote! {
+                pub trait #name<#params, Choice = ()> { #[inline(always)] fn check(_: &V) {} }
+
+                #[diagnostic::do_not_recommend]
+                impl<Asker: #any_size, #params> #name<V, K, T> for Asker where V: __bt::ports::FeedOnceUnwrapped<K> {}
+
+                #[diagnostic::do_not_recommend]
+                impl<Asker: #any_size, T: 'static> #name<::core::option::Option<T>, __bt::ports::Lent<T>, T, ((),)> for Asker {}
+            };
+        }
+    };
+    // Statements are checked in turn, but bounds all together.
+    let required = if stand_in == StandIn::FitsPortAsItIs && !underlined { &quote!(LaterFeed) } else { &original };
+    let signature = quote!(fn #method(__value: #borrow V) -> K::Arg<'_>);
+    quote! {
+        pub trait #name<#params> { #signature; }
+
+        #[diagnostic::do_not_recommend]
+        impl<Asker: #any_size, #params> #name<V, K, T> for Asker where V: __bt::ports::#required<K> {
+            #[inline(always)]
+            #signature { <V as __bt::ports::#original<K>>::#method(__value) }
+        }
     }
 }

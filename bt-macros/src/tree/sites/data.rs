@@ -5,10 +5,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Site;
-use super::abilities::literal_braces;
 use super::access::Access;
 use super::typed::{Like, Typed};
-use crate::rust;
+use crate::rust::{self, literal_braces};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 
@@ -39,8 +38,8 @@ impl Access<'_> {
             Data::Check(test) => self.check(test),
             Data::IsNull { key, wanted } => {
                 let Typed { code, ty, span } = self.borrowed(key, self.is_open([key]));
-                let nullable = self.via(ty.as_ref(), &quote!(__bt::data::Nullable), span);
-                quote_spanned!(span=> #nullable::option(#code).is_none() == #wanted)
+                let nullable = self.rule(ty.as_ref(), &quote!(Nullable), span);
+                quote_spanned!(span=> #nullable::is_none(#code) == #wanted)
             }
             Data::Includes { list, item } => self.includes(list, item),
             Data::Let { value, out } => {
@@ -86,7 +85,7 @@ impl Access<'_> {
             Data::Now(key) => {
                 let now = super::now(self.unit);
                 let Typed { code, ty, span } = self.written(key, self.is_open([key]));
-                let time = self.via(ty.as_ref(), &quote!(__bt::number::FromTimestamp), span);
+                let time = self.rule(ty.as_ref(), &quote!(FromTimestamp), span);
                 quote_spanned!(span=> *#code = #time::from_timestamp(#now); true)
             }
             Data::Log { level, message } => self.log(level, message),
@@ -112,7 +111,7 @@ impl Access<'_> {
         let span = self.span(list);
         let list = self.growing(node, list);
         let method = format_ident!("{method}", span = span);
-        quote_spanned!(span=> <() as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
+        quote_spanned!(span=> <__Asker as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
     }
 
     fn check(&mut self, test: &Operand) -> TokenStream {
@@ -203,7 +202,7 @@ impl Access<'_> {
             let mut __fits = true;
             for __part in [#first, #second] {
                 for __element in __part {
-                    __fits &= __bt::data::Pushed::fitted(<() as __bt::data::Grows<_, _>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
+                    __fits &= __bt::data::Pushed::fitted(<__Asker as __bt::data::Grows<_, _>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
                 }
             }
             if __fits { *#out.list() = __joined; }

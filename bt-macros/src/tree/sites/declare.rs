@@ -4,80 +4,106 @@ use std::collections::{BTreeMap, HashMap};
 
 use bt_lang::ast::Path;
 use bt_lang::ir::{Node, NodeId, Op, UserArg};
-use bt_lang::token::Span as Place;
+use bt_lang::token::{Kind, Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::Generics;
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Generics, parse_quote};
 
 use crate::input::Input;
 use crate::tree::header::Header;
 use crate::tree::output::{Helper, Output};
 use crate::tree::unit::LeafType;
-use crate::{relay, rust};
+use crate::{generics, relay, rust};
 
-pub(super) fn position(node: &Node) -> TokenStream {
+fn position_name(node: &Node) -> &'static str {
     match (&node.op, node.children.len()) {
-        (Op::Subtree(_), _) => quote!(__bt::check::Position::Subtree),
-        (_, 0) => quote!(__bt::check::Position::Leaf),
-        (_, children) => quote!(__bt::check::Position::Parent(#children)),
+        (Op::Subtree(_), _) => "Subtree",
+        (_, 0) => "Leaf",
+        (_, 1) => "OneChild",
+        _ => "SeveralChildren",
     }
 }
 
-/// The type `At<port>` for one argument.
-pub(super) fn port_alias(node: &Node, index: usize) -> Ident {
-    format_ident!("__Port{}_{index}", node.id)
+pub(super) fn position(node: &Node) -> TokenStream {
+    let name = format_ident!("{}", position_name(node));
+    quote!(__bt::check::Position::#name)
+}
+
+/// The type `At<port>` for one argument of the node `checked`, and of all that are checked as it is.
+pub(super) fn port_alias(checked: NodeId, index: usize) -> Ident {
+    format_ident!("__Port{checked}_{index}")
+}
+
+/// All that the checks of a node depend on, beside its type.
+#[derive(PartialEq, Eq, Hash)]
+struct Usage<'a> {
+    /// For each argument, its port's name or `""`, and whether it has `=>`.
+    args: Vec<(&'a str, bool)>,
+    position: &'static str,
+    must_be_condition: bool,
+}
+
+impl<'a> Usage<'a> {
+    fn of(node: &'a Node) -> Self {
+        let row = |arg: &'a UserArg| (arg.port.as_ref().map_or("", |port| port.as_str()), arg.written);
+        let args = node.op.args().iter().map(row).collect();
+        Self { args, position: position_name(node), must_be_condition: node.must_be_condition }
+    }
 }
 
 /// What all the nodes with one path have in common. A mistake in it gives one error, at the first of them.
-struct Named {
+struct Named<'a> {
     /// The type, before any check.
     ty: TokenStream,
     /// The tree's parameters that it mentions.
     parameters: Generics,
     /// A constant: its `Info`.
-    info: TokenStream,
+    info: Ident,
     /// The checked type of the first such node, and where that stands.
     first: Option<(TokenStream, Span)>,
+    /// The first node of each usage, and its checked type. Checks are much of a tree's compile time.
+    checked: HashMap<Usage<'a>, (NodeId, TokenStream)>,
 }
 
 /// Names the type of every user's node in `root`.
 pub fn declare_leaves(header: &Header<'_>, input: &Input, root: &Node, out: &mut Output) -> BTreeMap<NodeId, LeafType> {
     let mut leaves = BTreeMap::new();
-    let mut paths: HashMap<_, Named> = HashMap::new();
+    let mut paths = HashMap::new();
     for node in root.walk() {
         let Some(path) = node.op.path() else { continue };
         let text = bt_lang::print::path(path);
         // Each `$crate` may be another crate.
         let apart = text.contains("$crate").then_some(node.id);
         let named = paths.entry((text, apart)).or_insert_with(|| name_type(header, input, out, node, path));
-        let is_parameter = header.is_type_parameter(&path.text());
-        let alias = if is_parameter { named.ty.clone() } else { checked_type(input, out, node, path, named) };
+        let usage = Usage::of(node);
+        let (checked_as, alias) = match named.checked.get(&usage) {
+            Some(checked) => checked.clone(),
+            None if header.is_type_parameter(&path.text()) => (node.id, named.ty.clone()),
+            None => {
+                let alias = checked_type(header, input, out, node, path, named);
+                named.checked.insert(usage, (node.id, alias.clone()));
+                (node.id, alias)
+            }
+        };
         let (shared, first_use) = named.first.get_or_insert((alias.clone(), input.at(path.span()))).clone();
-        leaves.insert(node.id, LeafType { alias, shared, first_use });
+        leaves.insert(node.id, LeafType { alias, shared, first_use, checked_as });
     }
-    // Like every trait that words an error, it is the tree's own, so that rustc names it without a hidden path.
-    out.items.extend(quote! {
-        use __bt::{data::PlainList as _, keys::{Unborrowed as _, Unlisted as _}};
-
-        #[diagnostic::on_unimplemented(
-            message = "`{Self}` is not a node",
-            label = "not a node",
-            note = "add `#[derive(Action)]` or `#[derive(Condition)]` to `{Self}`"
-        )]
-        trait IsTreeNode { const INFO: &'static __bt::leaf::Info; }
-
-        #[diagnostic::do_not_recommend]
-        impl<__T: __bt::leaf::NodeType> IsTreeNode for __T { const INFO: &'static __bt::leaf::Info = __T::INFO; }
-    });
+    out.items.extend(quote!(
+        use __bt::{
+            data::PlainList as _,
+            keys::{Unborrowed as _, Unlisted as _},
+        };
+    ));
     leaves
 }
 
-fn name_type(header: &Header<'_>, input: &Input, out: &mut Output, node: &Node, path: &Path) -> Named {
+fn name_type<'a>(header: &Header<'_>, input: &Input, out: &mut Output, node: &Node, path: &Path) -> Named<'a> {
     let span = input.at(path.span());
     let segments = path.segments.iter().map(|name| (!name.text.is_empty()).then(|| input.name(name)));
     let plain = quote_spanned!(span=> #(#segments)::*);
+    let info = format_ident!("__INFO{}", node.id);
     if header.is_type_parameter(&path.text()) {
-        return Named { ty: plain, parameters: Generics::default(), info: TokenStream::new(), first: None };
+        return Named { ty: plain, parameters: Generics::default(), info, first: None, checked: HashMap::new() };
     }
     let generics = path.generics.as_ref().map(|generics| input.rust(generics));
     let generics = generics.map(|generics| quote_spanned!(span=> <#generics>));
@@ -85,58 +111,121 @@ fn name_type(header: &Header<'_>, input: &Input, out: &mut Output, node: &Node, 
     let (params, args, _) = parameters.split_for_impl();
     let raw = format_ident!("__Raw{}", node.id, span = span);
     let mut items = quote!(type #raw #params = <fn(&'static ()) -> #plain #generics as __bt::leaf::Returns>::Type;);
-    let info = if parameters.params.is_empty() {
-        let constant = format_ident!("__INFO{}", node.id);
-        items.extend(quote_spanned!(span=> const #constant: &__bt::leaf::Info = <#raw as IsTreeNode>::INFO;));
-        constant.into_token_stream()
+    let value = if parameters.params.is_empty() {
+        let asked = quote_spanned!(span=> <__Asker as __bt::rule::Node<#raw>>::INFO);
+        quote!({ const fn __ask<__Asker>() -> &'static __bt::leaf::Info { #asked } __ask::<()>() })
     } else {
         plain
     };
+    items.extend(quote!(const #info: &__bt::leaf::Info = #value;));
     if let Some(line) = input.line_macro(path.span()) {
         out.items.extend(out.helpers.insert(Helper::Relay(line.to_string())).then(|| relay::import(&line)));
         items = relay::send(&line, &format_ident!("__Relay{}", node.id), &items);
     }
     out.items.extend(items);
-    Named { ty: quote!(#raw #args), parameters, info, first: None }
+    Named { ty: quote!(#raw #args), parameters, info, first: None, checked: HashMap::new() }
 }
 
 /// An alias that depends on const checks of the arguments. If one fails, rustc says no more of this node.
-fn checked_type(input: &Input, out: &mut Output, node: &Node, path: &Path, named: &Named) -> TokenStream {
-    let args = node.op.args();
-    let Named { ty, info, .. } = named;
-    let table = format_ident!("__ARGS{}", node.id);
-    let rows = args.iter().map(|UserArg { port, written, value }| {
-        let port = port.as_ref().map_or("", |port| port.as_str());
-        let text = value.expr.to_string();
-        // Whoever writes `&mut key` is to be told `=> key`.
-        let text = text.trim_start_matches("&mut ");
-        quote!((#port, #written, #text))
-    });
-    let ports: Vec<Ident> = (0..args.len()).map(|index| port_alias(node, index)).collect();
-    let resolved = args.iter().enumerate().map(|(index, arg)| {
-        let place = arg.port.as_ref().map_or(arg.value.expr.span(), |port| port.span);
-        const_check(input, place, &quote!(port), &quote!(#info, #table, #index))
-    });
+fn checked_type(
+    header: &Header<'_>,
+    input: &Input,
+    out: &mut Output,
+    node: &Node,
+    path: &Path,
+    named: &Named<'_>,
+) -> TokenStream {
+    let Named { ty, info, parameters, .. } = named;
+    let is_generic = !parameters.params.is_empty();
+    let outer = if is_generic { without_self(&header.generics) } else { Generics::default() };
+    let mut words = Words { outer: &outer, declared: Vec::new() };
+    let node_word = words.declare(path.segments.last().map(|name| name.as_str()), "node");
+    let explained = |place: Place, finding: &Ident, index: &TokenStream, name: &Ident, value: &Ident| {
+        let verdict = quote!(__bt::ports::At<{ #finding.verdict }>);
+        let check = quote!(let _: __bt::verdict::Explained<#ty, #verdict, #index, #node_word, #name, #value>;);
+        // rustc reports a type and its parts apart, unless they have one span.
+        input.traced(place, rust::respan(check, input.at(place)))
+    };
+    let (names, arrows): (Vec<_>, Vec<_>) = Usage::of(node).args.into_iter().unzip();
+    let table = quote!(&[#((#names, #arrows)),*]);
+    let mut checks = TokenStream::new();
+    for (index, arg) in node.op.args().iter().enumerate() {
+        let finding = format_ident!("__ARGUMENT{}_{index}", node.id);
+        let port = port_alias(node.id, index);
+        out.items.extend(quote! {
+            const #finding: __bt::check::Finding = __bt::check::argument(#info, #table, #index);
+            type #port = __bt::ports::At<{ #finding.index }>;
+        });
+        let key = lone_name(arg);
+        let name = words.declare(arg.port.as_ref().map(|port| port.as_str()), "port");
+        let value = words.declare(key.map(Token::name), "key");
+        let place = arg.port.as_ref().map(|port| port.span).or(key.map(|key| key.span));
+        checks.extend(explained(place.unwrap_or(arg.value.expr.span()), &finding, &quote!(#port), &name, &value));
+    }
+    let finding = format_ident!("__WHOLE{}", node.id);
     let position = position(node);
     let must_be_condition = node.must_be_condition;
-    let whole = const_check(input, path.span(), &quote!(node), &quote!(#info, #table, #position, #must_be_condition));
+    checks.extend(explained(
+        path.span(),
+        &finding,
+        &quote!(__bt::ports::At<{ #finding.index }>),
+        &node_word,
+        &node_word,
+    ));
+
+    let function = format_ident!("__check{}", node.id);
     let alias = format_ident!("__Node{}", node.id, span = input.at(path.span()));
-    let (params, type_args, _) = named.parameters.split_for_impl();
-    let items = quote! {
-        const #table: &[__bt::check::Arg] = &[#(#rows),*];
-        #(type #ports = #resolved;)*
-        type #alias #params = __bt::check::Checked<(#(#ports,)* #whole,), #ty>;
-    };
-    out.items.extend(items);
-    quote!(#alias #type_args)
+    let (alias_params, alias_args, _) = parameters.split_for_impl();
+    let declared: Vec<_> = words.declared.iter().map(|word| parse_quote!(#word)).collect();
+    let (params, where_clause) = generics::extended(&outer, &declared, &[]);
+    let units = declared.iter().map(|_| quote!(()));
+    // A constant cannot mention the tree's parameters, so the alias of a node that does cannot depend on its checks.
+    let passed = if is_generic { quote!(()) } else { quote!(__bt::ports::At<{ #function::<#(#units),*>() }>) };
+    out.items.extend(quote! {
+        const #finding: __bt::check::Finding = __bt::check::node(#info, #table, #position, #must_be_condition);
+        const fn #function #params() -> ::core::primitive::usize #where_clause { #checks 0 }
+        type #alias #alias_params = __bt::check::Checked<#passed, #ty>;
+    });
+    quote!(#alias #alias_args)
 }
 
-/// A type that exists if the const function `check` accepts `args`. If not, its message underlines `place`.
-fn const_check(input: &Input, place: Place, check: &TokenStream, args: &TokenStream) -> TokenStream {
-    let hygiene = input.hygiene();
-    let (first, last) = input.ends(place);
-    let prefix = input.prefix(place);
-    let function = rust::respan(quote!(__bt::check::#check), hygiene.located_at(first));
-    let args = quote_spanned!(hygiene.located_at(last)=> (#args, #prefix));
-    quote!(__bt::ports::At<{ #function #args }>)
+/// `generics` for a function that stands alone, and so has no `Self`.
+fn without_self(generics: &Generics) -> Generics {
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let predicates = predicates.filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
+    Generics { where_clause: Some(parse_quote!(where #(#predicates,)*)), ..generics.clone() }
+}
+
+/// The name that is all of an argument. Whoever writes `&mut key` is to be told `=> key`.
+fn lone_name(arg: &UserArg) -> Option<&Token> {
+    let name = match arg.value.expr.0.as_slice() {
+        [name] => name,
+        [and, word, name] if and.is("&") && word.is("mut") => name,
+        _ => return None,
+    };
+    (name.kind == Kind::Ident).then_some(name)
+}
+
+/// Type parameters that are named as words of the tree are, so that an error can print those words.
+struct Words<'a> {
+    /// The parameters and bounds beside them, whose names they must not hide.
+    outer: &'a Generics,
+    declared: Vec<Ident>,
+}
+
+impl Words<'_> {
+    fn declare(&mut self, word: Option<&str>, otherwise: &str) -> Ident {
+        const NEVER_RAW: [&str; 6] = ["_", "$crate", "crate", "self", "Self", "super"];
+        let mut word = word.filter(|word| !NEVER_RAW.contains(word)).unwrap_or(otherwise).to_owned();
+        let Generics { params, where_clause, .. } = self.outer;
+        while rust::mentions(&quote!(#params #where_clause), &Ident::new(&word, Span::call_site())) {
+            word.push('_');
+        }
+        // With the user's span, rustc would advise adding a bound to it.
+        let word = Ident::new_raw(&word, Span::call_site());
+        if !self.declared.contains(&word) {
+            self.declared.push(word.clone());
+        }
+        word
+    }
 }

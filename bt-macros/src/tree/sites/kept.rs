@@ -33,7 +33,7 @@ pub fn kept(unit: &Unit<'_>, node: &Node, index: usize) -> Option<Kept> {
     let leaf = unit.leaves.get(&node.id).filter(|_| can_fail(&node.op.args()[index].value)).map(|leaf| &leaf.alias)?;
     // Whether a type can be kept is a constant, and that cannot depend on the tree's parameters.
     let is_known = !unit.header.is_generic() || unit.header.parameters_in(leaf).params.is_empty();
-    let port = port_alias(node, index);
+    let port = port_alias(unit.leaves[&node.id].checked_as, index);
     let answer = format_ident!("__Keeps{}_{index}", node.id);
     let keep = quote!(<#answer as __bt::kept::Keep<__bt::ports::KindOf<#leaf, #port>>>);
     is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep })
@@ -51,7 +51,7 @@ impl Access<'_> {
         let Some(Kept { field, keep }) = kept(self.unit, node, index) else {
             return (self.bind(node, leaf, index, arg), TokenStream::new());
         };
-        let port = port_alias(node, index);
+        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
         let answer = format_ident!("__Keeps{}_{index}", node.id);
         self.out.items.extend(quote! {
             type #answer = __bt::kept::If<{

@@ -47,6 +47,19 @@ impl Access<'_> {
         quote_spanned!(span=> <#ty as #bound>)
     }
 
+    /// `<Asker as Rule<Type>>` for one of `bt-core`'s rules, with that as a bound if the type is generic.
+    pub fn rule(&mut self, ty: Option<&TokenStream>, name: &TokenStream, span: Span) -> TokenStream {
+        let name = rust::respan(name.clone(), span);
+        let inferred = quote_spanned!(span=> _);
+        let ty = ty.unwrap_or(&inferred);
+        let rule = quote_spanned!(span=> __bt::rule::#name<#ty>);
+        if !rust::mentions(ty, &quote::format_ident!("__B")) {
+            return quote_spanned!(span=> <__Asker as #rule>);
+        }
+        self.via(Some(ty), &quote!(::core::marker::Sized), span);
+        self.via(Some(ty), &rule, span)
+    }
+
     /// The type of an operand of an open node.
     pub fn type_of(&mut self, operand: &Operand) -> Option<TokenStream> {
         let Unit { input, tree, .. } = self.unit;
@@ -149,7 +162,7 @@ impl Access<'_> {
             Some(quote!(#float::literal(#value, #value)))
         } else {
             let is_none = operand.expr.lone().is_some_and(|word| word.is("None"));
-            let nullable = is_none.then(|| self.via(Some(ty), &quote!(__bt::data::Nullable), span))?;
+            let nullable = is_none.then(|| self.rule(Some(ty), &quote!(Nullable), span))?;
             Some(quote!(#nullable::NONE))
         }
     }
@@ -173,16 +186,19 @@ impl Access<'_> {
         let value_ty = value.ty.clone().unwrap_or(quote!(_));
         let value = &value.code;
         let store = self.via(ty.as_ref(), &quote!(__bt::data::Store<#value_ty>), span);
-        quote_spanned!(span=> { let #local = #value; #store::store(#key, #local) })
+        // In a block, a value of another type is an error of its own, and not one of the call that shows its callee.
+        quote_spanned!(span=> { let #local = #value; #store::store(#key, { let __stored = #local; __stored }) })
     }
 
     /// `operand`, converted by the method of one of the number traits.
     pub fn convert(&mut self, operand: &Operand, bound: &TokenStream, method: &TokenStream) -> TokenStream {
         let ty = self.generic_type(operand);
         let span = self.span(operand);
-        let convert = self.via(ty.as_ref(), &quote!(__bt::number::#bound), span);
+        let convert = self.rule(ty.as_ref(), bound, span);
         let value = self.read(operand);
-        let value = self.cover(operand, &TokenStream::new(), &value);
+        // A generic key is not known to be `Copy`. Any other is copied, as a field of a packed struct cannot be borrowed.
+        let value = if ty.is_some() { value } else { quote_spanned!(span=> { let __number = #value; __number }) };
+        let value = self.cover(operand, &quote!(&), &value);
         quote_spanned!(span=> #convert::#method(#value))
     }
 }

@@ -17,7 +17,7 @@ use crate::tree::unit::LeafType;
 /// The call of one hook: `__call` on the state `__own`.
 fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStream) -> TokenStream {
     let header = scope.unit.header;
-    let LeafType { alias, shared, first_use: span } = scope.unit.leaves[&node.id].clone();
+    let LeafType { alias, shared, first_use: span, .. } = scope.unit.leaves[&node.id].clone();
     let board = rust::placed(&header.board_ty, span);
     let context = rust::placed(&header.context_ty, span);
     let is_subtree = matches!(node.op, Op::Subtree(_));
@@ -34,7 +34,7 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
     let is_parameter = header.is_type_parameter(&alias.to_string());
     let position = position(node);
     let must_be_condition = node.must_be_condition;
-    let check = is_parameter.then(|| quote!(const { __bt::check::node(<#leaf as __bt::leaf::NodeType>::INFO, &[], #position, #must_be_condition, "") };));
+    let check = is_parameter.then(|| quote!(const { __bt::check::parameter(<#leaf as __bt::leaf::NodeType>::INFO, #position, #must_be_condition) };));
     let Op::User { args, .. } = &node.op else {
         return quote_spanned!(span=> #check <#leaf as #runs>::call(__call, __own, &mut #memory, __board, __cx, __probe));
     };

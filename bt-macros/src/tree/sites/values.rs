@@ -53,10 +53,10 @@ pub fn pick(scope: &Scope<'_>, out: &mut Output, node: &Node, weights: Option<&O
             return quote!([#(#elements),*]);
         }
         let Typed { code, ty, span } = access.list(weights, access.is_open([weights]));
-        let number = access.via(ty.as_ref(), &quote!(__bt::number::Number), span);
+        let number = access.rule(ty.as_ref(), &quote!(Number), span);
         quote_spanned! {span=>
             let __list = #code;
-            ::core::array::from_fn(|__index| __list.get(__index).map_or(0.0, |__weight| #number::float(*__weight)))
+            ::core::array::from_fn(|__index| __list.get(__index).map_or(0.0, |__weight| #number::float(__weight)))
         }
     });
     quote!(__bt::random::weighted(&#weights, || #bits))
@@ -88,11 +88,11 @@ fn binding(scope: &Scope<'_>, out: &mut Output, node: &Node, index: usize) -> To
             }
             (None, Some(integer)) => {
                 let both = rust::integer_both_ways(integer, span);
-                quote_spanned!(span=> <#wanted as __bt::number::FromInteger>::literal(#both))
+                quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<#wanted>>::literal(#both))
             }
             (None, None) if value.expr.is_place() => {
                 let key = access.shared(value);
-                quote_spanned!(span=> ::core::clone::Clone::clone(<_ as __bt::data::Bind<#wanted>>::bind(#key)))
+                quote_spanned!(span=> ::core::clone::Clone::clone(<__Asker as __bt::rule::Bind<_, #wanted>>::bind(#key)))
             }
             (None, None) => access.read(value),
         };
