@@ -14,13 +14,13 @@ use crate::tree::output::Helper;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum StandIn {
     /// `Receive`.
-    FitsWrittenPort,
+    Written,
     /// `Feed`.
-    FitsPort,
+    Read,
     /// `FeedOnceUnwrapped`.
-    FitsPortOnceUnwrapped,
+    OnceUnwrapped,
     /// `Feed`, after the one above, so that only an `Option` can fail it.
-    FitsPortAsItIs,
+    AsItIs,
 }
 
 /// Whether a value is a borrowed constant or a closure, which fit `&'static` and `fn` ports only by Rust's coercions.
@@ -78,20 +78,19 @@ impl Access<'_> {
             let name = self.declare_stand_in(stand_in, node, index, arg, underlined);
             let port = rust::respan(quote!(#kind, #port_ty), span);
             // A bound can leave nothing to be inferred.
-            let choice =
-                (stand_in == StandIn::FitsPortOnceUnwrapped && key_ty.is_none()).then(|| quote_spanned!(span=> , _));
+            let choice = (stand_in == StandIn::OnceUnwrapped && key_ty.is_none()).then(|| quote_spanned!(span=> , _));
             match &key_ty {
                 Some(key_ty) => self.via(Some(key_ty), &quote_spanned!(span=> #name<#key_ty, #port>), span),
                 None => quote_spanned!(span=> <__Asker as #name<_, #port #choice>>),
             }
         };
         let (precheck, fits) = if arg.written {
-            (None, ask(StandIn::FitsWrittenPort))
+            (None, ask(StandIn::Written))
         } else if arg.value.keys.is_empty() {
-            (None, ask(StandIn::FitsPort))
+            (None, ask(StandIn::Read))
         } else {
-            let unwrapped = ask(StandIn::FitsPortOnceUnwrapped);
-            (Some(quote_spanned!(span=> #unwrapped::check #given;)), ask(StandIn::FitsPortAsItIs))
+            let unwrapped = ask(StandIn::OnceUnwrapped);
+            (Some(quote_spanned!(span=> #unwrapped::check #given;)), ask(StandIn::AsItIs))
         };
         let converted = match precheck {
             Some(precheck) => quote_spanned!(span=> { #precheck #fits::#method #given }),
@@ -145,7 +144,11 @@ impl Access<'_> {
         arg: &UserArg,
         underlined: bool,
     ) -> Ident {
-        let name = if underlined { format!("{stand_in:?}") } else { format!("{stand_in:?}{}_{index}", node.id) };
+        let name = if underlined {
+            format!("FitsPort{stand_in:?}")
+        } else {
+            format!("FitsPort{stand_in:?}{}_{index}", node.id)
+        };
         let is_new = self.out.helpers.insert(Helper::Trait(name.clone()));
         let name = format_ident!("{name}");
         if !is_new {
@@ -161,9 +164,9 @@ impl Access<'_> {
             format!("{prefix}this port of `{node}` {verb} `{{T}}`, but `{value}` is `{{V}}`")
         };
         let note = match stand_in {
-            StandIn::FitsWrittenPort => Some("a written key has exactly its port's type"),
-            StandIn::FitsPortAsItIs => Some("unwrap the `Option` around the node: `With(let value: {T} = key?)< .. >`"),
-            StandIn::FitsPort | StandIn::FitsPortOnceUnwrapped => None,
+            StandIn::Written => Some("a written key has exactly its port's type"),
+            StandIn::AsItIs => Some("unwrap the `Option` around the node: `With(let value: {T} = key?)< .. >`"),
+            StandIn::Read | StandIn::OnceUnwrapped => None,
         };
         let note = note.into_iter();
         let items = stand_in_items(stand_in, &name, underlined);
@@ -180,10 +183,10 @@ fn stand_in_items(stand_in: StandIn, name: &Ident, underlined: bool) -> TokenStr
     let any_size = quote!(?::core::marker::Sized);
     let params = quote!(V: #any_size, K: __bt::ports::PortKind, T: #any_size);
     let (original, method, borrow) = match stand_in {
-        StandIn::FitsWrittenPort => (quote!(Receive), quote!(receive), quote!(&mut)),
-        StandIn::FitsPort | StandIn::FitsPortAsItIs => (quote!(Feed), quote!(feed), quote!(&)),
+        StandIn::Written => (quote!(Receive), quote!(receive), quote!(&mut)),
+        StandIn::Read | StandIn::AsItIs => (quote!(Feed), quote!(feed), quote!(&)),
         // A lent port takes whatever has `Borrow`, so only `Choice` keeps the impl for an `Option` apart from that.
-        StandIn::FitsPortOnceUnwrapped => {
+        StandIn::OnceUnwrapped => {
             return quote! {
                 pub trait #name<#params, Choice = ()> { #[inline(always)] fn check(_: &V) {} }
 
@@ -196,7 +199,7 @@ fn stand_in_items(stand_in: StandIn, name: &Ident, underlined: bool) -> TokenStr
         }
     };
     // Statements are checked in turn, but bounds all together.
-    let required = if stand_in == StandIn::FitsPortAsItIs && !underlined { &quote!(LaterFeed) } else { &original };
+    let required = if stand_in == StandIn::AsItIs && !underlined { &quote!(LaterFeed) } else { &original };
     let signature = quote!(fn #method(__value: #borrow V) -> K::Arg<'_>);
     quote! {
         pub trait #name<#params> { #signature; }

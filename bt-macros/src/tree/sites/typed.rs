@@ -183,11 +183,12 @@ impl Access<'_> {
     pub fn store(&mut self, value: &Typed, out: &Operand, open: bool) -> TokenStream {
         let Typed { code: key, ty, span } = self.written(out, open);
         let local = quote_spanned!(value.span=> __value);
+        // In a block, a value of another type is an error of its own, and not one of the call that shows its callee.
+        let stored = quote_spanned!(value.span=> { let __stored = #local; __stored });
         let value_ty = value.ty.clone().unwrap_or(quote!(_));
         let value = &value.code;
         let store = self.via(ty.as_ref(), &quote!(__bt::data::Store<#value_ty>), span);
-        // In a block, a value of another type is an error of its own, and not one of the call that shows its callee.
-        quote_spanned!(span=> { let #local = #value; #store::store(#key, { let __stored = #local; __stored }) })
+        quote_spanned!(span=> { let #local = #value; #store::store(#key, #stored) })
     }
 
     /// `operand`, converted by the method of one of the number traits.
