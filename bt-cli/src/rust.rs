@@ -8,7 +8,7 @@ use bt_lang::ast::{Body, Item, ItemKind};
 use bt_lang::include::Includer;
 use bt_lang::source::Sources;
 use bt_lang::token::{self, Token};
-use bt_lang::{Errors, lex, lower, parse};
+use bt_lang::{Errors, cfg, lex, lower, parse};
 
 use crate::failure::Failure;
 use crate::input::Inputs;
@@ -38,6 +38,13 @@ pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tr
     let root = root.unwrap_or(&path);
     let mut read = |included: &Path| inputs.included(root, &root.join(included));
     Includer::new(&mut sources, &mut read).expand(&mut body, Path::new(""), &mut errors);
+    // Any tree may be asked for, whichever builds have it.
+    for item in &mut body.items {
+        if let ItemKind::Tree(tree) = &mut item.kind {
+            tree.attributes.clear();
+        }
+    }
+    cfg::configure(&mut body, &mut cfg::holds_with_every_option, &mut errors);
     for item in &mut body.items {
         if let ItemKind::Tree(tree) = &mut item.kind {
             lower::inline_main_tree(&mut tree.body, Some(tree.name.as_str()));

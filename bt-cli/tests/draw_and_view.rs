@@ -165,3 +165,9 @@ fn view_says_what_is_wrong_and_loses_nothing() {
         ["mine", &json]
     );
 }
+
+#[test]
+fn a_rust_file_is_drawn_as_if_every_option_were_set() {
+    let text = "bt! { #[cfg(not(a))] tree Work { Invert< #[cfg(feature = \"b\")] Shown, #[cfg(not(c))] Hidden > } }";
+    assert_eq!(bt(&folder(&[("main.rs", text)]), "draw main.rs").unwrap(), "0   Invert\n1   └─ Shown\n");
+}

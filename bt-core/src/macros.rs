@@ -57,6 +57,7 @@
 /// | `alias Name = Node;` | Another name for a node |
 /// | `include "file.bt"` | That file's text, relative to the crate's `Cargo.toml` |
 /// | `#[disabled] Node` | A node that is left out |
+/// | `#[cfg(predicate)] Node` | A node that only some builds have. Trees, ports and keys take it too |
 ///
 /// The built-in nodes are in [`nodes`](crate::nodes). `r#Wait`, or any path, means your own node.
 #[macro_export]

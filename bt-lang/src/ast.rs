@@ -53,6 +53,11 @@ pub struct Body {
 }
 
 impl Body {
+    /// Whether, as a macro's input, it is one tree without a name rather than a list of named ones.
+    pub fn is_bare_tree(&self) -> bool {
+        self.trees().next().is_none() || self.root.as_ref().is_some_and(|root| !root.broken)
+    }
+
     /// The named trees declared directly in this body.
     pub fn trees(&self) -> impl Iterator<Item = &Tree> {
         self.items.iter().filter_map(|item| match &item.kind {
@@ -97,6 +102,8 @@ pub struct Key {
     pub ty: Expr,
     /// Its first value, or a port's default.
     pub value: Option<Expr>,
+    /// The contents of each `#[..]` before it.
+    pub attributes: Vec<Expr>,
 }
 
 impl Key {
@@ -174,6 +181,8 @@ impl Path {
 pub struct Node {
     /// Its doc comment, line by line, with the space after the slashes.
     pub docs: Vec<String>,
+    /// The contents of each `#[..]` before it, but for `#[disabled]`.
+    pub attributes: Vec<Expr>,
     /// Whether `#[disabled]` leaves it out of the running tree.
     pub disabled: bool,
     /// Whether a mistake in it has been reported, so that nothing more should be said of it.

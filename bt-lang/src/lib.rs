@@ -21,6 +21,7 @@
 
 pub mod ast;
 pub mod catalogue;
+pub mod cfg;
 mod error;
 pub mod expr;
 pub mod include;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::ast::{self, Body, Item, ItemKind, Name};
 use crate::ir::{self, Node, Op};
 use crate::lower::{self, Aliases, Declared, inline_main_tree, take_trees};
-use crate::{Error, Errors, print};
+use crate::{Error, Errors, cfg, print};
 
 /// Which trees of a source are wanted for their own sake.
 pub enum Roots<'a> {
@@ -48,13 +48,12 @@ pub struct Tree {
 impl Module {
     /// Takes the named trees out of `body`, lowers each, and breaks the cycles among them.
     pub fn build(mut body: Body, roots: Roots<'_>, errors: &mut Errors) -> Self {
+        cfg::refuse_undecided(&body, errors);
         let bare = |name, body| ast::Tree { name, body, ..ast::Tree::default() };
         let declares_trees = body.trees().next().is_some();
         let mut main_name = None;
         let roots = match roots {
-            Roots::Every(_) if declares_trees && body.root.as_ref().is_none_or(|root| root.broken) => {
-                top_level(body, errors)
-            }
+            Roots::Every(_) if !body.is_bare_tree() => top_level(body, errors),
             Roots::Every(name) => {
                 let source = Declared { docs: Vec::new(), tree: bare(name, body), inherited: Rc::default() };
                 vec![Tree::new(source, true, errors)]

@@ -2,6 +2,7 @@
 
 use crate::ast::{Arg, Body, Flow, Item, ItemKind, Key, Node, Path, Tree};
 use crate::catalogue::{self, Children};
+use crate::expr::Expr;
 use crate::spacing;
 
 /// The columns that a line may fill.
@@ -65,6 +66,13 @@ pub fn head(name: &Path, arguments: &[Arg]) -> String {
     if arguments.is_empty() { path(name) } else { format!("{}({})", path(name), args(arguments)) }
 }
 
+/// The lines before a node's name: its doc comment and its attributes.
+pub fn above(node: &Node) -> Vec<String> {
+    let docs = node.docs.iter().map(|doc| format!("///{doc}"));
+    let attributes = node.attributes.iter().map(|attribute| format!("#[{attribute}]"));
+    docs.chain(attributes).chain(node.disabled.then(|| "#[disabled]".into())).collect()
+}
+
 fn head_in_main_spelling(node: &Node) -> String {
     let main_spelling = catalogue::find(&node.path.text())
         .map(|row| Path { generics: node.path.generics.clone(), ..Path::new(row.name, node.path.span()) });
@@ -91,7 +99,8 @@ pub fn inline_children(node: &Node, mut room: usize, head: &dyn Fn(usize, &Node)
     }
     let mut children = Vec::new();
     for (index, child) in node.children.iter().enumerate() {
-        let mut text = head(index, child).filter(|_| child.docs.is_empty() && !child.disabled)?;
+        let mut text =
+            head(index, child).filter(|_| child.docs.is_empty() && child.attributes.is_empty() && !child.disabled)?;
         text += &inline_children(child, room.checked_sub(4 + text.chars().count())?, head)?;
         room = room.checked_sub(text.chars().count() + 2)?;
         children.push(text);
@@ -124,6 +133,10 @@ impl Printer {
         docs.iter().for_each(|doc| self.line(&format!("///{doc}")));
     }
 
+    fn attributes(&mut self, attributes: &[Expr]) {
+        attributes.iter().for_each(|attribute| self.line(&format!("#[{attribute}]")));
+    }
+
     fn body(&mut self, body: &Body) {
         let is_tree = |item: &Item| matches!(item.kind, ItemKind::Tree(_));
         for (index, item) in body.items.iter().enumerate() {
@@ -142,6 +155,9 @@ impl Printer {
 
     fn item(&mut self, item: &Item) {
         self.docs(&item.docs);
+        if let ItemKind::Let(declared) | ItemKind::Global(declared) = &item.kind {
+            self.attributes(&declared.attributes);
+        }
         match &item.kind {
             ItemKind::Let(declared) => self.line(&format!("let {};", key(declared))),
             ItemKind::Global(declared) => self.line(&format!("global {};", key(declared))),
@@ -152,16 +168,15 @@ impl Printer {
     }
 
     fn tree(&mut self, tree: &Tree) {
-        for attribute in &tree.attributes {
-            self.line(&format!("#[{attribute}]"));
-        }
+        self.attributes(&tree.attributes);
         let visibility = if tree.visibility.0.is_empty() { String::new() } else { format!("{} ", tree.visibility) };
         let mut line = format!("{visibility}{}", signature(tree));
-        if tree.ports.iter().any(|(docs, _)| !docs.is_empty()) {
+        if tree.ports.iter().any(|(docs, port)| !docs.is_empty() || !port.attributes.is_empty()) {
             self.line(&format!("{visibility}tree {}{}(", tree.name.text, spacing::ty(&tree.generics.0)));
             self.indented(|printer| {
                 for (docs, port) in &tree.ports {
                     printer.docs(docs);
+                    printer.attributes(&port.attributes);
                     printer.line(&format!("{},", key(port)));
                 }
             });
@@ -177,10 +192,7 @@ impl Printer {
     }
 
     fn node(&mut self, node: &Node, comma: &str) {
-        self.docs(&node.docs);
-        if node.disabled {
-            self.line("#[disabled]");
-        }
+        above(node).iter().for_each(|line| self.line(line));
         let head = head_in_main_spelling(node);
         let room = WIDTH.saturating_sub(self.depth * INDENT.len() + head.chars().count() + comma.len());
         if let Some(children) = inline_children(node, room, &|_, child| Some(head_in_main_spelling(child))) {

@@ -81,7 +81,8 @@ impl Token {
 
     /// Whether this is a name that is not one of Rust's keywords.
     pub fn is_plain_name(&self) -> bool {
-        self.kind == Kind::Ident && !is_keyword(&self.text)
+        // `gen` is an ordinary name before the 2024 edition, and starts no expression in that one.
+        self.kind == Kind::Ident && (!is_keyword(&self.text) || self.is("gen"))
     }
 
     /// Whether this ends a value, so that a `-`, `&` or `|` after it has two sides.

@@ -26,6 +26,10 @@ fn tree(input: TokenStream) -> TokenStream {
     [false, true].into_iter().map(|editor| crate::tree::expand_for(editor, quote::quote!(bt_core #input))).collect()
 }
 
+fn decided_tree(input: TokenStream) -> TokenStream {
+    crate::tree::expand_for(false, quote::quote!(@[true true true true] bt_core #input))
+}
+
 #[test]
 fn damaged_trees() {
     for row in bt_lang::catalogue::rows() {
@@ -36,6 +40,8 @@ fn damaged_trees() {
     damage(ports, 7, tree);
     let items = "tree N for K<'_> { let b: f32 = 1; global g: u8; alias X = A; tree H { B } X(b, c: k.0, => g)< H > }";
     damage(items, 7, tree);
+    let conditional = "#[cfg_attr(a, cfg(b))] tree N(#[doc = m!()] p: u8) { A[#[cfg(not(a))] B] }";
+    damage(conditional, 7, |input| tree(input.clone()).into_iter().chain(decided_tree(input)).collect());
 }
 
 #[test]

@@ -9,10 +9,11 @@ use bt_lang::literal::Literal as Value;
 use bt_lang::manifest::Mode;
 use bt_lang::source::Sources;
 use bt_lang::token::{Kind, Span as Place, Token};
-use bt_lang::{Error, spacing};
+use bt_lang::{Error, cfg, spacing};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
+use crate::doc::Doc;
 use crate::host::blame;
 use crate::rust;
 
@@ -46,7 +47,7 @@ pub(crate) fn expression_text(expression: &TokenStream) -> String {
 pub(crate) fn passing(declared: &TokenStream) -> (Mode, TokenStream) {
     let mut input = Input::default();
     let ty = Expr(input.read(rust::flatten(declared.clone()).into_iter().collect()));
-    match (Key { name: Name::default(), ty, value: None }).passing() {
+    match (Key { name: Name::default(), ty, value: None, attributes: Vec::new() }).passing() {
         (Mode::Copied, _) => (Mode::Copied, declared.clone()),
         (mode, referent) => (mode, input.rust(&referent)),
     }
@@ -176,6 +177,8 @@ impl Input {
         // Else an editor would take the `include` for the name, and rename it.
         let span = if name.span.file == Place::MACRO { self.span(name.span) } else { blame(self.span(name.span)) };
         match self.originals.get(name.span.start as usize) {
+            // The 2024 edition reserves it.
+            _ if name.text == "gen" => Ident::new_raw("gen", span),
             // Only rustc can make `$crate`.
             Some(TokenTree::Ident(original)) if name.span.file == Place::MACRO && *original == name.text => {
                 original.clone()
@@ -183,6 +186,12 @@ impl Input {
             _ if name.text.starts_with("r#") => Ident::new_raw(name.as_str(), span),
             _ => Ident::new(&name.text, span),
         }
+    }
+
+    /// A doc comment, from its plain `lines` and from those among the `attributes` that follow them.
+    pub fn doc(&self, lines: &[String], attributes: &[Expr]) -> Doc {
+        let computed = attributes.iter().filter_map(cfg::doc_value).map(|value| self.rust(&value));
+        Doc::new(lines.iter().map(ToTokens::to_token_stream).chain(computed))
     }
 
     pub fn rust(&self, expr: &Expr) -> TokenStream {

@@ -1,13 +1,17 @@
 //! The macros of the bt behaviour-tree library. `bt-core` re-exports them, with their documentation.
 
+mod cfg;
+mod configured;
 #[cfg(test)]
 mod damaged_input;
 mod derive;
 mod dictionary;
+mod doc;
 mod explain;
 mod generics;
 mod host;
 mod input;
+mod lints;
 mod ports;
 mod reference;
 mod relay;
@@ -25,6 +29,18 @@ pub fn compile(input: TokenStream) -> TokenStream {
 }
 
 /// The items of `bt_core::nodes`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn configured(input: TokenStream) -> TokenStream {
+    configured::expand(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn listed_node(input: TokenStream) -> TokenStream {
+    lints::listed_node(input.into()).into()
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn built_in_nodes(_: TokenStream) -> TokenStream {

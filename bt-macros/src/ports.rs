@@ -6,10 +6,11 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Generics, parse_quote};
 
+use crate::doc::Doc;
 use crate::generics::{borrowing, extended, phantom};
 use crate::host::blame;
 use crate::input::{expression_text, passing, type_text};
-use crate::rust;
+use crate::{lints, rust};
 
 pub(crate) struct Port {
     pub name: Ident,
@@ -19,7 +20,7 @@ pub(crate) struct Port {
     /// Empty for `Default::default()`.
     pub default: Option<TokenStream>,
     pub aliases: Vec<String>,
-    pub doc: String,
+    pub doc: Doc,
 }
 
 impl Port {
@@ -33,7 +34,7 @@ impl Port {
     }
 
     pub fn copied(name: Ident, ty: TokenStream) -> Self {
-        Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: String::new() }
+        Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: Doc::default() }
     }
 
     /// Its name and its aliases.
@@ -64,7 +65,8 @@ impl Port {
     }
 
     fn info(&self) -> TokenStream {
-        let Self { aliases, doc, .. } = self;
+        let aliases = &self.aliases;
+        let doc = self.doc.constant();
         let name = rust::plain(&self.name);
         let mode = self.mode();
         let ty = type_text(&self.ty);
@@ -119,7 +121,7 @@ impl Port {
 pub(crate) struct Info<'a> {
     pub name: String,
     pub aliases: &'a [String],
-    pub doc: &'a str,
+    pub doc: &'a Doc,
     pub kind: TokenStream,
     pub pure: TokenStream,
     pub ports: &'a [Port],
@@ -127,7 +129,8 @@ pub(crate) struct Info<'a> {
 
 impl ToTokens for Info<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { name, aliases, doc, kind, pure, .. } = self;
+        let Self { name, aliases, kind, pure, .. } = self;
+        let doc = self.doc.constant();
         let ports = self.ports.iter().map(Port::info);
         tokens.extend(quote! {
             &__bt::leaf::Info {
@@ -143,9 +146,11 @@ impl Info<'_> {
     ///
     /// Const arguments cannot depend on a generic tree's parameters, so such a tree cannot reach it through the type.
     pub fn beside(&self, name: &Ident, visibility: &TokenStream, core: &TokenStream) -> TokenStream {
+        let name = lints::hidden_name(name);
+        let in_editor = lints::allowed_in_editor();
         quote! {
             #[doc(hidden)]
-            #[allow(dead_code, non_upper_case_globals)]
+            #in_editor
             #visibility const #name: &#core::__private::leaf::Info = {
                 use #core::__private as __bt;
                 #self
@@ -189,6 +194,7 @@ pub(crate) fn named(ports: &[Port], name: &Ident, node: &TokenStream, generics: 
     let (params, args, where_clause) = generics.split_for_impl();
     let fields = ports.iter().flat_map(|Port { name, ty, doc, aliases, .. }| {
         let aliases = aliases.iter().filter_map(|alias| syn::parse_str::<Ident>(alias).ok());
+        let doc = doc.value();
         aliases.chain([name.clone()]).map(move |name| quote!(#[doc = #doc] pub #name: #ty))
     });
     let name = named_struct(name);

@@ -8,22 +8,16 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{GenericParam, Lifetime, parse_quote};
 
 use crate::host::blame;
+use crate::lints;
 
 /// Puts generated items in a scope where `__core` is `bt-core` and `__bt` its hidden module.
 ///
-/// Much of the code carries the user's spans, so that errors point at the user's tokens. Lints
-/// would take it for the user's code.
-pub(crate) fn scoped(core: &TokenStream, items: &TokenStream) -> TokenStream {
+/// It allows no lint but those that the user has [`allowed`](lints::allowed).
+pub(crate) fn scoped(core: &TokenStream, allowed: &TokenStream, items: &TokenStream) -> TokenStream {
+    let in_editor = lints::allowed_in_editor();
     quote! {
-        #[allow(
-            dead_code, deprecated, elided_lifetimes_in_paths, irrefutable_let_patterns, missing_debug_implementations,
-            missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals, private_bounds,
-            private_interfaces, single_use_lifetimes, trivial_casts, trivial_numeric_casts, unnameable_types,
-            unreachable_code, unreachable_patterns,
-            unreachable_pub, unused_assignments, unused_braces, unused_imports, unused_labels, unused_lifetimes,
-            unused_mut, unused_parens, unused_qualifications, unused_variables, variant_size_differences,
-            clippy::all, clippy::nursery, clippy::pedantic
-        )]
+        #allowed
+        #in_editor
         const _: () = {
             use #core::{self as __core, __private as __bt};
             #items
@@ -206,7 +200,7 @@ pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
     let is_integer = |number: &Literal| matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, "")));
     match digits.as_slice() {
         [TokenTree::Literal(number)] if is_float && is_integer(number) => {
-            quote_spanned!(number.span()=> (#value as ::core::primitive::i128 as #ty))
+            quote_spanned!(lints::hidden(number.span())=> (#value as ::core::primitive::i128 as #ty))
         }
         _ => with_durations(value),
     }
@@ -246,9 +240,4 @@ fn fnv_1a(text: &str) -> u64 {
 /// `text` for `on_unimplemented`, where braces are placeholders.
 pub(crate) fn literal_braces(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
-}
-
-/// A doc comment's lines as one text.
-pub(crate) fn doc_text(lines: &[String]) -> String {
-    lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n").trim().into()
 }

@@ -39,12 +39,12 @@ macro_rules! reloading {
         $(#[$attribute])*
         $visibility struct $name($crate::__private::Deferred<$name, $($board)::* $(($($unit)*))?, $dictionary>);
 
-        const _: () = {
+        $crate::__private::core::__private::configured! { ($crate::__private::core) $(#[$attribute])* { const _: () = {
             use $crate::__private::core::{self as __core, inspect as __inspect};
             use $crate::__private::core::__private::command::Command as __Command;
             type __Board = $($board)::* $(($($unit)*))?;
             // The dictionary decides the context, but naming it keeps the user's import of it in use.
-            $(#[allow(dead_code)] type __Context = fn(&mut $context);)?
+            $(const _: ::core::option::Option<fn(&mut $context)> = ::core::option::Option::None;)?
 
             impl $crate::__private::Watched<__Board, $dictionary> for $name {
                 fn __instance() -> $crate::Instance<__Board, $dictionary> {
@@ -141,7 +141,7 @@ macro_rules! reloading {
                     self.0.with(|tree| __core::Tree::__note_writes(tree, command, blackboard, cx, wrote))
                 }
             }
-        };
+        }; } }
     )+};
 }
 

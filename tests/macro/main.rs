@@ -3,10 +3,12 @@
 mod bare;
 mod blackboard;
 mod checks;
+mod conditional;
 mod contexts;
 mod contract;
 mod control;
 mod data;
+mod declarations;
 mod events;
 mod foreign;
 mod halting;

@@ -100,8 +100,7 @@ fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
     let whole = written.extent.0.range();
     let range = head_range(page, written);
     let head = print::head(&written.path, &written.args);
-    let docs = written.docs.iter().map(|doc| format!("///{doc}\n"));
-    let printed: String = docs.chain(written.disabled.then(|| "#[disabled]\n".into())).chain([head.clone()]).collect();
+    let printed = [print::above(written), vec![head.clone()]].concat().join("\n");
     page.start(whole.start);
     let room = page.room().checked_sub(comma.len() + head.chars().count());
     let room = room.filter(|_| !page.has_comment(&whole) && !page.keeps_its_lines(&range, &printed));

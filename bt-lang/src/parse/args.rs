@@ -72,7 +72,7 @@ pub(super) fn key(input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
     }
     let ty = input.ty(&["=", end])?;
     let value = if input.eat("=") { Some(value(input, end)?) } else { None };
-    Ok(Key { name, ty, value })
+    Ok(Key { name, ty, value, attributes: Vec::new() })
 }
 
 /// A place, or one that is still being typed, which an editor can complete only if it reaches rustc.

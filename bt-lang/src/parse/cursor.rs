@@ -95,6 +95,31 @@ impl<'a> Cursor<'a> {
         self.take(count).iter().map(|token| token.text.clone()).collect()
     }
 
+    /// Takes doc comments and attributes, and gives the lines of the former and the contents of the latter.
+    ///
+    /// The lines that follow a `#[doc = ..]` become such attributes too, so that they stay in order.
+    pub fn docs_and_attributes(&mut self) -> Result<(Vec<String>, Vec<Expr>), Error> {
+        let mut docs = self.docs();
+        let mut attributes = Vec::new();
+        let mut follows_doc = false;
+        while self.eat("#") {
+            let inner = self.group("[").ok_or_else(|| self.expected("`[`"))?.rest;
+            follows_doc |= inner.windows(2).any(|pair| pair[0].is("doc") && pair[1].is("="));
+            if inner.is_empty() {
+                return Err(Error::new(self.last, "this attribute is empty"));
+            }
+            attributes.push(Expr(inner.to_vec()));
+            let place = self.span();
+            for line in self.docs() {
+                match follows_doc {
+                    true => attributes.extend(Expr::from_text(&format!("doc = {line:?}"), place)),
+                    false => docs.push(line),
+                }
+            }
+        }
+        Ok((docs, attributes))
+    }
+
     /// Takes a type, which ends at any of `stops` outside its angle brackets.
     pub fn ty(&mut self, stops: &[&str]) -> Result<Expr, Error> {
         let mut tokens = Vec::new();

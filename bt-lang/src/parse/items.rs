@@ -3,10 +3,10 @@
 use super::args::key;
 use super::cursor::Cursor;
 use super::nodes;
-use crate::ast::{Body, Extent, Item, ItemKind, Name, Tree};
+use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
 use crate::expr::Expr;
 use crate::token::{self, Kind};
-use crate::{Error, Errors};
+use crate::{Error, Errors, cfg};
 
 /// How deep `tree` items may stand inside each other.
 const MAX_NESTED_TREES: usize = 8;
@@ -55,12 +55,7 @@ fn starts_item(mut input: Cursor<'_>) -> bool {
 }
 
 fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(Vec<String>, ItemKind), Error> {
-    let mut docs = input.docs();
-    let mut attributes = Vec::new();
-    while input.eat("#") {
-        attributes.extend(input.group("[").map(|inner| Expr(inner.rest.to_vec())));
-        docs.extend(input.docs());
-    }
+    let (docs, attributes) = input.docs_and_attributes()?;
     if input.at("pub") || input.at("tree") {
         // A script passes over a tree's attributes, so those that the language may come to use must not get that far.
         let is_ours = |attribute: &&Expr| attribute.0.first().is_some_and(|word| word.is("bt") || word.is("disabled"));
@@ -69,8 +64,8 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
         }
         return Ok((docs, ItemKind::Tree(Box::new(tree(input, attributes, nesting, errors)?))));
     }
-    if let Some(attribute) = attributes.first() {
-        errors.push(Error::new(attribute.span(), "only a `tree` or a node takes an attribute"));
+    if let Some(attribute) = attributes.first().filter(|_| input.at("include") || input.at("alias")) {
+        errors.push(Error::new(attribute.span(), "an `include` or an `alias` takes no attribute"));
     }
     let kind = if input.eat("include") {
         let literal = Expr(input.take(1).to_vec());
@@ -79,14 +74,14 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
         return Ok((docs, ItemKind::Include(Name::new(path, literal.span()))));
     } else if input.eat("let") {
         input.eat("mut");
-        let key = key(input, ";")?;
+        let key = key_under(attributes, input, ";", errors)?;
         if key.value.is_none() {
             let help = format!("write `let {}: {} = ..;`", key.name.text, crate::spacing::ty(&key.ty.0));
             return Err(Error::new(key.name.span, "a `let` key needs a first value").help(help));
         }
         ItemKind::Let(key)
     } else if input.eat("global") {
-        ItemKind::Global(key(input, ";")?)
+        ItemKind::Global(key_under(attributes, input, ";", errors)?)
     } else {
         input.eat("alias");
         let name = input.name("the alias's name")?;
@@ -96,6 +91,12 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
         ItemKind::Alias(name, nodes::path(input)?)
     };
     if input.eat(";") { Ok((docs, kind)) } else { Err(Error::new(input.last, "expected `;` after this")) }
+}
+
+/// A key or a port, with the attributes that stood before it.
+fn key_under(mut attributes: Vec<Expr>, input: &mut Cursor<'_>, end: &str, errors: &mut Errors) -> Result<Key, Error> {
+    attributes.retain(|attribute| errors.keep(cfg::check_on_key(attribute)).is_some());
+    Ok(Key { attributes, ..key(input, end)? })
 }
 
 fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &mut Errors) -> Result<Tree, Error> {
@@ -114,7 +115,7 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &
         return Err(Error::new(name.span, format!("`tree` items nest deeper than the limit of {MAX_NESTED_TREES}")));
     }
     let mut tree = Tree { attributes, visibility: Expr(visibility), name, ..Tree::default() };
-    let braces = header(input, &mut tree).and_then(|()| input.group("{").ok_or_else(|| input.expected("`{`")));
+    let braces = header(input, &mut tree, errors).and_then(|()| input.group("{").ok_or_else(|| input.expected("`{`")));
     match errors.keep(braces) {
         Some(inner) => tree.body = body(inner, nesting + 1, errors),
         None => {
@@ -126,13 +127,14 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &
     Ok(tree)
 }
 
-fn header(input: &mut Cursor<'_>, tree: &mut Tree) -> Result<(), Error> {
+fn header(input: &mut Cursor<'_>, tree: &mut Tree, errors: &mut Errors) -> Result<(), Error> {
     if input.at("<") {
         tree.generics = Expr(input.angled()?.to_vec());
     }
     if let Some(mut ports) = input.group("(") {
         while ports.peek().is_some() {
-            tree.ports.push((ports.docs(), key(&mut ports, ",")?));
+            let (docs, attributes) = ports.docs_and_attributes()?;
+            tree.ports.push((docs, key_under(attributes, &mut ports, ",", errors)?));
             ports.eat(",");
         }
     }

@@ -7,7 +7,7 @@ use crate::catalogue::{self, Children};
 use crate::expr::Expr;
 use crate::limits::MAX_DEPTH;
 use crate::token::{self, Kind, Span};
-use crate::{Error, Errors, spacing};
+use crate::{Error, Errors, cfg, spacing};
 
 /// Stands for a node that could not be read.
 pub(super) fn broken(span: Span) -> Node {
@@ -73,15 +73,10 @@ fn is_decorator(path: &Path) -> bool {
 
 /// All of a node but its children.
 fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
-    let mut node = Node { docs: input.docs(), ..Node::default() };
-    while input.eat("#") {
-        let attribute = input.group("[").ok_or_else(|| input.expected("`[`"))?;
-        match attribute.rest {
-            [word] if word.is("disabled") => node.disabled = true,
-            _ => errors.push(Error::new(attribute.span(), "the only attribute that a node takes is `#[disabled]`")),
-        }
-        node.docs.extend(input.docs());
-    }
+    let (docs, mut attributes) = input.docs_and_attributes()?;
+    let disabled = attributes.iter().any(cfg::is_disabled);
+    attributes.retain(|attribute| !cfg::is_disabled(attribute) && errors.keep(cfg::check_on_node(attribute)).is_some());
+    let mut node = Node { docs, attributes, disabled, ..Node::default() };
     if input.at("include") && input.kind_at(1) == Some(Kind::Literal) {
         let error = Error::new(input.span(), "`include` cannot stand among a node's children");
         return Err(error.help("write `tree Part { include \"..\" }` before the root, and `Subtree< Part >` here"));

@@ -11,22 +11,51 @@ use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
 use crate::input::{passing, type_text};
-use crate::{generics, rust};
+use crate::{generics, lints, rust};
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(input) {
+    let mut input: DeriveInput = match syn::parse2(input) {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
+    let name = &input.ident;
+    let args = input.generics.split_for_impl().1;
+    let own_type = quote!(#name #args);
+    super::self_type::spell_out(&mut input, &own_type);
+    input.generics.lifetimes_mut().for_each(|param| param.lifetime.ident = lints::hidden_name(&param.lifetime.ident));
     let mut mistakes = Mistakes::default();
     let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
     let fields = mistakes.keep(named_fields(&input, "Blackboard")).unwrap_or_default();
-    let keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
+    let allowed = lints::allowed(input.attrs.iter().chain(fields.iter().flat_map(|field| &field.attrs)));
+    let mut keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
+    refuse_unaligned(&input, &mut keys, &mut mistakes);
     let by_type = by_type(&input, &keys);
     let by_index = by_index(&input, &keys);
     let mistakes = mistakes.0;
-    let impls = rust::scoped(&options.core(), &quote!(#by_type #by_index));
+    let impls = rust::scoped(&options.core(), &allowed, &quote!(#by_type #by_index));
     quote!(#mistakes #impls)
+}
+
+/// Keys are lent, so a packed struct can have only those that need no alignment.
+///
+/// Of a type that is not listed here only rustc knows, and it says so at the derive.
+fn refuse_unaligned(input: &DeriveInput, keys: &mut [Key<'_>], mistakes: &mut Mistakes) {
+    const ALIGNED: &str = "char f32 f64 i16 i32 i64 i128 isize u16 u32 u64 u128 usize String";
+    let is_packed = |attribute: &&syn::Attribute| {
+        let hints = attribute.meta.require_list().map(|list| list.tokens.to_string()).unwrap_or_default();
+        attribute.path().is_ident("repr") && hints.split(',').any(|hint| matches!(hint.trim(), "packed" | "packed(1)"))
+    };
+    let Some(packed) = input.attrs.iter().find(is_packed) else { return };
+    let Some(Key { name, ty, .. }) = keys.iter().find(|key| ALIGNED.split(' ').any(|ty| ty == key.ty.to_string()))
+    else {
+        return;
+    };
+    let cause = format!("trees borrow keys, and `{name}: {ty}` cannot be borrowed from a packed struct");
+    mistakes.add(packed, format!("{cause}\nhelp: remove `packed`, or hide the field with `#[bt(skip)]`"));
+    // The keys stay, so that their uses add no errors.
+    for Key { ty, place, .. } in keys {
+        *place = quote!((*__bt::ports::any::<&mut #ty>()));
+    }
 }
 
 struct Key<'a> {
@@ -65,7 +94,7 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let (params, args, where_clause) = generics.split_for_impl();
     let borrowed = generics::borrowing(generics);
     let (slot_params, slot_args, _) = borrowed.split_for_impl();
-    let names = keys.iter().map(|key| key.name);
+    let names = keys.iter().map(|key| lints::hidden_name(key.name));
     let types = keys.iter().map(|key| &key.ty);
     let loans = keys.iter().map(|Key { name, place, writable, .. }| match writable {
         true => quote!(#name: __bt::keys::Loan::Unique(&mut #place)),
@@ -156,8 +185,10 @@ fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let names = keys.iter().map(|key| rust::plain(key.name));
     let type_names = keys.iter().map(|key| type_text(&key.ty));
     let visits: Vec<_> = keys.iter().map(|Key { ty, .. }| quote!(__bt::keys::VisitType<#ty>)).collect();
+    let mut seen = HashSet::new();
+    let distinct = visits.iter().filter(|visit| seen.insert(visit.to_string()));
     let (visit_params, when_visitable) =
-        generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
+        generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#distinct +)*)]);
     let any = quote!(dyn ::core::any::Any);
     let option = quote!(::core::option::Option);
     let index = quote!(::core::primitive::usize);

@@ -27,6 +27,8 @@ pub(super) struct Fields {
     pub ports: Vec<Port>,
     pub state: Vec<Stored>,
     pub memory: Vec<Stored>,
+    /// The lints that any of them allows.
+    pub allowed: TokenStream,
     /// Whether a mistake leaves the struct impossible to build.
     pub broken: bool,
 }
@@ -63,6 +65,7 @@ impl Fields {
     }
 
     pub fn add(&mut self, name: Ident, ty: TokenStream, options: Options, role: Role) -> syn::Result<()> {
+        self.allowed.extend(options.allowed.clone());
         if options.faulty {
             // What the field was meant to be is unknown, so trees may give it a value or not.
             if let Ok(port) = Port::new(name, ty) {

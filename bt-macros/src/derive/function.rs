@@ -3,18 +3,22 @@
 use bt_lang::manifest::Mode;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{FnArg, GenericParam, Generics, ItemFn, Pat, PatType, Type, TypeParamBound, TypeTraitObject, parse_quote};
+use syn::{Attribute, FnArg, GenericParam, ItemFn, Pat, PatType, Type, TypeParamBound, TypeTraitObject, parse_quote};
 
 use super::fields::Fields;
 use super::node::Node;
 use super::options::Options;
+use super::parameters::{self, Parameters};
 use super::{Mistakes, Role};
+use crate::cfg::Predicates;
 use crate::host::{self, blame};
 use crate::input::{passing, type_text};
-use crate::{ports, rust};
+use crate::{generics, lints, ports, rust};
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> TokenStream {
+    let (mut predicates, arguments) = Predicates::read(options);
     let mut mistakes = Mistakes::default();
     let Ok(mut function) = syn::parse2::<ItemFn>(item.clone()) else {
         let message = format!("this attribute is for a function\nhelp: a struct takes `#[derive({role:?})]`");
@@ -25,9 +29,18 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     for stray in function.attrs.extract_if(.., |attribute| attribute.path().is_ident("bt")) {
         mistakes.add(stray, format!("a function's options go in its own attribute\nhelp: write `#[{attribute}(..)]`"));
     }
-    let attributes = [function.attrs.clone(), vec![parse_quote!(#[bt(#options)])]].concat();
+    let attributes = [function.attrs.clone(), vec![parse_quote!(#[bt(#arguments)])]].concat();
     let options = Options::read(&attributes, &["alias", "crate"], &mut mistakes);
-    let mut call = Call { params: function.sig.generics.params.iter().cloned().collect(), ..Call::default() };
+    configure_parameters(&mut function, &mut predicates, &mut mistakes);
+    let core = options.core();
+    let own_name = format_ident!("{attribute}");
+    // After a mistake in the options, `core` may not be the crate's path.
+    let again = |answers| quote!(#[#core::#own_name(#answers #arguments)] #item);
+    if let Some(calls) = predicates.ask(again).filter(|_| !options.faulty) {
+        return calls;
+    }
+    mistakes.0.extend(predicates.errors);
+    let mut call = Call::default();
     if let Some(word) = &function.sig.asyncness {
         call.fields.broken = true;
         mistakes.add(word, "a node cannot be `async`\nhelp: to wait, return `Status::Running` from an action");
@@ -43,19 +56,25 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     }
     let name = &function.sig.ident;
     let visibility = &function.vis;
-    let no_generics = Generics::default();
-    let node = Node::new(name, &no_generics, role, &options, &call.fields);
+    let declared = &function.sig.generics;
+    let written_context = call.context.as_ref().map(|context| context.written.clone()).unwrap_or_default();
+    let Parameters { node: own, inferred, predicates } =
+        Parameters::split(declared, &call.fields.ports, &written_context);
+    let node = Node::new(name, &own, role, &options, &call.fields);
     let locals = ports::locals(&call.fields.ports);
     let mut arguments: Vec<_> = locals.iter().map(ToTokens::to_token_stream).collect();
-    let context = call.context.map_or(quote!(__C), |Context { position, ty, argument }| {
+    let context = call.context.map_or(quote!(__C), |Context { position, ty, argument, .. }| {
         arguments.insert(position, argument);
         ty
     });
-    let result = quote!(#name(#(#arguments),*));
+    let given = declared.params.iter().filter_map(parameters::name);
+    let turbofish = (!own.params.is_empty()).then(|| quote!(::<#(#given),*>));
+    let result = quote!(#name #turbofish(#(#arguments),*));
     let returns = blame(function.sig.output.span());
     let status = match role {
         Role::Condition => {
-            quote_spanned!(returns=> <__core::Status as ::core::convert::From<::core::primitive::bool>>::from(#result))
+            let status = lints::prelude_item(&quote!(Status), returns);
+            quote_spanned!(returns=> <#status as ::core::convert::From<::core::primitive::bool>>::from(#result))
         }
         _ => quote_spanned!(returns=> __bt::leaf::Outcome::status(#result)),
     };
@@ -69,25 +88,60 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
             }
         },
     };
-    let predicates = function.sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let predicates: Vec<_> = predicates.map(ToTokens::to_token_stream).collect();
-    let impls = node.impls(&node.run(&call.params, &predicates, &context, &body), false);
+    let impls = node.impls(&node.run(&[inferred, call.params].concat(), &predicates, &context, &body), false);
     let mistakes = mistakes.0;
     // Trees name the type, so that is what an editor shows and completes.
     let doc = if host::is_editor() {
-        let doc = format!("`{}`\n\n{}", type_text(&function.sig.to_token_stream()), options.doc);
-        quote!(#[doc = #doc])
+        let signature = format!("`{}`\n", type_text(&function.sig.to_token_stream()));
+        let doc = options.doc.value();
+        let allowed = lints::allowed_in_editor();
+        quote!(#[doc = #signature] #[doc = #doc] #allowed)
     } else {
         quote!(#[doc(hidden)])
     };
+    let params = &own.params;
+    let marker = (!params.is_empty()).then(|| generics::phantom(&own)).map(|phantom| quote!(__marker: #phantom));
+    let type_name = lints::hidden_name(name);
     quote! {
         #mistakes
         #function
         #doc
-        #[allow(non_camel_case_types, dead_code, clippy::empty_structs_with_brackets)]
         #[derive(Debug)]
-        #visibility struct #name {}
+        #visibility struct #type_name<#params> { #marker }
         #impls
+    }
+}
+
+/// Removes the parameters whose `cfg` is off. rustc does that before a derive, but not before an attribute.
+fn configure_parameters(function: &mut ItemFn, predicates: &mut Predicates, mistakes: &mut Mistakes) {
+    let mut is_kept = |attributes: &mut Vec<Attribute>| {
+        let written = attributes.iter().map(|attribute| attribute.meta.to_token_stream()).collect();
+        let Some(applied) = predicates.resolve(written) else { return false };
+        if attributes.iter().any(|attribute| attribute.path().is_ident("cfg") || attribute.path().is_ident("cfg_attr"))
+        {
+            *attributes = mistakes.keep(Attribute::parse_outer.parse2(quote!(#(#[#applied])*))).unwrap_or_default();
+        }
+        true
+    };
+    let signature = &mut function.sig;
+    for mut param in std::mem::take(&mut signature.generics.params) {
+        let attributes = match &mut param {
+            GenericParam::Lifetime(param) => &mut param.attrs,
+            GenericParam::Type(param) => &mut param.attrs,
+            GenericParam::Const(param) => &mut param.attrs,
+        };
+        if is_kept(attributes) {
+            signature.generics.params.push(param);
+        }
+    }
+    for mut input in std::mem::take(&mut signature.inputs) {
+        let attributes = match &mut input {
+            FnArg::Typed(input) => &mut input.attrs,
+            FnArg::Receiver(receiver) => &mut receiver.attrs,
+        };
+        if is_kept(attributes) {
+            signature.inputs.push(input);
+        }
     }
 }
 
@@ -96,12 +150,15 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
 struct Call {
     fields: Fields,
     context: Option<Context>,
+    /// The names given to the elided lifetimes and the `impl Trait` in the context.
     params: Vec<GenericParam>,
 }
 
 /// The parameter `cx`.
 struct Context {
     position: usize,
+    /// Its type, as written.
+    written: TokenStream,
     /// The type of the tree's context.
     ty: TokenStream,
     /// What the function is given, from `__cx`.
@@ -149,7 +206,7 @@ impl Call {
             ty = quote!(__Lender);
             argument = quote!(<__Lender as #lends<#object>>::#lend(__cx));
         }
-        self.context = Some(Context { position: self.fields.ports.len(), ty, argument });
+        self.context = Some(Context { position: self.fields.ports.len(), written: declared.clone(), ty, argument });
         Ok(())
     }
 

@@ -5,6 +5,8 @@ mod fields;
 mod function;
 mod node;
 mod options;
+mod parameters;
+mod self_type;
 mod snapshot;
 
 pub(crate) use blackboard::expand as blackboard;

@@ -6,17 +6,19 @@ use syn::{DeriveInput, GenericParam, Generics, parse_quote};
 
 use super::fields::{Fields, Stored};
 use super::options::Options;
-use super::{Mistakes, Role};
+use super::{Mistakes, Role, parameters};
 use crate::generics;
 use crate::host::{self, blame};
 use crate::ports::{self, Info};
-use crate::rust;
+use crate::{lints, rust};
 
 pub(crate) fn expand(input: TokenStream, role: Role) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(input) {
+    let mut input: DeriveInput = match syn::parse2(input) {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
+    let own_type = with_lifetimes(&input.ident, &input.generics, &quote!('static));
+    super::self_type::spell_out(&mut input, &own_type);
     let mut mistakes = Mistakes::default();
     let options = Options::read(&input.attrs, &["alias", "crate"], &mut mistakes);
     let fields = Fields::read(&input, role, &mut mistakes);
@@ -56,13 +58,7 @@ impl<'a> Node<'a> {
 
     /// The type, with `lifetime` for each of its own.
     fn ty(&self, lifetime: &TokenStream) -> TokenStream {
-        let name = self.name;
-        let args = self.declared.params.iter().map(|param| match param {
-            GenericParam::Lifetime(_) => lifetime.clone(),
-            GenericParam::Type(param) => param.ident.to_token_stream(),
-            GenericParam::Const(param) => param.ident.to_token_stream(),
-        });
-        quote_spanned!(name.span()=> #name<#(#args),*>)
+        with_lifetimes(self.name, self.declared, lifetime)
     }
 
     fn info(&self) -> Info<'_> {
@@ -87,7 +83,7 @@ impl<'a> Node<'a> {
         let is_bare = !has_hooks && state.is_empty() && memory.is_empty();
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
         let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
-            let names = fields.iter().map(|field| &field.name);
+            let names = fields.iter().map(|field| lints::hidden_name(&field.name));
             let values = fields.iter().map(value);
             quote!(#(#names: #values,)*)
         };
@@ -133,7 +129,8 @@ impl<'a> Node<'a> {
             #named
             #run
         };
-        rust::scoped(&self.options.core(), &items)
+        let allowed = [&self.options.allowed, &self.fields.allowed].into_iter().cloned().collect();
+        rust::scoped(&self.options.core(), &allowed, &items)
     }
 
     /// `impl RunOnPorts<context>`, whose `call` unpacks the ports and then runs `body`. `__C` is declared if it is the context.
@@ -147,6 +144,7 @@ impl<'a> Node<'a> {
         let any_context = rust::mentions(context, &format_ident!("__C")).then(|| parse_quote!(__C));
         let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
         let (params, where_clause) = generics::extended(&self.generics, &params, predicates);
+        let params = lints::hidden_lifetimes(params);
         let ty = self.ty(&quote!('static));
         let call = ports::call(if self.fields.broken { &[] } else { &self.fields.ports }, context, body);
         // With the derive's own span, rustc would advise implementing `RunOnPorts` by hand.
@@ -170,9 +168,17 @@ impl<'a> Node<'a> {
             #(#returned)*
             __step
         };
-        let hooks = rust::respan(quote!(#hooks<__C>), blame(name.span()));
+        let span = blame(name.span());
+        let hooks = lints::prelude_item(&quote!(#hooks<__C>), span);
         self.run(&[], &[quote!(for<'__l> #any: #hooks)], &quote!(__C), &body)
     }
+}
+
+/// The type `name` with the parameters of `generics`, but `lifetime` for each of its lifetimes.
+fn with_lifetimes(name: &Ident, generics: &Generics, lifetime: &TokenStream) -> TokenStream {
+    let args =
+        generics.params.iter().map(|param| parameters::name(param).map_or(lifetime.clone(), |name| quote!(#name)));
+    quote_spanned!(name.span()=> #name<#(#args),*>)
 }
 
 /// The struct field that lends a stored field for one call, and the statement that takes it back.
@@ -188,30 +194,30 @@ fn lend(Stored { name, ty, in_place, first_value }: &Stored, owner: &TokenStream
     }
 }
 
-/// The trait that the user implements, and the match arms that call it.
+/// The name of the trait that the user implements, and the match arms that call it.
 fn hooks(role: Role) -> (TokenStream, TokenStream) {
     let call = quote!(__bt::leaf::Call);
     let (hooks, arms) = match role {
         Role::Condition => {
             let status = quote!(::core::convert::From::from(__core::Check::check(&mut __node, __cx)));
-            return (quote!(__core::Check), quote!(#call::Tick => __core::Step::Return(#status),));
+            return (quote!(Check), quote!(#call::Tick => __core::Step::Return(#status),));
         }
         Role::Action => (
-            quote!(__core::Tick),
+            quote!(Tick),
             quote! {
                 #call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),
                 #call::Query(__query) => { __query.needs(__core::Tick::next_tick(&mut __node, __cx)); __bt::leaf::DONE }
             },
         ),
         Role::Decorator => (
-            quote!(__core::Decorate),
+            quote!(Decorate),
             quote! {
                 #call::Enter(_) => __core::Decorate::before(&mut __node, __cx).map_or(__core::Step::Tick(0), __core::Step::Return),
                 #call::After { result, .. } => __core::Step::Return(__core::Decorate::after(&mut __node, __cx, result)),
             },
         ),
         Role::Composite => (
-            quote!(__core::Compose),
+            quote!(Compose),
             quote! {
                 #call::Enter(__children) => __core::Compose::enter(&mut __node, __cx, __children),
                 #call::After { children, child, result } => __core::Compose::after(&mut __node, __cx, children, child, result),
@@ -220,9 +226,9 @@ fn hooks(role: Role) -> (TokenStream, TokenStream) {
     };
     let arms = quote! {
         #arms
-        #call::Start => { #hooks::start(&mut __node, __cx); __bt::leaf::DONE }
-        #call::Halt => { #hooks::halt(&mut __node, __cx); __bt::leaf::DONE }
-        #call::Stop => { #hooks::stop(&mut __node, __cx); __bt::leaf::DONE }
+        #call::Start => { __core::#hooks::start(&mut __node, __cx); __bt::leaf::DONE }
+        #call::Halt => { __core::#hooks::halt(&mut __node, __cx); __bt::leaf::DONE }
+        #call::Stop => { __core::#hooks::stop(&mut __node, __cx); __bt::leaf::DONE }
     };
     (hooks, arms)
 }

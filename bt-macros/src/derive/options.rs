@@ -5,16 +5,19 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Meta, Token};
+use syn::{Attribute, Expr, Ident, LitStr, Meta, Token};
 
 use super::Mistakes;
-use crate::rust;
+use crate::doc::Doc;
+use crate::lints;
 
 /// What the attributes of a struct, a field or a parameter say.
 #[derive(Default)]
 pub(super) struct Options {
-    pub doc: String,
+    pub doc: Doc,
     pub aliases: Vec<String>,
+    /// The lints that are allowed.
+    pub allowed: TokenStream,
     /// Whether some option could not be read.
     pub faulty: bool,
     /// The other options, each with its value or no tokens.
@@ -30,12 +33,12 @@ impl Options {
                 let read = attribute.parse_nested_meta(|meta| options.parse(&meta, allowed));
                 options.faulty |= mistakes.keep(read).is_none();
             } else if let Meta::NameValue(pair) = &attribute.meta
-                && let (true, Expr::Lit(ExprLit { lit: Lit::Str(line), .. })) = (pair.path.is_ident("doc"), &pair.value)
+                && pair.path.is_ident("doc")
             {
-                docs.push(line.value());
+                docs.push(pair.value.to_token_stream());
             }
         }
-        Self { doc: rust::doc_text(&docs), ..options }
+        Self { doc: Doc::new(docs), allowed: lints::allowed(attributes), ..options }
     }
 
     fn parse(&mut self, meta: &ParseNestedMeta<'_>, allowed: &[&str]) -> syn::Result<()> {

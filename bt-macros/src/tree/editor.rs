@@ -59,7 +59,7 @@ pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
 pub(super) fn key_of_unknown_size() -> Option<ast::Key> {
     let expr = |text| Expr::from_text(text, NOWHERE);
     let ty = expr("[u8; __bt::ports::any()]")?;
-    Some(ast::Key { name: Name::new("__size", NOWHERE), ty, value: expr("__bt::ports::any()") })
+    Some(ast::Key { name: Name::new("__size", NOWHERE), ty, value: expr("__bt::ports::any()"), attributes: Vec::new() })
 }
 
 /// An editor has no place in an included file to show anything at.

@@ -6,13 +6,14 @@ use bt_lang::expr::Expr;
 use bt_lang::{Error, Errors, ast, ir, module, spacing};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{GenericParam, Generics, Token, parse_quote};
 
 use crate::generics;
 use crate::input::Input;
 use crate::ports::Port;
-use crate::rust;
+use crate::{lints, rust};
 
 /// The most tokens of generics or predicates. syn recurses as it parses them.
 const MAX_GENERIC_TOKENS: usize = 400;
@@ -109,6 +110,11 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// The `allow`s for the tree's code, in which its expressions are.
+    pub fn allowed_lints(&self) -> TokenStream {
+        lints::allowed(&syn::Attribute::parse_outer.parse2(self.attributes.clone()).unwrap_or_default())
+    }
+
     pub fn is_generic(&self) -> bool {
         !self.generics.params.is_empty()
     }
@@ -182,7 +188,11 @@ fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
         let declared =
             Port::new(name.clone(), input.rust(&key.ty)).map_err(|error| Error::new(key.ty.span(), error.to_string()));
         let port = errors.keep(declared).unwrap_or_else(|| Port::copied(name, quote!(())));
-        Port { default: key.value.as_ref().map(|value| input.rust(value)), doc: rust::doc_text(docs), ..port }
+        Port {
+            default: key.value.as_ref().map(|value| input.rust(value)),
+            doc: input.doc(docs, &key.attributes),
+            ..port
+        }
     };
     written.ports.iter().map(port).collect()
 }

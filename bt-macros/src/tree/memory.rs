@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 use super::sites::{self, Kept};
 use super::state::plain_slot;
 use super::unit::Unit;
-use crate::{generics, rust};
+use crate::{generics, lints, rust};
 
 /// One field of `__Memory`.
 struct Field {
@@ -124,7 +124,7 @@ fn listed(unit: &Unit<'_>, part: fn(Field) -> TokenStream, marker: &TokenStream)
     let keys = own_keys(unit).filter_map(|key| key_field(unit, key));
     let fields =
         keys.chain(unit.nodes.values().flat_map(|node| slot_fields(unit, node).chain(kept_fields(unit, node))));
-    let (names, parts): (Vec<_>, Vec<_>) = fields.map(|field| (field.name.clone(), part(field))).unzip();
+    let (names, parts): (Vec<_>, Vec<_>) = fields.map(|field| (lints::hidden_name(&field.name), part(field))).unzip();
     let marker = unit.header.is_generic().then(|| quote!(__marker: #marker));
     quote!({ #(#names: #parts,)* #marker })
 }

@@ -27,10 +27,11 @@ use std::path::{Path, PathBuf};
 use bt_lang::ast::{Body, Name};
 use bt_lang::include::Includer;
 use bt_lang::module::{self, Module, Roots};
-use bt_lang::{Error, Errors, ir, parse, source, token};
+use bt_lang::{Error, Errors, cfg, ir, parse, source, token};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
+use crate::cfg::Predicates;
 use crate::host;
 use crate::input::{Input, NOWHERE};
 use header::Header;
@@ -47,19 +48,29 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
 }
 
 pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
-    let mut trees = stream.into_iter();
+    let (mut predicates, stream) = Predicates::read(stream);
+    let mut trees = stream.clone().into_iter();
     let core = trees.next().into_token_stream();
     let mut input = Input::default();
     let mut errors = Errors::default();
     let tokens = input.read(trees.collect());
     let mut body = parse::tokens(&tokens, token::span_of(&tokens), &mut errors);
     let files = include(&mut body, &mut input, &mut errors);
+    let is_bare = body.is_bare_tree();
+    cfg::configure(&mut body, &mut |predicate| predicates.holds(predicate, &input), &mut errors);
+    let again = |answers| quote!(#core::__private::compile! { #answers #stream });
+    // An expression takes no `cfg`, but a statement does, and the one block that is left gives its value.
+    let as_block = |item| if is_bare { quote!({ #item }) } else { item };
+    if let Some(calls) = predicates.ask(|answers| as_block(again(answers))) {
+        return as_block(calls);
+    }
     let bare_name = Name::new("BareTree", if editor { NOWHERE } else { body.extent.0 });
-    let trees = Module::build(body, Roots::Every(bare_name), &mut errors).roots;
+    let is_all_off = !is_bare && body.trees().next().is_none();
+    let trees = if is_all_off { Vec::new() } else { Module::build(body, Roots::Every(bare_name), &mut errors).roots };
     let expand = if editor { expand_view } else { expand_tree };
     let items: TokenStream = trees.iter().map(|tree| expand(tree, &core, &input, &mut errors)).collect();
     let errors = errors.into_sorted();
-    let errors = errors.iter().map(|error| input.error(error));
+    let errors = errors.iter().map(|error| input.error(error)).chain([predicates.errors]);
     // Naming the files makes cargo rebuild the crate when they change.
     let files = files.iter().map(|file| file.to_string_lossy());
     let files = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);

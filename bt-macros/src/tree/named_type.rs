@@ -16,7 +16,7 @@ use super::{cloning, memory, outline, place, regions, sites, snapshot, state};
 use crate::host::blame;
 use crate::input::Input;
 use crate::ports::{self, Info};
-use crate::{generics, rust};
+use crate::{generics, lints, rust};
 
 /// The type of one tree, with all its code. `helpers` are further items for the scope of that code.
 pub(super) fn expand(
@@ -34,7 +34,7 @@ pub(super) fn expand(
     sites::declare_abilities(unit, &mut out);
     regions::emit(&Scope::outermost(unit), &mut out, &analysis.root);
 
-    let doc = rust::doc_text(header.docs);
+    let doc = input.doc(header.docs, &header.written.attributes);
     let kind = match header.board {
         Board::Named { .. } => quote!(BoardTree),
         Board::Any => quote!(Tree),
@@ -57,15 +57,13 @@ pub(super) fn expand(
     // Last, as it must know every name that the user's tokens have brought in.
     let imports = outline::built_in_imports(unit);
     let items = &out.items;
-    let items = rust::scoped(header.core, &quote!(use __bt::walk::names::*; #imports #helpers #items #(#parts)*));
-    let is_condition = |attribute: &&bt_lang::expr::Expr| attribute.0.first().is_some_and(|word| word.is("cfg"));
-    let conditions = header.written.attributes.iter().filter(is_condition).map(|attribute| input.rust(attribute));
-    let conditions = quote!(#(#[#conditions])*);
+    let items = quote!(use __bt::walk::names::*; #imports #helpers #items #(#parts)*);
+    let items = rust::scoped(header.core, &header.allowed_lints(), &items);
     let visibility = input.rust(&header.written.visibility);
-    let beside = header.is_generic().then(|| info.beside(&header.name, &visibility, header.core)).into_iter();
+    let beside = header.is_generic().then(|| info.beside(&header.name, &visibility, header.core));
     let declaration = declaration(header, &visibility);
     out.errors.into_sorted().into_iter().for_each(|error| errors.push(error));
-    quote!(#declaration #(#conditions #beside)* #conditions #items)
+    quote!(#declaration #beside #items)
 }
 
 fn declaration(header: &Header<'_>, visibility: &TokenStream) -> TokenStream {
@@ -215,8 +213,9 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
             let (params, _, where_clause) = borrowed.split_for_impl();
             let phantom = generics::phantom(&borrowed);
             let types = ports.iter().map(ports::Port::arg_type);
+            let fields = names.iter().map(|name| lints::hidden_name(name));
             let declared =
-                quote!(pub struct __PortKeys #params #where_clause { #(#names: #types,)* __marker: #phantom });
+                quote!(pub struct __PortKeys #params #where_clause { #(#fields: #types,)* __marker: #phantom });
             let keys = quote!(__PortKeys { #(#names: #locals,)* __marker: ::core::marker::PhantomData });
             (declared, keys, out.bounds.list.clone())
         }

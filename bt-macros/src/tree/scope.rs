@@ -1,7 +1,7 @@
 //! The keys that a node's ancestors bind. Every generated function takes those of its node as parameters.
 
 use bt_lang::ir::{Node, NodeId};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::header::Header;
@@ -10,6 +10,8 @@ use super::unit::Unit;
 
 pub(super) struct Scope<'a> {
     pub unit: &'a Unit<'a>,
+    /// Each key, as the node that binds it and its place among that node's keys.
+    keys: Vec<(NodeId, usize)>,
     /// The parameters of a function here, but for the probe.
     pub params: TokenStream,
     /// The arguments for those.
@@ -18,23 +20,29 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn outermost(unit: &'a Unit<'a>) -> Self {
-        let Header { board_ty, context_ty, generics, .. } = unit.header;
-        let generic_args = generics.split_for_impl().1;
-        let [memory, board, cx] = ["__memory", "__board", "__cx"].map(|name| unit.local(name));
-        let params = quote!(#memory: &mut __Memory #generic_args, #board: &mut #board_ty, #cx: &mut #context_ty,);
-        Self { unit, params, args: quote!(#memory, #board, #cx,) }
+        Self::with_keys(unit, Vec::new())
     }
 
     /// The scope of `node`'s children.
     pub fn inside(&self, node: &Node) -> Self {
-        let mut inner = Self { unit: self.unit, params: self.params.clone(), args: self.args.clone() };
-        for index in 0..node.op.bindings().len() {
-            let name = self.unit.bound_key(node.id, index);
-            let ty = self.unit.bound_type(node.id, index);
-            inner.params.extend(quote!(#name: &mut #ty,));
-            inner.args.extend(quote!(#name,));
-        }
-        inner
+        let own = (0..node.op.bindings().len()).map(|index| (node.id, index));
+        Self::with_keys(self.unit, self.keys.iter().copied().chain(own).collect())
+    }
+
+    fn with_keys(unit: &'a Unit<'a>, keys: Vec<(NodeId, usize)>) -> Self {
+        let Header { board_ty, context_ty, generics, .. } = unit.header;
+        let generic_args = generics.split_for_impl().1;
+        let [memory, board, cx] = ["__memory", "__board", "__cx"].map(|name| unit.local(name));
+        let names: Vec<Ident> = keys.iter().map(|&(node, index)| unit.bound_key(node, index)).collect();
+        let types = keys.iter().map(|&(node, index)| unit.bound_type(node, index));
+        // Several keys are passed as one tuple. Clippy counts the parameters even of a macro's functions.
+        let (key_params, key_args) = match keys.len() > 1 {
+            true => (quote!((#(#names,)*): (#(&mut #types,)*),), quote!((#(&mut *#names,)*),)),
+            false => (quote!(#(#names: &mut #types,)*), quote!(#(#names,)*)),
+        };
+        let params =
+            quote!(#memory: &mut __Memory #generic_args, #board: &mut #board_ty, #cx: &mut #context_ty, #key_params);
+        Self { unit, keys, params, args: quote!(#memory, #board, #cx, #key_args) }
     }
 
     /// The head of the function `verb` of the node `id`. It takes `first`, the scope's parameters and the probe.

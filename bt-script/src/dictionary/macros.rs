@@ -13,6 +13,8 @@
 /// | `constants` | Paths |
 /// | `context` | Which of `Clock`, `RandomBits`, `Logger` and `Globals<Shared>` the context has |
 ///
+/// An entry, a field or a variant may stand under `#[cfg]`.
+///
 /// Numbers, `bool`, `char`, `String`, `Duration` and `Timestamp` need no listing, and neither do
 /// `Option`, `Vec`, arrays and maps of known types.
 ///
@@ -55,7 +57,10 @@ macro_rules! dictionary {
         #[derive(Debug)]
         $visibility enum $name {}
 
-        $crate::__sort_sections! { $name [] [] [] [] [] [] $($section [$($entries)*])* }
+        $crate::__private::core::__private::configured! {
+            ($crate::__private::core) $(#[$attribute])*
+            ($crate::__sort_sections) $name [] [] [] [] [] [] $($section [$($entries)*])*
+        }
     };
 }
 
@@ -127,7 +132,6 @@ macro_rules! __implement_dictionary {
         [$($constant:path),* $(,)?]
         [$($ability:ident $(<$globals:ty>)?,)*]
     ) => {
-        #[allow(elided_lifetimes_in_paths, unused_assignments, unused_mut, unused_variables, clippy::all, clippy::pedantic)]
         const _: () = {
             use $crate::__private::{self as __script, core::{self as __core, __private::leaf as __leaf}};
             use ::core::option::Option as __Option;
@@ -168,8 +172,8 @@ macro_rules! __implement_dictionary {
                     $crate::__list_savers!(registry, [$($ty),*], [$($node),*]);
                 }
 
-                fn list_context(registry: &mut __script::Registry) {
-                    $(registry.ability(::core::stringify!($ability)); $(registry.globals::<Self, $globals>();)?)*
+                fn list_context(__registry: &mut __script::Registry) {
+                    $(__registry.ability(::core::stringify!($ability)); $(__registry.globals::<Self, $globals>();)?)*
                 }
             }
 
@@ -181,23 +185,23 @@ macro_rules! __implement_dictionary {
             {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn call<__B: __core::__private::keys::Keys>(
-                    mut index: usize,
-                    call: __leaf::Call<'_, '_>,
-                    binder: __script::Binder<'_, __B>,
-                    cx: &mut __C,
+                    __index: usize,
+                    __call: __leaf::Call<'_, '_>,
+                    __binder: __script::Binder<'_, __B>,
+                    __cx: &mut __C,
                 ) -> __Option<__core::Step> {
                     $(
-                        if index < <$included as __script::Contents>::NODES {
-                            return <$included as __script::Dispatch<__C>>::call(index, call, binder, cx);
+                        if __index < <$included as __script::Contents>::NODES {
+                            return <$included as __script::Dispatch<__C>>::call(__index, __call, __binder, __cx);
                         }
-                        index -= <$included as __script::Contents>::NODES;
+                        let __index = __index - <$included as __script::Contents>::NODES;
                     )*
-                    let mut next = 0;
+                    let __next = 0;
                     $(
-                        if index == next {
-                            return binder.call::<Self, $crate::__static_form!($node), __C>(call, cx);
+                        if __index == __next {
+                            return __binder.call::<Self, $crate::__static_form!($node), __C>(__call, __cx);
                         }
-                        next += 1;
+                        let __next = __next + 1;
                     )*
                     __Option::None
                 }
@@ -211,10 +215,10 @@ macro_rules! __implement_dictionary {
                 $(for<'__x> $included: __script::Duplicates,)*
                 $(for<'__x> $crate::__static_form!($node): __leaf::Duplicate<State: Send + Sync, Memory: Send + Sync>,)*
             {
-                fn duplicate(store: &dyn ::core::any::Any) -> __Option<__script::Boxed> {
+                fn duplicate(__store: &dyn ::core::any::Any) -> __Option<__script::Boxed> {
                     __Option::None
-                        $(.or_else(|| <$included as __script::Duplicates>::duplicate(store)))*
-                        $(.or_else(|| __script::duplicate::<$crate::__static_form!($node)>(store)))*
+                        $(.or_else(|| <$included as __script::Duplicates>::duplicate(__store)))*
+                        $(.or_else(|| __script::duplicate::<$crate::__static_form!($node)>(__store)))*
                 }
             }
         };
@@ -226,7 +230,7 @@ macro_rules! __implement_dictionary {
 #[macro_export]
 macro_rules! __static_form {
     ($node:ty) => {
-        <fn(&'static ()) -> $node as $crate::__private::core::__private::leaf::Returns>::Type
+        <fn(&'static ()) -> $crate::__private::core::__private::listed_node!($node) as $crate::__private::core::__private::leaf::Returns>::Type
     };
 }
 
@@ -247,10 +251,11 @@ macro_rules! __function {
 #[macro_export]
 macro_rules! __list_savers {
     ($registry:ident, [$($ty:ty),*], [$($node:ty),*]) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::{Has, Unsaved as _};
-        $($registry.savers.add_type(Has::<$ty>::SAVED_TYPE);)*
-        $($registry.savers.add_node(Has::<$crate::__static_form!($node)>::SAVED_NODE);)*
+        use $crate::__private::{Has as __Has, Unsaved as __Unsaved};
+        // The trait is a fallback, which may not be needed.
+        fn __keep_import_in_use<__T: __Unsaved>() {}
+        $($registry.savers.add_type(__Has::<$ty>::SAVED_TYPE);)*
+        $($registry.savers.add_node(__Has::<$crate::__static_form!($node)>::SAVED_NODE);)*
     }};
 }
 

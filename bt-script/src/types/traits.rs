@@ -81,14 +81,15 @@ impl<T: Any + fmt::Debug> Has<T> {
 #[macro_export]
 macro_rules! __traits_of {
     ($ty:ty) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::{Has, Lacks as _};
+        use $crate::__private::{Has as __Has, Lacks as __Lacks};
+        // The trait is a fallback, which may not be needed.
+        fn __keep_import_in_use<__T: __Lacks>() {}
         $crate::__private::Traits {
-            copy: Has::<$ty>::COPY,
-            equal: Has::<$ty>::EQUAL,
-            compare: Has::<$ty>::COMPARE,
-            display: Has::<$ty>::DISPLAY,
-            debug: Has::<$ty>::DEBUG,
+            copy: __Has::<$ty>::COPY,
+            equal: __Has::<$ty>::EQUAL,
+            compare: __Has::<$ty>::COMPARE,
+            display: __Has::<$ty>::DISPLAY,
+            debug: __Has::<$ty>::DEBUG,
         }
     }};
 }

@@ -57,7 +57,12 @@ impl<'a> Reader<'a> {
         } else {
             (ty.text.into(), self.value(value, ty.text)?)
         };
-        let key = Key { name: key, ty: tokens(&ty_text, class.unwrap_or(*ty).span)?, value: Some(first_value) };
+        let key = Key {
+            name: key,
+            ty: tokens(&ty_text, class.unwrap_or(*ty).span)?,
+            value: Some(first_value),
+            attributes: Vec::new(),
+        };
         let kind = if *global { ItemKind::Global(key) } else { ItemKind::Let(key) };
         Ok(Item { docs, kind, extent: Extent(ty.span.to(value.span())) })
     }

@@ -251,7 +251,12 @@ impl<'a> Variables<'a> {
                 value = Some("false".into());
             }
             let tokens = |text: &str| Expr::from_text(text, *span).unwrap_or_default();
-            let key = Key { name: Name::new(key, *span), ty: tokens(ty), value: value.as_deref().map(tokens) };
+            let key = Key {
+                name: Name::new(key, *span),
+                ty: tokens(ty),
+                value: value.as_deref().map(tokens),
+                attributes: Vec::new(),
+            };
             let is_global = origin == Origin::Global;
             let kind = if is_global { ItemKind::Global(Key { value: None, ..key }) } else { ItemKind::Let(key) };
             let description = descriptions.get(variable).map_or("", String::as_str);

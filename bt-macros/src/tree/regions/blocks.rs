@@ -54,10 +54,15 @@ impl Blocks {
 
     /// All the code, after `first`.
     pub fn finish(self, first: TokenStream) -> TokenStream {
-        self.parts.into_iter().fold(first, |mut before, (label, code)| {
+        self.parts.into_iter().enumerate().fold(first, |mut before, (index, (label, code))| {
+            let is_entry = index == 0 && label.0 == 0;
             if self.used[label.0] {
                 let label = label.lifetime();
                 before = quote!(#label: { #before });
+            } else if !is_entry && !code.is_empty() {
+                // All that comes before may have left by a jump. rustc would then report
+                // the code as unreachable, even in a macro's output, but it does not look at a condition's value.
+                before = quote!(if true { #before });
             }
             before.extend(code);
             before

@@ -79,7 +79,10 @@ impl Flat<'_> {
                 _ => self.node(child, own),
             }
         }
-        self.tick.go(own.failure);
+        // Any other child leaves by a jump of its own.
+        if node.children.last().is_none_or(|last| matches!(last.op, Op::Case)) {
+            self.tick.go(own.failure);
+        }
     }
 
     /// Runs `body` if `test` succeeds, and otherwise goes on to the code that is added next.

@@ -22,7 +22,8 @@ pub fn has_listeners(unit: &Unit<'_>) -> bool {
 
 impl Flat<'_> {
     pub(super) fn detached(&mut self, node: &Node, detached: &Detached, own: Exits) {
-        let fail = self.tick.jump(own.failure);
+        // A jump that is made and not used would leave its label's code unreachable, which rustc reports.
+        let fail = if node.op.bindings().is_empty() { TokenStream::new() } else { self.tick.jump(own.failure) };
         let bind = sites::bind_keys(self.scope, self.out, node, &fail);
         let keys = key_names(self.unit, node);
         let memory = memory::of(self.unit, node);

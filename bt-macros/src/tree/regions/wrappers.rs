@@ -67,7 +67,12 @@ impl Flat<'_> {
         self.node(&node.children[0], own);
         let report = self.unit.tell_report(node, &quote!(Assertion(#message)));
         let log = sites::log(self.unit, &quote!(Error), &quote!("assertion failed: {}", #message));
-        let panic = panic.then(|| quote!(::core::panic!("assertion failed: {}", #message);));
+        // The `if` keeps rustc from reporting what follows as unreachable.
+        let panic = panic.then(|| {
+            quote!(if true {
+                ::core::panic!("assertion failed: {}", #message);
+            })
+        });
         LastWork { failure: quote!(#report #log; #panic), ..LastWork::default() }
     }
 

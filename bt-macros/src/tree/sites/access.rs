@@ -11,12 +11,12 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::keys;
-use crate::rust;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
+use crate::{lints, rust};
 
 pub(super) struct Access<'a> {
     pub unit: &'a Unit<'a>,
@@ -168,7 +168,8 @@ impl<'a> Access<'a> {
                 *self.globals.entry(index).or_default() |= written;
                 let local = format_ident!("__global{index}", span = span);
                 // A change that hides in an expression would be lost with the copy, so rustc refuses it.
-                if written { quote!(#local) } else { quote_spanned!(span=> (*&#local)) }
+                let borrow = quote_spanned!(lints::hidden(span)=> &);
+                if written { quote!(#local) } else { quote_spanned!(span=> (*#borrow #local)) }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {
@@ -186,7 +187,7 @@ impl<'a> Access<'a> {
                 }
             }
             (KeyRef::Board, _) => {
-                let loan = format_ident!("__loan_{}", token.name(), span = span);
+                let loan = format_ident!("__loan_{}", lints::snake_case(token.name()), span = span);
                 self.loans.insert(loan.to_string(), keys::any_board_key(self.unit, self.out, token, written));
                 if written { quote_spanned!(span=> (*#loan.get_mut())) } else { quote_spanned!(span=> (*#loan.get())) }
             }

@@ -7,6 +7,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::Site;
 use super::access::Access;
 use super::typed::{Like, Typed};
+use crate::lints;
 use crate::rust::{self, literal_braces};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -54,7 +55,9 @@ impl Access<'_> {
                 let map = self.shared(map);
                 let key = self.map_key(key);
                 let store = self.store(&Typed { code: quote_spanned!(span=> __found), ty: None, span }, out, false);
-                quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).#get(#key).cloned() { #store; true } else { false })
+                let hidden_if = lints::hidden_if(span);
+                let found = quote_spanned!(span=> ::core::option::Option::<&_>::cloned((#map).#get(#key)));
+                quote_spanned!(span=> #hidden_if let ::core::option::Option::Some(__found) = #found { #store; true } else { false })
             }
             Data::MapSet { value, map, key } => self.map_set(node, value, map, key),
             Data::Index { list, index, out } => {
@@ -86,7 +89,8 @@ impl Access<'_> {
                 let now = super::now(self.unit);
                 let Typed { code, ty, span } = self.written(key, self.is_open([key]));
                 let time = self.rule(ty.as_ref(), &quote!(FromTimestamp), span);
-                quote_spanned!(span=> *#code = #time::from_timestamp(#now); true)
+                let place = lints::dereference(&code, span);
+                quote_spanned!(span=> #place = #time::from_timestamp(#now); true)
             }
             Data::Log { level, message } => self.log(level, message),
         }
@@ -146,9 +150,10 @@ impl Access<'_> {
         let Typed { code: list, ty, span } = self.list(list, open);
         let clone = self.via(ty.as_ref(), &quote!(::core::clone::Clone), span);
         let store = self.store(&Typed { code: quote_spanned!(span=> #clone::clone(__element)), ty, span }, out, open);
+        let hidden_if = lints::hidden_if(span);
         quote_spanned! {span=>
             let __list = #list;
-            if let ::core::option::Option::Some(__element) = #index.and_then(|__at| __list.get(__at)) { #store; true } else { false }
+            #hidden_if let ::core::option::Option::Some(__element) = #index.and_then(|__at| __list.get(__at)) { #store; true } else { false }
         }
     }
 
@@ -161,15 +166,19 @@ impl Access<'_> {
         self.require_closed(node, &[value, map, key]);
         let span = self.span(value);
         let (early, late) = match value.expr.integer().map(|integer| rust::any_number(integer, span)) {
-            Some(literal) => (quote!(()), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
-            None => (self.owned(value, false).code, quote_spanned!(span=> __early)),
+            Some(literal) => (TokenStream::new(), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
+            None => {
+                let value = self.owned(value, false).code;
+                (quote_spanned!(span=> let __early = #value;), quote_spanned!(span=> __early))
+            }
         };
         let get = format_ident!("get_mut", span = self.span(map));
         let map = self.unique(map);
         let key = self.map_key(key);
+        let hidden_if = lints::hidden_if(span);
         quote_spanned! {span=>
-            let __early = #early;
-            if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
+            #early
+            #hidden_if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
                 let __value = #late;
                 __bt::data::Store::store(__entry, __value);
                 true
@@ -228,9 +237,11 @@ impl Access<'_> {
             }
             (false, None) => self.read(bound),
         });
+        let hidden_if = lints::hidden_if(span);
+        let place = lints::dereference(&key, span);
         quote_spanned! {span=>
             let __drawn = __bt::random::draw_like(#like, #min, #max, || #bits);
-            if let ::core::option::Option::Some(__drawn) = __drawn { *#key = __drawn; true } else { false }
+            #hidden_if let ::core::option::Option::Some(__drawn) = __drawn { #place = __drawn; true } else { false }
         }
     }
 

@@ -13,7 +13,7 @@ use crate::input::Input;
 use crate::tree::header::Header;
 use crate::tree::output::{Helper, Output};
 use crate::tree::unit::LeafType;
-use crate::{generics, relay, rust};
+use crate::{generics, lints, relay, rust};
 
 fn position_name(node: &Node) -> &'static str {
     match (&node.op, node.children.len()) {
@@ -106,7 +106,7 @@ fn name_type<'a>(header: &Header<'_>, input: &Input, out: &mut Output, node: &No
         return Named { ty: plain, parameters: Generics::default(), info, first: None, checked: HashMap::new() };
     }
     let generics = path.generics.as_ref().map(|generics| input.rust(generics));
-    let generics = generics.map(|generics| quote_spanned!(span=> <#generics>));
+    let generics = lints::node_arguments(generics.as_ref(), input.hygiene().located_at(input.ends(path.span()).1));
     let parameters = header.parameters_in(&quote!(#plain #generics));
     let (params, args, _) = parameters.split_for_impl();
     let raw = format_ident!("__Raw{}", node.id, span = span);

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::abilities;
+use crate::lints;
 use crate::rust::{self, literal_braces};
 use crate::tree::output::{Helper, Output};
 use crate::tree::unit::Unit;
@@ -74,9 +75,10 @@ fn key_trait(unit: &Unit<'_>, out: &mut Output, name: &str, place: Place, global
     let sound = rust::key_sound(name);
     let take =
         quote!(fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a);
+    let declared = lints::hidden_name(&own);
     out.items.extend(quote! {
         #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
-        pub trait #own: __bt::keys::Split + __bt::keys::SoundsLike<#sound> { type Type: ?::core::marker::Sized; type Access; #take; }
+        pub trait #declared: __bt::keys::Split + __bt::keys::SoundsLike<#sound> { type Type: ?::core::marker::Sized; type Access; #take; }
 
         #[diagnostic::do_not_recommend]
         impl<__T: __bt::keys::Key<#numbers>> #own for __T {

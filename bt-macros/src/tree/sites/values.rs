@@ -7,9 +7,9 @@ use quote::{quote, quote_spanned};
 
 use super::Site;
 use super::typed::Typed;
-use crate::rust;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
+use crate::{lints, rust};
 
 /// The calls that `ForEach` and `Filter` make.
 pub struct EachSites {
@@ -98,7 +98,10 @@ fn binding(scope: &Scope<'_>, out: &mut Output, node: &Node, index: usize) -> To
         };
         match unwrap {
             true => quote_spanned!(span=> let __value: #wanted = #code; __value),
-            false => quote_spanned!(span=> let __value: #wanted = #code; ::core::option::Option::Some(__value)),
+            false => {
+                let some = quote_spanned!(lints::hidden(span)=> ::core::option::Option::Some);
+                quote_spanned!(span=> let __value: #wanted = #code; #some(__value))
+            }
         }
     })
 }
@@ -122,7 +125,8 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
             }
             let event = Ident::new("__event", span);
             let value = access.shared(is);
-            quote_spanned!(access.span(is)=> *#event == *#value)
+            let value = lints::dereference(&value, access.span(is));
+            quote_spanned!(access.span(is)=> *#event == #value)
         });
         let write = event.key.as_ref().map(|key| {
             let code = quote_spanned!(span=> <#ty as ::core::clone::Clone>::clone(__event));
@@ -130,7 +134,8 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
             quote!(#store;)
         });
         let heard = quote_spanned!(span=> __query.hear::<#ty>(|__event| #wanted));
-        quote_spanned!(span=> if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
+let hidden_if = lints::hidden_if(span);
+        quote_spanned!(span=> #hidden_if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
     })
 }
 
