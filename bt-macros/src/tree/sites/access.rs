@@ -168,8 +168,7 @@ impl<'a> Access<'a> {
                 *self.globals.entry(index).or_default() |= written;
                 let local = format_ident!("__global{index}", span = span);
                 // A change that hides in an expression would be lost with the copy, so rustc refuses it.
-                let borrow = quote_spanned!(lints::hidden(span)=> &);
-                if written { quote!(#local) } else { quote_spanned!(span=> (*#borrow #local)) }
+                if written { quote!(#local) } else { quote_spanned!(span=> (*::core::convert::identity(&#local))) }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {
