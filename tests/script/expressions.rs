@@ -1,5 +1,8 @@
 //! Expressions give the values that rustc's code gives.
 
+// The expressions are odd on purpose.
+#![allow(clippy::char_lit_as_u8, clippy::neg_cmp_op_on_partial_ord, clippy::unnecessary_min_or_max)]
+
 use std::time::Duration;
 
 use bt_core::prelude::*;
