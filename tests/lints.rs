@@ -28,6 +28,7 @@ pub struct Keys {
     maybe: Option<u32>,
     list: Vec<u32>,
     near: Vec<u32>,
+    spans: Vec<f32>,
     map: std::collections::BTreeMap<u32, u32>,
 }
 
@@ -120,6 +121,10 @@ bt! {
     tree Twice<const TIMES: u8>(n: &mut u32, notUsed: u8 = 0) { Repeat(TIMES, burst: true)< double(=> n) > }
     tree Any { ForEach(list, => item)< NotNull(maybe) > }
     tree Shares { global n: u32; Sequence[Check(n > 0), Let(n + 1, => n), Check(camelCase)] }
+    tree Keeps for Keys in TestContext {
+        Sequence[Add::<u8>(u8::try_from(maybe.unwrap()).unwrap(), => list[0]), Wait(spans[1]), Add::<u8>(1, => list[usize::from(n.is_power_of_two())]),
+            Wait(maybe.map_or(1.0, |_| spans[0])), Add::<u8>(1, => n), Add::<u8>(2, => n)]
+    }
     tree Never { Forever< Succeed > }
 }
 
@@ -151,6 +156,7 @@ fn it_all_runs() {
     assert_eq!(Brain::new().tick(&mut Keys::default(), &mut cx), Status::Success);
     assert_eq!(bt! { double(=> n) }.tick(&mut Borrowed { n: &mut 1 }, &mut ()), Status::Success);
     assert_eq!(Never::new().tick(&mut (), &mut ()), Status::Running);
+    assert_eq!(Keeps::new().tree_name(), "Keeps");
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());

@@ -36,7 +36,7 @@ pub(crate) fn hidden_lifetimes(tokens: TokenStream) -> TokenStream {
 /// `name` as the end of a variable's name. A variable's span decides which code sees it, so it cannot be [`hidden`].
 pub(crate) fn snake_case(name: &str) -> String {
     let is_fit = !name.contains(char::is_uppercase) && !name.starts_with('_') && !name.contains("__");
-    if is_fit { name.into() } else { rust::key_hash(name).to_string() }
+    if is_fit { name.into() } else { rust::fnv_1a(name).to_string() }
 }
 
 /// An `if` for code that has the user's spans. The whole expression is then this macro's, but not its parts.
@@ -46,8 +46,12 @@ pub(crate) fn hidden_if(span: Span) -> TokenStream {
 
 /// The path at `span` of `name` in the prelude. The user may have imported it, which would make the path needless.
 pub(crate) fn prelude_item(name: &TokenStream, span: Span) -> TokenStream {
+    core_item(&quote!(prelude), name, span)
+}
+
+/// As [`prelude_item`], in another module of `bt-core`.
+pub(crate) fn core_item(module: &TokenStream, name: &TokenStream, span: Span) -> TokenStream {
     let name = rust::respan(name.clone(), span);
-    let module = quote!(prelude);
     quote_spanned!(span=> __core::#module::#name)
 }
 

@@ -233,7 +233,7 @@ pub(crate) fn key_sound(name: &str) -> u64 {
     fnv_1a(&name.chars().take(1).chain(consonants).collect::<String>())
 }
 
-fn fnv_1a(text: &str) -> u64 {
+pub(crate) fn fnv_1a(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 

@@ -144,13 +144,19 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 }
 
 /// `impl Trait<Board, Context> for Tree`, placed at the tree's name, so that errors which show it name none of our macros.
-fn running_impl(unit: &Unit<'_>, out: &Output, implemented: TokenStream, items: &TokenStream) -> TokenStream {
+fn running_impl(
+    unit: &Unit<'_>,
+    out: &Output,
+    module: &TokenStream,
+    implemented: &TokenStream,
+    items: &TokenStream,
+) -> TokenStream {
     let Header { name, ty, generics, run_params, board_ty, context_ty, .. } = unit.header;
     let span = blame(name.span());
     let (params, _) = generics::extended(generics, run_params, &[]);
     // With no brackets of ours, rustc would offer to make a misspelt type a parameter.
     let params = if params.is_empty() { quote!(<>) } else { params };
-    let implemented = rust::respan(implemented, span);
+    let implemented = lints::core_item(module, implemented, span);
     let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let bounds = &out.bounds.list;
     quote_spanned!(span=> impl #params #implemented<#board_ty, #context_ty> for #ty where #(#own,)* #(#bounds,)* { #items })
@@ -185,7 +191,7 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
             __bt::leaf::DONE
         }
     };
-    let runs = running_impl(unit, out, quote!(__bt::leaf::RunOnBoard), &items);
+    let runs = running_impl(unit, out, &quote!(__private::leaf), &quote!(RunOnBoard), &items);
     quote! {
         struct __Code<Tree, Board, Context, Asker>(Tree, Board, Context, Asker);
 
@@ -273,7 +279,7 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
             #note_writes
         }
     };
-    running_impl(unit, out, quote!(__core::Tree), &items)
+    running_impl(unit, out, &quote!(prelude), &quote!(Tree), &items)
 }
 
 /// `new`, `Default`, `Debug`, and `Clone` if it is wanted.

@@ -79,7 +79,7 @@ fn check(expr: &mut Expr) {
 fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
     match expr {
         Expr::Array(array) => array.elems.iter_mut().collect(),
-        Expr::Block(block) => result_of(&mut block.block).into_iter().collect(),
+        Expr::Block(block) => block.block.stmts.iter_mut().filter_map(evaluated).collect(),
         Expr::Call(call) => call.args.iter_mut().collect(),
         Expr::Cast(syn::ExprCast { expr, .. })
         | Expr::Field(syn::ExprField { base: expr, .. })
@@ -96,6 +96,17 @@ fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
         Expr::Struct(value) => value.fields.iter_mut().map(|field| &mut field.expr).collect(),
         Expr::Tuple(tuple) => tuple.elems.iter_mut().collect(),
         _ => Vec::new(),
+    }
+}
+
+/// A block's result, or a number that the macro copies. The user's own `let` might borrow a temporary of the test.
+fn evaluated(statement: &mut Stmt) -> Option<&mut Expr> {
+    match statement {
+        Stmt::Expr(result, None) => Some(result),
+        Stmt::Local(syn::Local { pat: syn::Pat::Ident(name), init: Some(init), .. }) if name.ident == "__number" => {
+            Some(&mut init.expr)
+        }
+        _ => None,
     }
 }
 

@@ -68,7 +68,10 @@ impl Access<'_> {
         let (takes_kept, given) = if arg.written {
             // The node must write to the real place while there is one.
             let test = checked::test_of_place(&self.read(&arg.value));
-            (quote!('exists: { 'checked: { #test break 'exists false } true }), quote!(#local.as_deref_mut()))
+            (
+                quote!({ let mut __is_gone = true; 'checked: { #test __is_gone = false; } __is_gone }),
+                quote!(#local.as_deref_mut()),
+            )
         } else {
             let value = checked::expression(&value);
             (quote!({ 'checked: { match #value { #local => #keep::set(#slot, &#converted) }; } true }), quote!(#local))
@@ -104,7 +107,7 @@ pub fn checked_micros(scope: &Scope<'_>, out: &mut Output, node: &Node, duration
     let body = |access: &mut Access<'_>| {
         let micros = checked::expression(&access.convert(duration, &quote!(TimeSpan), &quote!(micros)));
         let imports = imports();
-        quote!(#imports 'checked: { return ::core::option::Option::Some(#micros); } ::core::option::Option::None)
+        quote!(#imports let mut __micros = ::core::option::Option::None; 'checked: { __micros = ::core::option::Option::Some(#micros); } __micros)
     };
     can_fail(duration).then(|| site.emit(scope, out, node, body))
 }

@@ -102,9 +102,10 @@ fn suggest_similar_key(unit: &Unit<'_>, out: &mut Output, key: &Token) {
     let message = no_such_key(unit, name, key.span, "", "{Board}");
     let numbers = rust::key_numbers(name);
     let sound = rust::key_sound(name);
+    let declared = lints::hidden_name(&own);
     out.items.extend(quote! {
         #[diagnostic::on_unimplemented(message = #message, label = "did you mean `{Similar}`?")]
-        pub trait #own<Similar, Board> {}
+        pub trait #declared<Similar, Board> {}
 
         #[diagnostic::do_not_recommend]
         impl<Similar, Board: __bt::keys::SpeltKey<#numbers>> #own<Similar, Board> for () {}
