@@ -20,7 +20,12 @@ pub(super) fn duplicate(unit: &Unit<'_>) -> TokenStream {
     }
     let (params, where_clause) = generics::extended(&unit.header.generics, &[], &bounds.list);
     let ty = &unit.header.ty;
-    let regions = unit.analysis.regions.values().map(|region| duplicate_region(unit, region));
+    let regions = unit
+        .analysis
+        .regions
+        .values()
+        .filter(|region| !unit.analysis.is_small(region.root))
+        .map(|region| function(unit, region));
     let memory = memory::cloned(unit);
     quote! {
         impl #params __Shape<#ty> #where_clause { #(#regions)* }
@@ -34,7 +39,15 @@ pub(super) fn duplicate(unit: &Unit<'_>) -> TokenStream {
     }
 }
 
-fn duplicate_region(unit: &Unit<'_>, region: &Region) -> TokenStream {
+fn function(unit: &Unit<'_>, region: &Region) -> TokenStream {
+    let name = format_ident!("duplicate{}", region.root);
+    let ty = state::ty(unit, region.root);
+    let clone = clone_of(unit, region, &quote!(__from));
+    quote!(#[inline] fn #name(__from: &#ty) -> #ty { #clone })
+}
+
+/// An expression that clones `region`, whose state is behind the reference `from`.
+fn clone_of(unit: &Unit<'_>, region: &Region, from: &TokenStream) -> TokenStream {
     let cloned = |field| {
         let name = state::field_name(unit, field);
         match field {
@@ -45,6 +58,9 @@ fn duplicate_region(unit: &Unit<'_>, region: &Region) -> TokenStream {
                 let control = unit.leaf(node);
                 quote!(<#control as __bt::leaf::Duplicate>::duplicate_state(#name))
             }
+            Field::Child(_, root) if unit.analysis.is_small(root) => {
+                clone_of(unit, &unit.analysis.regions[&root], &name)
+            }
             Field::Child(_, root) => {
                 let duplicate = format_ident!("duplicate{root}");
                 quote!(Self::#duplicate(#name))
@@ -53,11 +69,6 @@ fn duplicate_region(unit: &Unit<'_>, region: &Region) -> TokenStream {
     };
     let patterns = region.variants.iter().map(|variant| state::whole(unit, variant));
     let values = region.variants.iter().map(|variant| state::with_fields(unit, variant, cloned));
-    let name = format_ident!("duplicate{}", region.root);
-    let ty = state::ty(unit, region.root);
     let idle = state::idle(unit, region.root);
-    quote! {
-        #[inline]
-        fn #name(__from: &#ty) -> #ty { match __from { #(#patterns => #values,)* _ => #idle } }
-    }
+    quote!(match #from { #(#patterns => #values,)* _ => #idle })
 }

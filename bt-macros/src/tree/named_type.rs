@@ -97,7 +97,12 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
     let is_idle = state::is_idle(unit, 0, &quote!(__state));
     let place = place::of_tree(unit);
     let first_memory = memory::first_value(unit);
-    let readers = unit.analysis.regions.values().map(|region| outline::waiting(unit, region));
+    let readers = unit
+        .analysis
+        .regions
+        .values()
+        .filter(|region| !unit.analysis.is_small(region.root))
+        .map(|region| outline::waiting(unit, region));
     let outline = outline::outline(unit);
     let explanations = crate::explain::impls(info, ty, generics);
     quote! {

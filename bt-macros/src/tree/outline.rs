@@ -73,6 +73,17 @@ impl Tables {
 
 /// The function that visits the nodes where `region` waits.
 pub(super) fn waiting(unit: &Unit<'_>, region: &Region) -> TokenStream {
+    let name = format_ident!("waiting{}", region.root);
+    let ty = state::ty(unit, region.root);
+    let visits = visits(unit, region, &quote!(__state));
+    quote! {
+        #[inline]
+        fn #name(__state: &#ty, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) { #visits }
+    }
+}
+
+/// A statement that visits the waiting nodes of `region`, whose state is behind the reference `of`.
+fn visits(unit: &Unit<'_>, region: &Region, of: &TokenStream) -> TokenStream {
     let arms = region.variants.iter().map(|variant| {
         let node = variant.node;
         let pattern = state::without_counters(unit, variant);
@@ -80,32 +91,29 @@ pub(super) fn waiting(unit: &Unit<'_>, region: &Region) -> TokenStream {
             true => Some(quote!(__RunningLeaf::waiting(__leaf, __frame, #node, __visit);)),
             false => (node < unit.analysis.node_count).then(|| quote!(__frame.waits_at(#node, __visit);)),
         };
-        let children = variant.children().map(|(field, _)| state::field_name(unit, field));
-        let functions = variant.children().map(|(_, root)| format_ident!("waiting{root}"));
-        quote!(#pattern => { #own #(Self::#functions(#children, __frame, __visit);)* })
+        let below = variant.children().map(|(field, root)| {
+            let child = state::field_name(unit, field);
+            let function = format_ident!("waiting{root}");
+            match unit.analysis.is_small(root) {
+                true => visits(unit, &unit.analysis.regions[&root], &child),
+                false => quote!(Self::#function(#child, __frame, __visit);),
+            }
+        });
+        quote!(#pattern => { #own #(#below)* })
     });
-    let name = format_ident!("waiting{}", region.root);
-    let ty = state::ty(unit, region.root);
     let idle = state::idle_pattern(unit, region.root);
-    quote! {
-        #[inline]
-        fn #name(__state: &#ty, __frame: __bt::outline::Frame, __visit: __bt::outline::VisitId<'_>) {
-            match __state { #idle => {} #(#arms)* }
-        }
-    }
+    quote!(match #of { #idle => {} #(#arms)* })
 }
 
 /// An import of each built-in node that a user's node resembles, so that rustc suggests it if that one does not exist.
 pub(super) fn built_in_imports(unit: &Unit<'_>) -> TokenStream {
     let mut resembled = BTreeSet::new();
-    for node in unit.nodes.values() {
-        if let Op::User { path, .. } = &node.op {
-            // A name in lower case is meant as a function, unless its case is all that is wrong.
-            let text = path.text();
-            let may_be_meant = |name: &&str| !text.starts_with(char::is_lowercase) || name.eq_ignore_ascii_case(&text);
-            let names = catalogue::names().filter(|name| !name.contains("::")).filter(may_be_meant);
-            resembled.extend(closest(&text, names).and_then(|name| Some((catalogue::find(name)?.name, name))));
-        }
+    let users_nodes = unit.nodes.values().filter(|node| matches!(node.op, Op::User { .. }));
+    for text in users_nodes.filter_map(|node| Some(node.op.path()?.text())).collect::<BTreeSet<_>>() {
+        // A name in lower case is meant as a function, unless its case is all that is wrong.
+        let may_be_meant = |name: &&str| !text.starts_with(char::is_lowercase) || name.eq_ignore_ascii_case(&text);
+        let names = catalogue::names().filter(|name| !name.contains("::")).filter(may_be_meant);
+        resembled.extend(closest(&text, names).and_then(|name| Some((catalogue::find(name)?.name, name))));
     }
     resembled.retain(|(_, name)| !unit.input.names_used.borrow().contains(*name));
     let main_names = resembled.iter().map(|(main, _)| format_ident!("{main}"));

@@ -105,6 +105,19 @@ impl Analysis {
         }
         Self { regions: planner.regions, sharing: Sharing::new(written), root, node_count, specs, places, parents }
     }
+
+    /// Whether the region at `root` is nested, and so small that a function of its own would cost rustc more than its code.
+    pub fn is_small(&self, root: NodeId) -> bool {
+        const MAX_VARIANTS: usize = 8;
+        let mut variants = 0;
+        let mut roots = vec![root];
+        while let Some(next) = roots.pop().filter(|_| variants <= MAX_VARIANTS) {
+            let own = &self.regions[&next].variants;
+            roots.extend(own.iter().flat_map(Variant::children).map(|(_, child)| child));
+            variants += own.len();
+        }
+        root != self.root.id && variants <= MAX_VARIANTS
+    }
 }
 
 impl Region {

@@ -88,7 +88,8 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
     let exits = flat.exits();
     flat.tick.place(entry);
     flat.node(root, exits);
-    for outcome in [Outcome::Success, Outcome::Failure] {
+    // A region that is one leaf returns that leaf's status.
+    for outcome in [Outcome::Success, Outcome::Failure].into_iter().filter(|_| !has_own_status(root)) {
         let status = status(outcome);
         flat.tick.place(exits.on(outcome));
         flat.tick.add(quote!(return #status;));
@@ -103,6 +104,11 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
     let running_nodes = walk::running_nodes(scope, out, root, region);
     let walk = quote!(#guard let __tag = __tag_of(__state); #running_nodes if __R::HALTS && __tag != 0 { #after_halt });
     Code { tick: quote!(#guard #locals #tick), walk }
+}
+
+/// Whether the node ends with a status in a variable, and not by a jump for each result.
+fn has_own_status(node: &Node) -> bool {
+    node.op.path().is_some() || matches!(node.op, Op::Const(_) | Op::Data(_))
 }
 
 impl<'a> Flat<'a> {

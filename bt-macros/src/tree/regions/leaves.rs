@@ -10,11 +10,14 @@ use super::{RUNNING, SUCCESS};
 use crate::tree::{COMPACT, sites, state};
 
 impl Flat<'_> {
-    /// An expression that jumps on `__status`, which is not `Running`.
-    fn exit(&mut self, exits: Exits) -> TokenStream {
+    /// An expression that leaves `node` with `__status`, which is not `Running`.
+    fn exit(&mut self, node: &Node, exits: Exits) -> TokenStream {
+        if node.id == self.region.root {
+            return quote!(return __status);
+        }
         let success = self.tick.jump(exits.success);
         let failure = self.tick.jump(exits.failure);
-        quote!(if let #SUCCESS = __status { #success } else { #failure })
+        quote!(match __status { #SUCCESS => #success, _ => #failure })
     }
 
     /// A first tick works on a local state, which is stored only if the run goes on. Later ticks work in place.
@@ -26,7 +29,7 @@ impl Flat<'_> {
         let enter = drive(if COMPACT { quote!(__Prepare(&mut __slot)) } else { quote!(__Enter(&mut __slot)) });
         let tick = drive(quote!(__Resume(__leaf, __ending)));
         let Waiting { store, open, leave } = self.waiting(node);
-        let exit = self.exit(exits);
+        let exit = self.exit(node, exits);
         let mut resume = quote!(let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit);
         let shared_tick = COMPACT.then(|| self.tick.label());
         // A tree comes back unticked, as it must be stored before any of its actions can panic.
@@ -51,7 +54,7 @@ impl Flat<'_> {
         let enter = self.unit.tell_enter(node);
         let work = sites::instant(self.scope, self.out, node);
         let tell = self.unit.tell_result(node, &quote!(__status));
-        let exit = self.exit(exits);
+        let exit = self.exit(node, exits);
         self.tick.add(quote!({ #enter let __status: __Status = ::core::convert::From::from(#work); #tell #exit }));
     }
 
@@ -60,7 +63,7 @@ impl Flat<'_> {
         let Waiting { store, open, leave } = self.waiting(node);
         let idle = state::idle(self.unit, node.id);
         let tick = self.scope.call("tick", node.id, &quote!(__child0));
-        let exit = self.exit(exits);
+        let exit = self.exit(node, exits);
         let running = self.tick.label();
         self.tick.add(quote!({ let __child0 = #idle; #store }));
         self.tick.place(running);
