@@ -39,6 +39,7 @@ pub(crate) fn impls(info: &Info<'_>, ty: &TokenStream, generics: &Generics) -> T
                 type Passed = ();
             }
 
+            #[doc(hidden)]
             impl #params __bt::verdict::Explain<__bt::verdict::#verdict, __bt::ports::At<#port>, __Node, __Name, __Value>
                 for #ty #where_clause
             {
