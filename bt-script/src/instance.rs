@@ -10,14 +10,13 @@ use std::sync::atomic::Ordering;
 use bt_core::__private::command::{Command, Query};
 use bt_core::__private::grouping::Detail;
 use bt_core::__private::keys::Keys;
-use bt_core::__private::leaf::Call;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Role};
-use bt_core::{Blackboard, Status, Step, Tree, Wake};
+use bt_core::{Blackboard, Status, Tree, Wake};
 
 use crate::dictionary::Duplicates;
 use crate::fault::Fault;
 use crate::program::Program;
-use crate::run::bind::Binder;
+use crate::run::direct::{self, Handover};
 use crate::run::host::{Dispatch, Game, Host};
 use crate::run::{Runner, State};
 use crate::shared::Shared;
@@ -55,12 +54,9 @@ impl Agent {
         self.program.superseded.load(Ordering::Relaxed)
     }
 
-    fn tick(&mut self, host: &mut dyn Host, answered: Option<Status>) -> Status {
-        if answered.is_none() && self.is_stale() {
-            self.change_over(host, None);
-        }
+    fn finish_tick(&mut self, host: &mut dyn Host, handover: Handover) -> Status {
         let mut runner = Runner::new(&self.program, &mut self.state, host, None);
-        runner.answered = answered;
+        runner.take_over(handover);
         runner.execute(Command::Tick)
     }
 
@@ -128,18 +124,15 @@ impl<B, D> Instance<B, D> {
     where
         D: Dispatch<C>,
     {
-        let is_stale = self.agent.is_stale();
-        let Agent { program, state, .. } = &mut self.agent;
-        let mut answered = None;
-        if let Some(leaf) = program.shortcuts.get(state.last_leaf).filter(|_| !is_stale) {
-            let (stores, cells) = state.boxes.split_at_mut(program.layout.stores.len());
-            match D::call(leaf.index, Call::Tick, Binder { node: leaf, stores, board: blackboard, cells }, cx) {
-                Some(Step::Return(Status::Running)) => return Status::Running,
-                Some(Step::Return(status)) => answered = Some(status),
-                _ => {}
+        if self.agent.is_stale() {
+            return self.execute(Command::Tick, blackboard, cx, None);
+        }
+        match direct::tick::<D, C>(&self.agent.program, &mut self.agent.state, blackboard, cx) {
+            Ok(status) => status,
+            Err(handover) => {
+                self.agent.finish_tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, handover)
             }
         }
-        self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, answered)
     }
 
     #[inline]
@@ -215,7 +208,7 @@ impl<B, D> Inspect for Instance<B, D> {
 
     #[inline]
     fn __place(&self, detail: Detail) -> Option<usize> {
-        (detail == Detail::Coarse).then_some(self.agent.state.last_leaf as usize)
+        (detail == Detail::Coarse).then_some(self.agent.state.resume_at as usize)
     }
 
     fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -25,7 +25,7 @@ pub(crate) struct Checker<'a> {
 
 impl Registry {
     pub(crate) fn code(&self, step: Step, parts: Vec<Code>, ty: Ty, span: Span) -> Code {
-        Code { step, parts, ops: self.ops_or_none(&ty), ty, span }
+        Code { step, parts, ops: self.ops_or_none(&ty), ty, span, term: None }
     }
 
     pub(crate) fn unknown(&self, span: Span) -> Code {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bt_lang::token::Span;
 
+use super::term::Term;
 use crate::types::function::Function;
 use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
 use crate::types::scalar::{Arithmetic, Scalar};
@@ -16,6 +17,8 @@ pub struct Code {
     pub(crate) ty: Ty,
     pub(crate) ops: Arc<Ops>,
     pub(crate) span: Span,
+    /// Its quicker form, if it is a whole expression that computes something and has one.
+    pub(crate) term: Option<Arc<Term>>,
 }
 
 /// Where a key is kept.

@@ -8,6 +8,7 @@ use bt_core::__private::keys::Keys;
 use bt_lang::token::Span;
 
 use super::code::{Code, Root, Step};
+use super::term::Readable;
 use crate::fault::{Done, Trap};
 use crate::limits::{MAX_STEPS, MAX_VALUE_BYTES};
 use crate::types::function::Arguments;
@@ -20,6 +21,9 @@ pub trait Board {
     fn key(&self, index: usize) -> Option<&dyn Any>;
 
     fn key_mut(&mut self, index: usize) -> Option<&mut dyn Any>;
+
+    /// A key that is a number, a `bool` or a `char`, if an `f64` holds it exactly.
+    fn number(&self, index: usize) -> Option<f64>;
 }
 
 impl<B: Keys> Board for B {
@@ -31,6 +35,11 @@ impl<B: Keys> Board for B {
     #[inline]
     fn key_mut(&mut self, index: usize) -> Option<&mut dyn Any> {
         Keys::key_mut(self, index)
+    }
+
+    #[inline(always)]
+    fn number(&self, index: usize) -> Option<f64> {
+        Prim::exact_key(self, index)
     }
 }
 
@@ -197,6 +206,14 @@ impl Env<'_> {
 
     /// The value of `code`, which is a number, a `bool` or a `char`.
     pub fn scalar(&self, code: &Code) -> Done<Scalar> {
+        // Comparing what is not a number can fault once the steps are overdrawn, which a term does not know of.
+        if let Some(term) = &code.term
+            && self.steps.get() >= 0
+            && let Some(value) = term.value(&self.readable())
+            && let Some(value) = code.prim()?.scalar(value)
+        {
+            return Ok(value);
+        }
         let parts = &code.parts;
         let part = |index: usize| self.scalar(&parts[index]);
         Ok(match code.step {
@@ -226,6 +243,10 @@ impl Env<'_> {
             Step::Contains => Scalar::Bool(self.contains(&parts[0], &parts[1])?),
             _ => self.read(code, |value| code.sure(code.prim()?.read(value)))?,
         })
+    }
+
+    fn readable(&self) -> Readable<'_> {
+        Readable { board: self.board, globals: self.globals.as_deref(), cells: self.cells }
     }
 
     fn is_some(&self, option: &Code) -> Done<bool> {

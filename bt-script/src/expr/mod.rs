@@ -1,4 +1,5 @@
 //! The subset of Rust's expressions that scripts have: [`syntax`], then [`inference`] and [`check`], giving [`code`] to [`eval`].
+//! Simple code also gets a quicker form, a [`term`].
 
 mod calls;
 pub(crate) mod check;
@@ -10,4 +11,5 @@ mod literals;
 mod operators;
 mod ownership;
 pub(crate) mod syntax;
+pub(crate) mod term;
 mod variables;

@@ -21,8 +21,9 @@ use bt_lang::{Error, Errors, ir};
 use crate::expr::check::Checker;
 use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
+use crate::expr::term::Term;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
-use crate::program::{Entry, Layout, Node, Op, words};
+use crate::program::{Entry, Layout, Node, Op, Screen, words};
 use crate::types::registry::{Knowledge, Registry};
 use frame::Frame;
 use unused::Unused;
@@ -89,6 +90,7 @@ impl<'a> Linker<'a> {
             }
         }
         node.children = children.into();
+        node.screen = Screen::of(&node);
         self.layout.outline[node.id as usize].shape[1] = self.layout.outline.len() as u32 - node.id - 1;
         node
     }
@@ -122,7 +124,8 @@ impl<'a> Linker<'a> {
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
-        (Node { op, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
+        let screen = Screen::default();
+        (Node { op, screen, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
     }
 
     fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
@@ -159,6 +162,9 @@ impl<'a> Linker<'a> {
     fn code(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> Code) -> Code {
         let mut code = self.checking(frame, check);
         self.fold(&mut code);
+        if !code.parts.is_empty() && !code.is_place() {
+            code.term = Term::of(&code).map(Into::into);
+        }
         code
     }
 

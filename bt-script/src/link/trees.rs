@@ -1,5 +1,7 @@
 //! Nodes that are not built in: the script's own trees, and the dictionary's nodes.
 
+use std::sync::Arc;
+
 use bt_core::Status;
 use bt_core::inspect::Role;
 use bt_lang::ast::{self, Path};
@@ -81,7 +83,7 @@ impl<'a> Linker<'a> {
         let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
         let lacks_tree = matches!(node.op, ir::Op::Subtree(_)) && !is_tree;
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
-        let mut user = || Box::new(self.user_node(node, index, frame));
+        let mut user = || Arc::new(self.user_node(node, index, frame));
         match (kind, node.children.len()) {
             _ if lacks_tree => refuse("runs a tree, not a node", format!("write `{}` without it", node.args)),
             (Kind::Decorator, 0 | 2..) => {

@@ -1,6 +1,7 @@
 //! A checked script, with its subtrees expanded. Agents share it.
 
 mod node;
+mod screen;
 mod shortcuts;
 mod succession;
 mod user;
@@ -17,8 +18,8 @@ use bt_lang::spec::{Kind, Life, Spec, WakeRule};
 use bt_lang::token::Span;
 
 pub(crate) use node::*;
-pub(crate) use shortcuts::NO_LEAF;
-use shortcuts::Shortcuts;
+pub(crate) use screen::{Screen, Screened, screen};
+pub(crate) use shortcuts::{NO_NODE, Shortcuts, Target, side};
 pub(crate) use succession::SubtreeUse;
 use succession::Succession;
 pub(crate) use user::*;
@@ -102,7 +103,9 @@ impl Program {
         let op = Op::Const(Status::Failure);
         let precheck = Precheck::Yes;
         let wake = WakeRule::Child;
-        let root = Node { op, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
+        let screen = Screen::default();
+        let root =
+            Node { op, screen, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
         let role = Role::Condition;
         let spec = Spec::default();
         let entry = Entry { shape: [0; 3], role, name: "Fail".into(), args: String::new(), place: [0; 3], at: 0, spec };

@@ -7,6 +7,7 @@ use bt_lang::ir::{Format, Pace, Precheck};
 use bt_lang::spec::{Kind, WakeRule};
 use bt_lang::token::Span;
 
+use super::screen::Screen;
 use super::user::{Staging, UserNode};
 use crate::expr::code::Code;
 use crate::types::ops::Ops;
@@ -16,6 +17,7 @@ use crate::types::ops::Ops;
 pub(crate) struct Node {
     pub op: Op,
     pub children: Box<[Node]>,
+    pub screen: Screen,
     pub at: usize,
     /// The steps that one tick of it costs.
     pub cost: i64,
@@ -86,8 +88,8 @@ pub(crate) enum Op {
     WaitFor(Box<Event>),
     Data(Box<Data>),
     Tree(Box<TreeUse>),
-    Leaf(Box<UserNode>),
-    Control(Box<UserNode>),
+    Leaf(Arc<UserNode>),
+    Control(Arc<UserNode>),
 }
 
 impl Op {
@@ -201,4 +203,11 @@ pub(crate) struct TreeUse {
     /// Whether it is only conditions.
     pub pure: bool,
     pub detached: Vec<Route>,
+}
+
+impl TreeUse {
+    /// Whether a tick of it is only a tick of its root.
+    pub fn is_plain(&self) -> bool {
+        self.staging.inputs.is_empty() && self.detached.is_empty()
+    }
 }

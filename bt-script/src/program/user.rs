@@ -6,7 +6,7 @@ use crate::expr::code::{Code, Root};
 use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
 
 /// Arguments that go through the agent's own cells.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Staging {
     /// Before each call: the cell, and its value.
     pub inputs: Vec<(usize, Code)>,
@@ -17,7 +17,6 @@ pub(crate) struct Staging {
 pub(crate) const QUICK_PORTS: usize = 8;
 
 /// One use of a listed node.
-#[derive(Clone)]
 pub struct UserNode {
     /// Which node of the dictionary it is.
     pub(crate) index: usize,
@@ -38,7 +37,6 @@ pub struct UserNode {
     pub(crate) loans: Vec<(Root, bool)>,
 }
 
-#[derive(Clone)]
 pub struct Arg {
     pub(crate) source: Source,
     /// From the source to the value.
@@ -48,7 +46,6 @@ pub struct Arg {
     pub loan: usize,
 }
 
-#[derive(Clone)]
 pub(crate) enum Source {
     Constant(Arc<Boxed>),
     Board(usize),

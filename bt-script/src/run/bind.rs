@@ -7,6 +7,7 @@ use bt_core::__private::leaf::{Call, DONE, NodeType, RunOnPorts};
 use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
 use bt_core::Step;
 
+use super::host::tick_leaf;
 use crate::expr::code::Root;
 use crate::limits::MAX_BORROWED_PORTS;
 use crate::program::{Arg, Source, UserNode};
@@ -22,6 +23,14 @@ pub struct Binder<'a, B> {
     pub(crate) stores: &'a mut [Boxed],
     pub(crate) board: &'a mut B,
     pub(crate) cells: &'a mut [Boxed],
+    /// If set, it takes the place of the call, so that the leaf and its state are looked up only once.
+    pub(crate) whole_tick: Option<WholeTick>,
+}
+
+/// All the hooks of one tick of a leaf.
+#[derive(Clone, Copy)]
+pub(crate) struct WholeTick {
+    pub entering: bool,
 }
 
 impl<B: Keys> Binder<'_, B> {
@@ -32,12 +41,33 @@ impl<B: Keys> Binder<'_, B> {
         call: Call<'_, '_>,
         cx: &mut C,
     ) -> Option<Step> {
-        let Self { node, stores, board, cells } = self;
+        let Self { node, stores, board, cells, whole_tick } = self;
         let mut unstored = None;
         let store: &mut Store<L> = match L::IS_BARE {
             true => unstored.insert(Store { state: None, memory: L::MEMORY }),
             false => stores.get_mut(node.store?)?.downcast_mut()?,
         };
+        let Some(WholeTick { entering }) = whole_tick else {
+            return Self::hook::<D, L, C>(call, node, store, board, cells, cx);
+        };
+        let status = tick_leaf(
+            !L::IS_BARE && node.has_hooks,
+            entering,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |call| Self::hook::<D, L, C>(call, node, store, board, cells, cx).ok_or(()),
+        );
+        status.ok().map(Step::Return)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn hook<D, L: RunOnPorts<C, PortList: Ports<D, L>> + 'static, C>(
+        call: Call<'_, '_>,
+        node: &UserNode,
+        store: &mut Store<L>,
+        board: &mut B,
+        cells: &mut [Boxed],
+        cx: &mut C,
+    ) -> Option<Step> {
         let stops = matches!(call, Call::Stop);
         let ends = matches!(call, Call::Halt | Call::Stop);
         // A fault before `start` leaves nothing to end.

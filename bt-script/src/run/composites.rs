@@ -12,7 +12,11 @@ use bt_lang::spec::Kind;
 use super::Runner;
 use crate::expr::code::Code;
 use crate::fault::Done;
-use crate::program::{Node, Op, Weights};
+use crate::program::{Node, Op, Screened, Weights};
+
+fn opposite(result: Status) -> Status {
+    (result == Failure).into()
+}
 
 impl Runner<'_> {
     fn set_cursor(&mut self, node: &Node, child: usize) {
@@ -21,7 +25,16 @@ impl Runner<'_> {
 
     #[inline(never)]
     pub(super) fn chain(&mut self, node: &Node, mut child: usize, go_on: Status) -> Status {
-        while let Some(next) = node.children.get(child) {
+        loop {
+            let screened = self.screen(node.children.get(child..).unwrap_or_default(), go_on);
+            if screened.is_decided {
+                return opposite(go_on);
+            }
+            if screened.passed > 0 {
+                child += screened.passed as usize;
+                self.set_cursor(node, child);
+            }
+            let Some(next) = node.children.get(child) else { return go_on };
             let status = self.tick_here(next);
             if status != go_on {
                 return status;
@@ -29,7 +42,6 @@ impl Runner<'_> {
             child += 1;
             self.set_cursor(node, child);
         }
-        go_on
     }
 
     pub(super) fn resuming_chain(&mut self, node: &Node, go_on: Status) -> Status {
@@ -40,9 +52,14 @@ impl Runner<'_> {
         status
     }
 
+    #[inline(never)]
     pub(super) fn reactive(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Status {
-        for (index, child) in node.children.iter().enumerate() {
-            let status = self.tick(child);
+        let mut index = 0;
+        loop {
+            let screened = self.screen(&node.children[index..], go_on);
+            index += screened.passed as usize;
+            let Some(child) = node.children.get(index) else { return go_on };
+            let status = if screened.is_decided { opposite(go_on) } else { self.tick_here(child) };
             if status != go_on {
                 if let Some(later) = running.filter(|&running| running != index) {
                     self.halt(&node.children[later]);
@@ -50,8 +67,18 @@ impl Runner<'_> {
                 self.set_cursor(node, index);
                 return status;
             }
+            index += 1;
         }
-        go_on
+    }
+
+    /// Ticks a child that is likely to be a `Check`.
+    #[inline(always)]
+    fn tick_test(&mut self, test: &Node) -> Status {
+        match self.screen(std::slice::from_ref(test), Failure) {
+            Screened { passed: 1, .. } => Failure,
+            Screened { is_decided: true, .. } => Success,
+            _ => self.tick(test),
+        }
     }
 
     pub(super) fn prechecked(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Done<Status> {
@@ -98,7 +125,7 @@ impl Runner<'_> {
     pub(super) fn if_else(&mut self, node: &Node, running: Option<usize>) -> Status {
         let branch = match running {
             Some(branch @ 1..) => branch,
-            _ => match self.tick(&node.children[0]) {
+            _ => match self.tick_test(&node.children[0]) {
                 Running => return Running,
                 Success => 1,
                 Failure => 2,
@@ -112,7 +139,7 @@ impl Runner<'_> {
         for (index, child) in node.children.iter().enumerate().skip(running.unwrap_or(0)) {
             self.set_cursor(node, index);
             let (Op::Case(_), [test, body]) = (&child.op, &*child.children) else { return self.tick(child) };
-            match if self.is_running(body) { Success } else { self.tick(test) } {
+            match if self.is_running(body) { Success } else { self.tick_test(test) } {
                 Success => return self.tick(body),
                 Running => return Running,
                 Failure => {}
@@ -130,7 +157,7 @@ impl Runner<'_> {
                 Some(_) => *self.slot(body, 0) == 0,
                 None => true,
             };
-            is_open && self.tick(test) == Success
+            is_open && self.tick_test(test) == Success
         });
         self.change_to(node, running, chosen)
     }

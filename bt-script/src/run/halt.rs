@@ -7,7 +7,7 @@ use bt_lang::spec::{Kind, Life};
 
 use super::Runner;
 use crate::fault::Done;
-use crate::program::{NO_LEAF, Node, Op};
+use crate::program::{NO_NODE, Node, Op};
 
 impl Runner<'_> {
     pub(super) fn halt(&mut self, node: &Node) {
@@ -27,7 +27,7 @@ impl Runner<'_> {
 
     /// Halts a node's descendants, and then does its own part.
     pub(super) fn interrupt(&mut self, node: &Node) {
-        *self.last_leaf = NO_LEAF;
+        *self.resume_at = NO_NODE;
         if let Err(trap) = self.try_interrupt(node) {
             self.report_fault(node, trap);
         }

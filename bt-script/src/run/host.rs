@@ -7,9 +7,10 @@ use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::Call;
 use bt_core::{Level, Status, Step, Timestamp};
 
-use super::bind::Binder;
+use super::bind::{Binder, WholeTick};
 use crate::expr::eval::Board;
-use crate::program::UserNode;
+use crate::expr::term::Readable;
+use crate::program::{Node, Screened, UserNode, screen};
 use crate::types::ops::Boxed;
 
 /// A dictionary whose nodes all run in the context `C`. A script that would reach a default is refused at load.
@@ -42,15 +43,11 @@ pub(crate) trait Host {
     fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step>;
 
     /// One tick of a leaf that has no staged arguments, with `start` before it if it is `entering`, and `stop` after it if
-    /// it ends. `answered` is the tick's result, if that has been made already.
-    fn tick(
-        &mut self,
-        leaf: &UserNode,
-        stores: &mut [Boxed],
-        cells: &mut [Boxed],
-        entering: bool,
-        answered: Option<Status>,
-    ) -> Option<Status>;
+    /// it ends.
+    fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status>;
+
+    /// [`screen`], compiled for the blackboard's type.
+    fn screen(&mut self, nodes: &[Node], go_on: Status, words: &[u64], cells: &[Boxed]) -> Screened;
 
     fn now(&self) -> Timestamp;
 
@@ -80,27 +77,17 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
     }
 
     fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
-        D::call(node.index, call, Binder { node, stores, board: self.board, cells }, self.cx)
+        D::call(node.index, call, Binder { node, stores, board: self.board, cells, whole_tick: None }, self.cx)
     }
 
-    fn tick(
-        &mut self,
-        leaf: &UserNode,
-        stores: &mut [Boxed],
-        cells: &mut [Boxed],
-        entering: bool,
-        answered: Option<Status>,
-    ) -> Option<Status> {
-        tick_leaf(
-            leaf,
-            entering,
-            answered,
-            #[inline(always)]
-            |call| {
-                D::call(leaf.index, call, Binder { node: leaf, stores, board: self.board, cells }, self.cx).ok_or(())
-            },
-        )
-        .ok()
+    fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status> {
+        tick_leaf_directly::<D, C>(leaf, entering, stores, self.board, cells, self.cx)
+    }
+
+    fn screen(&mut self, nodes: &[Node], go_on: Status, words: &[u64], cells: &[Boxed]) -> Screened {
+        let board = &*self.board;
+        let globals = D::globals(self.cx).map(|globals| &*globals);
+        screen(nodes, go_on, words, board, &Readable { board, globals, cells })
     }
 
     fn now(&self) -> Timestamp {
@@ -116,25 +103,37 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
     }
 }
 
+/// [`Host::tick`], for a caller that knows the program's types.
+#[inline(always)]
+pub(super) fn tick_leaf_directly<D: Dispatch<C>, C>(
+    node: &UserNode,
+    entering: bool,
+    stores: &mut [Boxed],
+    board: &mut impl Keys,
+    cells: &mut [Boxed],
+    cx: &mut C,
+) -> Option<Status> {
+    let binder = Binder { node, stores, board, cells, whole_tick: Some(WholeTick { entering }) };
+    D::call(node.index, Call::Tick, binder, cx).map(status_of)
+}
+
+#[inline(always)]
+fn status_of(step: Step) -> Status {
+    if let Step::Return(status) = step { status } else { Status::Failure }
+}
+
 /// Calls a leaf's hooks in the order of one tick. Inlined, a hook that the leaf leaves empty costs next to nothing.
 #[inline(always)]
 pub(super) fn tick_leaf<E>(
-    leaf: &UserNode,
+    has_hooks: bool,
     entering: bool,
-    answered: Option<Status>,
     mut hook: impl FnMut(Call<'_, '_>) -> Result<Step, E>,
 ) -> Result<Status, E> {
-    if entering && leaf.has_hooks {
+    if entering && has_hooks {
         hook(Call::Start)?;
     }
-    let status = match answered {
-        Some(status) => status,
-        None => match hook(Call::Tick)? {
-            Step::Return(status) => status,
-            _ => Status::Failure,
-        },
-    };
-    if status != Status::Running && leaf.has_hooks {
+    let status = status_of(hook(Call::Tick)?);
+    if status != Status::Running && has_hooks {
         hook(Call::Stop)?;
     }
     Ok(status)

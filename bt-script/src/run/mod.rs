@@ -5,6 +5,7 @@ mod composites;
 mod data;
 mod decorators;
 mod detached;
+pub(crate) mod direct;
 mod halt;
 pub(crate) mod host;
 mod query;
@@ -13,6 +14,7 @@ mod user;
 
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
@@ -23,8 +25,9 @@ use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::fault::{Done, Fault, Trap};
 use crate::limits::MAX_STEPS;
-use crate::program::{NO_LEAF, Node, Op, Program};
+use crate::program::{NO_NODE, Node, Op, Program, Screened};
 use crate::types::ops::Boxed;
+use direct::Handover;
 use host::{Game, Host, NoNodes};
 
 /// What one agent stores.
@@ -33,8 +36,8 @@ pub(crate) struct State {
     /// Each listed node's state and memory, and then the agent's own keys.
     pub boxes: Box<[Boxed]>,
     pub fault: Option<Box<Fault>>,
-    /// The leaf that last gave `Running`, until anything ends or is halted.
-    pub last_leaf: u32,
+    /// The leaf that last gave `Running`, or a loop that a shortcut left between rounds, until anything ends or is halted.
+    pub resume_at: u32,
 }
 
 /// One call on one agent.
@@ -44,9 +47,9 @@ pub(crate) struct Runner<'a> {
     stores: &'a mut [Boxed],
     cells: &'a mut [Boxed],
     fault: &'a mut Option<Box<Fault>>,
-    last_leaf: &'a mut u32,
-    /// The result of the running leaf, if a shortcut has ticked it already.
-    pub answered: Option<Status>,
+    resume_at: &'a mut u32,
+    /// The result of the running leaf, if a shortcut has ended it already.
+    answered: Option<Status>,
     host: &'a mut dyn Host,
     observer: Option<&'a mut dyn Observer>,
     steps: Cell<i64>,
@@ -59,7 +62,7 @@ impl State {
         let layout = &program.layout;
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
-        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: NO_LEAF };
+        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, resume_at: NO_NODE };
         let mut host = Game { board: &mut (), cx: &mut (), dictionary: PhantomData::<NoNodes> };
         Runner::new(program, &mut state, &mut host, None).set_lets(0..layout.lets.len());
         state
@@ -74,10 +77,16 @@ impl<'a> Runner<'a> {
         host: &'a mut dyn Host,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
-        let State { words, boxes, fault, last_leaf } = state;
+        let State { words, boxes, fault, resume_at } = state;
         let (stores, cells) = boxes.split_at_mut(program.layout.stores.len());
         let steps = Cell::new(MAX_STEPS);
-        Self { program, words, stores, cells, fault, last_leaf, answered: None, host, observer, steps, floor: 0 }
+        Self { program, words, stores, cells, fault, resume_at, answered: None, host, observer, steps, floor: 0 }
+    }
+
+    #[inline(always)]
+    pub fn take_over(&mut self, handover: Handover) {
+        self.answered = handover.answered;
+        self.pay(handover.steps_taken.into());
     }
 
     #[inline(always)]
@@ -86,7 +95,7 @@ impl<'a> Runner<'a> {
         let routes = &self.program.layout.detached;
         match command {
             Command::Tick => {
-                *self.last_leaf = NO_LEAF;
+                *self.resume_at = NO_NODE;
                 let status = if routes.is_empty() { self.resume(root) } else { self.tick_root(root, routes) };
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }
@@ -138,11 +147,27 @@ impl<'a> Runner<'a> {
         }
         let status = match &node.op {
             Op::Chain { go_on } => self.chain(node, cursor.saturating_sub(1) as usize, *go_on),
+            Op::Reactive { go_on } => self.reactive(node, (cursor as usize).checked_sub(1), *go_on),
             Op::Leaf(leaf) => self.leaf(node, leaf, cursor == 0).unwrap_or_else(|trap| self.fail(node, trap)),
             Op::Loop { until, limit, pace } => self.rounds(node, cursor == 0, until, limit, pace),
             _ => self.other(node, cursor).unwrap_or_else(|trap| self.fail(node, trap)),
         };
         self.end_unless_running(node, status)
+    }
+
+    /// Pays for the first of `nodes` whose results follow from the keys alone, which then need no tick.
+    #[inline(always)]
+    fn screen(&mut self, nodes: &[Node], go_on: Status) -> Screened {
+        if nodes.first().is_none_or(|first| first.screen.is_empty()) || self.observer.is_some() {
+            return Screened::default();
+        }
+        let screened = self.host.screen(nodes, go_on, self.words, self.cells);
+        // Only ticking them finds the one at which the steps run out.
+        if screened.cost > self.steps.get() {
+            return Screened::default();
+        }
+        self.pay(screened.cost);
+        screened
     }
 
     #[inline(always)]
@@ -162,7 +187,6 @@ impl<'a> Runner<'a> {
         let running = (cursor as usize).checked_sub(1);
         match &node.op {
             Op::ResumingChain { go_on } => Ok(self.resuming_chain(node, *go_on)),
-            Op::Reactive { go_on } => Ok(self.reactive(node, running, *go_on)),
             Op::Prechecked { go_on } => self.prechecked(node, running, *go_on),
             Op::IfElse => Ok(self.if_else(node, running)),
             Op::Switch => Ok(self.switch(node, running)),
@@ -194,8 +218,10 @@ impl<'a> Runner<'a> {
             Op::Data(data) => self.data(data).map(Status::from),
             Op::Tree(tree) => self.subtree(node, tree),
             Op::Control(control) => self.control(node, control, entering),
-            // `tick` runs the first three, and their parents run the arms.
-            Op::Chain { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case(_) | Op::Score(_) => Ok(Status::Failure),
+            // `tick` runs the first four, and their parents run the arms.
+            Op::Chain { .. } | Op::Reactive { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case(_) | Op::Score(_) => {
+                Ok(Status::Failure)
+            }
         }
     }
 
@@ -258,11 +284,16 @@ impl<'a> Runner<'a> {
     }
 
     fn micros(&mut self, duration: &Code) -> Done<u64> {
+        if let Step::Constant(cell) = &duration.step
+            && let Some(Some(constant)) = cell.downcast_ref::<Option<Duration>>()
+        {
+            return Ok(constant.micros());
+        }
         match duration.ty.prim() {
             Some(_) => Ok(self.number(duration)?.micros()),
-            None => self.env().read(duration, |value| {
-                duration.sure(value.downcast_ref::<std::time::Duration>().map(|value| value.micros()))
-            }),
+            None => self
+                .env()
+                .read(duration, |value| duration.sure(value.downcast_ref::<Duration>().map(|value| value.micros()))),
         }
     }
 

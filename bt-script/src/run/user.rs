@@ -50,22 +50,24 @@ impl Runner<'_> {
 
     #[inline(always)]
     pub(super) fn leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
-        let answered = self.answered.take();
+        if let Some(answered) = self.answered.take() {
+            return Ok(answered);
+        }
         let status = if leaf.staging.inputs.is_empty() {
-            let status = self.host.tick(leaf, self.stores, self.cells, entering, answered);
+            let status = self.host.tick(leaf, self.stores, self.cells, entering);
             status.ok_or_else(|| Trap::mistyped(node.span))?
         } else {
             self.staged_leaf(node, leaf, entering)?
         };
         if status == Status::Running {
-            *self.last_leaf = node.id;
+            *self.resume_at = node.id;
         }
         Ok(status)
     }
 
     #[inline(never)]
     fn staged_leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
-        tick_leaf(leaf, entering, None, |call| self.staged_hook(node, leaf, call))
+        tick_leaf(leaf.has_hooks, entering, |call| self.staged_hook(node, leaf, call))
     }
 
     pub(super) fn control(&mut self, node: &Node, control: &UserNode, entering: bool) -> Done<Status> {

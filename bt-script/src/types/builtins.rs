@@ -1,6 +1,6 @@
 //! The types, functions and constants that every script has.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use bt_core::Timestamp;
@@ -9,6 +9,7 @@ use bt_lang::manifest::Manifest;
 use super::data::register_forms;
 use super::function::{Checked, Function};
 use super::registry::{Knowledge, Registry};
+use super::scalar::Prim;
 
 /// What every registry starts from.
 static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
@@ -41,6 +42,11 @@ impl Registry {
         }
         registry.finish()
     }
+}
+
+/// Whether `function` is `prim`'s own `abs`, and not one that a dictionary lists by that name.
+pub(crate) fn is_built_in_abs(function: &Arc<Function>, prim: Prim) -> bool {
+    BUILT_IN.function_at(&format!("{}::abs", prim.name())).is_some_and(|abs| Arc::ptr_eq(abs, function))
 }
 
 fn or_overflow<T>(value: Option<T>) -> Checked<T> {

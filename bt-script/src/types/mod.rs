@@ -2,7 +2,7 @@
 //!
 //! A [`registry`] holds it all. [`data`], [`signature`] and [`listing`] fill one from Rust's types.
 
-mod builtins;
+pub(crate) mod builtins;
 pub(crate) mod data;
 pub(crate) mod function;
 mod listing;

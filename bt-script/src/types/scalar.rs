@@ -2,6 +2,12 @@
 
 use std::any::Any;
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use bt_core::__private::keys::Keys;
+
+/// The integers that an `f64` holds, and that no other integer is rounded to.
+pub(crate) const EXACT_INTEGERS: RangeInclusive<i128> = 1 - (1 << 53)..=(1 << 53) - 1;
 
 /// A value of a [`Prim`]. An integer is always within its type's range.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +73,29 @@ macro_rules! prims {
                 }
             }
 
+            /// As [`Self::read`] and then [`Scalar::exact`], but the optimiser sees each type to the end.
+            #[inline(always)]
+            pub(crate) fn read_exact(self, value: &dyn Any) -> Option<f64> {
+                match self {
+                    Self::Bool => Scalar::Bool(*value.downcast_ref()?).exact(),
+                    Self::Char => Scalar::Char(*value.downcast_ref()?).exact(),
+                    Self::F32 => Scalar::F32(*value.downcast_ref()?).exact(),
+                    Self::F64 => Scalar::F64(*value.downcast_ref()?).exact(),
+                    $(Self::$prim => Scalar::Int(*value.downcast_ref::<$int>()? as i128).exact()),*
+                }
+            }
+
+            /// The same for a key of any of these types. The optimiser joins the attempts into one jump by `index`.
+            #[inline(always)]
+            pub(crate) fn exact_key(board: &impl Keys, index: usize) -> Option<f64> {
+                if let Some(&value) = board.key_as(index) { return Scalar::Bool(value).exact() }
+                if let Some(&value) = board.key_as(index) { return Scalar::Char(value).exact() }
+                if let Some(&value) = board.key_as(index) { return Scalar::F32(value).exact() }
+                if let Some(&value) = board.key_as(index) { return Scalar::F64(value).exact() }
+                $(if let Some(&value) = board.key_as::<$int>(index) { return Scalar::Int(value as i128).exact() })*
+                None
+            }
+
             /// Puts `value` in a cell of this type.
             pub(crate) fn write(self, value: Scalar, cell: &mut dyn Any) -> Option<()> {
                 match (self, value) {
@@ -130,6 +159,17 @@ impl Prim {
     /// `value`, if this integer type holds it.
     pub(crate) fn holding(self, value: i128) -> Option<Scalar> {
         self.range().filter(|&(min, max, _)| (min..=max).contains(&value)).map(|_| Scalar::Int(value))
+    }
+
+    /// The value of this type for which [`Scalar::exact`] gives `exact`.
+    pub(crate) fn scalar(self, exact: f64) -> Option<Scalar> {
+        Some(match self {
+            Self::Bool => Scalar::Bool(exact != 0.0),
+            Self::Char => Scalar::Char(char::from_u32(exact as u32)?),
+            Self::F32 => Scalar::F32(exact as f32),
+            Self::F64 => Scalar::F64(exact),
+            _ => Scalar::Int((exact as i64).into()),
+        })
     }
 
     /// `None` where Rust would panic.
@@ -202,6 +242,18 @@ impl Scalar {
             Self::F32(value) => value.into(),
             Self::F64(value) => value,
             _ => self.int() as f64,
+        }
+    }
+
+    /// The `f64` that stands for it, unless it is too large an integer.
+    #[inline(always)]
+    pub fn exact(self) -> Option<f64> {
+        match self {
+            Self::Bool(value) => Some(u8::from(value).into()),
+            Self::Char(value) => Some(u32::from(value).into()),
+            Self::Int(value) => EXACT_INTEGERS.contains(&value).then_some(value as i64 as f64),
+            Self::F32(value) => Some(value.into()),
+            Self::F64(value) => Some(value),
         }
     }
 
