@@ -1,11 +1,17 @@
 //! The macros of the bt behaviour-tree library. `bt-core` re-exports them, with their documentation.
 
+mod cfg;
+mod configured;
 #[cfg(test)]
 mod damaged_input;
 mod derive;
+mod dictionary;
+mod doc;
+mod explain;
 mod generics;
 mod host;
 mod input;
+mod lints;
 mod ports;
 mod reference;
 mod relay;
@@ -23,6 +29,18 @@ pub fn compile(input: TokenStream) -> TokenStream {
 }
 
 /// The items of `bt_core::nodes`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn configured(input: TokenStream) -> TokenStream {
+    configured::expand(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn listed_node(input: TokenStream) -> TokenStream {
+    lints::listed_node(input.into()).into()
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn built_in_nodes(_: TokenStream) -> TokenStream {
@@ -76,4 +94,11 @@ pub fn action(options: TokenStream, function: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn condition(options: TokenStream, function: TokenStream) -> TokenStream {
     derive::function(options.into(), function.into(), Role::Condition).into()
+}
+
+/// Reports a mistake in a part of `bt_script::dictionary!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn check_dictionary(input: TokenStream) -> TokenStream {
+    dictionary::check(input.into()).into()
 }

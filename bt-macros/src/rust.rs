@@ -1,27 +1,23 @@
 //! Small questions about Rust tokens, and the wrapper around all generated code.
 
+use std::collections::BTreeSet;
+
 use bt_lang::literal::Literal as Value;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{GenericParam, Lifetime, parse_quote};
 
 use crate::host::blame;
+use crate::lints;
 
 /// Puts generated items in a scope where `__core` is `bt-core` and `__bt` its hidden module.
 ///
-/// Much of the code carries the user's spans, so that errors point at the user's tokens. Lints
-/// would take it for the user's code.
-pub(crate) fn scoped(core: &TokenStream, items: &TokenStream) -> TokenStream {
+/// It allows no lint but those that the user has [`allowed`](lints::allowed).
+pub(crate) fn scoped(core: &TokenStream, allowed: &TokenStream, items: &TokenStream) -> TokenStream {
+    let in_editor = lints::allowed_in_editor();
     quote! {
-        #[allow(
-            dead_code, deprecated, elided_lifetimes_in_paths, irrefutable_let_patterns, missing_debug_implementations,
-            missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals, private_bounds,
-            private_interfaces, single_use_lifetimes, trivial_casts, trivial_numeric_casts, unnameable_types,
-            unreachable_code, unreachable_patterns,
-            unreachable_pub, unused_assignments, unused_braces, unused_imports, unused_labels, unused_lifetimes,
-            unused_mut, unused_parens, unused_qualifications, unused_variables, variant_size_differences,
-            clippy::all, clippy::nursery, clippy::pedantic
-        )]
+        #allowed
+        #in_editor
         const _: () = {
             use #core::{self as __core, __private as __bt};
             #items
@@ -193,7 +189,7 @@ pub(crate) fn integer_and_float(value: i128, span: Span) -> (TokenStream, TokenS
 /// A lone integer literal, as a value of whatever type rustc infers for it.
 pub(crate) fn any_number(value: i128, span: Span) -> TokenStream {
     let both = integer_both_ways(value, span);
-    quote_spanned!(span=> <_ as __bt::number::FromInteger>::literal(#both))
+    quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<_>>::literal(#both))
 }
 
 /// A constant of type `ty`, with the literals that trees allow: durations, and integers for floats.
@@ -204,7 +200,7 @@ pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
     let is_integer = |number: &Literal| matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, "")));
     match digits.as_slice() {
         [TokenTree::Literal(number)] if is_float && is_integer(number) => {
-            quote_spanned!(number.span()=> (#value as ::core::primitive::i128 as #ty))
+            quote_spanned!(lints::hidden(number.span())=> (#value as ::core::primitive::i128 as #ty))
         }
         _ => with_durations(value),
     }
@@ -221,12 +217,27 @@ pub(crate) fn plain(name: &Ident) -> String {
     name.to_string().trim_start_matches("r#").into()
 }
 
-/// The number by which a key is known to the type system: FNV-1a of its name.
-pub(crate) fn key_hash(name: &str) -> u64 {
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+/// The two numbers by which a key is known to the type system: those of its name and of its sound.
+pub(crate) fn key_numbers(name: &str) -> TokenStream {
+    let hash = fnv_1a(name);
+    let sound = key_sound(name);
+    quote!(#hash, #sound)
 }
 
-/// A doc comment's lines as one text.
-pub(crate) fn doc_text(lines: &[String]) -> String {
-    lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n").trim().into()
+/// A number that a key shares with its likely misspellings: that of its first letter and its set of consonants.
+///
+/// A bare tree finds a similar key with it, as types can be compared only for equality.
+pub(crate) fn key_sound(name: &str) -> u64 {
+    let name = name.to_lowercase();
+    let consonants: BTreeSet<char> = name.chars().filter(|letter| !"aeiouy_".contains(*letter)).collect();
+    fnv_1a(&name.chars().take(1).chain(consonants).collect::<String>())
+}
+
+pub(crate) fn fnv_1a(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// `text` for `on_unimplemented`, where braces are placeholders.
+pub(crate) fn literal_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }

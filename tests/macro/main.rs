@@ -2,10 +2,13 @@
 
 mod bare;
 mod blackboard;
+mod checks;
+mod conditional;
 mod contexts;
 mod contract;
 mod control;
 mod data;
+mod declarations;
 mod events;
 mod foreign;
 mod halting;

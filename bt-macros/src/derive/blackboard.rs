@@ -1,7 +1,9 @@
 //! `#[derive(Blackboard)]`.
 
+use std::collections::HashSet;
+
 use bt_lang::manifest::Mode;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, Field, Visibility, parse_quote};
 
@@ -9,22 +11,51 @@ use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
 use crate::input::{passing, type_text};
-use crate::{generics, rust};
+use crate::{generics, lints, rust};
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(input) {
+    let mut input: DeriveInput = match syn::parse2(input) {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
+    let name = &input.ident;
+    let args = input.generics.split_for_impl().1;
+    let own_type = quote!(#name #args);
+    super::self_type::spell_out(&mut input, &own_type);
+    input.generics.lifetimes_mut().for_each(|param| param.lifetime.ident = lints::hidden_name(&param.lifetime.ident));
     let mut mistakes = Mistakes::default();
     let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
     let fields = mistakes.keep(named_fields(&input, "Blackboard")).unwrap_or_default();
-    let keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
+    let allowed = lints::allowed(input.attrs.iter().chain(fields.iter().flat_map(|field| &field.attrs)));
+    let mut keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
+    refuse_unaligned(&input, &mut keys, &mut mistakes);
     let by_type = by_type(&input, &keys);
     let by_index = by_index(&input, &keys);
     let mistakes = mistakes.0;
-    let impls = rust::scoped(&options.core(), &quote!(#by_type #by_index));
+    let impls = rust::scoped(&options.core(), &allowed, &quote!(#by_type #by_index));
     quote!(#mistakes #impls)
+}
+
+/// Keys are lent, so a packed struct can have only those that need no alignment.
+///
+/// Of a type that is not listed here only rustc knows, and it says so at the derive.
+fn refuse_unaligned(input: &DeriveInput, keys: &mut [Key<'_>], mistakes: &mut Mistakes) {
+    const ALIGNED: &str = "char f32 f64 i16 i32 i64 i128 isize u16 u32 u64 u128 usize String";
+    let is_packed = |attribute: &&syn::Attribute| {
+        let hints = attribute.meta.require_list().map(|list| list.tokens.to_string()).unwrap_or_default();
+        attribute.path().is_ident("repr") && hints.split(',').any(|hint| matches!(hint.trim(), "packed" | "packed(1)"))
+    };
+    let Some(packed) = input.attrs.iter().find(is_packed) else { return };
+    let Some(Key { name, ty, .. }) = keys.iter().find(|key| ALIGNED.split(' ').any(|ty| ty == key.ty.to_string()))
+    else {
+        return;
+    };
+    let cause = format!("trees borrow keys, and `{name}: {ty}` cannot be borrowed from a packed struct");
+    mistakes.add(packed, format!("{cause}\nhelp: remove `packed`, or hide the field with `#[bt(skip)]`"));
+    // The keys stay, so that their uses add no errors.
+    for Key { ty, place, .. } in keys {
+        *place = quote!((*__bt::ports::any::<&mut #ty>()));
+    }
 }
 
 struct Key<'a> {
@@ -63,14 +94,14 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let (params, args, where_clause) = generics.split_for_impl();
     let borrowed = generics::borrowing(generics);
     let (slot_params, slot_args, _) = borrowed.split_for_impl();
-    let names = keys.iter().map(|key| key.name);
+    let names = keys.iter().map(|key| lints::hidden_name(key.name));
     let types = keys.iter().map(|key| &key.ty);
     let loans = keys.iter().map(|Key { name, place, writable, .. }| match writable {
         true => quote!(#name: __bt::keys::Loan::Unique(&mut #place)),
         false => quote!(#name: __bt::keys::Loan::Shared(&#place)),
     });
     let impls = keys.iter().map(|Key { name: key, ty, writable, .. }| {
-        let hash = rust::key_hash(&rust::plain(key));
+        let numbers = rust::key_numbers(&rust::plain(key));
         let access = if *writable { quote!(Unique) } else { quote!(Shared) };
         // A public struct may have a field of a private type, which an associated type cannot name directly.
         let (named, (params, where_clause)) = if matches!(input.vis, Visibility::Inherited) {
@@ -82,16 +113,21 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         let take = quote!(::core::mem::take(&mut __slots.#key));
         let take = if matches!(input.vis, Visibility::Inherited) { take } else { quote!(<::core::marker::PhantomData<#ty> as __bt::keys::Same<#ty>>::relend(#take)) };
         quote! {
-            impl #params __bt::keys::Key<#hash> for #name #args #where_clause {
+            impl #params __bt::keys::Key<#numbers> for #name #args #where_clause {
                 type Type = #named;
                 type Access = __bt::keys::#access;
 
                 #[inline(always)]
                 fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a { #take }
             }
+
+            impl #params __bt::keys::SpeltKey<#numbers> for #name #args #where_clause {}
         }
     });
+    let spellings = spellings(input, keys);
     quote! {
+        #spellings
+
         pub struct __Slots #slot_params #where_clause {
             #(#names: __bt::keys::Loan<'__a, #types>,)*
             __marker: ::core::marker::PhantomData<&'__a #name #args>,
@@ -99,12 +135,37 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
 
         impl #params __bt::keys::Split for #name #args #where_clause {
             type Slots<'__a> = __Slots #slot_args where Self: '__a;
+            type Names = __Names;
 
             #[inline(always)]
             fn split(&mut self) -> Self::Slots<'_> { __Slots { #(#loans,)* __marker: ::core::marker::PhantomData } }
         }
 
         #(#impls)*
+    }
+}
+
+/// For errors that suggest a key: a type of each key's name.
+fn spellings(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
+    let name = &input.ident;
+    let (params, args, where_clause) = input.generics.split_for_impl();
+    let types = keys.iter().enumerate().map(|(index, key)| {
+        let name = Ident::new_raw(&rust::plain(key.name), Span::call_site());
+        quote!(pub enum #name {} impl __bt::keys::NameAt<__bt::ports::At<#index>> for __Names { type Name = #name; })
+    });
+    let mut taken = HashSet::new();
+    let sounds = keys.iter().map(|key| rust::key_sound(&rust::plain(key.name))).enumerate();
+    let (indices, sounds): (Vec<_>, Vec<_>) = sounds.filter(|&(_, sound)| taken.insert(sound)).unzip();
+    quote! {
+        pub struct __Names;
+
+        // A scope of their own, where they can hide none of the user's types.
+        const _: () = { #(#types)* };
+
+        #(impl #params __bt::keys::SoundsLike<#sounds> for #name #args #where_clause {
+            type Name = <__Names as __bt::keys::NameAt<__bt::ports::At<#indices>>>::Name;
+            type Found = ();
+        })*
     }
 }
 
@@ -124,8 +185,10 @@ fn by_index(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
     let names = keys.iter().map(|key| rust::plain(key.name));
     let type_names = keys.iter().map(|key| type_text(&key.ty));
     let visits: Vec<_> = keys.iter().map(|Key { ty, .. }| quote!(__bt::keys::VisitType<#ty>)).collect();
+    let mut seen = HashSet::new();
+    let distinct = visits.iter().filter(|visit| seen.insert(visit.to_string()));
     let (visit_params, when_visitable) =
-        generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#visits +)*)]);
+        generics::extended(&generics, &[parse_quote!(__V)], &[quote!(__V: #(#distinct +)*)]);
     let any = quote!(dyn ::core::any::Any);
     let option = quote!(::core::option::Option);
     let index = quote!(::core::primitive::usize);

@@ -5,10 +5,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Site;
-use super::abilities::literal_braces;
 use super::access::Access;
 use super::typed::{Like, Typed};
-use crate::rust;
+use crate::lints;
+use crate::rust::{self, literal_braces};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 
@@ -39,8 +39,8 @@ impl Access<'_> {
             Data::Check(test) => self.check(test),
             Data::IsNull { key, wanted } => {
                 let Typed { code, ty, span } = self.borrowed(key, self.is_open([key]));
-                let nullable = self.via(ty.as_ref(), &quote!(__bt::data::Nullable), span);
-                quote_spanned!(span=> #nullable::option(#code).is_none() == #wanted)
+                let nullable = self.rule(ty.as_ref(), &quote!(Nullable), span);
+                quote_spanned!(span=> #nullable::is_none(#code) == #wanted)
             }
             Data::Includes { list, item } => self.includes(list, item),
             Data::Let { value, out } => {
@@ -55,7 +55,9 @@ impl Access<'_> {
                 let map = self.shared(map);
                 let key = self.map_key(key);
                 let store = self.store(&Typed { code: quote_spanned!(span=> __found), ty: None, span }, out, false);
-                quote_spanned!(span=> if let ::core::option::Option::Some(__found) = (#map).#get(#key).cloned() { #store; true } else { false })
+                let hidden_if = lints::hidden_if(span);
+                let found = quote_spanned!(span=> ::core::option::Option::<&_>::cloned((#map).#get(#key)));
+                quote_spanned!(span=> #hidden_if let ::core::option::Option::Some(__found) = #found { #store; true } else { false })
             }
             Data::MapSet { value, map, key } => self.map_set(node, value, map, key),
             Data::Index { list, index, out } => {
@@ -86,8 +88,9 @@ impl Access<'_> {
             Data::Now(key) => {
                 let now = super::now(self.unit);
                 let Typed { code, ty, span } = self.written(key, self.is_open([key]));
-                let time = self.via(ty.as_ref(), &quote!(__bt::number::FromTimestamp), span);
-                quote_spanned!(span=> *#code = #time::from_timestamp(#now); true)
+                let time = self.rule(ty.as_ref(), &quote!(FromTimestamp), span);
+                let place = lints::dereference(&code, span);
+                quote_spanned!(span=> #place = #time::from_timestamp(#now); true)
             }
             Data::Log { level, message } => self.log(level, message),
         }
@@ -112,7 +115,7 @@ impl Access<'_> {
         let span = self.span(list);
         let list = self.growing(node, list);
         let method = format_ident!("{method}", span = span);
-        quote_spanned!(span=> <() as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
+        quote_spanned!(span=> <__Asker as __bt::data::Grows<_, _>>::checked(#list.list()).#method(#argument))
     }
 
     fn check(&mut self, test: &Operand) -> TokenStream {
@@ -147,9 +150,10 @@ impl Access<'_> {
         let Typed { code: list, ty, span } = self.list(list, open);
         let clone = self.via(ty.as_ref(), &quote!(::core::clone::Clone), span);
         let store = self.store(&Typed { code: quote_spanned!(span=> #clone::clone(__element)), ty, span }, out, open);
+        let hidden_if = lints::hidden_if(span);
         quote_spanned! {span=>
             let __list = #list;
-            if let ::core::option::Option::Some(__element) = #index.and_then(|__at| __list.get(__at)) { #store; true } else { false }
+            #hidden_if let ::core::option::Option::Some(__element) = #index.and_then(|__at| __list.get(__at)) { #store; true } else { false }
         }
     }
 
@@ -162,15 +166,19 @@ impl Access<'_> {
         self.require_closed(node, &[value, map, key]);
         let span = self.span(value);
         let (early, late) = match value.expr.integer().map(|integer| rust::any_number(integer, span)) {
-            Some(literal) => (quote!(()), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
-            None => (self.owned(value, false).code, quote_spanned!(span=> __early)),
+            Some(literal) => (TokenStream::new(), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
+            None => {
+                let value = self.owned(value, false).code;
+                (quote_spanned!(span=> let __early = #value;), quote_spanned!(span=> __early))
+            }
         };
         let get = format_ident!("get_mut", span = self.span(map));
         let map = self.unique(map);
         let key = self.map_key(key);
+        let hidden_if = lints::hidden_if(span);
         quote_spanned! {span=>
-            let __early = #early;
-            if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
+            #early
+            #hidden_if let ::core::option::Option::Some(__entry) = (#map).#get(#key) {
                 let __value = #late;
                 __bt::data::Store::store(__entry, __value);
                 true
@@ -203,7 +211,7 @@ impl Access<'_> {
             let mut __fits = true;
             for __part in [#first, #second] {
                 for __element in __part {
-                    __fits &= __bt::data::Pushed::fitted(<() as __bt::data::Grows<_, _>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
+                    __fits &= __bt::data::Pushed::fitted(<__Asker as __bt::data::Grows<_, _>>::checked(&mut __joined).push(::core::clone::Clone::clone(__element)));
                 }
             }
             if __fits { *#out.list() = __joined; }
@@ -229,9 +237,11 @@ impl Access<'_> {
             }
             (false, None) => self.read(bound),
         });
+        let hidden_if = lints::hidden_if(span);
+        let place = lints::dereference(&key, span);
         quote_spanned! {span=>
             let __drawn = __bt::random::draw_like(#like, #min, #max, || #bits);
-            if let ::core::option::Option::Some(__drawn) = __drawn { *#key = __drawn; true } else { false }
+            #hidden_if let ::core::option::Option::Some(__drawn) = __drawn { #place = __drawn; true } else { false }
         }
     }
 

@@ -33,7 +33,7 @@ pub fn kept(unit: &Unit<'_>, node: &Node, index: usize) -> Option<Kept> {
     let leaf = unit.leaves.get(&node.id).filter(|_| can_fail(&node.op.args()[index].value)).map(|leaf| &leaf.alias)?;
     // Whether a type can be kept is a constant, and that cannot depend on the tree's parameters.
     let is_known = !unit.header.is_generic() || unit.header.parameters_in(leaf).params.is_empty();
-    let port = port_alias(node, index);
+    let port = port_alias(unit.leaves[&node.id].checked_as, index);
     let answer = format_ident!("__Keeps{}_{index}", node.id);
     let keep = quote!(<#answer as __bt::kept::Keep<__bt::ports::KindOf<#leaf, #port>>>);
     is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep })
@@ -51,7 +51,7 @@ impl Access<'_> {
         let Some(Kept { field, keep }) = kept(self.unit, node, index) else {
             return (self.bind(node, leaf, index, arg), TokenStream::new());
         };
-        let port = port_alias(node, index);
+        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
         let answer = format_ident!("__Keeps{}_{index}", node.id);
         self.out.items.extend(quote! {
             type #answer = __bt::kept::If<{
@@ -68,7 +68,10 @@ impl Access<'_> {
         let (takes_kept, given) = if arg.written {
             // The node must write to the real place while there is one.
             let test = checked::test_of_place(&self.read(&arg.value));
-            (quote!('exists: { 'checked: { #test break 'exists false } true }), quote!(#local.as_deref_mut()))
+            (
+                quote!({ let mut __is_gone = true; 'checked: { #test __is_gone = false; } __is_gone }),
+                quote!(#local.as_deref_mut()),
+            )
         } else {
             let value = checked::expression(&value);
             (quote!({ 'checked: { match #value { #local => #keep::set(#slot, &#converted) }; } true }), quote!(#local))
@@ -104,7 +107,7 @@ pub fn checked_micros(scope: &Scope<'_>, out: &mut Output, node: &Node, duration
     let body = |access: &mut Access<'_>| {
         let micros = checked::expression(&access.convert(duration, &quote!(TimeSpan), &quote!(micros)));
         let imports = imports();
-        quote!(#imports 'checked: { return ::core::option::Option::Some(#micros); } ::core::option::Option::None)
+        quote!(#imports let mut __micros = ::core::option::Option::None; 'checked: { __micros = ::core::option::Option::Some(#micros); } __micros)
     };
     can_fail(duration).then(|| site.emit(scope, out, node, body))
 }

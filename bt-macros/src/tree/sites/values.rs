@@ -7,9 +7,9 @@ use quote::{quote, quote_spanned};
 
 use super::Site;
 use super::typed::Typed;
-use crate::rust;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
+use crate::{lints, rust};
 
 /// The calls that `ForEach` and `Filter` make.
 pub struct EachSites {
@@ -53,10 +53,10 @@ pub fn pick(scope: &Scope<'_>, out: &mut Output, node: &Node, weights: Option<&O
             return quote!([#(#elements),*]);
         }
         let Typed { code, ty, span } = access.list(weights, access.is_open([weights]));
-        let number = access.via(ty.as_ref(), &quote!(__bt::number::Number), span);
+        let number = access.rule(ty.as_ref(), &quote!(Number), span);
         quote_spanned! {span=>
             let __list = #code;
-            ::core::array::from_fn(|__index| __list.get(__index).map_or(0.0, |__weight| #number::float(*__weight)))
+            ::core::array::from_fn(|__index| __list.get(__index).map_or(0.0, |__weight| #number::float(__weight)))
         }
     });
     quote!(__bt::random::weighted(&#weights, || #bits))
@@ -88,17 +88,20 @@ fn binding(scope: &Scope<'_>, out: &mut Output, node: &Node, index: usize) -> To
             }
             (None, Some(integer)) => {
                 let both = rust::integer_both_ways(integer, span);
-                quote_spanned!(span=> <#wanted as __bt::number::FromInteger>::literal(#both))
+                quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<#wanted>>::literal(#both))
             }
             (None, None) if value.expr.is_place() => {
                 let key = access.shared(value);
-                quote_spanned!(span=> ::core::clone::Clone::clone(<_ as __bt::data::Bind<#wanted>>::bind(#key)))
+                quote_spanned!(span=> ::core::clone::Clone::clone(<__Asker as __bt::rule::Bind<_, #wanted>>::bind(#key)))
             }
             (None, None) => access.read(value),
         };
         match unwrap {
             true => quote_spanned!(span=> let __value: #wanted = #code; __value),
-            false => quote_spanned!(span=> let __value: #wanted = #code; ::core::option::Option::Some(__value)),
+            false => {
+                let some = quote_spanned!(lints::hidden(span)=> ::core::option::Option::Some);
+                quote_spanned!(span=> let __value: #wanted = #code; #some(__value))
+            }
         }
     })
 }
@@ -122,7 +125,8 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
             }
             let event = Ident::new("__event", span);
             let value = access.shared(is);
-            quote_spanned!(access.span(is)=> *#event == *#value)
+            let value = lints::dereference(&value, access.span(is));
+            quote_spanned!(access.span(is)=> *#event == #value)
         });
         let write = event.key.as_ref().map(|key| {
             let code = quote_spanned!(span=> <#ty as ::core::clone::Clone>::clone(__event));
@@ -130,7 +134,8 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
             quote!(#store;)
         });
         let heard = quote_spanned!(span=> __query.hear::<#ty>(|__event| #wanted));
-        quote_spanned!(span=> if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
+let hidden_if = lints::hidden_if(span);
+        quote_spanned!(span=> #hidden_if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
     })
 }
 
