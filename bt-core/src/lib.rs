@@ -52,6 +52,7 @@ mod status;
 pub mod testing;
 mod time;
 mod tree;
+mod wrapping_deadline;
 
 /// What generated code and the other bt crates use. It changes without notice.
 #[doc(hidden)]
@@ -66,6 +67,7 @@ pub use macros::{Action, Blackboard, Composite, Condition, Decorator, action, co
 pub use status::{Status, Step, Wake};
 pub use time::{Timestamp, WrappingCounter};
 pub use tree::Tree;
+pub use wrapping_deadline::WrappingDeadline;
 
 /// The built-in nodes. Trees know them without an import; these items hold their documentation.
 pub mod nodes {

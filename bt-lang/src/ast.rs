@@ -120,6 +120,8 @@ impl Key {
 pub struct Tree {
     /// The contents of each `#[..]` before it.
     pub attributes: Vec<Expr>,
+    /// The microseconds of `#[bt(deadline_unit = ..)]` among those. Only compiled trees heed it.
+    pub deadline_unit: Option<u32>,
     /// `pub`, `pub(crate)` or nothing.
     pub visibility: Expr,
     /// Its name.

@@ -96,10 +96,12 @@ impl Tree {
     }
 }
 
-/// Takes the trees that `outer` declares out of it. They inherit its `for` and `in`, which a bare tree does not have.
+/// Takes the trees that `outer` declares out of it. They inherit its `for`, `in` and `deadline_unit`, which a bare
+/// tree does not have.
 fn helpers(outer: &mut ast::Tree, errors: &mut Errors) -> Vec<Tree> {
     let mut helpers = Vec::new();
     for (docs, mut helper) in take_trees(&mut outer.body, errors) {
+        helper.deadline_unit = helper.deadline_unit.or(outer.deadline_unit);
         // A helper cannot name the outer tree's parameters, which those types may hold.
         if outer.generics.0.is_empty() {
             helper.context = helper.context.or(outer.context.clone());
@@ -120,6 +122,8 @@ fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
             errors.push(error.help("move it between a tree's braces"));
             continue;
         };
+        let main_tree = lower::main_tree(&tree.body, Some(tree.name.as_str()));
+        tree.deadline_unit = tree.deadline_unit.or(main_tree.and_then(|main| main.deadline_unit));
         inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
         tree.body.items.splice(0..0, aliases.iter().cloned());
         trees.push(Tree::new(item.docs, *tree, false, errors));

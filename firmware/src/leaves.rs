@@ -2,26 +2,20 @@
 //!
 //! A leaf that waits for an input says [`Wake::OnEvent`], as the main loop ticks after each interrupt.
 
-use bt_core::prelude::*;
+use bt_core::{WrappingDeadline, prelude::*};
 
 use crate::hardware::{Hardware, Input, Output};
 
 /// What the leaves act on during one tick.
 pub struct Context<'a, H> {
-    pub now: Timestamp,
+    /// Microseconds, which wrap.
+    pub counter: u32,
     pub hardware: &'a mut H,
-}
-
-impl<H> Context<'_, H> {
-    /// Adding a `Duration` that is not a constant would take a wide multiplication and a division.
-    fn after(&self, micros: u32) -> Timestamp {
-        Timestamp::from_micros(self.now.as_micros() + u64::from(micros))
-    }
 }
 
 impl<H> Clock for Context<'_, H> {
     fn now(&self) -> Timestamp {
-        self.now
+        Timestamp::from_micros(self.counter.into())
     }
 }
 
@@ -80,25 +74,23 @@ impl<H: Hardware> Tick<Context<'_, H>> for BatteryAbove {
 pub struct Held {
     input: Input,
     micros: u32,
-    /// Zero while the input is low.
+    /// `None` while the input is low.
     #[bt(state)]
-    due: Timestamp,
+    due: Option<WrappingDeadline<1>>,
 }
 
 impl<H: Hardware> Tick<Context<'_, H>> for Held {
     fn tick(&mut self, cx: &mut Context<H>) -> Status {
         if !cx.hardware.is_high(self.input) {
-            self.due = Timestamp::ZERO;
+            self.due = None;
             return Status::Running;
         }
-        if self.due == Timestamp::ZERO {
-            self.due = cx.after(self.micros);
-        }
-        until(cx.now >= self.due)
+        let due = self.due.get_or_insert(WrappingDeadline::after(cx.now(), self.micros.into()));
+        until(due.is_due(cx.now()))
     }
 
-    fn next_tick(&mut self, _: &mut Context<H>) -> Wake {
-        if self.due == Timestamp::ZERO { Wake::OnEvent } else { Wake::At(self.due) }
+    fn next_tick(&mut self, cx: &mut Context<H>) -> Wake {
+        self.due.map_or(Wake::OnEvent, |due| due.wake(cx.now()))
     }
 }
 
@@ -108,13 +100,17 @@ pub struct Blink {
     lamp: Output,
     micros: u32,
     #[bt(state)]
-    due: Timestamp,
+    due: WrappingDeadline<1>,
 }
 
 impl<H: Hardware> Tick<Context<'_, H>> for Blink {
+    fn start(&mut self, cx: &mut Context<H>) {
+        self.due = WrappingDeadline::after(cx.now(), 0);
+    }
+
     fn tick(&mut self, cx: &mut Context<H>) -> Status {
-        if cx.now >= self.due {
-            self.due = cx.after(self.micros);
+        if self.due.is_due(cx.now()) {
+            self.due = WrappingDeadline::after(cx.now(), self.micros.into());
             cx.hardware.toggle(self.lamp);
         }
         Status::Running
@@ -124,8 +120,8 @@ impl<H: Hardware> Tick<Context<'_, H>> for Blink {
         cx.hardware.set(self.lamp, false);
     }
 
-    fn next_tick(&mut self, _: &mut Context<H>) -> Wake {
-        Wake::At(self.due)
+    fn next_tick(&mut self, cx: &mut Context<H>) -> Wake {
+        self.due.wake(cx.now())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The controller as a tree.
 
-use bt_core::{WrappingCounter, prelude::*};
+use bt_core::prelude::*;
 
 use crate::Controller;
 use crate::hardware::{Hardware, Input, Output};
@@ -10,6 +10,7 @@ use crate::leaves::{BatteryAbove, BatteryBelow, Blink, CloseValve, Held, OpenVal
 bt! {
     /// Each priority is a leaf that waits beside the work that it ends. A reactive test in its place
     /// would be polled, and so keep the processor awake.
+    #[bt(deadline_unit = 1us)]
     pub tree Irrigation for () {
         FirstToEnd[
             Forever< Sequence[
@@ -38,26 +39,24 @@ bt! {
     }
 }
 
-/// The tree and its clock.
+/// The tree, whose clock is the counter as it is.
 #[derive(Default)]
 pub struct TreeController {
     tree: Irrigation,
-    clock: WrappingCounter,
 }
 
 impl TreeController {
     pub const fn new() -> Self {
-        Self { tree: Irrigation::new(), clock: WrappingCounter::new() }
+        Self { tree: Irrigation::new() }
     }
 }
 
 impl Controller for TreeController {
     fn step(&mut self, counter: u32, hardware: &mut impl Hardware) -> u32 {
-        let mut cx = Context { now: Timestamp::from_micros(self.clock.extend(counter)), hardware };
+        let mut cx = Context { counter, hardware };
         self.tree.tick(&mut (), &mut cx);
         match self.tree.next_tick(&mut (), &mut cx) {
             Wake::Now => 0,
-            // The heartbeat keeps every deadline within one wrap.
             Wake::At(deadline) => (deadline.as_micros() as u32).wrapping_sub(counter),
             Wake::OnEvent => u32::MAX,
         }

@@ -1,7 +1,7 @@
 //! What the pump does, on the host.
 
 use bt_core::inspect::{NodeInfo, Observer};
-use bt_core::{WrappingCounter, prelude::*};
+use bt_core::prelude::*;
 use pump::Controller;
 use pump::hand::HandController;
 use pump::hardware::{Hardware, Input::*, Output};
@@ -30,7 +30,6 @@ fn transcript(story: &Story) -> Vec<String> {
 #[derive(Default)]
 struct Traced {
     tree: Irrigation,
-    clock: WrappingCounter,
     ticks: Vec<String>,
 }
 
@@ -58,7 +57,7 @@ impl Observer for Events {
 
 impl Controller for Traced {
     fn step(&mut self, counter: u32, hardware: &mut impl Hardware) -> u32 {
-        let mut cx = Context { now: Timestamp::from_micros(self.clock.extend(counter)), hardware };
+        let mut cx = Context { counter, hardware };
         let mut events = Events(Vec::new());
         self.tree.observed(&mut events).tick(&mut (), &mut cx);
         self.ticks.extend((!events.0.is_empty()).then(|| events.0.join(" ")));

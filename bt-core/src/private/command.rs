@@ -27,7 +27,7 @@ pub fn execute<T: RunOnBoard<B, C>, B, C, P: Probe>(
     };
     let step = T::call(call, state, memory, blackboard, cx, probe);
     if forget {
-        *memory = T::MEMORY;
+        *memory = T::FIRST_MEMORY;
     }
     if let Step::Return(status) = step { status } else { Status::Failure }
 }

@@ -2,6 +2,7 @@
 
 use core::any::Any;
 
+use super::deadlines::{Kept, Short};
 use crate::query::Query;
 use crate::{NamedEvent, Status, Timestamp, Wake};
 
@@ -20,12 +21,12 @@ pub fn ended(status: Status) -> &'static str {
 
 /// Timers in the order that they were set, each with its keys. The free slots come last.
 #[derive(Clone)]
-pub struct Timers<V, const N: usize>([Option<(Timestamp, V)>; N]);
+pub struct Timers<V, const N: usize, Deadline = Timestamp>([Option<(Deadline, V)>; N]);
 
-impl<V, const N: usize> Timers<V, N> {
+impl<V, const N: usize, Deadline> Timers<V, N, Deadline> {
     pub const NONE: Self = Self([const { None }; N]);
 
-    pub fn pending(&self) -> impl Iterator<Item = &(Timestamp, V)> {
+    pub fn pending(&self) -> impl Iterator<Item = &(Deadline, V)> {
         self.0.iter().map_while(Option::as_ref)
     }
 
@@ -39,21 +40,41 @@ impl<V, const N: usize> Timers<V, N> {
         self.0.last().is_none_or(Option::is_some)
     }
 
-    pub fn set(&mut self, deadline: Timestamp, keys: V) {
+    pub fn set(&mut self, deadline: Deadline, keys: V) {
         if let Some(slot) = self.0.iter_mut().find(|slot| slot.is_none()) {
             *slot = Some((deadline, keys));
         }
     }
 
-    pub fn take_due(&mut self, now: Timestamp) -> Option<V> {
-        let at = self.pending().position(|(deadline, _)| *deadline <= now)?;
+    fn take_first(&mut self, is_due: impl Fn(&Deadline) -> bool) -> Option<V> {
+        let at = self.pending().position(|(deadline, _)| is_due(deadline))?;
         let (_, keys) = self.0[at].take()?;
         self.0[at..].rotate_left(1);
         Some(keys)
     }
+}
+
+impl<V, const N: usize> Timers<V, N> {
+    pub fn take_due(&mut self, now: Timestamp) -> Option<V> {
+        self.take_first(|deadline| *deadline <= now)
+    }
 
     pub fn query(&self, query: &mut Query<'_>) {
         self.pending().for_each(|(deadline, _)| query.needs(Wake::At(*deadline)));
+    }
+}
+
+impl<V, const N: usize, const UNIT: u32> Timers<V, N, Kept<UNIT>> {
+    pub fn take_due(&mut self, now: Timestamp) -> Option<V> {
+        self.take_first(|deadline| deadline.units_left(now) == 0)
+    }
+
+    pub fn query(&self, query: &mut Query<'_>, now: Timestamp) {
+        self.pending().for_each(|(deadline, _)| query.needs(deadline.to_wake(now)));
+    }
+
+    pub fn visit_deadlines(&mut self, visit: &mut impl FnMut(&mut u32)) {
+        self.0.iter_mut().flatten().for_each(|(deadline, _)| visit(&mut deadline.0));
     }
 }
 

@@ -85,6 +85,9 @@ pub const DONE: Step = Step::Return(Status::Success);
 pub trait Waits: Copy {
     const EVIDENCE: Option<Self>;
 
+    /// Evidence that it cannot.
+    type Not: Waits;
+
     /// Evidence that either of two nodes can be running.
     type Or<Other: Waits>: Waits;
 
@@ -95,6 +98,7 @@ pub trait Waits: Copy {
 impl Waits for () {
     const EVIDENCE: Option<Self> = Some(());
 
+    type Not = core::convert::Infallible;
     type Or<Other: Waits> = ();
 
     #[inline(always)]
@@ -104,6 +108,7 @@ impl Waits for () {
 impl Waits for core::convert::Infallible {
     const EVIDENCE: Option<Self> = None;
 
+    type Not = ();
     type Or<Other: Waits> = Other;
 
     #[inline(always)]
@@ -120,6 +125,10 @@ impl Waits for core::convert::Infallible {
 pub trait NodeType {
     const INFO: &'static Info;
     const MEMORY: Self::Memory;
+    /// The same, but for a tree with a `deadline_unit`, whose `MEMORY` refuses to compile.
+    const FIRST_MEMORY: Self::Memory = Self::MEMORY;
+    /// A tree's `deadline_unit` in microseconds, or 0.
+    const DEADLINE_UNIT: u32 = 0;
     const IS_TREE: bool = false;
     /// Whether it stores nothing, and has no hook but its tick.
     const IS_BARE: bool = false;
@@ -142,6 +151,10 @@ pub trait NodeType {
     fn is_idle(_: &Self::State) -> bool {
         false
     }
+
+    /// For a tree with a `deadline_unit`, visits each deadline in its memory and in its subtrees'.
+    #[inline(always)]
+    fn visit_deadlines(_: &mut Self::Memory, _: &mut impl FnMut(&mut u32)) {}
 
     /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.
     #[inline(always)]
@@ -206,6 +219,16 @@ pub struct RunningLeaf<L: NodeType> {
 }
 
 impl<L: NodeType> RunningLeaf<L> {
+    /// What a region without a tag holds before its leaf starts. A condition has only the evidence that it never runs.
+    #[inline(always)]
+    pub fn unstarted() -> Result<Self, <L::Waits as Waits>::Not> {
+        match (L::Waits::EVIDENCE, Waits::EVIDENCE) {
+            (Some(waits), _) => Ok(Self { state: L::state(), waits }),
+            (None, Some(never_waits)) => Err(never_waits),
+            (None, None) => unreachable!(),
+        }
+    }
+
     /// Visits this leaf, the node `id`, and if it is a tree the nodes where that waits.
     #[inline]
     pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {

@@ -4,6 +4,7 @@ pub mod check;
 pub mod command;
 pub mod compiled;
 pub mod data;
+pub mod deadlines;
 pub mod detached;
 pub mod kept;
 pub mod keys;

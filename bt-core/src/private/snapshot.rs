@@ -5,10 +5,11 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use super::compiled::Compiled;
+use super::deadlines::{Kept, Short};
 use super::leaf::{NodeType, RunningLeaf, Waits};
 use super::number::deadline;
-use crate::Timestamp;
 use crate::inspect::Inspect;
+use crate::{Timestamp, Wake, WrappingDeadline};
 
 pub use serde;
 
@@ -104,6 +105,32 @@ impl Slot for Timestamp {
     fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
         // What is due stays due, even if the clock steps back.
         source.take().map(|left| if left == 0 { Timestamp::ZERO } else { deadline(source.now(), left) })
+    }
+}
+
+/// Saves it as the [`Timestamp`] that it stands for.
+fn save_short(deadline: impl Short, sink: &mut impl Sink) -> Done {
+    let time = if let Wake::At(time) = deadline.to_wake(sink.now()) { time } else { Timestamp::ZERO };
+    Slot::save(&time, sink)
+}
+
+impl<const UNIT: u32> Slot for WrappingDeadline<UNIT> {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        save_short(*self, sink)
+    }
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+        source.take().map(|left| Self::after(source.now(), left))
+    }
+}
+
+impl<const UNIT: u32> Slot for Kept<UNIT> {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        save_short(*self, sink)
+    }
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+        source.take().map(|left| Self::after(source.now(), left))
     }
 }
 

@@ -2,9 +2,11 @@
 
 use core::hash::{Hash, Hasher};
 
+use super::deadlines::Short;
 use super::leaf::{NodeType, Phase, RunningLeaf};
 use crate::query::Query;
 use crate::status::Wake;
+use crate::time::Timestamp;
 
 /// What generated code names most often. Each token that it leaves out saves the user's compiler some time.
 pub mod names {
@@ -31,6 +33,17 @@ pub trait Request<'e> {
             query.needs(wake);
         }
     }
+
+    #[inline(always)]
+    fn needs_deadline(&mut self, deadline: impl Short, now: impl FnOnce() -> Timestamp) {
+        if let Some(query @ Query::Wake(_)) = self.query() {
+            query.needs(deadline.to_wake(now()));
+        }
+    }
+
+    /// A tree with a `deadline_unit` calls it when a leaf has answered.
+    #[inline(always)]
+    fn after_leaf(&mut self) {}
 
     #[inline(always)]
     fn of<'a, L: NodeType>(&'a mut self, leaf: &'a mut RunningLeaf<L>, is_ending: &'a mut bool) -> Phase<'a, 'e, L> {

@@ -1,6 +1,7 @@
 //! Bodies, declarations and named trees.
 
 use super::args::key;
+use super::attributes::deadline_unit;
 use super::cursor::Cursor;
 use super::nodes;
 use crate::ast::{Body, Extent, Item, ItemKind, Name, Tree};
@@ -62,11 +63,6 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
         docs.extend(input.docs());
     }
     if input.at("pub") || input.at("tree") {
-        // A script passes over a tree's attributes, so those that the language may come to use must not get that far.
-        let is_ours = |attribute: &&Expr| attribute.0.first().is_some_and(|word| word.is("bt") || word.is("disabled"));
-        if let Some(attribute) = attributes.iter().find(is_ours) {
-            errors.push(Error::new(attribute.span(), format!("a `tree` does not take `#[{}]`", attribute.0[0].text)));
-        }
         return Ok((docs, ItemKind::Tree(Box::new(tree(input, attributes, nesting, errors)?))));
     }
     if let Some(attribute) = attributes.first() {
@@ -99,6 +95,7 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
 }
 
 fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &mut Errors) -> Result<Tree, Error> {
+    let deadline_unit = deadline_unit(&attributes, errors);
     let mut visibility = Vec::new();
     if input.at("pub") {
         visibility.extend_from_slice(input.take(1));
@@ -113,7 +110,7 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &
     if nesting == MAX_NESTED_TREES {
         return Err(Error::new(name.span, format!("`tree` items nest deeper than the limit of {MAX_NESTED_TREES}")));
     }
-    let mut tree = Tree { attributes, visibility: Expr(visibility), name, ..Tree::default() };
+    let mut tree = Tree { attributes, deadline_unit, visibility: Expr(visibility), name, ..Tree::default() };
     let braces = header(input, &mut tree).and_then(|()| input.group("{").ok_or_else(|| input.expected("`{`")));
     match errors.keep(braces) {
         Some(inner) => tree.body = body(inner, nesting + 1, errors),

@@ -3,6 +3,7 @@
 //! The parser reads on after a mistake, and marks what it could not read as broken.
 
 mod args;
+mod attributes;
 mod cursor;
 mod items;
 mod nodes;

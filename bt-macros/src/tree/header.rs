@@ -195,7 +195,8 @@ fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<syn::Path>) 
     const OURS: [&str; 5] = ["Clone", "Debug", "Default", "Serialize", "Deserialize"];
     let mut kept = TokenStream::new();
     let mut ours = Vec::new();
-    for attribute in written {
+    // The parser has read `bt(..)`.
+    for attribute in written.iter().filter(|attribute| !attribute.0.first().is_some_and(|word| word.is("bt"))) {
         let tokens = input.rust(attribute);
         let Some(paths) = derived_paths(attribute, &tokens) else {
             kept.extend(quote!(#[#tokens]));

@@ -58,13 +58,22 @@ pub(super) fn key_types(unit: &Unit<'_>) -> impl Iterator<Item = TokenStream> {
     own_keys(unit).map(|key| &key.ty).chain(bound).map(|ty| unit.input.rust(ty))
 }
 
+/// A constant: the first memory of a user's node or a subtree.
+fn first_of_leaf(unit: &Unit<'_>, leaf: &TokenStream) -> TokenStream {
+    match unit.deadline_unit() {
+        None => quote!(<#leaf as __bt::leaf::NodeType>::MEMORY),
+        Some(each) => quote!(const { __bt::deadlines::first_memory::<#leaf, #each>() }),
+    }
+}
+
 fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
     let name = field_name(node.id, slot);
     let keys = node.op.bindings().iter().map(|binding| unit.input.rust(&binding.ty));
     let mut cloned = quote!(::core::clone::Clone::clone(&__from.#name));
     let (ty, first_value) = match slot.kind {
         Kind::Timers(capacity) => {
-            (quote!(__bt::detached::Timers<(#(#keys,)*), #capacity>), quote!(__bt::detached::Timers::NONE))
+            let deadline = plain_slot(unit, Slot { kind: Kind::Deadline, ..slot }).0;
+            (quote!(__bt::detached::Timers<(#(#keys,)*), #capacity, #deadline>), quote!(__bt::detached::Timers::NONE))
         }
         Kind::Subscription => (quote!(::core::option::Option<(#(#keys,)*)>), quote!(::core::option::Option::None)),
         Kind::User => {
@@ -72,11 +81,12 @@ fn slot_field(unit: &Unit<'_>, node: &Node, slot: Slot) -> Field {
             let count = unit.analysis.sharing.groups[&node.id].len();
             let leaf_type = quote!(<#leaf as __bt::leaf::NodeType>);
             cloned = quote!(__bt::leaf::duplicate_all::<#leaf, #count>(&__from.#name));
-            (quote!([#leaf_type::Memory; #count]), quote!([#leaf_type::MEMORY; #count]))
+            let first_value = first_of_leaf(unit, leaf);
+            (quote!([#leaf_type::Memory; #count]), quote!([#first_value; #count]))
         }
-        plain => {
+        _ => {
             cloned = quote!(__from.#name);
-            plain_slot(plain)
+            plain_slot(unit, slot)
         }
     };
     Field { name, ty, first_value, cloned }
@@ -110,10 +120,7 @@ pub(super) fn forget_below(unit: &Unit<'_>, node: &Node) -> TokenStream {
     let forget = |node: &Node, slot: Slot| {
         let place = place(unit, node, slot);
         let leaf = unit.leaves.get(&node.id).map(|leaf| &leaf.alias);
-        let value = leaf.map_or_else(
-            || slot_field(unit, node, slot).first_value,
-            |leaf| quote!(<#leaf as __bt::leaf::NodeType>::MEMORY),
-        );
+        let value = leaf.map_or_else(|| slot_field(unit, node, slot).first_value, |leaf| first_of_leaf(unit, leaf));
         quote!(#place = #value;)
     };
     node.walk().skip(1).flat_map(|node| unit.spec(node).slots_of(Life::Kept).map(|slot| forget(node, slot))).collect()

@@ -7,6 +7,7 @@
 
 mod analysis;
 mod cloning;
+mod deadlines;
 mod editor;
 mod expression;
 mod header;

@@ -12,7 +12,7 @@ use super::header::{Board, Header};
 use super::output::Output;
 use super::scope::Scope;
 use super::unit::Unit;
-use super::{cloning, memory, outline, regions, sites, snapshot, state};
+use super::{cloning, deadlines, memory, outline, regions, sites, snapshot, state};
 use crate::host::blame;
 use crate::input::Input;
 use crate::ports::{self, Info};
@@ -97,7 +97,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
     let state = state::ty(unit, 0);
     let idle = state::idle(unit, 0);
     let is_idle = state::is_idle(unit, 0, &quote!(__state));
-    let first_memory = memory::first_value(unit);
+    let memory_items = deadlines::memory_items(unit);
     let readers = unit.analysis.regions.values().map(|region| outline::waiting(unit, region));
     let outline = outline::outline(unit);
     quote! {
@@ -107,7 +107,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 
         impl #params __bt::leaf::NodeType for #ty #where_clause {
             const INFO: &'static __bt::leaf::Info = #info;
-            const MEMORY: Self::Memory = #first_memory;
+            #memory_items
             const IS_TREE: ::core::primitive::bool = true;
             const OUTLINE: ::core::option::Option<&'static __bt::outline::Outline> =
                 ::core::option::Option::Some(<Self as __bt::compiled::Compiled>::OWN_OUTLINE);
@@ -216,12 +216,26 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let board = unit.local("__board");
     let cx = unit.local("__cx");
     let both = quote!(#board: &mut #board_ty, #cx: &mut #context_ty);
-    let execute = |command: TokenStream, probe: TokenStream| quote!(__bt::command::execute::<Self, #board_ty, #context_ty, _>(#command, &mut self.state, &mut self.memory, #board, #cx, #probe));
+    let code = quote!(__Code::<Self, #board_ty, #context_ty>);
+    let execute = |mut command: TokenStream, probe: TokenStream| {
+        if let Some(each) = unit.deadline_unit() {
+            command = quote!(__bt::deadlines::prepare::<Self, #each>(#command, &mut self.memory, #code::now(#cx)));
+        }
+        quote!(__bt::command::execute::<Self, #board_ty, #context_ty, _>(#command, &mut self.state, &mut self.memory, #board, #cx, #probe))
+    };
     let unobserved = |command: TokenStream| execute(quote!(__bt::command::Command::#command), quote!(&mut ()));
     let tick = unobserved(quote!(Tick));
     let halt = unobserved(quote!(Halt));
     let reset = unobserved(quote!(Reset));
     let query = unobserved(quote!(Query(__query)));
+    let next_tick = match unit.deadline_unit() {
+        None => quote!(__bt::command::Query::wake(|__query| #query)),
+        Some(each) => quote! {
+            let mut __sleep = __bt::deadlines::Sleep::<#each>::new::<Self>(&mut self.memory, #code::now(#cx));
+            #code::walk0(&mut self.state, &mut __sleep, &mut self.memory, #board, #cx, &mut ());
+            __sleep.wake()
+        },
+    };
     let watch = quote!(&mut __bt::probe::Watch { observer: __observer, frame: __bt::outline::Frame::root::<Self>() });
     let observe = execute(quote!(__command), watch);
     let note_writes = execute(quote!(__command), quote!(&mut { __wrote }));
@@ -239,7 +253,7 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
                 __bt::command::Query::send(__event, |__query| #query)
             }
             #[inline]
-            fn next_tick(&mut self, #both) -> __core::Wake { __bt::command::Query::wake(|__query| #query) }
+            fn next_tick(&mut self, #both) -> __core::Wake { #next_tick }
             #[inline]
             fn __observe(
                 &mut self, __command: __bt::command::Command<'_, '_>, #both, __observer: &mut dyn __core::inspect::Observer,
@@ -262,6 +276,7 @@ fn as_value(unit: &Unit<'_>) -> TokenStream {
     let (params, _, where_clause) = generics.split_for_impl();
     let idle = state::idle(unit, 0);
     let marker = unit.header.marker();
+    let first_memory = deadlines::own_first_memory(unit);
     let derived =
         derives.iter().filter_map(|path| path.segments.last()).map(|last| &last.ident).find(|name| *name == "Clone");
     let clone = (derived.is_some() || *is_bare).then(|| {
@@ -285,7 +300,7 @@ fn as_value(unit: &Unit<'_>) -> TokenStream {
             /// A tree that is not running, with its memory and `let` keys at their first values.
             #[inline]
             #[must_use]
-            pub const fn new() -> Self { Self { state: #idle, memory: <Self as __bt::leaf::NodeType>::MEMORY, #marker } }
+            pub const fn new() -> Self { Self { state: #idle, memory: #first_memory, #marker } }
         }
 
         impl #params ::core::default::Default for #ty #where_clause {

@@ -1,7 +1,7 @@
 //! The regions of an [`Analysis`](super::analysis::Analysis) as Rust: their enums, and values and patterns of those.
 
-use bt_lang::ir::NodeId;
-use bt_lang::spec::Kind;
+use bt_lang::ir::{NodeId, Op};
+use bt_lang::spec::{Kind, Life, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -14,10 +14,16 @@ use crate::generics;
 const MAX_EVIDENCE: usize = 8;
 
 /// The type and the first value of a slot that is a flag, a number or a time. Every width is chosen here.
-pub(super) fn plain_slot(kind: Kind) -> (TokenStream, TokenStream) {
+pub(super) fn plain_slot(unit: &Unit<'_>, Slot { kind, life, .. }: Slot) -> (TokenStream, TokenStream) {
     match kind {
         Kind::Flag => (quote!(::core::primitive::bool), quote!(false)),
-        Kind::Deadline => (quote!(__core::Timestamp), quote!(__core::Timestamp::ZERO)),
+        Kind::Deadline => match unit.deadline_unit() {
+            None => (quote!(__core::Timestamp), quote!(__core::Timestamp::ZERO)),
+            Some(each) if life == Life::Kept => {
+                (quote!(__bt::deadlines::Kept<#each>), quote!(__bt::deadlines::Kept::NONE))
+            }
+            Some(each) => (quote!(__core::WrappingDeadline<#each>), quote!(__bt::deadlines::unused())),
+        },
         Kind::ChildIndex | Kind::Count(0..=0xff) => (quote!(::core::primitive::u8), quote!(0)),
         Kind::Count(..=0xffff) => (quote!(::core::primitive::u16), quote!(0)),
         Kind::Count(_) => (quote!(::core::primitive::u32), quote!(0)),
@@ -43,6 +49,15 @@ pub(super) fn ty(unit: &Unit<'_>, root: NodeId) -> TokenStream {
 /// The state of the region at `root` when it is not running.
 pub(super) fn idle(unit: &Unit<'_>, root: NodeId) -> TokenStream {
     let region = &unit.analysis.regions[&root];
+    if region.is_untagged_leaf() {
+        let name = enum_name(root);
+        let whole = whole(unit, &region.variants[0]);
+        let marker = unit.header.is_generic().then(|| quote!(::core::marker::PhantomData));
+        return quote!((match __RunningLeaf::unstarted() {
+            ::core::result::Result::Ok(__leaf) => #whole,
+            ::core::result::Result::Err(__never_waits) => #name::Idle(__never_waits, #marker),
+        }));
+    }
     if region.shape != Shape::Tagless {
         let name = enum_name(root);
         let marker = unit.header.is_generic().then(|| quote!((::core::marker::PhantomData)));
@@ -51,7 +66,7 @@ pub(super) fn idle(unit: &Unit<'_>, root: NodeId) -> TokenStream {
     // The supervisor's own values mean nothing until it is entered.
     let value = |field| match field {
         Field::Child(_, child) => idle(unit, child),
-        Field::Value(slot) => plain_slot(slot.kind).1,
+        Field::Value(slot) => plain_slot(unit, slot).1,
         _ => unreachable!("a region with {field:?} has a tag"),
     };
     with_fields(unit, &region.variants[0], value)
@@ -64,8 +79,15 @@ pub(super) fn idle_pattern(unit: &Unit<'_>, root: NodeId) -> TokenStream {
     if region.shape != Shape::Tagless {
         return quote!(#name::Idle { .. });
     }
-    let names = region.variants[0].children().map(|(field, _)| field_name(unit, field));
-    let patterns = region.variants[0].children().map(|(_, child)| idle_pattern(unit, child));
+    if region.is_untagged {
+        // Its parent is a flat region, so this is never part of another pattern.
+        return quote!(_ if false);
+    }
+    // Without a caught panic, the children of such a node all start and end together.
+    let is_all_or_none = COMPACT && matches!(unit.nodes[&root].op, Op::Parallel { successes: 1, failures: 1, .. });
+    let witnesses = || region.variants[0].children().take(if is_all_or_none { 1 } else { usize::MAX });
+    let names = witnesses().map(|(field, _)| field_name(unit, field));
+    let patterns = witnesses().map(|(_, child)| idle_pattern(unit, child));
     quote!(#name::Running { #(#names: #patterns,)* .. })
 }
 
@@ -131,7 +153,7 @@ pub(super) fn field_name(unit: &Unit<'_>, field: Field) -> TokenStream {
 
 fn field_type(unit: &Unit<'_>, field: Field) -> TokenStream {
     match field {
-        Field::Counter(_, slot) | Field::Value(slot) => plain_slot(slot.kind).0,
+        Field::Counter(_, slot) | Field::Value(slot) => plain_slot(unit, slot).0,
         Field::Key(node, index) => unit.bound_type(node, index),
         Field::Leaf(node) => {
             let leaf = unit.leaf(node);
@@ -164,9 +186,15 @@ fn evidence(unit: &Unit<'_>, region: &Region) -> TokenStream {
 pub(super) fn declare_enum(unit: &Unit<'_>, region: &Region) -> TokenStream {
     let (params, _, where_clause) = unit.header.generics.split_for_impl();
     let name = enum_name(region.root);
-    let has_tag = region.shape != Shape::Tagless;
+    let has_tag = region.shape != Shape::Tagless && !region.is_untagged_leaf();
     let marker = unit.header.is_generic().then(|| generics::phantom(&unit.header.generics)).into_iter();
-    let idle = has_tag.then(|| quote!(Idle #((#marker))*,));
+    let idle = if region.is_untagged_leaf() {
+        // Only one of the two variants can exist, so rustc stores no tag.
+        let leaf = unit.leaf(region.root);
+        Some(quote!(Idle(<<#leaf as __bt::leaf::NodeType>::Waits as __bt::leaf::Waits>::Not, #(#marker)*),))
+    } else {
+        has_tag.then(|| quote!(Idle #((#marker))*,))
+    };
     let variants = region.variants.iter().map(|variant| {
         let name = format_ident!("{}", variant.name);
         let names = variant.fields.iter().map(|&field| field_name(unit, field));

@@ -39,6 +39,8 @@ pub(super) struct Region {
     pub shape: Shape,
     /// The states in which it runs.
     pub variants: Vec<Variant>,
+    /// Whether only its parent knows if it runs. Its tick is then told when a run is new, and it is halted only in a run.
+    pub is_untagged: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +110,10 @@ impl Analysis {
 }
 
 impl Region {
+    pub fn is_untagged_leaf(&self) -> bool {
+        self.is_untagged && self.shape == Shape::Flat
+    }
+
     /// The variant of a flat region in which `node` itself waits.
     pub fn variant_of(&self, node: &Node) -> Option<&Variant> {
         self.variants.iter().find(|variant| variant.node == node.id)
@@ -131,7 +137,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn region(&mut self, root: &Node) {
-        let mut region = Region { root: root.id, shape: Shape::Flat, variants: Vec::new() };
+        let mut region = Region { root: root.id, shape: Shape::Flat, variants: Vec::new(), is_untagged: false };
         if is_supervisor(&self.specs[&root.id]) {
             root.parts().for_each(|part| self.region(part));
             self.supervisor(root, &mut region);
@@ -151,7 +157,8 @@ impl Planner<'_> {
         };
         if node.id != region.root && (is_supervisor(spec) || self.splits.contains(&node.id)) {
             add_variant([counters, vec![Field::Child(0, node.id)]].concat());
-            return self.region(node);
+            self.region(node);
+            return self.untag(node);
         }
         let mut own = Vec::new();
         for slot in spec.slots_of(Life::Running).chain(spec.slots_of(Life::BeforeChild)) {
@@ -173,6 +180,19 @@ impl Planner<'_> {
         }
         for (part, &used) in node.parts().zip(&spec.children) {
             if used == ChildUse::Resumed { self.flat(part, counters.clone(), region) } else { self.region(part) }
+        }
+    }
+
+    /// A flat region stores `node` only while it runs. If all its children then run too, neither it nor the leaves among
+    /// them need to say whether they do. A caught panic could leave it half started, so this is for compact code.
+    fn untag(&mut self, node: &Node) {
+        if !COMPACT || !matches!(node.op, Op::Parallel { successes: 1, failures: 1, forgiving: false } | Op::Timeout(_))
+        {
+            return;
+        }
+        let leaves = node.children.iter().filter(|child| child.op.path().is_some() && child.children.is_empty());
+        for id in leaves.map(|leaf| leaf.id).chain([node.id]) {
+            self.regions.entry(id).and_modify(|region| region.is_untagged = true);
         }
     }
 

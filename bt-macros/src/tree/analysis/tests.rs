@@ -16,7 +16,7 @@ fn plan(text: &str) -> Vec<String> {
         Field::Value(slot) => slot.name.into(),
         other => format!("{other:?}"),
     };
-    let line = |Region { root, shape, variants }: &Region| {
+    let line = |Region { root, shape, variants, .. }: &Region| {
         variants.iter().fold(format!("{root} {shape:?}"), |line, variant| {
             format!("{line} {}[{}]", variant.name, variant.fields.iter().map(field).collect::<Vec<_>>().join(", "))
         })

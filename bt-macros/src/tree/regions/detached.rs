@@ -1,7 +1,7 @@
 //! `behavior3::Delay` and `behavior3::Listen`, whose children are run by their tree and not by their parent.
 
 use bt_lang::ir::{Detached, Node, Op, Trigger};
-use bt_lang::spec::Kind;
+use bt_lang::spec::{Kind, Life};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -10,7 +10,7 @@ use super::{Code, RUNNING, one_tick};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
-use crate::tree::{memory, sites, state};
+use crate::tree::{deadlines, memory, sites, state};
 
 fn key_names(unit: &Unit<'_>, node: &Node) -> Vec<Ident> {
     (0..node.op.bindings().len()).map(|index| unit.bound_key(node.id, index)).collect()
@@ -30,12 +30,14 @@ impl Flat<'_> {
             Trigger::Timer { duration, .. } => {
                 let now = sites::now(self.unit);
                 let micros = sites::micros(self.scope, self.out, node, "duration", duration);
+                deadlines::check_reach(self.unit, self.out, node, duration, None);
+                let deadline = deadlines::after(self.unit, Life::Kept, &now, &quote!(__micros));
                 let report = self.unit.tell_report(node, &quote!(Fault(__bt::detached::FULL)));
                 quote! {
                     if #memory.is_full() { #report #fail }
                     let __micros = #micros;
                     #bind
-                    let __deadline = __bt::number::deadline(#now, __micros);
+                    let __deadline = #deadline;
                     #memory.set(__deadline, (#(#keys,)*));
                 }
             }
@@ -73,7 +75,8 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             });
         } else {
             let now = sites::now(unit);
-            deadlines.extend(quote!(#memory.query(__query);));
+            let origin = unit.deadline_unit().map(|_| &now);
+            deadlines.extend(quote!(#memory.query(__query, #origin);));
             fire_timers.extend(quote! {
                 if !#memory.is_empty() {
                     let __now = #now;

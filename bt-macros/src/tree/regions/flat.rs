@@ -16,7 +16,7 @@ use crate::tree::analysis::{Field, Region, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
-use crate::tree::{memory, state};
+use crate::tree::{COMPACT, memory, state};
 
 /// Where a node goes when it ends.
 #[derive(Clone, Copy)]
@@ -102,7 +102,9 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Re
     let has_leaves = region.variants.iter().any(|variant| variant.fields.contains(&Field::Leaf(variant.node)));
     let guard = has_leaves.then(|| quote!(let mut __guard = __bt::unwinding::Ending::new(__state, #idle); let (__state, __ending) = __guard.parts();));
     let running_nodes = walk::running_nodes(scope, out, root, region);
-    let walk = quote!(#guard let __tag = __tag_of(__state); #running_nodes if __R::HALTS && __tag != 0 { #after_halt });
+    // None of that work is for an idle region, so the test only saves time.
+    let was_running = (!COMPACT).then(|| quote!(&&__tag != 0));
+    let walk = quote!(#guard let __tag = __tag_of(__state); #running_nodes if __R::HALTS #was_running { #after_halt });
     Code { tick: quote!(#guard #locals #tick), walk }
 }
 
@@ -129,7 +131,7 @@ impl<'a> Flat<'a> {
         let own = self.exits();
         for slot in self.unit.spec(node).slots_of(Life::Running).filter(|_| !node.children.is_empty()) {
             let variable = counter(node.id, slot.name);
-            let (ty, first_value) = state::plain_slot(slot.kind);
+            let (ty, first_value) = state::plain_slot(self.unit, slot);
             self.locals.extend(quote!(let mut #variable: #ty = #first_value;));
         }
         self.tick.add(self.unit.tell_enter(node));

@@ -5,6 +5,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::flat::Flat;
+use crate::tree::COMPACT;
 use crate::tree::analysis::{Field, Variant};
 
 impl Flat<'_> {
@@ -39,6 +40,8 @@ impl Flat<'_> {
         // A group's own id is higher than its children's.
         let tell = self
             .tell_halts(root.walk().map(|node| node.id).find(|&id| id < self.unit.analysis.node_count).unwrap_or(0));
-        quote!(#clear let mut __untold = __bt::probe::Upwards::new(&[0, #(#untold),*], __tag); #work #tell)
+        let work = quote!(let mut __untold = __bt::probe::Upwards::new(&[0, #(#untold),*], __tag); #work #tell);
+        // The work may panic, and must not then be done again. Where nothing unwinds, all variants share one last store.
+        if COMPACT { quote!(#work #clear) } else { quote!(#clear #work) }
     }
 }

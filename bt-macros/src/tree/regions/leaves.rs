@@ -1,13 +1,14 @@
 //! The places where a flat region ends: leaves, waits, and regions nested in it.
 
 use bt_lang::ir::{Node, Operand};
+use bt_lang::spec::Life;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::blocks::Label;
-use super::flat::{Exits, Flat, Waiting};
+use super::flat::{Exits, Flat, Waiting, counter};
 use super::{RUNNING, SUCCESS};
-use crate::tree::{COMPACT, sites, state};
+use crate::tree::{COMPACT, deadlines, sites, state};
 
 impl Flat<'_> {
     /// An expression that jumps on `__status`, which is not `Running`.
@@ -59,10 +60,14 @@ impl Flat<'_> {
         super::emit(self.scope, self.out, node);
         let Waiting { store, open, leave } = self.waiting(node);
         let idle = state::idle(self.unit, node.id);
-        let tick = self.scope.call("tick", node.id, &quote!(__child0));
+        // A region without a tag is told whether its run is new.
+        let entering = self.unit.analysis.regions[&node.id].is_untagged.then(|| counter(node.id, "entering"));
+        let entering = entering.as_slice();
+        self.locals.extend(quote!(#(let mut #entering = false;)*));
+        let tick = self.scope.call("tick", node.id, &quote!(__child0 #(, ::core::mem::take(&mut #entering))*));
         let exit = self.exit(exits);
         let running = self.tick.label();
-        self.tick.add(quote!({ let __child0 = #idle; #store }));
+        self.tick.add(quote!({ let __child0 = #idle; #store #(#entering = true;)* }));
         self.tick.place(running);
         self.tick
             .add(quote!({ #open let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit }));
@@ -80,6 +85,7 @@ impl Flat<'_> {
 
     pub(super) fn wait(&mut self, node: &Node, duration: &Operand, jitter: Option<&Operand>, strict: bool, own: Exits) {
         let now = sites::now(self.unit);
+        deadlines::check_reach(self.unit, self.out, node, duration, jitter);
         let mut micros = sites::micros(self.scope, self.out, node, "duration", duration);
         if let Some(jitter) = jitter {
             let jitter = sites::micros(self.scope, self.out, node, "jitter", jitter);
@@ -89,8 +95,10 @@ impl Flat<'_> {
         if strict {
             micros = quote!(::core::primitive::u64::saturating_add(#micros, 1));
         }
-        let wait = self.wait_while(node, &quote!(#now < *__deadline), own.success);
-        self.tick.add(quote!(let __deadline = __bt::number::deadline(#now, #micros); #wait));
+        let is_pending = deadlines::is_pending(self.unit, Life::Running, &now, &quote!(*__deadline));
+        let deadline = deadlines::after(self.unit, Life::Running, &now, &micros);
+        let wait = self.wait_while(node, &is_pending, own.success);
+        self.tick.add(quote!(let __deadline = #deadline; #wait));
     }
 
     pub(super) fn wait_for(&mut self, node: &Node, own: Exits) {

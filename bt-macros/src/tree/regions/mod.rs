@@ -14,6 +14,7 @@ mod manual;
 mod parallel;
 mod priorities;
 mod supervisors;
+mod untagged;
 mod walk;
 mod wrappers;
 
@@ -63,11 +64,16 @@ fn inline_halts() -> Option<TokenStream> {
 /// Emits the functions of the region at `root`, and of those below it.
 pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
     let region = &scope.unit.analysis.regions[&root.id];
-    let own_code = if region.shape == Shape::Flat { flat::code } else { supervisors::code };
+    let own_code = match region.shape {
+        Shape::Flat if region.is_untagged => untagged::code,
+        Shape::Flat => flat::code,
+        Shape::Choosing | Shape::Holding | Shape::Tagless => supervisors::code,
+    };
     let code = own_code(scope, out, root, region);
     let Code { tick, walk } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
     let ty = state::ty(scope.unit, root.id);
-    let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty));
+    let entering = region.is_untagged.then(|| quote!(, __entering: ::core::primitive::bool));
+    let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty #entering));
     let walk_head = scope.walk_signature("walk", root.id);
     let inline_walk = inline_halts();
     out.functions.extend(quote!(#[inline] #tick_head -> __Status { #tick } #inline_walk #walk_head { #walk }));

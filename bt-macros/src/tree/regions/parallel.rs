@@ -11,6 +11,9 @@ impl Supervisor<'_> {
     /// A child that has ended is idle, so no flag says which are finished.
     pub(super) fn parallel(&mut self, successes: usize, failures: usize, forgiving: bool) -> Rule {
         self.emit_parts();
+        if self.unit.analysis.regions[&self.node.id].is_untagged {
+            return self.first_to_end().into();
+        }
         let slots = &self.unit.spec(self.node).slots;
         let tally = |status: Status, needed: usize, name: &str| {
             let count = format_ident!("__{name}");
@@ -47,6 +50,29 @@ impl Supervisor<'_> {
             if __any_running { #RUNNING } else { #when_all_ended }
         };
         Rule { leaves_children: true, ..tick.into() }
+    }
+
+    /// Any result ends it. Its leaves have no tags, so it works out which of them are left to halt.
+    fn first_to_end(&self) -> TokenStream {
+        let variant = &self.variants[0];
+        let open = self.open();
+        let ticks = self.ticks(variant);
+        let indices = 0..ticks.len();
+        let halts = self.halts(variant).into_iter().zip(variant.children()).enumerate();
+        let halts = halts.map(|(index, (halt, (_, root)))| match self.unit.analysis.regions[&root].is_untagged {
+            // The children after the one that ended have not started, if this is the first tick.
+            true => quote!(if #index < __ended || (#index > __ended && !__entering) { #halt; }),
+            false => quote!(#halt;),
+        });
+        quote! {
+            #open
+            let (__ended, __status) = 'children: {
+                #(let __status = #ticks; if __status != __Running { break 'children (#indices, __status) })*
+                break 'run #RUNNING
+            };
+            #(#halts)*
+            __status
+        }
     }
 
     pub(super) fn reactive_parallel(&mut self) -> TokenStream {

@@ -1,14 +1,14 @@
 //! Supervisors that choose one child on every tick. Each has a variant for each child that can be the running one.
 
 use bt_lang::ir::{Node, Op, Operand, Outcome, Precheck};
-use bt_lang::spec::Kind;
+use bt_lang::spec::{Kind, Life};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::supervisors::Supervisor;
 use super::{FAILURE, RUNNING, SUCCESS, status, tick_in_local};
 use crate::tree::analysis::Variant;
-use crate::tree::{memory, sites, state};
+use crate::tree::{deadlines, memory, sites, state};
 
 impl Supervisor<'_> {
     /// Ticks the child that `variant` holds. If it is not the running one, `make_way` comes first.
@@ -89,7 +89,8 @@ impl Supervisor<'_> {
         let any = state::any(variant);
         let memory = memory::of(self.unit, body);
         let now = sites::now(self.unit);
-        let could_start = if spec.slots[0].kind == Kind::Deadline { quote!(#now >= #memory) } else { quote!(!#memory) };
+        let has_cooled = deadlines::is_due(self.unit, Life::Kept, &now, &memory);
+        let could_start = if spec.slots[0].kind == Kind::Deadline { has_cooled } else { quote!(!#memory) };
         Some(quote!((::core::matches!(__state, #any) || #could_start)))
     }
 

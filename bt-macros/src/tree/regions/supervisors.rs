@@ -3,6 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use bt_lang::ir::{Node, Op, Operand};
+use bt_lang::spec::Life;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -11,7 +12,7 @@ use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
-use crate::tree::{sites, state};
+use crate::tree::{deadlines, sites, state};
 
 /// One supervisor, as its code is written.
 pub(super) struct Supervisor<'a> {
@@ -51,8 +52,9 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
     let enter = unit.tell_enter(node);
     let result = unit.tell_result(node, &quote!(__status));
     let halted = unit.tell_halt(node);
+    let find_entering = (!region.is_untagged).then(|| quote!(let __entering = #is_idle;));
     let tick = quote! {
-        let __entering = #is_idle;
+        #find_entering
         if __entering { #enter }
         let __status: __Status = 'run: { #tick };
         if let #RUNNING = __status { return __status }
@@ -103,11 +105,16 @@ impl Supervisor<'_> {
     /// For each region that `variant` holds, the call that ticks it once the fields are bound.
     pub fn ticks(&self, variant: &Variant) -> Vec<TokenStream> {
         let inner = self.scope.inside(self.node);
-        variant.children().map(|(field, root)| inner.call("tick", root, &state::field_name(self.unit, field))).collect()
+        let tick = |(field, root)| {
+            let name = state::field_name(self.unit, field);
+            let entering = self.unit.analysis.regions[&root].is_untagged.then(|| quote!(, __entering));
+            inner.call("tick", root, &quote!(#name #entering))
+        };
+        variant.children().map(tick).collect()
     }
 
     /// As [`Self::ticks`], but the calls halt.
-    fn halts(&self, variant: &Variant) -> Vec<TokenStream> {
+    pub fn halts(&self, variant: &Variant) -> Vec<TokenStream> {
         variant.children().map(|(field, root)| self.scope.halt(root, &state::field_name(self.unit, field))).collect()
     }
 
@@ -139,6 +146,9 @@ impl Supervisor<'_> {
     fn timeout(&mut self, duration: &Operand) -> TokenStream {
         let now = sites::now(self.unit);
         let micros = sites::micros(self.scope, self.out, self.node, "duration", duration);
+        deadlines::check_reach(self.unit, self.out, self.node, duration, None);
+        let deadline = deadlines::after(self.unit, Life::Running, &now, &micros);
+        let is_due = deadlines::is_due(self.unit, Life::Running, &now, &quote!(*__deadline));
         self.emit_parts();
         let open = self.open();
         let tick = &self.ticks(&self.variants[0])[0];
@@ -146,8 +156,8 @@ impl Supervisor<'_> {
         quote! {
             #open
             if __entering {
-                *__deadline = __bt::number::deadline(#now, #micros);
-            } else if #now >= *__deadline {
+                *__deadline = #deadline;
+            } else if #is_due {
                 #halt;
                 break 'run #FAILURE
             }

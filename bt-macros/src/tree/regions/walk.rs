@@ -9,7 +9,7 @@ use super::one_tick;
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
-use crate::tree::{memory, sites, state};
+use crate::tree::{deadlines, memory, sites, state};
 
 /// Gives `__request` to what runs in the region, from left to right.
 ///
@@ -54,7 +54,7 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
             let is_kept = spec.slots[0].life == Life::Kept;
             let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
-            quote!(__request.needs(__core::Wake::At(#deadline));)
+            deadlines::needs(scope.unit, &deadline)
         }
         WakeRule::Event => {
             let hearing = hearing(scope, out, node);
@@ -62,7 +62,8 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         }
         WakeRule::User => {
             let call = sites::drive(scope, node, &quote!(__R::of(__request, __leaf, __ending)));
-            quote!(#call;)
+            let after_leaf = scope.unit.deadline_unit().map(|_| quote!(__request.after_leaf();));
+            quote!(#call; #after_leaf)
         }
     }
 }

@@ -1,23 +1,24 @@
 //! Nodes of a flat region that do something before or after one child.
 
 use bt_lang::ir::{Node, Operand, Outcome};
+use bt_lang::spec::Life;
 use quote::quote;
 
 use super::flat::{Exits, Flat, LastWork};
 use super::one_tick;
-use crate::tree::{memory, sites};
+use crate::tree::{deadlines, memory, sites};
 
 impl Flat<'_> {
     pub(super) fn delay(&mut self, node: &Node, duration: &Operand, own: Exits) {
         let now = sites::now(self.unit);
+        deadlines::check_reach(self.unit, self.out, node, duration, None);
         let micros = sites::micros(self.scope, self.out, node, "duration", duration);
         let due = self.tick.label();
-        let wait = self.wait_while(node, &quote!(#now < *__deadline), due);
-        self.tick.add(quote! {
-            let __now = #now;
-            let __deadline = __bt::number::deadline(__now, #micros);
-            if __now < __deadline { #wait }
-        });
+        let is_pending = deadlines::is_pending(self.unit, Life::BeforeChild, &now, &quote!(*__deadline));
+        let wait = self.wait_while(node, &is_pending, due);
+        let deadline = deadlines::after(self.unit, Life::BeforeChild, &quote!(__now), &micros);
+        let must_wait = deadlines::is_pending(self.unit, Life::BeforeChild, &quote!(__now), &quote!(__deadline));
+        self.tick.add(quote!(let __now = #now; let __deadline = #deadline; if #must_wait { #wait }));
         self.tick.place(due);
         self.node(&node.children[0], own);
     }
@@ -25,16 +26,19 @@ impl Flat<'_> {
     pub(super) fn cooldown(&mut self, node: &Node, duration: &Operand, after: Option<Outcome>, wait: bool, own: Exits) {
         let ready = memory::of(self.unit, node);
         let now = sites::now(self.unit);
+        deadlines::check_reach(self.unit, self.out, node, duration, None);
         let micros = sites::micros(self.scope, self.out, node, "duration", duration);
-        let cool = quote!(#ready = __bt::number::deadline(#now, #micros););
+        let deadline = deadlines::after(self.unit, Life::Kept, &now, &micros);
+        let cool = quote!(#ready = #deadline;);
+        let is_cooling = deadlines::is_pending(self.unit, Life::Kept, &now, &ready);
         if wait {
             let start = self.tick.label();
-            let wait = self.wait_while(node, &quote!(#now < #ready), start);
-            self.tick.add(quote!(if #now < #ready { #wait }));
+            let wait = self.wait_while(node, &is_cooling, start);
+            self.tick.add(quote!(if #is_cooling { #wait }));
             self.tick.place(start);
         } else {
             let fail = self.tick.jump(own.failure);
-            self.tick.add(quote!(if #now < #ready { #fail }));
+            self.tick.add(quote!(if #is_cooling { #fail }));
         }
         // The child has exits apart from the node's, which are also reached while it cools.
         let outcomes = after.map_or(vec![Outcome::Success, Outcome::Failure], |after| vec![after]);
@@ -48,8 +52,8 @@ impl Flat<'_> {
         }
         if after.is_none() {
             // What the duration is read from may be why the child is halted. Then no cooling starts.
-            let if_readable =
-                |micros| quote!(if let __Some(__micros) = #micros { #ready = __bt::number::deadline(#now, __micros); });
+            let deadline = deadlines::after(self.unit, Life::Kept, &now, &quote!(__micros));
+            let if_readable = |micros| quote!(if let __Some(__micros) = #micros { #ready = #deadline; });
             let work = sites::checked_micros(self.scope, self.out, node, duration).map_or(cool, if_readable);
             self.on_halt(node, &work);
         }

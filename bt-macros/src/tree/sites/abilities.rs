@@ -3,7 +3,6 @@
 //! Each ability goes through one function, so a context that lacks it gets one error, which names
 //! the first node that needs it.
 
-use bt_lang::ir::Node;
 use bt_lang::spec::Ability;
 use bt_lang::token::Span as Place;
 use proc_macro2::{Ident, TokenStream};
@@ -62,14 +61,18 @@ pub fn declare_abilities(unit: &Unit<'_>, out: &mut Output) {
         // What the node always needs comes first.
         for need in unit.spec(node).needs.iter().rev() {
             if out.helpers.insert(Helper::Ability(need.ability.name())) {
-                declare_ability(unit, out, node, need.ability);
+                declare_ability(unit, out, &node.name, node.span, need.ability);
             }
         }
+    }
+    // The tree itself reads the time, for the deadlines that its subtrees may keep.
+    if unit.deadline_unit().is_some() && out.helpers.insert(Helper::Ability(Ability::Clock.name())) {
+        declare_ability(unit, out, "deadline_unit", unit.header.written.name.span, Ability::Clock);
     }
 }
 
 /// Declares `fn method(cx, ..)`, which calls the ability's method of that name.
-fn declare_ability(unit: &Unit<'_>, out: &mut Output, node: &Node, ability: Ability) {
+fn declare_ability(unit: &Unit<'_>, out: &mut Output, who: &str, place: Place, ability: Ability) {
     let (gives, items) = match ability {
         Ability::Clock => ("the time", "fn now(&self) -> Timestamp { .. }"),
         Ability::RandomBits => ("random numbers", "fn random_bits(&mut self) -> u32 { .. }"),
@@ -86,9 +89,9 @@ fn declare_ability(unit: &Unit<'_>, out: &mut Output, node: &Node, ability: Abil
     let own = format_ident!("{}", ability.name());
     let signature = quote!(fn #method(__cx: &mut Self, #params) -> #returns);
     let code = [quote!(#signature;), quote!(#[inline(always)] #signature { __core::#own::#method(__cx, #args) })];
-    let stand_in = stand_in(unit, out, &node.name, node.span, &Wording { name: ability.name(), gives, items }, code);
+    let stand_in = stand_in(unit, out, who, place, &Wording { name: ability.name(), gives, items }, code);
     let context = &unit.header.context_ty;
-    let span = unit.input.at(node.span);
+    let span = unit.input.at(place);
     let cx = Ident::new("__cx", span);
     let call = quote_spanned!(span=> <_ as #stand_in>::#method(#cx, #args));
     out.functions.extend(quote!(#[inline(always)] fn #method(#cx: &mut #context, #params) -> #returns { #call }));

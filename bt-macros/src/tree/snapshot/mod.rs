@@ -11,9 +11,9 @@ use syn::parse_quote;
 use syn::spanned::Spanned;
 
 use super::header::Header;
-use super::memory;
 use super::output::Predicates;
 use super::unit::Unit;
+use super::{deadlines, memory};
 use crate::generics;
 
 pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
@@ -36,6 +36,7 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
     let (saves, loads): (TokenStream, TokenStream) = keys.chain(slots).collect();
     let memory = unit.local("__memory");
     let marker = unit.header.marker();
+    let first_memory = deadlines::own_first_memory(unit);
     quote! {
         use __bt::snapshot as __save;
 
@@ -56,7 +57,7 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
             }
 
             fn load_memory(__source: &mut impl __save::Source) -> __save::Done<Self::Memory> {
-                let mut #memory = <Self as __bt::leaf::NodeType>::MEMORY;
+                let mut #memory = #first_memory;
                 #loads
                 ::core::result::Result::Ok(#memory)
             }
@@ -117,10 +118,15 @@ fn kept(unit: &Unit<'_>, node: &Node, slot: Slot) -> (TokenStream, TokenStream) 
 }
 
 /// `Serialize` and `Deserialize` are a snapshot at the clock's origin, so deadlines keep their times.
-fn serde_derive(Header { ty, generics, .. }: &Header<'_>, path: &syn::Path) -> Option<TokenStream> {
+fn serde_derive(Header { ty, generics, written, .. }: &Header<'_>, path: &syn::Path) -> Option<TokenStream> {
     let name = path.segments.last().map(|last| last.ident.to_string()).filter(|name| name.ends_with("erialize"))?;
     if !cfg!(feature = "serde") {
         let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
+        return Some(syn::Error::new_spanned(path, message).into_compile_error());
+    }
+    if written.deadline_unit.is_some() {
+        let message =
+            format!("`{name}` has no clock to read 32-bit deadlines by: use `Snapshot`, which takes the time");
         return Some(syn::Error::new_spanned(path, message).into_compile_error());
     }
     let can_be_saved = [quote_spanned!(path.span()=> Self: __save::SaveTree)];
