@@ -1,6 +1,7 @@
 //! Bodies, declarations and named trees.
 
 use super::args::key;
+use super::attributes::deadline_unit;
 use super::cursor::Cursor;
 use super::nodes;
 use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
@@ -57,11 +58,6 @@ fn starts_item(mut input: Cursor<'_>) -> bool {
 fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(Vec<String>, ItemKind), Error> {
     let (docs, attributes) = input.docs_and_attributes()?;
     if input.at("pub") || input.at("tree") {
-        // A script passes over a tree's attributes, so those that the language may come to use must not get that far.
-        let is_ours = |attribute: &&Expr| attribute.0.first().is_some_and(|word| word.is("bt") || word.is("disabled"));
-        if let Some(attribute) = attributes.iter().find(is_ours) {
-            errors.push(Error::new(attribute.span(), format!("a `tree` does not take `#[{}]`", attribute.0[0].text)));
-        }
         return Ok((docs, ItemKind::Tree(Box::new(tree(input, attributes, nesting, errors)?))));
     }
     if let Some(attribute) = attributes.first().filter(|_| input.at("include") || input.at("alias")) {
@@ -100,6 +96,7 @@ fn key_under(mut attributes: Vec<Expr>, input: &mut Cursor<'_>, end: &str, error
 }
 
 fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &mut Errors) -> Result<Tree, Error> {
+    let deadline_unit = deadline_unit(&attributes, errors);
     let mut visibility = Vec::new();
     if input.at("pub") {
         visibility.extend_from_slice(input.take(1));
@@ -114,7 +111,7 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, nesting: usize, errors: &
     if nesting == MAX_NESTED_TREES {
         return Err(Error::new(name.span, format!("`tree` items nest deeper than the limit of {MAX_NESTED_TREES}")));
     }
-    let mut tree = Tree { attributes, visibility: Expr(visibility), name, ..Tree::default() };
+    let mut tree = Tree { attributes, deadline_unit, visibility: Expr(visibility), name, ..Tree::default() };
     let braces = header(input, &mut tree, errors).and_then(|()| input.group("{").ok_or_else(|| input.expected("`{`")));
     match errors.keep(braces) {
         Some(inner) => tree.body = body(inner, nesting + 1, errors),
