@@ -26,6 +26,8 @@ pub enum Query<'e> {
         event: NamedEvent<'e>,
         heard: bool,
     },
+    /// Whether any node so far is a `builtin::Uninterruptible`.
+    Uninterruptible(bool),
 }
 
 impl<'e> Query<'e> {
@@ -73,6 +75,18 @@ impl<'e> Query<'e> {
                 Wake::OnEvent => {}
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn meet_uninterruptible(&mut self) {
+        if let Self::Uninterruptible(met) = self {
+            *met = true;
+        }
+    }
+
+    #[inline(always)]
+    pub fn met_uninterruptible(&self) -> bool {
+        matches!(self, Self::Uninterruptible(true))
     }
 
     /// The event, if this is a `send` of an `E` that is `wanted`. It then counts as heard.

@@ -203,18 +203,19 @@ pub enum Trigger {
 pub enum Op {
     /// Children in order while they give `go_on`. With `resuming`, the cursor is memory.
     Chain { go_on: Outcome, resuming: bool },
-    /// A chain that starts from its first child on every tick.
-    Reactive { go_on: Outcome },
+    /// A chain that starts from its first child on every tick. With `halt_first`, it halts its running child before an
+    /// earlier one starts an action.
+    Reactive { go_on: Outcome, halt_first: bool, every: Option<Operand> },
     /// A chain that starts over when the [`Precheck`] of a child before the running one has changed.
     Prechecked { go_on: Outcome },
     /// Test, then, else.
     IfElse,
     /// [`Op::Case`] children, and perhaps a default.
-    Switch { reactive: bool },
+    Switch { reactive: bool, every: Option<Operand> },
     /// A test and a body. Its parent runs them.
     Case,
-    /// Runs the [`Op::Score`] child that leads.
-    Best { margin: Option<Operand> },
+    /// Runs the [`Op::Score`] child that leads. With `fallback`, one that fails leaves the contest.
+    Best { margin: Option<Operand>, every: Option<Operand>, fallback: bool },
     /// A score and a child. Its parent runs the child.
     Score(Operand),
     /// Ticks unfinished children until `successes` have succeeded or `failures` have failed.
@@ -234,6 +235,10 @@ pub enum Op {
     Loop(Loop),
     /// Runs the child for each element. With `kept`, it collects those that succeed.
     Each { list: Operand, item: Operand, kept: Option<Operand> },
+    /// Starts the child on a fixed beat.
+    Every(Operand),
+    /// Keeps the reactive nodes above it from looking back.
+    Uninterruptible,
     /// Fails the child when due.
     Timeout(Operand),
     /// Starts the child when due.
@@ -277,6 +282,14 @@ impl Op {
     /// The user's node or the tree that it names.
     pub fn path(&self) -> Option<&Path> {
         if let Self::Subtree(path) | Self::User { path, .. } = self { Some(path) } else { None }
+    }
+
+    /// For a reactive node, the least time from one look back to the next.
+    pub fn look_back_period(&self) -> Option<&Operand> {
+        match self {
+            Self::Reactive { every, .. } | Self::Switch { every, .. } | Self::Best { every, .. } => every.as_ref(),
+            _ => None,
+        }
     }
 
     /// The arguments of a user's node.

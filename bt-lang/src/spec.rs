@@ -22,6 +22,8 @@ pub struct Spec {
     pub loops: bool,
     /// Whether its one slot says if it would fail on entry: a flag that is set, or a deadline that is not yet due.
     pub is_gate: bool,
+    /// Whether it wakes only to look back, which it does not while an [`Op::Uninterruptible`] runs below it.
+    pub looks_back: bool,
 }
 
 /// One value that a node stores.
@@ -140,19 +142,27 @@ pub fn of(node: &Node) -> Spec {
     let leaf = Spec::default();
     match &node.op {
         Op::Chain { resuming: true, .. } | Op::Rotate { .. } => uses(&[Resumed]).slot("cursor", ChildIndex, Kept),
-        Op::Chain { .. } | Op::IfElse | Op::Switch { reactive: false } | Op::Map { .. } | Op::Fresh => uses(&[Resumed]),
+        Op::Chain { .. } | Op::IfElse | Op::Switch { reactive: false, .. } | Op::Map { .. } | Op::Fresh => {
+            uses(&[Resumed])
+        }
         // An arm's children are parts of its parent, whose spec is the one that counts.
         Op::Case | Op::Score(_) | Op::Broken => uses(&[Resumed]),
         Op::RandomChoice { .. } => uses(&[Resumed]).need(RandomBits),
-        Op::Reactive { .. } | Op::Prechecked { .. } => uses(&[Alternative]).wake(FirstChildElseNow),
-        Op::Switch { reactive: true } => {
+        Op::Prechecked { .. } => uses(&[Alternative]).wake(FirstChildElseNow),
+        Op::Reactive { .. } => uses(&[Alternative]).wake(FirstChildElseNow).looking_back(node),
+        Op::Switch { reactive: true, .. } => {
             let of_child = |child: &Node| &[Condition, Alternative][usize::from(!child.is_arm())..];
             let children = node.children.iter().flat_map(of_child).copied().collect();
             // Even the first case can lose its place, as its own test may stop holding.
             let has_cases = node.children.first().is_some_and(Node::is_arm);
-            Spec { children, ..leaf }.wake(if has_cases { Now } else { FirstChildElseNow })
+            Spec { children, ..leaf }.wake(if has_cases { Now } else { FirstChildElseNow }).looking_back(node)
         }
-        Op::Best { .. } => uses(&[Alternative]).wake(Now),
+        Op::Best { fallback, .. } => {
+            let spec = uses(&[Alternative]).wake(Now).looking_back(node);
+            // A bit for each child.
+            let all = (0..node.children.len()).fold(0_u32, |bits, _| bits << 1 | 1);
+            if *fallback { spec.slot("failed", Count(all), Kept) } else { spec }
+        }
         &Op::Parallel { successes, failures, .. } => {
             // One result decides at once, and all have come when no child is left running. Only the rest is counted.
             let quorums = [("successes", successes), ("failures", failures)].into_iter();
@@ -176,6 +186,8 @@ pub fn of(node: &Node) -> Spec {
             let spec = spec.slot("index", Count(u32::MAX), Running).slot("length", Count(u32::MAX), Running);
             if kept.is_some() { spec.slot("kept", Flag, Running) } else { spec }
         }
+        Op::Every(_) => Spec { loops: true, ..uses(&[Resumed]) }.deadline(Running).wake(ChildElseDeadline),
+        Op::Uninterruptible => uses(&[Supervised]),
         Op::Timeout(_) => uses(&[Supervised]).deadline(Running).wake(ChildOrDeadline),
         Op::Delay(_) => uses(&[Resumed]).deadline(BeforeChild).wake(ChildElseDeadline),
         Op::Cooldown { wait: true, .. } => uses(&[Resumed]).deadline(Kept).wake(ChildElseDeadline),
@@ -219,6 +231,15 @@ impl Spec {
 
     fn deadline(self, life: Life) -> Self {
         self.slot("deadline", Kind::Deadline, life).need(Ability::Clock)
+    }
+
+    fn looking_back(self, node: &Node) -> Self {
+        let mut spec = Self { looks_back: true, ..self };
+        if node.op.look_back_period().is_some() {
+            spec.needs.push(Need { ability: Ability::Clock, parameter: Some("every") });
+            spec = spec.slot("deadline", Kind::Deadline, Life::Kept).wake(WakeRule::ChildOrDeadline);
+        }
+        spec
     }
 
     fn wake(self, wake: WakeRule) -> Self {

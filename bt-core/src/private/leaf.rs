@@ -131,6 +131,8 @@ pub trait NodeType {
     /// A tree's `deadline_unit` in microseconds, or 0.
     const DEADLINE_UNIT: u32 = 0;
     const IS_TREE: bool = false;
+    /// Whether it is a tree with a `builtin::Uninterruptible`, at any depth.
+    const HAS_UNINTERRUPTIBLE: bool = false;
     /// Whether it stores nothing, and has no hook but its tick.
     const IS_BARE: bool = false;
     const OUTLINE: Option<&'static Outline> = None;
@@ -239,6 +241,14 @@ pub fn duplicate_all<L: Duplicate, const N: usize>(memory: &[L::Memory; N]) -> [
     memory.each_ref().map(L::duplicate_memory)
 }
 
+pub const fn any(flags: &[bool]) -> bool {
+    let mut index = 0;
+    while index < flags.len() && !flags[index] {
+        index += 1;
+    }
+    index < flags.len()
+}
+
 /// A running leaf.
 pub struct RunningLeaf<L: NodeType> {
     pub state: L::State,
@@ -295,7 +305,15 @@ pub fn drive<L: NodeType, P: Probe>(
     mut hook: impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
 ) -> Status {
     let hook = &mut hook;
+    // An action that `halt_first` keeps waiting is stored as if it had started.
+    let unstarted = || L::Waits::EVIDENCE.map(|waits| RunningLeaf { state: L::state(), waits });
+    let is_action = !L::IS_TREE && L::Waits::EVIDENCE.is_some();
     match phase {
+        Phase::Enter(slot) | Phase::Prepare(slot) if is_action && probe.suspend() => {
+            *slot = unstarted();
+            Status::Running
+        }
+        Phase::Resume(..) | Phase::Halt(..) if is_action && probe.is_suspended() => Status::Running,
         Phase::Enter(slot) => {
             let mut state = start::<L, P>(id, probe, hook);
             let status =
@@ -313,6 +331,12 @@ pub fn drive<L: NodeType, P: Probe>(
         }
         Phase::Resume(running, is_ending) => {
             running.waits.rely();
+            if is_action && probe.resume() {
+                // Until it has started, a panic leaves nothing to end.
+                *is_ending = true;
+                running.state = start::<L, P>(id, probe, hook);
+                *is_ending = false;
+            }
             tick::<L, P>(&mut running.state, is_ending, id, probe, hook)
         }
         Phase::Halt(running, is_ending) => {

@@ -21,6 +21,7 @@ pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 pub mod text;
+pub mod trial;
 pub mod unwinding;
 pub mod verdict;
 pub mod walk;

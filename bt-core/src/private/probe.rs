@@ -3,12 +3,13 @@
 use core::cell::Cell;
 
 use super::outline::Frame;
+use super::trial::OnTrial;
 use crate::inspect::{Observer, Report};
 use crate::status::Status;
 
 /// Ids are those of the tree whose code is running.
 #[allow(unused_variables)]
-pub trait Probe {
+pub trait Probe: OnTrial {
     type Outer;
     type Unobserved: Probe;
 
@@ -52,6 +53,8 @@ impl Upwards {
     }
 }
 
+impl OnTrial for () {}
+
 impl Probe for () {
     type Outer = ();
     type Unobserved = ();
@@ -65,6 +68,8 @@ impl Probe for () {
     #[inline(always)]
     fn ascend(&mut self, (): ()) {}
 }
+
+impl OnTrial for &Cell<bool> {}
 
 /// Is set by a write, for hosts that track changes.
 impl Probe for &Cell<bool> {
@@ -117,6 +122,8 @@ pub struct Watch<'a> {
     pub observer: &'a mut dyn Observer,
     pub frame: Frame,
 }
+
+impl OnTrial for Watch<'_> {}
 
 impl Probe for Watch<'_> {
     type Outer = Frame;

@@ -15,6 +15,7 @@ pub mod names {
     pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume};
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
+    pub use super::super::trial::{OnTrial as _, Pass as __Pass};
     pub use super::{Halt as __Halt, Request as __Request, tag as __tag_of};
     pub use crate::status::Status::{
         self as __Status, Failure as __Failure, Running as __Running, Success as __Success,
@@ -39,6 +40,11 @@ pub trait Request<'e> {
         if let Some(query @ Query::Wake(_)) = self.query() {
             query.needs(deadline.to_wake(now()));
         }
+    }
+
+    #[inline(always)]
+    fn asks_wake(&mut self) -> bool {
+        matches!(self.query(), Some(Query::Wake(_)))
     }
 
     /// A tree with a `deadline_unit` calls it when a leaf has answered.

@@ -1,13 +1,16 @@
 //! Nodes with several children.
 
-use super::row::{Bound, COMPOSITE, Children, DECORATOR, ParamKind, Row, optional, required};
+use super::row::{Bound, COMPOSITE, Children, DECORATOR, Param, ParamKind, Row, named, optional, required};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
-use crate::ir::{Op, Precheck};
+use crate::ir::{Op, Outcome, Precheck};
 
 pub(super) const NEXT_ON_SUCCESS: [&str; 3] = ["next child; S after the last", "F", "R"];
 pub(super) const NEXT_ON_FAILURE: [&str; 3] = ["S", "next child; F after the last", "R"];
 const TEST_THEN_BODY: [&str; 3] = ["test: run its body; body: S", "test: next case; body: F", "R"];
+
+const EVERY: Param = named("every", ParamKind::Duration);
+const REACTIVE_PARAMS: &[Param] = &[named("halt_first", ParamKind::Flag(false)), EVERY];
 
 pub(super) const ROWS: &[Row] = &[
     Row {
@@ -48,24 +51,30 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "ReactiveSequence",
+        params: REACTIVE_PARAMS,
         precheck: Precheck::All,
         summary: "A `Sequence` that starts from its first child on every tick. A later child that was running is \
-                  halted after an earlier one has stopped the pass. An earlier child that succeeds disturbs nothing.",
+                  halted after an earlier one has stopped the pass. An earlier child that succeeds disturbs nothing. With \
+                  `halt_first`, the later child is halted before an earlier child starts an action. With `every`, which needs \
+                  `Clock`, it looks back at most so often.",
         answers: ["next child; S after the last", "halt the later child; F", "halt the later child; R"],
         example: "ReactiveSequence[Check(hp > 0), Walk]",
         example_results: "RS",
-        lower: |_| Ok(Op::Reactive { go_on: Success }),
+        lower: |node| Ok(reactive(node, Success)),
         ..COMPOSITE
     },
     Row {
         name: "ReactiveSelector",
+        params: REACTIVE_PARAMS,
         precheck: Precheck::Any,
         summary: "A `Selector` that starts from its first child on every tick. A later child that was running is \
-                  halted after an earlier one has stopped the pass. An earlier child that fails disturbs nothing.",
+                  halted after an earlier one has stopped the pass. An earlier child that fails disturbs nothing. With \
+                  `halt_first`, the later child is halted before an earlier child starts an action. With `every`, which needs \
+                  `Clock`, it looks back at most so often.",
         answers: ["halt the later child; S", "next child; F after the last", "halt the later child; R"],
         example: "ReactiveSelector[NotNull(target), Walk]",
         example_results: "RS",
-        lower: |_| Ok(Op::Reactive { go_on: Failure }),
+        lower: |node| Ok(reactive(node, Failure)),
         ..COMPOSITE
     },
     Row {
@@ -85,19 +94,21 @@ pub(super) const ROWS: &[Row] = &[
         answers: TEST_THEN_BODY,
         example: "Switch[Case[NotNull(target), Fire], Case[Check(hp > 0), Walk], Miss]",
         example_results: "RS",
-        lower: |_| Ok(Op::Switch { reactive: false }),
+        lower: |_| Ok(Op::Switch { reactive: false, every: None }),
         ..COMPOSITE
     },
     Row {
         name: "ReactiveSwitch",
+        params: &[EVERY],
         summary: "A `Switch` for priorities: it repeats its tests from the top on every tick, and halts the old body \
                   before the new one starts. Tests are conditions, or `Invert`, `Sequence` and `Selector` of them. A \
                   case whose body is a spent `Once`, or a cooling `Cooldown` without `wait`, is passed over untested, \
-                  unless a subtree hides it. No match halts the body and gives F.",
+                  unless a subtree hides it. No match halts the body and gives F. With `every`, which needs `Clock`, it \
+                  repeats its tests at most so often.",
         answers: TEST_THEN_BODY,
         example: "ReactiveSwitch[Case[Check(hp > 0), Cooldown(1min)< Fire >], Walk]",
         example_results: "SRS",
-        lower: |_| Ok(Op::Switch { reactive: true }),
+        lower: |node| Ok(Op::Switch { reactive: true, every: node.maybe("every") }),
         ..COMPOSITE
     },
     Row {
@@ -172,13 +183,15 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         name: "Best",
-        params: &[optional("margin", ParamKind::Value)],
+        params: &[optional("margin", ParamKind::Value), EVERY, named("fallback", ParamKind::Flag(false))],
         summary: "Runs the child of the highest `Score`, judged on every tick. The first wins a tie, and NaN loses; it \
                   gives F if all are NaN. A challenger must lead the running child by more than `margin`, which is \
-                  then halted before the challenger starts.",
+                  then halted before the challenger starts. With `every`, which needs `Clock`, it judges at most so \
+                  often. With `fallback`, a child that fails is out for the rest of the run, and the best of the others \
+                  starts at once; it then takes at most 32 children.",
         example: "Best(margin: 0.1)[Score(0.5)< Miss >, Score(speed)< Walk >]",
         example_results: "RS",
-        lower: |node| Ok(Op::Best { margin: node.maybe("margin") }),
+        lower: best,
         ..COMPOSITE
     },
     Row {
@@ -228,4 +241,17 @@ fn random_choice(node: &Bound) -> Result<Op, Error> {
         return Err(Error::new(weights.expr.span(), message).help("give one weight for each child"));
     }
     Ok(Op::RandomChoice { weights })
+}
+
+fn reactive(node: &Bound, go_on: Outcome) -> Op {
+    Op::Reactive { go_on, halt_first: node.flag("halt_first"), every: node.maybe("every") }
+}
+
+fn best(node: &Bound) -> Result<Op, Error> {
+    let fallback = node.flag("fallback");
+    if fallback && node.children > u32::BITS as usize {
+        let message = format!("`Best` has {} children, and with `fallback` its limit is {}", node.children, u32::BITS);
+        return Err(Error::new(node.span, message).help("split them between several nodes"));
+    }
+    Ok(Op::Best { margin: node.maybe("margin"), every: node.maybe("every"), fallback })
 }

@@ -83,6 +83,15 @@ pub(super) const ROWS: &[Row] = &[
         ..DECORATOR
     },
     Row {
+        name: "builtin::Uninterruptible",
+        summary: "While it runs, no `ReactiveSequence`, `ReactiveSelector`, `ReactiveSwitch` or `Best` above it looks \
+                  back, even from another tree. A `Timeout`, the end of a parallel and `halt` still stop it.",
+        example: "ReactiveSequence[Once< Fire >, builtin::Uninterruptible< Walk >]",
+        example_results: "RS",
+        lower: |_| Ok(Op::Uninterruptible),
+        ..DECORATOR
+    },
+    Row {
         name: "Fresh",
         summary: "Resets its descendants' memory on entry.",
         example: "Fresh< Once< Fire > >",

@@ -49,7 +49,11 @@ pub(super) const ROWS: &[Row] = &[
         lower: |node| {
             let go_on = Success;
             let reactive = node.flag("evaluateOnRunning");
-            Ok(if reactive { Op::Reactive { go_on } } else { Op::Chain { go_on, resuming: false } })
+            Ok(if reactive {
+                Op::Reactive { go_on, halt_first: false, every: None }
+            } else {
+                Op::Chain { go_on, resuming: false }
+            })
         },
         ..COMPOSITE
     },

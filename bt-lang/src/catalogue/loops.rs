@@ -1,6 +1,6 @@
 //! Decorators that run their child more than once.
 
-use super::row::ParamKind::{Count, Flag, Value, Written};
+use super::row::ParamKind::{Count, Duration, Flag, Value, Written};
 use super::row::{Bound, DECORATOR, Row, optional, required};
 use crate::Error;
 use crate::ir::Outcome::{Failure, Success};
@@ -60,6 +60,19 @@ pub(super) const ROWS: &[Row] = &[
         example: "Forever< Miss >",
         example_results: "RRR",
         lower: |_| Ok(Op::Loop(Loop { until: None, limit: None, pace: Pace::EachTick })),
+        ..DECORATOR
+    },
+    Row {
+        name: "builtin::Every",
+        params: &[required("period", Duration)],
+        summary: "Starts its child at once, and then on a beat that late ticks do not shift, until the child fails. It \
+                  starts at most one round a tick. If several beats have passed, one round stands for them all. \
+                  `period` is read as each round starts.",
+        answers: ["R, or the next round if its beat has come", "F", "R"],
+        halt: "The beat is dropped.",
+        example: "builtin::Every(2s)< Rotate[Fire, Miss] >",
+        example_results: "RRF",
+        lower: |node| Ok(Op::Every(node.get("period"))),
         ..DECORATOR
     },
     Row {

@@ -1,6 +1,6 @@
 //! The rows as Markdown.
 
-use super::{Row, rows};
+use super::{LATER, Row, rows};
 use crate::ir::Role;
 
 /// The leaves, keys and context that every row's example runs on.
@@ -66,7 +66,7 @@ pub fn entry(row: &'static Row) -> String {
 /// The generated part of the node reference: every row, the other names, and the examples' set-up.
 pub fn reference() -> String {
     let section_of = |row: &Row| match (row.name.split_once("::"), row.role()) {
-        (Some(_), _) => "Nodes of other systems",
+        (Some((module, _)), _) if module != LATER => "Nodes of other systems",
         (_, Role::Composite) => "Composites",
         (_, Role::Decorator) => "Decorators",
         (_, Role::Action | Role::Condition) => "Leaves",

@@ -93,9 +93,13 @@ pub(super) const fn optional(name: &'static str, kind: ParamKind) -> Param {
     Param { name, kind, required: false, needs_name: false }
 }
 
+/// An optional parameter that only `name: value` gives.
+pub(super) const fn named(name: &'static str, kind: ParamKind) -> Param {
+    Param { needs_name: true, ..optional(name, kind) }
+}
+
 /// The parameters of a node that hears events. Without its name, `is` could be taken for a key that lacks its `=>`.
-pub(super) const EVENT_PARAMS: &[Param] =
-    &[Param { needs_name: true, ..optional("is", ParamKind::Value) }, optional("key", ParamKind::Written)];
+pub(super) const EVENT_PARAMS: &[Param] = &[named("is", ParamKind::Value), optional("key", ParamKind::Written)];
 
 pub(super) fn event(node: &Bound) -> Event {
     Event { ty: node.event.clone(), is: node.maybe("is"), key: node.maybe("key") }

@@ -14,7 +14,7 @@ pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
         return Ok(());
     };
     let is_capital = last.value.0.first().is_some_and(|token| token.text.starts_with(char::is_uppercase));
-    let is_child = row.params.is_empty() || (node.args.len() > 1 && is_capital);
+    let is_child = row.params.iter().all(|param| param.needs_name) || (node.args.len() > 1 && is_capital);
     if row.children == Children::None || !node.children.is_empty() || !is_child {
         return Ok(());
     }

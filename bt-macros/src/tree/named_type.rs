@@ -103,6 +103,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
         .values()
         .filter(|region| !unit.analysis.is_small(region.root))
         .map(|region| outline::waiting(unit, region));
+    let has_uninterruptible = regions::has_uninterruptible(unit);
     let outline = outline::outline(unit);
     let explanations = crate::explain::impls(info, ty, generics);
     quote! {
@@ -113,6 +114,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
         impl #params __bt::leaf::NodeType for #ty #where_clause {
             const INFO: &'static __bt::leaf::Info = #info;
             #memory_items
+            #has_uninterruptible
             const IS_TREE: ::core::primitive::bool = true;
             const OUTLINE: ::core::option::Option<&'static __bt::outline::Outline> =
                 ::core::option::Option::Some(<Self as __bt::compiled::Compiled>::OWN_OUTLINE);

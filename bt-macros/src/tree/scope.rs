@@ -78,7 +78,8 @@ impl<'a> Scope<'a> {
         self.call_with(verb, id, first, &quote!(&mut #probe.unobserved()))
     }
 
-    fn call_with(&self, verb: &str, id: NodeId, first: &TokenStream, probe: &TokenStream) -> TokenStream {
+    /// As [`Self::call`], with another probe.
+    pub fn call_with(&self, verb: &str, id: NodeId, first: &TokenStream, probe: &TokenStream) -> TokenStream {
         let name = format_ident!("{verb}{id}");
         let args = &self.args;
         quote!(Self::#name(#first, #args #probe))

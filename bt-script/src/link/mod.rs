@@ -121,7 +121,7 @@ impl<'a> Linker<'a> {
         let args = written.args.clone();
         let place = self.place(span);
         self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
-        let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
+        let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch { .. });
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
         let screen = Screen::default();

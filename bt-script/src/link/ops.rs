@@ -17,21 +17,27 @@ fn status(outcome: Outcome) -> Status {
 
 impl Linker<'_> {
     pub(super) fn built_in(&mut self, node: &ir::Node, frame: &mut Frame) -> Op {
+        let every = node.op.look_back_period().map(|period| self.duration(period, frame));
         match &node.op {
             ir::Op::Chain { go_on, resuming: false } => Op::Chain { go_on: status(*go_on) },
             ir::Op::Chain { go_on, resuming: true } => Op::ResumingChain { go_on: status(*go_on) },
-            ir::Op::Reactive { go_on } => Op::Reactive { go_on: status(*go_on) },
+            &ir::Op::Reactive { go_on, halt_first: false, every: None } => Op::Reactive { go_on: status(go_on) },
+            &ir::Op::Reactive { go_on, halt_first, .. } => {
+                Op::TunedReactive { go_on: status(go_on), halt_first, every }
+            }
             ir::Op::Prechecked { go_on } => Op::Prechecked { go_on: status(*go_on) },
             ir::Op::IfElse => Op::IfElse,
-            ir::Op::Switch { reactive: false } => Op::Switch,
-            ir::Op::Switch { reactive: true } => Op::ReactiveSwitch,
+            ir::Op::Switch { reactive: false, .. } => Op::Switch,
+            ir::Op::Switch { reactive: true, .. } => Op::ReactiveSwitch { every },
             ir::Op::Case => {
                 let body = node.children.get(1).map(spec::of);
                 Op::Case(body.filter(|body| body.is_gate).map(|gate| gate.slots[0].kind))
             }
-            ir::Op::Best { margin } => {
-                Op::Best { margin: margin.as_ref().map(|margin| self.number(margin, frame).into()) }
-            }
+            ir::Op::Best { margin, fallback, .. } => Op::Best {
+                margin: margin.as_ref().map(|margin| self.number(margin, frame).into()),
+                every,
+                fallback: *fallback,
+            },
             ir::Op::Score(score) => Op::Score(self.number(score, frame).into()),
             &ir::Op::Parallel { successes, failures, forgiving } => {
                 Op::Parallel { successes: successes as u32, failures: failures as u32, forgiving }
@@ -50,6 +56,11 @@ impl Linker<'_> {
                 pace: *pace,
             },
             ir::Op::Each { list, item, kept } => Op::Each(self.each(list, item, kept.as_ref(), frame).into()),
+            ir::Op::Every(period) => Op::Every(self.duration(period, frame)),
+            ir::Op::Uninterruptible => {
+                self.layout.has_uninterruptible = true;
+                Op::Uninterruptible
+            }
             ir::Op::Timeout(duration) => Op::Timeout(self.duration(duration, frame)),
             ir::Op::Delay(duration) => Op::Delay(self.duration(duration, frame)),
             ir::Op::Cooldown { duration, after, wait } => {

@@ -120,6 +120,7 @@ impl Linker<'_> {
         let listed = &self.registry.manifest.nodes[index];
         let values = self.arguments(node, &listed.ports, &self.registry.declared.ports[index], frame);
         let code = self.registry.nodes.get(index).copied();
+        self.layout.has_uninterruptible |= code.is_some_and(|code| code.has_uninterruptible);
         let stored = code.filter(|code| !code.is_bare);
         let mut user = UserNode {
             index,

@@ -52,6 +52,8 @@ pub(crate) struct Layout {
     pub words: usize,
     /// How many `Finally` nodes there are.
     pub cleanups: i64,
+    /// Whether there is a `builtin::Uninterruptible`, perhaps in a listed tree.
+    pub has_uninterruptible: bool,
     /// For each use of a listed node, which it is.
     pub stores: Vec<(usize, NodeCode)>,
     /// The type of each of the agent's own cells.

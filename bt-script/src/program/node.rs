@@ -31,7 +31,7 @@ pub(crate) struct Node {
 impl Node {
     /// Its children, with each arm's own in its place, and the index of the child that each belongs to.
     pub fn parts(&self) -> impl Iterator<Item = (usize, &Node)> {
-        let has_arms = matches!(self.op, Op::Switch | Op::ReactiveSwitch | Op::Best { .. });
+        let has_arms = matches!(self.op, Op::Switch | Op::ReactiveSwitch { .. } | Op::Best { .. });
         self.children.iter().enumerate().flat_map(move |(index, child)| {
             let parts = if has_arms && child.op.is_arm() { &child.children[..] } else { std::slice::from_ref(child) };
             parts.iter().map(move |part| (index, part))
@@ -52,17 +52,19 @@ pub(crate) fn words(kind: Kind) -> usize {
 /// The primitives of `bt_lang::ir`, with their expressions checked.
 ///
 /// A `Case` holds what its body stores, if that is a gate. A `Tree` is one of the script's own, with its root as child.
+/// A `TunedReactive` has a parameter; without one it is a `Reactive`, which has quicker paths.
 #[repr(u8)]
 pub(crate) enum Op {
     Chain { go_on: Status },
     ResumingChain { go_on: Status },
     Reactive { go_on: Status },
+    TunedReactive { go_on: Status, halt_first: bool, every: Option<Box<Code>> },
     Prechecked { go_on: Status },
     IfElse,
     Switch,
-    ReactiveSwitch,
+    ReactiveSwitch { every: Option<Box<Code>> },
     Case(Option<Kind>),
-    Best { margin: Option<Box<Code>> },
+    Best { margin: Option<Box<Code>>, every: Option<Box<Code>>, fallback: bool },
     Score(Box<Code>),
     Parallel { successes: u32, failures: u32, forgiving: bool },
     ReactiveParallel,
@@ -72,6 +74,8 @@ pub(crate) enum Op {
     Map { success: Status, failure: Status },
     Loop { until: Option<(Status, Status)>, limit: Option<(Box<Code>, Status)>, pace: Pace },
     Each(Box<Each>),
+    Every(Box<Code>),
+    Uninterruptible,
     Timeout(Box<Code>),
     Delay(Box<Code>),
     Cooldown { duration: Box<Code>, after: Option<Status>, wait: bool },

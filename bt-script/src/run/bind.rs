@@ -5,6 +5,7 @@ use std::any::Any;
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::{Call, DONE, NodeType, RunOnPorts};
 use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
+use bt_core::__private::trial::{Trial, Trying};
 use bt_core::Step;
 
 use super::host::tick_leaf;
@@ -25,6 +26,7 @@ pub struct Binder<'a, B> {
     pub(crate) cells: &'a mut [Boxed],
     /// If set, it takes the place of the call, so that the leaf and its state are looked up only once.
     pub(crate) whole_tick: Option<WholeTick>,
+    pub(crate) trial: Option<&'a mut Trial>,
 }
 
 /// All the hooks of one tick of a leaf.
@@ -41,20 +43,20 @@ impl<B: Keys> Binder<'_, B> {
         call: Call<'_, '_>,
         cx: &mut C,
     ) -> Option<Step> {
-        let Self { node, stores, board, cells, whole_tick } = self;
+        let Self { node, stores, board, cells, whole_tick, trial } = self;
         let mut unstored = None;
         let store: &mut Store<L> = match L::IS_BARE {
             true => unstored.insert(Store { state: None, memory: L::MEMORY }),
             false => stores.get_mut(node.store?)?.downcast_mut()?,
         };
         let Some(WholeTick { entering }) = whole_tick else {
-            return Self::hook::<D, L, C>(call, node, store, board, cells, cx);
+            return Self::hook::<D, L, C>(call, node, store, board, cells, cx, trial);
         };
         let status = tick_leaf(
             !L::IS_BARE && node.has_hooks,
             entering,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |call| Self::hook::<D, L, C>(call, node, store, board, cells, cx).ok_or(()),
+            |call| Self::hook::<D, L, C>(call, node, store, board, cells, cx, None).ok_or(()),
         );
         status.ok().map(Step::Return)
     }
@@ -67,6 +69,7 @@ impl<B: Keys> Binder<'_, B> {
         board: &mut B,
         cells: &mut [Boxed],
         cx: &mut C,
+        trial: Option<&mut Trial>,
     ) -> Option<Step> {
         let stops = matches!(call, Call::Stop);
         let ends = matches!(call, Call::Halt | Call::Stop);
@@ -89,7 +92,11 @@ impl<B: Keys> Binder<'_, B> {
         // The state is out of the store during these hooks, so that a halt after a panic does not call them again.
         let mut ending = if ends && (stops || !L::IS_TREE) { store.state.take() } else { None };
         let state = ending.as_mut().unwrap_or_else(|| store.state.get_or_insert_with(L::state));
-        let step = L::call(call, ports, state, &mut store.memory, cx, &mut ());
+        let step = if L::IS_TREE {
+            L::call(call, ports, state, &mut store.memory, cx, &mut Trying { outer: &mut (), own: trial })
+        } else {
+            L::call(call, ports, state, &mut store.memory, cx, &mut ())
+        };
         if ending.is_some() && !stops {
             store.state = ending;
         }

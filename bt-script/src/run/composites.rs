@@ -3,6 +3,7 @@
 use bt_core::__private::leaf::Call;
 use bt_core::__private::number::Contest;
 use bt_core::__private::random;
+use bt_core::__private::trial::{OnTrial, Pass};
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::Step;
 use bt_lang::ir::Precheck;
@@ -19,7 +20,7 @@ fn opposite(result: Status) -> Status {
 }
 
 impl Runner<'_> {
-    fn set_cursor(&mut self, node: &Node, child: usize) {
+    pub(super) fn set_cursor(&mut self, node: &Node, child: usize) {
         self.words[node.at] = child as u64 + 1;
     }
 
@@ -53,8 +54,14 @@ impl Runner<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn reactive(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Status {
-        let mut index = 0;
+    pub(super) fn plain_reactive(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Status {
+        let first = running.filter(|_| self.is_held(node)).unwrap_or(0);
+        self.reactive(node, first, running, go_on)
+    }
+
+    /// Ticks the children from `index` on.
+    #[inline(always)]
+    pub(super) fn reactive(&mut self, node: &Node, mut index: usize, running: Option<usize>, go_on: Status) -> Status {
         loop {
             let screened = self.screen(&node.children[index..], go_on);
             index += screened.passed as usize;
@@ -84,7 +91,7 @@ impl Runner<'_> {
     pub(super) fn prechecked(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Done<Status> {
         let mut first = running.unwrap_or(0);
         for earlier in &node.children[..first] {
-            if self.precheck(earlier)? != (go_on == Success) {
+            if !self.trial.is_resuming() && self.precheck(earlier)? != (go_on == Success) {
                 self.halt(&node.children[std::mem::take(&mut first)]);
                 break;
             }
@@ -148,7 +155,15 @@ impl Runner<'_> {
         Failure
     }
 
-    pub(super) fn reactive_switch(&mut self, node: &Node, running: Option<usize>) -> Status {
+    pub(super) fn reactive_switch(
+        &mut self,
+        node: &Node,
+        running: Option<usize>,
+        every: Option<&Code>,
+    ) -> Done<Status> {
+        if let Some(running) = self.stays(node, running, every)? {
+            return Ok(self.change_to(node, Some(running), Some(running)));
+        }
         let chosen = (0..node.children.len()).find(|&index| {
             let child = &node.children[index];
             let (Op::Case(gate), [test, body]) = (&child.op, &*child.children) else { return true };
@@ -159,19 +174,48 @@ impl Runner<'_> {
             };
             is_open && self.tick_test(test) == Success
         });
-        self.change_to(node, running, chosen)
+        Ok(self.change_to(node, running, chosen))
     }
 
-    pub(super) fn best(&mut self, node: &Node, running: Option<usize>, margin: Option<&Code>) -> Done<Status> {
+    pub(super) fn best(
+        &mut self,
+        node: &Node,
+        mut running: Option<usize>,
+        margin: Option<&Code>,
+        every: Option<&Code>,
+        fallback: bool,
+    ) -> Done<Status> {
+        let mut stays = self.stays(node, running, every)?;
+        // The slot with a bit for each child that has failed.
+        let failures = fallback.then_some(usize::from(every.is_some()));
+        if let (Some(failures), None) = (failures, running) {
+            *self.slot(node, failures) = 0;
+        }
+        loop {
+            let failed = failures.map_or(0, |failures| *self.slot(node, failures));
+            let winner = if stays.is_some() { stays.take() } else { self.judge(node, running, margin, failed)? };
+            match (self.change_to(node, running.take(), winner), winner, failures) {
+                (Failure, Some(loser), Some(failures)) => *self.slot(node, failures) |= 1 << loser,
+                (status, ..) => return Ok(status),
+            }
+        }
+    }
+
+    fn judge(
+        &mut self,
+        node: &Node,
+        running: Option<usize>,
+        margin: Option<&Code>,
+        failed: u64,
+    ) -> Done<Option<usize>> {
         let mut contest = Contest::new(running);
         for (index, arm) in node.children.iter().enumerate() {
-            if let Op::Score(score) = &arm.op {
+            if let (Op::Score(score), 0) = (&arm.op, failed.unbounded_shr(index as u32) & 1) {
                 self.pay(arm.cost);
                 contest.enter(index, self.number(score)?);
             }
         }
-        let winner = contest.winner(margin.map_or(Ok(0.0), |margin| self.number(margin))?);
-        Ok(self.change_to(node, running, winner))
+        Ok(contest.winner(margin.map_or(Ok(0.0), |margin| self.number(margin))?))
     }
 
     /// Halts the running arm's body unless it is the chosen one, and then ticks that.
@@ -196,14 +240,14 @@ impl Runner<'_> {
         if entering && is_counted {
             self.words[node.at + 1..][..2].fill(0);
         }
-        let mut any_running = false;
-        for child in &node.children {
-            if !entering && !self.is_running(child) {
+        let mut pass = self.trial.resumed_pass().unwrap_or(Pass::new(entering));
+        for (index, child) in node.children.iter().enumerate().skip(pass.child()) {
+            if !pass.is_entering() && !self.is_running(child) {
                 continue;
             }
-            let status = self.tick(child);
+            let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };
             if status == Running {
-                any_running = true;
+                pass.note(Running);
                 continue;
             }
             let failed = status == Failure && !forgiving;
@@ -217,14 +261,24 @@ impl Runner<'_> {
                 return (!failed).into();
             }
         }
-        if any_running { Running } else { needs_all(needed[0]).into() }
+        if pass.any_running() { Running } else { needs_all(needed[0]).into() }
     }
 
     pub(super) fn reactive_parallel(&mut self, node: &Node) -> Status {
-        node.children.iter().fold(Success, |so_far, child| match (so_far, self.tick(child)) {
-            (Running, _) | (_, Success) => so_far,
-            (_, status) => status,
-        })
+        let mut pass = self.trial.resumed_pass().unwrap_or_default();
+        for index in pass.child()..node.children.len() {
+            let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };
+            pass.note(status);
+        }
+        if pass.any_running() { Running } else { (!pass.any_failed()).into() }
+    }
+
+    /// Ticks one of the children that `node` may tick together. `None` says that the tick is suspended there.
+    #[inline(always)]
+    pub(super) fn tick_in_pass(&mut self, node: &Node, pass: Pass, child: usize) -> Option<Status> {
+        self.trial.fork(pass, child);
+        let status = self.tick(&node.children[child]);
+        (!self.trial.join()).then_some(status)
     }
 
     pub(super) fn rotate(&mut self, node: &Node) -> Status {

@@ -1,9 +1,11 @@
 //! Built-in nodes with one child, `Finally`, `Wait` and `WaitFor`.
 
+use bt_core::__private::number::next_beat;
 use bt_core::__private::random;
-use bt_core::Level;
+use bt_core::__private::trial::OnTrial;
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::inspect::Report;
+use bt_core::{Level, Timestamp};
 use bt_lang::ir::Pace;
 
 use super::Runner;
@@ -46,6 +48,7 @@ impl Runner<'_> {
             {
                 return *spent;
             }
+            let begun_earlier = resumed && !self.trial.is_resuming();
             match (self.tick_here(child), until) {
                 (Running, _) => return Running,
                 (status, Some((last, result))) if status == *last => return *result,
@@ -58,8 +61,31 @@ impl Runner<'_> {
                     return *spent;
                 }
             }
-            if *pace != Pace::Burst && !resumed {
+            if *pace != Pace::Burst && !begun_earlier {
                 return Running;
+            }
+        }
+    }
+
+    /// Its slot holds the time of the next beat.
+    pub(super) fn every(&mut self, node: &Node, entering: bool, period: &Code) -> Done<Status> {
+        if entering {
+            self.set_deadline(node, 0);
+        }
+        let child = &node.children[0];
+        loop {
+            let begun_earlier = self.is_running(child) && !self.trial.is_resuming();
+            if !self.is_running(child) {
+                if !entering && !self.is_due(node) {
+                    return Ok(Running);
+                }
+                let beat = Timestamp::from_micros(*self.slot(node, 0));
+                *self.slot(node, 0) = next_beat(beat, self.host.now(), self.micros(period)?).as_micros();
+            }
+            match self.tick(child) {
+                Success if begun_earlier => {}
+                Success | Running => return Ok(Running),
+                Failure => return Ok(Failure),
             }
         }
     }
@@ -98,7 +124,7 @@ impl Runner<'_> {
         if entering {
             let micros = self.micros(duration)?;
             self.set_deadline(node, micros);
-        } else if self.is_due(node) {
+        } else if self.is_due(node) && !self.trial.is_resuming() {
             self.halt(&node.children[0]);
             return Ok(Failure);
         }
@@ -241,16 +267,18 @@ impl Runner<'_> {
 
     /// `Running` says that the child was cut short.
     fn try_one_tick(&mut self, child: &Node) -> Status {
+        self.trial.pause_trial();
         let status = self.tick(child);
         if status == Running {
             self.tell(child, |observer, info| observer.report(info, Report::CutShort));
             self.halt(child);
         }
+        self.trial.unpause_trial();
         status
     }
 
     pub(super) fn watchdog(&mut self, node: &Node) -> Status {
-        let tested = self.try_one_tick(&node.children[0]);
+        let tested = if self.trial.is_resuming() { Success } else { self.try_one_tick(&node.children[0]) };
         if tested == Success {
             return self.tick(&node.children[1]);
         }
@@ -262,8 +290,10 @@ impl Runner<'_> {
     }
 
     pub(super) fn poke(&mut self, node: &Node) -> Status {
+        self.trial.pause_trial();
         self.tick(&node.children[0]);
         self.halt(&node.children[0]);
+        self.trial.unpause_trial();
         Success
     }
 }

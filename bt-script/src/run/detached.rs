@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use bt_core::__private::command::Query;
 use bt_core::__private::detached::{self, AFTER, BEFORE, FULL, INTERRUPTED};
 use bt_core::__private::number::deadline;
+use bt_core::__private::trial::OnTrial;
 use bt_core::inspect::Report;
 use bt_core::{NamedEvent, Status, Timestamp, Wake};
 
@@ -86,7 +87,9 @@ impl Runner<'_> {
     #[inline(never)]
     fn tick_and_serve(&mut self, root: &Node, routes: &[Route]) -> Status {
         for (node, Detached { bindings, trigger }) in follow(root, routes) {
-            if let (&Trigger::Timer { first_cell, .. }, 1..) = (trigger, *self.slot(node, 0)) {
+            if let (&Trigger::Timer { first_cell, .. }, 1..) = (trigger, *self.slot(node, 0))
+                && !self.trial.is_resuming()
+            {
                 self.fire_timers(node, bindings, first_cell);
             }
         }

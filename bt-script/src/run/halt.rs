@@ -53,11 +53,17 @@ impl Runner<'_> {
             Op::Rotate { rewind_on_halt: true } => *self.slot(node, 0) = 0,
             Op::With(bindings) => self.unbind(bindings),
             Op::Chain { .. } | Op::ResumingChain { .. } | Op::Reactive { .. } | Op::Prechecked { .. } | Op::IfElse => {}
-            Op::Switch | Op::ReactiveSwitch | Op::Case(_) | Op::Best { .. } | Op::Score(_) | Op::Rotate { .. } => {}
+            Op::Switch
+            | Op::ReactiveSwitch { .. }
+            | Op::Case(_)
+            | Op::Best { .. }
+            | Op::Score(_)
+            | Op::Rotate { .. } => {}
             Op::Parallel { .. } | Op::ReactiveParallel | Op::RandomChoice(_) | Op::Map { .. } | Op::Loop { .. } => {}
             Op::Each(_) | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } | Op::Once { .. } | Op::Fresh => {}
             Op::Assert { .. } | Op::Poke | Op::Watchdog | Op::Detached(_) | Op::Listen(_) | Op::Const(_) => {}
             Op::Wait { .. } | Op::WaitFor(_) | Op::Data(_) | Op::Tree(_) => {}
+            Op::TunedReactive { .. } | Op::Every(_) | Op::Uninterruptible => {}
         }
         Ok(())
     }

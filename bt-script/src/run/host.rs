@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::Call;
+use bt_core::__private::trial::Trial;
 use bt_core::{Level, Status, Step, Timestamp};
 
 use super::bind::{Binder, WholeTick};
@@ -39,8 +40,15 @@ pub(crate) trait Host {
     /// The blackboard, and the global one.
     fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>);
 
-    /// Calls one hook of a listed node.
-    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step>;
+    /// Calls one hook of a listed node. A tree takes part in the `trial`.
+    fn call(
+        &mut self,
+        call: Call<'_, '_>,
+        node: &UserNode,
+        stores: &mut [Boxed],
+        cells: &mut [Boxed],
+        trial: Option<&mut Trial>,
+    ) -> Option<Step>;
 
     /// One tick of a leaf that has no staged arguments, with `start` before it if it is `entering`, and `stop` after it if
     /// it ends.
@@ -76,8 +84,15 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
         (self.board, D::globals(self.cx))
     }
 
-    fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
-        D::call(node.index, call, Binder { node, stores, board: self.board, cells, whole_tick: None }, self.cx)
+    fn call(
+        &mut self,
+        call: Call<'_, '_>,
+        node: &UserNode,
+        stores: &mut [Boxed],
+        cells: &mut [Boxed],
+        trial: Option<&mut Trial>,
+    ) -> Option<Step> {
+        D::call(node.index, call, Binder { node, stores, board: self.board, cells, whole_tick: None, trial }, self.cx)
     }
 
     fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status> {
@@ -113,7 +128,7 @@ pub(super) fn tick_leaf_directly<D: Dispatch<C>, C>(
     cells: &mut [Boxed],
     cx: &mut C,
 ) -> Option<Status> {
-    let binder = Binder { node, stores, board, cells, whole_tick: Some(WholeTick { entering }) };
+    let binder = Binder { node, stores, board, cells, whole_tick: Some(WholeTick { entering }), trial: None };
     D::call(node.index, Call::Tick, binder, cx).map(status_of)
 }
 

@@ -8,6 +8,7 @@ mod detached;
 pub(crate) mod direct;
 mod halt;
 pub(crate) mod host;
+mod interrupting;
 mod query;
 mod resume;
 mod user;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
+use bt_core::__private::trial::Trial;
 use bt_core::inspect::{NodeInfo, Observer, Report};
 use bt_core::{Level, Status, Timestamp};
 
@@ -55,6 +57,8 @@ pub(crate) struct Runner<'a> {
     steps: Cell<i64>,
     /// Where the steps run out. Clean-up may go below zero.
     floor: i64,
+    /// Set while a node with `halt_first` tries an earlier child.
+    trial: Option<Trial>,
 }
 
 impl State {
@@ -80,7 +84,20 @@ impl<'a> Runner<'a> {
         let State { words, boxes, fault, resume_at } = state;
         let (stores, cells) = boxes.split_at_mut(program.layout.stores.len());
         let steps = Cell::new(MAX_STEPS);
-        Self { program, words, stores, cells, fault, resume_at, answered: None, host, observer, steps, floor: 0 }
+        Self {
+            program,
+            words,
+            stores,
+            cells,
+            fault,
+            resume_at,
+            answered: None,
+            host,
+            observer,
+            steps,
+            floor: 0,
+            trial: None,
+        }
     }
 
     #[inline(always)]
@@ -143,11 +160,13 @@ impl<'a> Runner<'a> {
         let cursor = self.words[node.at];
         if cursor == 0 {
             self.words[node.at] = 1;
-            self.tell(node, |observer, info| observer.enter(info));
+            if self.observer.is_some() {
+                self.tell_enter(node);
+            }
         }
         let status = match &node.op {
             Op::Chain { go_on } => self.chain(node, cursor.saturating_sub(1) as usize, *go_on),
-            Op::Reactive { go_on } => self.reactive(node, (cursor as usize).checked_sub(1), *go_on),
+            Op::Reactive { go_on } => self.plain_reactive(node, (cursor as usize).checked_sub(1), *go_on),
             Op::Leaf(leaf) => self.leaf(node, leaf, cursor == 0).unwrap_or_else(|trap| self.fail(node, trap)),
             Op::Loop { until, limit, pace } => self.rounds(node, cursor == 0, until, limit, pace),
             _ => self.other(node, cursor).unwrap_or_else(|trap| self.fail(node, trap)),
@@ -187,11 +206,18 @@ impl<'a> Runner<'a> {
         let running = (cursor as usize).checked_sub(1);
         match &node.op {
             Op::ResumingChain { go_on } => Ok(self.resuming_chain(node, *go_on)),
+            Op::TunedReactive { go_on, halt_first, every } => {
+                let first = self.stays(node, running, every.as_deref())?.unwrap_or(0);
+                let chain = if *halt_first { Self::halting_first } else { Self::reactive };
+                Ok(chain(self, node, first, running, *go_on))
+            }
             Op::Prechecked { go_on } => self.prechecked(node, running, *go_on),
             Op::IfElse => Ok(self.if_else(node, running)),
             Op::Switch => Ok(self.switch(node, running)),
-            Op::ReactiveSwitch => Ok(self.reactive_switch(node, running)),
-            Op::Best { margin } => self.best(node, running, margin.as_deref()),
+            Op::ReactiveSwitch { every } => self.reactive_switch(node, running, every.as_deref()),
+            Op::Best { margin, every, fallback } => {
+                self.best(node, running, margin.as_deref(), every.as_deref(), *fallback)
+            }
             Op::Parallel { successes, failures, forgiving } => {
                 Ok(self.parallel(node, entering, [*successes, *failures], *forgiving))
             }
@@ -201,6 +227,8 @@ impl<'a> Runner<'a> {
             Op::Finally => Ok(self.finally(node)),
             Op::Map { success, failure } => Ok(self.map(node, *success, *failure)),
             Op::Each(each) => self.each(node, entering, each),
+            Op::Every(period) => self.every(node, entering, period),
+            Op::Uninterruptible => Ok(self.tick(&node.children[0])),
             Op::Timeout(duration) => self.timeout(node, entering, duration),
             Op::Delay(duration) => self.delay(node, entering, duration),
             Op::Cooldown { duration, after, wait } => self.cooldown(node, duration, *after, *wait),
@@ -239,6 +267,13 @@ impl<'a> Runner<'a> {
         }
         if let Some(observer) = &mut self.observer {
             tell(self.program, node.id, &mut **observer, event);
+        }
+    }
+
+    #[cold]
+    fn tell_enter(&mut self, node: &Node) {
+        if !self.must_wait_to_start(node) {
+            self.tell(node, |observer, info| observer.enter(info));
         }
     }
 

@@ -23,7 +23,7 @@ impl Runner<'_> {
         }
     }
 
-    fn query_running(&mut self, node: &Node, query: &mut Query<'_>) {
+    pub(super) fn query_running(&mut self, node: &Node, query: &mut Query<'_>) {
         for child in &node.children {
             if child.op.is_arm() || self.is_running(child) {
                 self.query(child, query);
@@ -46,10 +46,16 @@ impl Runner<'_> {
                 query.needs(Wake::Now);
             }
             Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
+            Op::Uninterruptible => query.meet_uninterruptible(),
+            _ if self.program.layout.has_uninterruptible && self.is_spared_looking_back(node, query) => {}
             _ => query.needs(self.own_wake(node)),
         }
         self.query_running(node, query);
         Ok(())
+    }
+
+    fn is_spared_looking_back(&mut self, node: &Node, query: &Query<'_>) -> bool {
+        matches!(query, Query::Wake(_)) && self.program.spec(node).looks_back && self.is_uninterruptible(node)
     }
 
     /// When a running node needs a tick, whatever its children need.

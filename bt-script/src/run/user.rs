@@ -1,6 +1,7 @@
 //! The program's own nodes, and the script's own trees.
 
 use bt_core::__private::leaf::Call;
+use bt_core::__private::trial::{OnTrial, Pass};
 use bt_core::{Status, Step};
 
 use super::Runner;
@@ -15,13 +16,13 @@ impl Runner<'_> {
         if !user.staging.inputs.is_empty() {
             return self.staged_hook(node, user, call);
         }
-        self.host.call(call, user, self.stores, self.cells).ok_or_else(|| Trap::mistyped(node.span))
+        self.host.call(call, user, self.stores, self.cells, None).ok_or_else(|| Trap::mistyped(node.span))
     }
 
     #[inline(never)]
     fn staged_hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
         self.staged(node, &user.staging, call.takes_kept_values(), |runner| {
-            runner.host.call(call, user, runner.stores, runner.cells).ok_or_else(|| Trap::mistyped(node.span))
+            runner.host.call(call, user, runner.stores, runner.cells, None).ok_or_else(|| Trap::mistyped(node.span))
         })?
     }
 
@@ -53,6 +54,9 @@ impl Runner<'_> {
         if let Some(answered) = self.answered.take() {
             return Ok(answered);
         }
+        if self.trial.is_some() {
+            return self.leaf_on_trial(node, leaf, entering);
+        }
         let status = if leaf.staging.inputs.is_empty() {
             let status = self.host.tick(leaf, self.stores, self.cells, entering);
             status.ok_or_else(|| Trap::mistyped(node.span))?
@@ -66,7 +70,7 @@ impl Runner<'_> {
     }
 
     #[inline(never)]
-    fn staged_leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
+    pub(super) fn staged_leaf(&mut self, node: &Node, leaf: &UserNode, entering: bool) -> Done<Status> {
         tick_leaf(leaf.has_hooks, entering, |call| self.staged_hook(node, leaf, call))
     }
 
@@ -75,7 +79,10 @@ impl Runner<'_> {
         if entering {
             self.hook(node, control, Call::Start)?;
         }
-        let mut step = self.hook(node, control, Call::Enter(children))?;
+        let mut step = match self.trial.resumed_pass() {
+            Some(pass) => Step::Tick(pass.child()),
+            None => self.hook(node, control, Call::Enter(children))?,
+        };
         let status = loop {
             let (child, result) = match step {
                 Step::Return(status) => break status,
@@ -85,7 +92,12 @@ impl Runner<'_> {
                     let asked = format!("the composite `{name}` asked for child {child}");
                     return Err(Trap::new(node.span, format!("{asked}, but its children are numbered 0 to {last}")));
                 }
-                Step::Tick(child) => (child, self.tick(&node.children[child])),
+                Step::Tick(child) => {
+                    let Some(result) = self.tick_in_pass(node, Pass::default(), child) else {
+                        return Ok(Status::Running);
+                    };
+                    (child, result)
+                }
                 Step::Halt(child) => {
                     self.halt(&node.children[child]);
                     (child, Status::Failure)

@@ -28,6 +28,7 @@ pub(crate) struct NodeCode {
     pub forget: fn(&mut dyn Any),
     /// Whether it is a compiled tree, which has no `start` or `stop`, and hears events.
     pub is_tree: bool,
+    pub has_uninterruptible: bool,
     /// Whether it stores nothing, and has no hook but its tick.
     pub is_bare: bool,
 }
@@ -38,6 +39,7 @@ impl NodeCode {
             new: || Box::new(Store::<L> { state: None, memory: L::MEMORY }),
             forget: |store| store.downcast_mut::<Store<L>>().into_iter().for_each(|store| store.memory = L::MEMORY),
             is_tree: L::IS_TREE,
+            has_uninterruptible: L::HAS_UNINTERRUPTIBLE,
             is_bare: L::IS_BARE,
         }
     }

@@ -54,6 +54,7 @@ impl Flat<'_> {
 /// Wraps the root's code in what the tree does for its detached nodes, if it has any.
 pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code) -> Code {
     let unit = scope.unit;
+    let probe = unit.probe();
     let mut fire_timers = TokenStream::new();
     let mut listeners = TokenStream::new();
     let mut deadlines = TokenStream::new();
@@ -79,7 +80,7 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             let origin = unit.deadline_unit().map(|_| &now);
             deadlines.extend(quote!(#memory.query(__query, #origin);));
             fire_timers.extend(quote! {
-                if !#memory.is_empty() {
+                if !#memory.is_empty() && !#probe.is_resuming() {
                     let __now = #now;
                     while let __Some(mut __keys) = #memory.take_due(__now) { #lend #child }
                 }

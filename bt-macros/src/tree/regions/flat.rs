@@ -162,6 +162,7 @@ impl<'a> Flat<'a> {
                 self.node(&node.children[0], Exits { success: own.on(*success), failure: own.on(*failure) });
             }
             Op::Loop(rule) => self.rounds(node, rule, own),
+            Op::Every(period) => self.every(node, period, own),
             Op::Each { list, item, kept } => self.each(node, list, item, kept.as_ref(), own),
             Op::Delay(duration) => self.delay(node, duration, own),
             Op::Cooldown { duration, after, wait } => self.cooldown(node, duration, *after, *wait, own),
@@ -181,7 +182,7 @@ impl<'a> Flat<'a> {
             // These are leaves or supervisors, which never come here.
             Op::User { .. } | Op::Subtree(_) | Op::Const(_) | Op::Data(_) | Op::With(_) | Op::Timeout(_) => {}
             Op::Reactive { .. } | Op::Prechecked { .. } | Op::Best { .. } | Op::Watchdog => {}
-            Op::Parallel { .. } | Op::ReactiveParallel => {}
+            Op::Parallel { .. } | Op::ReactiveParallel | Op::Uninterruptible => {}
         }
         LastWork::default()
     }

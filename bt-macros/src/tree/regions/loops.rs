@@ -4,28 +4,30 @@
 //! that starts in the same tick stores it and dispatches again.
 
 use bt_lang::ir::{Loop, Node, Operand, Outcome, Pace};
-use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use bt_lang::spec::Life;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
 
 use super::RUNNING;
 use super::blocks::Label;
 use super::flat::{Exits, Flat, Waiting, counter};
+use crate::tree::analysis::Field;
 use crate::tree::sites::{self, EachSites};
+use crate::tree::{deadlines, state};
 
 impl Flat<'_> {
     pub(super) fn rounds(&mut self, node: &Node, rule: &Loop, own: Exits) {
         let round = self.tick.label();
         let again = self.tick.label();
         let (count_down, stop_if_spent) = self.limit(node, rule, own);
-        let begun_now = format_ident!("begun{}", node.id);
+        let begun_now = (rule.pace == Pace::AfterResume).then(|| self.begun_now(node));
         let (before_round, after_round) = match rule.pace {
             Pace::AfterResume => (stop_if_spent, TokenStream::new()),
             Pace::EachTick | Pace::Burst => (TokenStream::new(), stop_if_spent),
         };
         let between = self.between_rounds(node, &before_round, round);
         self.tick.place(round);
-        if rule.pace == Pace::AfterResume {
-            self.locals.extend(quote!(let mut #begun_now = false;));
+        if let Some(begun_now) = &begun_now {
             self.tick.add(quote!(#begun_now = true;));
         }
         let exits = Exits { success: again, failure: again };
@@ -38,6 +40,40 @@ impl Flat<'_> {
         };
         self.tick.place(again);
         self.tick.add(quote!(#count_down #after_round #between #next));
+    }
+
+    /// Declares the variable that says whether the loop's round began in this tick.
+    fn begun_now(&mut self, node: &Node) -> Ident {
+        let begun_now = counter(node.id, "begun");
+        let probe = self.unit.probe();
+        self.locals.extend(quote!(let mut #begun_now = #probe.is_resuming();));
+        begun_now
+    }
+
+    pub(super) fn every(&mut self, node: &Node, period: &Operand, own: Exits) {
+        deadlines::check_reach(self.unit, self.out, node, period, None);
+        let now = sites::now(self.unit);
+        let micros = sites::micros(self.scope, self.out, node, "period", period);
+        let beat = counter(node.id, "deadline");
+        let begun_now = self.begun_now(node);
+        let round = self.tick.label();
+        let again = self.tick.label();
+        let saved = state::field_name(self.unit, Field::Counter(node.id, self.unit.spec(node).slots[0]));
+        let is_early = deadlines::is_pending(self.unit, Life::Running, &now, &quote!(*#saved));
+        let Waiting { store, leave, .. } = self.waiting(node);
+        let start = self.tick.jump(round);
+        self.on_resume(node, &quote!(if #is_early { return #RUNNING } #leave #start));
+        let first_beat = deadlines::after(self.unit, Life::Running, &now, &quote!(0));
+        self.tick.add(quote!(#beat = #first_beat;));
+        self.tick.place(round);
+        let is_short = self.unit.deadline_unit().is_some();
+        let module = if is_short { quote!(deadlines) } else { quote!(number) };
+        self.tick.add(quote!(#beat = __bt::#module::next_beat(#beat, #now, #micros); #begun_now = true;));
+        self.node(&node.children[0], own.but(Outcome::Success, again));
+        self.tick.place(again);
+        self.redispatches = true;
+        let refresh = is_short.then(|| quote!(#beat = __bt::deadlines::unless_stale(#beat, #now, #micros);));
+        self.tick.add(quote!(#refresh #store if #begun_now { return #RUNNING } continue 'dispatch;));
     }
 
     /// Reads the count on entry. Gives the statements that use up a round, and that end the loop if none is left.

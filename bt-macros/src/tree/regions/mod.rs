@@ -9,6 +9,7 @@ mod dispatch;
 mod flat;
 mod halting;
 mod leaves;
+mod looking_back;
 mod loops;
 #[cfg(test)]
 mod manual;
@@ -28,6 +29,7 @@ use super::output::Output;
 use super::scope::Scope;
 use super::{COMPACT, state};
 pub(super) use detached::has_listeners;
+pub(super) use looking_back::has_uninterruptible;
 
 /// The path of a status in generated code.
 #[derive(Clone, Copy)]
@@ -93,7 +95,8 @@ fn status_of_one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report:
     let halt = scope.halt(child.id, &quote!(__child0));
     let report = report.then(|| scope.unit.tell_report(child, &quote!(CutShort)));
     let tick = tick_in_local(scope, child, &quote!(#report #halt;));
-    quote!({ let mut __child0 = #idle; #tick })
+    let probe = scope.unit.probe();
+    quote!({ let mut __child0 = #idle; #probe.pause_trial(); let __status = #tick; #probe.unpause_trial(); __status })
 }
 
 /// An expression that ticks `child` in the local variable `__child0`, does `if_running`, and gives the status.

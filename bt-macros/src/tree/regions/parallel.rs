@@ -8,6 +8,20 @@ use super::{FAILURE, RUNNING, SUCCESS, Status};
 use crate::tree::state;
 
 impl Supervisor<'_> {
+    /// Statements that bind the fields, `__pass`, and the index of the `__first` child to tick.
+    fn begin_pass(&self) -> TokenStream {
+        let open = self.open();
+        let probe = self.unit.probe();
+        quote!(#open let mut __pass = #probe.resumed_pass().unwrap_or(__Pass::new(__entering)); let __first = __pass.child();)
+    }
+
+    /// For each child, an expression that ticks it, and that returns if the tick is suspended there.
+    fn ticks_in_pass(&self) -> Vec<TokenStream> {
+        let probe = self.unit.probe();
+        let in_pass = |(index, tick): (usize, TokenStream)| quote!({ #probe.fork(__pass, #index); let __status = #tick; if #probe.join() { return #RUNNING } __status });
+        self.ticks(&self.variants[0]).into_iter().enumerate().map(in_pass).collect()
+    }
+
     /// A child that has ended is idle, so no flag says which are finished.
     pub(super) fn parallel(&mut self, successes: usize, failures: usize, forgiving: bool) -> Rule {
         self.emit_parts();
@@ -33,21 +47,21 @@ impl Supervisor<'_> {
             true => quote!(false),
             false => state::is_idle(self.unit, root, &state::field_name(self.unit, field)),
         });
-        let ticks = self.ticks(&self.variants[0]);
-        let open = self.open();
+        let ticks = self.ticks_in_pass();
+        let indices = 0..ticks.len();
+        let begin = self.begin_pass();
         let when_all_ended = if successes == ticks.len() { SUCCESS } else { FAILURE };
         let tick = quote! {
-            #open
+            #begin
             if __entering { #(*#counts = 0;)* }
-            let mut __any_running = false;
-            #(if __entering || !#is_finished {
+            #(if __first <= #indices && (__pass.is_entering() || !#is_finished) {
                 match #ticks {
-                    __Running => __any_running = true,
+                    __Running => __pass.note(__Running),
                     __Success => { #on_success }
                     __Failure => { #on_failure }
                 }
             })*
-            if __any_running { #RUNNING } else { #when_all_ended }
+            if __pass.any_running() { #RUNNING } else { #when_all_ended }
         };
         Rule { leaves_children: true, ..tick.into() }
     }
@@ -55,19 +69,24 @@ impl Supervisor<'_> {
     /// Any result ends it. Its leaves have no tags, so it works out which of them are left to halt.
     fn first_to_end(&self) -> TokenStream {
         let variant = &self.variants[0];
-        let open = self.open();
-        let ticks = self.ticks(variant);
+        let begin = self.begin_pass();
+        let probe = self.unit.probe();
+        let ticks = self.ticks_in_pass();
         let indices = 0..ticks.len();
         let halts = self.halts(variant).into_iter().zip(variant.children()).enumerate();
         let halts = halts.map(|(index, (halt, (_, root)))| match self.unit.analysis.regions[&root].is_untagged {
             // The children after the one that ended have not started, if this is the first tick.
-            true => quote!(if #index < __ended || (#index > __ended && !__entering) { #halt; }),
+            true => quote!(if #index < __ended || (#index > __ended && !__pass.is_entering()) { #halt; }),
             false => quote!(#halt;),
         });
         quote! {
-            #open
+            #begin
             let (__ended, __status) = 'children: {
-                #(let __status = #ticks; if __status != __Running { break 'children (#indices, __status) })*
+                #(if __first <= #indices {
+                    let __entering = __pass.is_entering() && !#probe.is_resuming();
+                    let __status = #ticks;
+                    if __status != __Running { break 'children (#indices, __status) }
+                })*
                 break 'run #RUNNING
             };
             #(#halts)*
@@ -77,18 +96,13 @@ impl Supervisor<'_> {
 
     pub(super) fn reactive_parallel(&mut self) -> TokenStream {
         self.emit_parts();
-        let open = self.open();
-        let ticks = self.ticks(&self.variants[0]);
+        let begin = self.begin_pass();
+        let ticks = self.ticks_in_pass();
+        let indices = 0..ticks.len();
         quote! {
-            #open
-            let mut __any_running = false;
-            let mut __all_succeeded = true;
-            #(match #ticks {
-                __Running => __any_running = true,
-                __Failure => __all_succeeded = false,
-                __Success => {}
-            })*
-            if __any_running { #RUNNING } else { ::core::convert::From::from(__all_succeeded) }
+            #begin
+            #(if __first <= #indices { let __status = #ticks; __pass.note(__status); })*
+            if __pass.any_running() { #RUNNING } else { ::core::convert::From::from(!__pass.any_failed()) }
         }
     }
 }

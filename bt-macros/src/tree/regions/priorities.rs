@@ -31,44 +31,87 @@ impl Supervisor<'_> {
         quote!(match __state { #(#patterns => __Some(#indices),)* _ => __None })
     }
 
-    /// An earlier child starts while the later one still runs, so it starts in a local variable.
-    pub(super) fn reactive(&mut self, go_on: Outcome) -> TokenStream {
+    pub(super) fn reactive(&mut self, go_on: Outcome, halt_first: bool) -> TokenStream {
         self.emit_parts();
-        let halt_children = self.halt_children();
-        let clear = self.clear();
+        let decide = self.decide_to_stay();
+        let running = self.running_index();
+        let probe = self.unit.probe();
+        let halt_running = match halt_first {
+            true => {
+                self.scope.call_with("children", self.node.id, &quote!(__state, &mut __Halt), &quote!(#probe.outer))
+            }
+            false => self.scope.call("children", self.node.id, &quote!(__state, &mut __Halt)),
+        };
+        let halt_running = quote!(#halt_running;);
         let go_on = status(go_on);
         let earlier = self.variants.len() - 1;
-        let tries = self.node.children.iter().zip(self.variants).take(earlier).map(|(child, variant)| {
-            let whole = state::whole(self.unit, variant);
-            let idle = state::idle(self.unit, child.id);
-            let resume = self.scope.call("tick", child.id, &quote!(__child0));
-            let start = tick_in_local(self.scope, child, &halt_children);
-            quote! {{
-                let __status = if let #whole = __state {
-                    __bt::leaf::Waits::rely(*__waits);
-                    let __status = #resume;
-                    if __status != #RUNNING { #clear }
-                    __status
-                } else {
-                    let mut __child0 = #idle;
-                    let __status = #start;
-                    if let (#RUNNING, __Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) {
-                        *__state = #whole;
+        let tries =
+            self.node.children.iter().zip(self.variants).take(earlier).enumerate().map(|(index, (child, variant))| {
+                let tick = self.tick_earlier(child, variant, &halt_running, halt_first);
+                quote!(if __first <= #index {
+                    let __status = #tick;
+                    if __status != #go_on {
+                        if __status != #RUNNING { #halt_running }
+                        break 'run __status;
                     }
-                    __status
-                };
-                if __status != #go_on {
-                    if __status != #RUNNING { #halt_children }
-                    break 'run __status;
-                }
-            }}
-        });
+                })
+            });
         let last = self.tick_in_place(&self.variants[earlier], None);
-        quote!(#(#tries)* #last)
+        let trying = halt_first.then(|| {
+            quote! {
+                let mut __trial = <__bt::trial::Trial as ::core::default::Default>::default();
+                let #probe = &mut __bt::trial::Trying { outer: #probe, own: __Some(&mut __trial) };
+            }
+        });
+        quote! {
+            #decide
+            let __first = if __stays { ::core::option::Option::unwrap_or(#running, 0) } else { 0 };
+            #trying
+            #(#tries)*
+            #last
+        }
+    }
+
+    /// An expression that ticks `child`. It starts while a later one may still run, so it starts in a local variable.
+    fn tick_earlier(
+        &self,
+        child: &Node,
+        variant: &Variant,
+        halt_running: &TokenStream,
+        halt_first: bool,
+    ) -> TokenStream {
+        let whole = state::whole(self.unit, variant);
+        let idle = state::idle(self.unit, child.id);
+        let clear = self.clear();
+        let resume = self.scope.call("tick", child.id, &quote!(__child0));
+        let resume = quote!({
+            __bt::leaf::Waits::rely(*__waits);
+            let __status = #resume;
+            if __status != #RUNNING { #clear }
+            __status
+        });
+        let start = tick_in_local(self.scope, child, halt_running);
+        let start = quote! {
+            let mut __child0 = #idle;
+            let __status = #start;
+            if let (#RUNNING, __Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) { *__state = #whole; }
+        };
+        if !halt_first {
+            return quote!(if let #whole = __state #resume else { #start __status });
+        }
+        let probe = self.unit.probe();
+        let is_idle = state::is_idle(self.unit, self.node.id, &quote!(__state));
+        quote!(loop {
+            if let #whole = __state { break #resume }
+            #probe.watch(!#is_idle);
+            #start
+            if !#probe.conclude() { break __status }
+        })
     }
 
     pub(super) fn reactive_switch(&mut self) -> TokenStream {
         self.emit_parts();
+        let decide = self.decide_to_stay();
         let halt_children = self.halt_children();
         let cases = self.node.children.iter().zip(self.variants).map(|(child, variant)| {
             let run = self.tick_in_place(variant, Some(&halt_children));
@@ -78,9 +121,13 @@ impl Supervisor<'_> {
             let is_open = self.is_open(body, variant).into_iter();
             let idle = state::idle(self.unit, test.id);
             let test = self.scope.call("tick", test.id, &quote!(&mut #idle));
-            quote!(if #(#is_open &&)* #test == #SUCCESS { break 'run (#run); })
+            let any = state::any(variant);
+            quote! {
+                let __is_chosen = if __stays { ::core::matches!(__state, #any) } else { #(#is_open &&)* #test == #SUCCESS };
+                if __is_chosen { break 'run (#run); }
+            }
         });
-        quote!(#(#cases)* #halt_children #FAILURE)
+        quote!(#decide #(#cases)* #halt_children #FAILURE)
     }
 
     /// If `body` is a gate, an expression: whether it runs or could start. If not, its case is passed over untested.
@@ -94,7 +141,8 @@ impl Supervisor<'_> {
         Some(quote!((::core::matches!(__state, #any) || #could_start)))
     }
 
-    pub(super) fn best(&mut self, margin: Option<&Operand>) -> TokenStream {
+    pub(super) fn best(&mut self, margin: Option<&Operand>, fallback: bool) -> TokenStream {
+        let decide = self.decide_to_stay();
         let scores = self.node.children.iter().map(|arm| match &arm.op {
             Op::Score(score) => sites::number(self.scope, self.out, arm, "score", score),
             _ => quote!(0.0),
@@ -107,10 +155,33 @@ impl Supervisor<'_> {
         let running = self.running_index();
         let indices: Vec<usize> = (0..self.variants.len()).collect();
         let runs = self.variants.iter().map(|variant| self.tick_in_place(variant, Some(&halt_children)));
+        let failed = self.unit.spec(self.node).slots.last().filter(|_| fallback);
+        let failed = failed.map(|&slot| memory::place(self.unit, self.node, slot));
+        let entries = indices.iter().zip(scores).map(|(index, score)| match &failed {
+            Some(failed) => quote!(if #failed >> #index & 1 == 0 { __contest.enter(#index, #score) }),
+            None => quote!(__contest.enter(#index, #score);),
+        });
+        let round = quote! {
+            let __winner = if __stays { #running } else {
+                let mut __contest = __bt::number::Contest::new(#running);
+                #(#entries)*
+                __contest.winner(#margin)
+            };
+            let __status = match __winner { #(__Some(#indices) => #runs)* _ => { #halt_children break 'run #FAILURE } };
+        };
+        let Some(failed) = failed else { return quote!(#decide #round __status) };
+        let clear = self.clear();
         quote! {
-            let mut __contest = __bt::number::Contest::new(#running);
-            #(__contest.enter(#indices, #scores);)*
-            match __contest.winner(#margin) { #(__Some(#indices) => #runs)* _ => { #halt_children #FAILURE } }
+            #decide
+            let mut __stays = __stays;
+            if __entering { #failed = 0; }
+            loop {
+                #round
+                let (#FAILURE, __Some(__loser)) = (__status, __winner) else { break __status };
+                #failed |= 1 << __loser;
+                #clear
+                __stays = false;
+            }
         }
     }
 
@@ -119,6 +190,7 @@ impl Supervisor<'_> {
         let halt_children = self.halt_children();
         let running = self.running_index();
         let clear = self.clear();
+        let probe = self.unit.probe();
         // A child before the running one let the chain go on, so its precheck is expected to say the same.
         let unchanged = go_on == Outcome::Success;
         let go_on = status(go_on);
@@ -127,7 +199,7 @@ impl Supervisor<'_> {
         let runs = self.variants.iter().map(|variant| self.tick_in_place(variant, None));
         quote! {
             let mut __at = ::core::option::Option::unwrap_or(#running, 0);
-            #(if __at > #indices && #prechecks != #unchanged { #halt_children #clear __at = 0; })*
+            #(if __at > #indices && !#probe.is_resuming() && #prechecks != #unchanged { #halt_children #clear __at = 0; })*
             #(if __at <= #indices { let __status = #runs; if __status != #go_on { break 'run __status; } })*
             #go_on
         }

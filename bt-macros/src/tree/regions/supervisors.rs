@@ -70,20 +70,26 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
         children = scope.call("children", node.id, &quote!(__state, __request));
     }
     // Halting an idle child does nothing, so without a tag only an observer pays for the test.
-    let walk = quote!(let __was_idle = #is_idle; #children; if __R::HALTS && !__was_idle { #on_halt #clear #halted });
+    let meet = quote!(if let (false, __Some(__query)) = (__was_idle, __request.query()) {
+        __query.meet_uninterruptible()
+    });
+    let meet = matches!(node.op, Op::Uninterruptible).then_some(meet);
+    let walk =
+        quote!(let __was_idle = #is_idle; #meet #children; if __R::HALTS && !__was_idle { #on_halt #clear #halted });
     Code { tick, walk }
 }
 
 impl Supervisor<'_> {
     fn rule(&mut self) -> Rule {
         match &self.node.op {
-            Op::Reactive { go_on } => self.reactive(*go_on).into(),
+            Op::Reactive { go_on, halt_first, .. } => self.reactive(*go_on, *halt_first).into(),
             Op::Prechecked { go_on } => self.prechecked(*go_on).into(),
             Op::Switch { .. } => self.reactive_switch().into(),
-            Op::Best { margin } => self.best(margin.as_ref()).into(),
+            Op::Best { margin, fallback, .. } => self.best(margin.as_ref(), *fallback).into(),
             Op::Parallel { successes, failures, forgiving } => self.parallel(*successes, *failures, *forgiving),
             Op::ReactiveParallel => self.reactive_parallel().into(),
             Op::Timeout(duration) => self.timeout(duration).into(),
+            Op::Uninterruptible => self.uninterruptible().into(),
             Op::Watchdog => self.watchdog().into(),
             Op::With(_) => self.with().into(),
             Op::User { .. } => self.control(),
@@ -92,7 +98,7 @@ impl Supervisor<'_> {
             Op::RandomChoice { .. } | Op::Finally | Op::Map { .. } | Op::Loop(_) | Op::Each { .. } => Rule::default(),
             Op::Delay(_) | Op::Cooldown { .. } | Op::Once { .. } | Op::Fresh | Op::Assert { .. } => Rule::default(),
             Op::Poke | Op::Listen(_) | Op::Detached(_) | Op::Const(_) | Op::Wait { .. } => Rule::default(),
-            Op::WaitFor(_) | Op::Data(_) | Op::Subtree(_) => Rule::default(),
+            Op::WaitFor(_) | Op::Data(_) | Op::Subtree(_) | Op::Every(_) => Rule::default(),
         }
     }
 
@@ -148,6 +154,7 @@ impl Supervisor<'_> {
         let micros = sites::micros(self.scope, self.out, self.node, "duration", duration);
         deadlines::check_reach(self.unit, self.out, self.node, duration, None);
         let deadline = deadlines::after(self.unit, Life::Running, &now, &micros);
+        let probe = self.unit.probe();
         let is_due = deadlines::is_due(self.unit, Life::Running, &now, &quote!(*__deadline));
         self.emit_parts();
         let open = self.open();
@@ -157,7 +164,7 @@ impl Supervisor<'_> {
             #open
             if __entering {
                 *__deadline = #deadline;
-            } else if #is_due {
+            } else if #is_due && !#probe.is_resuming() {
                 #halt;
                 break 'run #FAILURE
             }
@@ -165,7 +172,15 @@ impl Supervisor<'_> {
         }
     }
 
+    fn uninterruptible(&mut self) -> TokenStream {
+        self.emit_parts();
+        let open = self.open();
+        let tick = &self.ticks(&self.variants[0])[0];
+        quote!(#open #tick)
+    }
+
     fn watchdog(&mut self) -> TokenStream {
+        let probe = self.unit.probe();
         let test = status_of_one_tick(self.scope, self.out, &self.node.children[0], true);
         emit(self.scope, self.out, &self.node.children[1]);
         let fallback = one_tick(self.scope, self.out, &self.node.children[2], true);
@@ -174,7 +189,7 @@ impl Supervisor<'_> {
         let halt = &self.halts(&self.variants[0])[0];
         quote! {
             #open
-            let __tested = #test;
+            let __tested = if #probe.is_resuming() { #SUCCESS } else { #test };
             match __tested {
                 #SUCCESS => #tick,
                 #FAILURE => { #halt; #fallback #FAILURE }
@@ -200,6 +215,7 @@ impl Supervisor<'_> {
         let leaf = self.unit.leaf(self.node.id);
         let name = &self.node.name;
         let count = self.node.children.len();
+        let probe = self.unit.probe();
         let hook = |call| self.scope.call_unobserved("hook", self.node.id, &quote!(__bt::leaf::Call::#call, __own));
         let start = hook(quote!(Start));
         let enter = hook(quote!(Enter(#count)));
@@ -216,12 +232,17 @@ impl Supervisor<'_> {
                 #store
             }
             #open
-            let mut __step = #enter;
+            let mut __step = match #probe.resumed_pass() { __Some(__pass) => __core::Step::Tick(__pass.child()), __None => #enter };
             loop {
                 let (__child, __result) = match __step {
                     __core::Step::Return(__status) => break __status,
                     #(
-                        __core::Step::Tick(#indices) => (#indices, #ticks),
+                        __core::Step::Tick(#indices) => {
+                            #probe.fork(__Pass::new(false), #indices);
+                            let __result = #ticks;
+                            if #probe.join() { return #RUNNING }
+                            (#indices, __result)
+                        }
                         __core::Step::Halt(#indices) => { #halts; (#indices, __Failure) }
                     )*
                     __core::Step::Tick(__child) | __core::Step::Halt(__child) => __bt::leaf::no_such_child(#name, __child, #count),

@@ -5,8 +5,8 @@ use bt_lang::spec::{ChildUse, Life, WakeRule};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::one_tick;
-use crate::tree::analysis::{Region, Shape, Variant};
+use super::{looking_back, one_tick};
+use crate::tree::analysis::{Field, Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::{deadlines, memory, sites, state};
@@ -30,12 +30,18 @@ pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, re
         let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index) };
         for (field, child) in variant.children() {
             let name = state::field_name(unit, field);
+            if spec.looks_back && !answer.is_empty() {
+                let is_held = looking_back::is_uninterruptible(inner, "walk", unit.nodes[&child], &name);
+                answer = quote!(if __request.asks_wake() && !#is_held { #answer });
+            }
             let walk = inner.call("walk", child, &quote!(#name, __request));
             let is_finished = skips_finished.then(|| state::is_idle(unit, child, &name)).into_iter();
             answer.extend(quote!(#(if __R::HALTS || !#is_finished)* { #walk }));
         }
         if !answer.is_empty() {
-            let pattern = state::without_counters(unit, variant);
+            let counts_time = matches!(unit.nodes[&variant.node].op, Op::Every(_));
+            let pattern =
+                if counts_time { state::whole(unit, variant) } else { state::without_counters(unit, variant) };
             arms.extend(quote!(#pattern => { #answer }));
         }
     }
@@ -52,8 +58,13 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         WakeRule::FirstChildElseNow if index == 0 => TokenStream::new(),
         WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__request.needs(__core::Wake::Now);),
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
-            let is_kept = spec.slots[0].life == Life::Kept;
-            let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
+            let counter = Field::Counter(node.id, spec.slots[0]);
+            let saved = state::field_name(scope.unit, counter);
+            let deadline = match spec.slots[0].life {
+                Life::Kept => memory::of(scope.unit, node),
+                _ if variant.fields.contains(&counter) => quote!(*#saved),
+                _ => quote!(*__deadline),
+            };
             deadlines::needs(scope.unit, &deadline)
         }
         WakeRule::Event => {
