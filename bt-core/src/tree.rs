@@ -77,6 +77,8 @@ pub trait Tree<B, C> {
             Command::Query(Query::Send { event, heard }) => *heard = self.send(*event, blackboard, cx),
             // The default `dispatch` calls this method, so calling it back would never end.
             Command::Query(Query::Named { .. }) => {}
+            // Only the nodes of one tree ask it of each other.
+            Command::Query(Query::Uninterruptible(_)) => {}
         }
         Status::Success
     }

@@ -93,5 +93,5 @@ fn an_action_that_never_started_gets_no_halt_when_the_runners_halt_panics() {
         assert_eq!(stage.log, ["+fragile"]);
     }
     check(Brittle::new());
-    check(Script::<Keys, Bots>::parse("brittle.bt", &Brittle::new().source()).unwrap().instance());
+    check(Script::<Keys, Bots>::parse("brittle.bt", &Brittle::new().source().to_string()).unwrap().instance());
 }

@@ -250,7 +250,7 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let board = unit.local("__board");
     let cx = unit.local("__cx");
     let both = quote!(#board: &mut #board_ty, #cx: &mut #context_ty);
-    let code = quote!(__Code::<Self, #board_ty, #context_ty>);
+    let code = quote!(__Code::<Self, #board_ty, #context_ty, ()>);
     let execute = |mut command: TokenStream, probe: TokenStream| {
         if let Some(each) = unit.deadline_unit() {
             command = quote!(__bt::deadlines::prepare::<Self, #each>(#command, &mut self.memory, #code::now(#cx)));

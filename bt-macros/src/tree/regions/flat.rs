@@ -69,7 +69,7 @@ pub(super) struct Waiting {
 
 /// The local variable of `node`'s counter `name`.
 pub(super) fn counter(node: NodeId, name: &str) -> Ident {
-    format_ident!("{name}{node}")
+    format_ident!("__{name}{node}")
 }
 
 pub(super) fn code(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> Code {

@@ -240,7 +240,7 @@ impl Supervisor<'_> {
                         __core::Step::Tick(#indices) => {
                             #probe.fork(__Pass::new(false), #indices);
                             let __result = #ticks;
-                            if #probe.join() { return #RUNNING }
+                            if #probe.join() { return __Running }
                             (#indices, __result)
                         }
                         __core::Step::Halt(#indices) => { #halts; (#indices, __Failure) }
