@@ -74,23 +74,23 @@ impl<H: Hardware> Tick<Context<'_, H>> for BatteryAbove {
 pub struct Held {
     input: Input,
     micros: u32,
-    /// `None` while the input is low.
     #[bt(state)]
-    due: Option<WrappingDeadline<1>>,
+    is_high: bool,
+    #[bt(state)]
+    due: WrappingDeadline<1>,
 }
 
 impl<H: Hardware> Tick<Context<'_, H>> for Held {
     fn tick(&mut self, cx: &mut Context<H>) -> Status {
-        if !cx.hardware.is_high(self.input) {
-            self.due = None;
-            return Status::Running;
+        if !self.is_high {
+            self.due = WrappingDeadline::after(cx.now(), self.micros.into());
         }
-        let due = self.due.get_or_insert(WrappingDeadline::after(cx.now(), self.micros.into()));
-        until(due.is_due(cx.now()))
+        self.is_high = cx.hardware.is_high(self.input);
+        until(self.is_high && self.due.is_due(cx.now()))
     }
 
     fn next_tick(&mut self, cx: &mut Context<H>) -> Wake {
-        self.due.map_or(Wake::OnEvent, |due| due.wake(cx.now()))
+        if self.is_high { self.due.wake(cx.now()) } else { Wake::OnEvent }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![no_std]
 
+pub mod doser;
 pub mod hand;
 pub mod hardware;
 mod leaves;

@@ -12,6 +12,7 @@ pub fn run(controller: &'static ConstStaticCell<impl Controller>) -> ! {
     let mut on_edge = |millis, output, high| print_edge(&mut print, millis, output, high);
     // Without the hint, the optimiser could keep the controller in registers, and hide its size.
     Board::new(&mut on_edge).run(core::hint::black_box(controller), core::hint::black_box(LONG_STORY), BEFORE_WRAP);
+    system::report_stack();
     system::exit(true)
 }
 
@@ -27,11 +28,12 @@ fn print_edge(print: &mut impl FnMut(&[u8]), millis: u32, output: Output, high: 
     print(if high { b" on\n" } else { b" off\n" });
 }
 
+/// It takes the same stack for any number, so the deepest call in an image is its controller's deepest.
 fn print_number(print: &mut impl FnMut(&[u8]), number: u32) {
-    if number >= 10 {
-        print_number(print, number / 10);
+    const PLACES: [u32; 10] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+    for &place in PLACES.iter().rev().filter(|&&place| place <= number.max(1)) {
+        print(&[b'0' + (number.checked_div(place).unwrap_or(0) % 10) as u8]);
     }
-    print(&[b'0' + (number % 10) as u8]);
 }
 
 #[cfg(target_os = "none")]
@@ -51,6 +53,17 @@ mod system {
         }
     }
 
+    /// Writes to the debugger's standard error how many bytes of the stack have lost the paint that start-up gave them.
+    #[inline(never)]
+    pub fn report_stack() {
+        let used = cortex_m_stack::stack_size() - cortex_m_stack::stack_painted();
+        let Ok(mut errors) = hio::hstderr() else { exit(false) };
+        let mut print = |text: &[u8]| errors.write_all(text).unwrap_or_else(|()| exit(false));
+        print(b"stack ");
+        super::print_number(&mut print, used);
+        print(b"\n");
+    }
+
     #[panic_handler]
     #[inline(never)]
     fn panic(_: &core::panic::PanicInfo) -> ! {
@@ -66,6 +79,9 @@ mod system {
     pub fn console() -> Option<impl FnMut(&[u8])> {
         Some(|text: &[u8]| std::io::stdout().write_all(text).unwrap_or_else(|_| exit(false)))
     }
+
+    /// The host's stack is not painted.
+    pub fn report_stack() {}
 
     pub fn exit(success: bool) -> ! {
         std::process::exit((!success).into())

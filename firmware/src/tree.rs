@@ -53,12 +53,17 @@ impl TreeController {
 
 impl Controller for TreeController {
     fn step(&mut self, counter: u32, hardware: &mut impl Hardware) -> u32 {
-        let mut cx = Context { counter, hardware };
-        self.tree.tick(&mut (), &mut cx);
-        match self.tree.next_tick(&mut (), &mut cx) {
-            Wake::Now => 0,
-            Wake::At(deadline) => (deadline.as_micros() as u32).wrapping_sub(counter),
-            Wake::OnEvent => u32::MAX,
-        }
+        step(&mut self.tree, counter, hardware)
+    }
+}
+
+/// [`Controller::step`] for any tree of these leaves.
+pub fn step<'a, H>(tree: &mut impl Tree<(), Context<'a, H>>, counter: u32, hardware: &'a mut H) -> u32 {
+    let mut cx = Context { counter, hardware };
+    tree.tick(&mut (), &mut cx);
+    match tree.next_tick(&mut (), &mut cx) {
+        Wake::Now => 0,
+        Wake::At(deadline) => (deadline.as_micros() as u32).wrapping_sub(counter),
+        Wake::OnEvent => u32::MAX,
     }
 }

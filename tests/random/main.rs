@@ -12,3 +12,4 @@ mod story;
 mod support;
 mod trees;
 mod world;
+mod wrapping;

@@ -31,6 +31,8 @@ pub struct Story {
     keys: Keys,
     stage: Stage,
     journal: Option<Journal>,
+    /// The microseconds after which the clock starts again from 0.
+    wrap: u64,
 }
 
 impl Story {
@@ -45,12 +47,21 @@ impl Story {
             }
         }
         let stage = Stage::new(scripts.iter().map(|(id, letters)| (*id, letters.as_str())));
-        Self { rng, keys: Keys::new(), stage, journal: None }
+        Self { rng, keys: Keys::new(), stage, journal: None, wrap: u64::MAX }
     }
 
     /// The same story, under an observer that checks what it hears.
     pub fn observed(self) -> Self {
         Self { journal: Some(Journal::default()), ..self }
+    }
+
+    pub fn starting_at(mut self, origin: Timestamp) -> Self {
+        self.stage.now = origin;
+        self
+    }
+
+    pub fn wrapping_at(self, wrap: u64) -> Self {
+        Self { wrap, ..self }
     }
 
     pub fn play(self, tree: &Subject) -> Vec<Seen> {
@@ -70,6 +81,7 @@ impl Story {
 
     fn step(&mut self, tree: &mut Subject) -> Seen {
         self.stage.now += Duration::from_millis(5 * self.rng.u64(..4));
+        self.stage.now = Timestamp::from_micros(self.stage.now.as_micros() % self.wrap);
         self.keys.noise = self.rng.i32(0..4);
         if self.rng.u8(..4) == 0 {
             self.keys.maybe = self.rng.choice([None, Some(0), Some(2)]).flatten();

@@ -28,3 +28,9 @@ pub fn pairs() -> impl Iterator<Item = Pair> {
     assert!(COMPILED.len() >= 24, "compiled trees are missing");
     COMPILED.iter().zip(grower::trees(SEED)).map(|(new, text)| Pair { compiled: new(), loaded: load(&text), text })
 }
+
+/// Some of those that have deadlines, compiled with `#[bt(deadline_unit = 1us)]`.
+pub fn pairs_with_short_deadlines() -> impl Iterator<Item = Pair> {
+    assert!(SHORT_DEADLINES.len() >= 12, "compiled trees are missing");
+    SHORT_DEADLINES.iter().map(|&(text, new)| Pair { compiled: new(), loaded: load(text), text: text.to_owned() })
+}

@@ -1,7 +1,7 @@
 //! What a tree with a `deadline_unit` does with its deadlines.
 //!
 //! A running node has a [`WrappingDeadline`], which every tick looks at. Memory has a [`Kept`] one, which no node may
-//! look at for many wraps. So the outermost tree [retires](retire) those that are due before it runs any node.
+//! look at for many wraps. So the outermost tree retires those that are due before it runs any node.
 
 use core::time::Duration;
 

@@ -15,6 +15,7 @@ type Done = Result<(), Box<dyn Error>>;
 
 /// Each costs rustc about a fifth of a second.
 const COMPILED_RANDOM_TREES: usize = 48;
+const TREES_WITH_SHORT_DEADLINES: usize = 16;
 
 fn main() -> Done {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -49,5 +50,18 @@ fn random_trees(out: &Path) -> Done {
         writeln!(table, "{gate} || Box::new(Random{number}::new()),")?;
     }
     let code = format!("{trees}\npub const SEED: u64 = {seed};\npub const COMPILED: &[NewSubject] = &[\n{table}];\n");
-    Ok(fs::write(out.join("random.rs"), code)?)
+    Ok(fs::write(out.join("random.rs"), code + &with_short_deadlines(seed)?)?)
+}
+
+fn with_short_deadlines(seed: u64) -> Result<String, std::fmt::Error> {
+    let has_deadlines =
+        |tree: &String| ["Wait(", "Delay(", "Timeout(", "Cooldown("].iter().any(|name| tree.contains(name));
+    let mut trees = String::new();
+    let mut table = String::new();
+    for (number, tree) in grower::trees(seed).filter(has_deadlines).take(TREES_WITH_SHORT_DEADLINES).enumerate() {
+        let declaration = format!("#[derive(Clone)] tree Short{number} for Keys in Stage {{ {tree} }}");
+        writeln!(trees, "#[cfg(not(clippy))] bt! {{ #[bt(deadline_unit = 1us)] {declaration} }}")?;
+        writeln!(table, "#[cfg(not(clippy))] ({tree:?}, || Box::new(Short{number}::new())),")?;
+    }
+    Ok(format!("{trees}\nconst SHORT_DEADLINES: &[(&str, NewSubject)] = &[\n{table}];\n"))
 }

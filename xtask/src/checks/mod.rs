@@ -74,7 +74,7 @@ pub const ALL: &[Check] = &[
     check("install", Lane::Setup, install::check, "fetches the tools of the other checks ahead of their use"),
     check("bevy", Lane::Bevy, bevy::check, "bt-bevy's tests, example and features"),
     check("features", Lane::User, packages::features::check, "each feature alone"),
-    check("firmware", Lane::Firmware, firmware::check, "the pump under QEMU, and its size"),
+    check("firmware", Lane::Firmware, firmware::check, "two controllers under QEMU, and their sizes"),
     check("benches", Lane::Release, benches::check, "the benchmarks build, and do the same work"),
     check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
     check("doc", Lane::Bevy, doc::check, "rustdoc"),

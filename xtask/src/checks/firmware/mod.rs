@@ -1,13 +1,16 @@
-//! Runs the pump on two Cortex-M boards under QEMU, and compares its transcripts with the host's. Runs the case files
-//! through the compact form of generated code. Checks what the images link, and ends with their sizes.
+//! Runs two controllers, each as a tree and by hand, on two Cortex-M boards under QEMU, and compares their transcripts
+//! with the host's. Runs the case files through the compact form of generated code. Checks what the images link, and
+//! ends with their sizes.
 
 mod sizes;
 mod symbols;
 
-use anyhow::{Context as _, Result, ensure};
-use xshell::cmd;
+use std::path::Path;
 
-use self::sizes::Footprint;
+use anyhow::{Context as _, Result, ensure};
+use xshell::{Shell, cmd};
+
+use self::sizes::{Footprint, Measurement};
 use crate::compare;
 use crate::context::Context;
 use crate::tools::qemu::Qemu;
@@ -16,24 +19,42 @@ use crate::tools::targets;
 pub struct Board {
     pub target: &'static str,
     qemu_machine: &'static str,
-    /// What the tree measures with Rust 1.95. Lower it when the tree shrinks, and update `docs/firmware.md`.
-    ceiling: Footprint,
 }
 
 pub const BOARDS: [Board; 2] = [
-    Board { target: "thumbv6m-none-eabi", qemu_machine: "microbit", ceiling: Footprint { flash: 1428, ram: 68 } },
-    Board { target: "thumbv7em-none-eabihf", qemu_machine: "mps2-an386", ceiling: Footprint { flash: 1416, ram: 68 } },
+    Board { target: "thumbv6m-none-eabi", qemu_machine: "microbit" },
+    Board { target: "thumbv7em-none-eabihf", qemu_machine: "mps2-an386" },
+];
+
+struct Controller {
+    name: &'static str,
+    tree_image: &'static str,
+    hand_image: &'static str,
+    /// What the tree measures on each board with Rust 1.95. Lower it when the tree shrinks, and update `docs/firmware.md`.
+    ceilings: [Footprint; BOARDS.len()],
+}
+
+const CONTROLLERS: [Controller; 2] = [
+    Controller {
+        name: "pump",
+        tree_image: "tree",
+        hand_image: "hand",
+        ceilings: [Footprint { flash: 956, ram: 36, stack: 280 }, Footprint { flash: 1100, ram: 36, stack: 236 }],
+    },
+    Controller {
+        name: "doser",
+        tree_image: "doser-tree",
+        hand_image: "doser-hand",
+        ceilings: [Footprint { flash: 2128, ram: 44, stack: 264 }, Footprint { flash: 2100, ram: 44, stack: 196 }],
+    },
 ];
 
 pub fn check(context: &Context) -> Result<()> {
     let shell = &context.shell;
     shell.change_dir("firmware");
     cmd!(shell, "cargo clippy --quiet --locked --workspace --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo test --quiet --locked --workspace --test traces --test cases").run()?;
-    let host_transcript = cmd!(shell, "cargo run --quiet --locked --bin tree").read()?;
-    for output in ["valve", "motor", "alarm", "heartbeat"] {
-        ensure!(host_transcript.contains(&format!("{output} on")), "the story never turns the {output} on");
-    }
+    cmd!(shell, "cargo test --quiet --locked --workspace --test traces --test doser --test cases --test untagged")
+        .run()?;
 
     targets::provide(shell, "core", &BOARDS.map(|board| board.target))?;
     let target_flags = BOARDS.map(|board| format!("--target={}", board.target));
@@ -41,22 +62,39 @@ pub fn check(context: &Context) -> Result<()> {
 
     let qemu = Qemu::install(shell)?;
     let mut measurements = Vec::new();
-    for board in &BOARDS {
-        let target = board.target;
-        let images = context.target.join(target).join("release");
-        for image in ["tree", "hand"] {
-            // QEMU's own warnings matter only if the run fails.
-            let run = qemu.command(shell, board.qemu_machine, &images.join(image))?.ignore_status().output()?;
-            ensure!(
-                run.status.success(),
-                "{image} did not finish on {target}: {}",
-                String::from_utf8_lossy(&run.stderr)
-            );
-            let complaint = format!("{image} on {target} does not act as the tree does on the host");
-            compare::same_text(&format!("{host_transcript}\n"), &String::from_utf8(run.stdout)?, &complaint)?;
+    for Controller { name, tree_image, hand_image, ceilings } in CONTROLLERS {
+        let host_transcript = cmd!(shell, "cargo run --quiet --locked --bin {tree_image}").read()? + "\n";
+        for output in ["valve", "motor", "alarm", "heartbeat"] {
+            let is_used = host_transcript.contains(&format!("{output} on"));
+            ensure!(is_used, "the story never turns the {output} of the {name} on");
         }
-        symbols::check(shell, &images).with_context(|| format!("on {target}"))?;
-        measurements.push(sizes::measure(shell, board, &images)?);
+        for (board, ceiling) in BOARDS.iter().zip(ceilings) {
+            let target = board.target;
+            let images = context.target.join(target).join("release");
+            let measure = |image: &str| {
+                let stack = run(shell, &qemu, board, &images.join(image), &host_transcript)?;
+                sizes::measure(shell, &images, image, stack)
+            };
+            let tree = measure(tree_image).with_context(|| format!("{tree_image} on {target}"))?;
+            let hand = measure(hand_image).with_context(|| format!("{hand_image} on {target}"))?;
+            symbols::check(shell, &images, tree_image).with_context(|| format!("{tree_image} on {target}"))?;
+            measurements.push(Measurement { controller: name, target, tree, hand, ceiling });
+        }
     }
     sizes::report(&measurements)
+}
+
+/// Runs an image, compares what it prints, and gives the bytes of stack that it says it has used.
+fn run(shell: &Shell, qemu: &Qemu, board: &Board, image: &Path, host_transcript: &str) -> Result<u32> {
+    let run = qemu.command(shell, board.qemu_machine, image)?.ignore_status().output()?;
+    // QEMU's own warnings are there too, and matter only if the run fails.
+    let errors = String::from_utf8_lossy(&run.stderr);
+    ensure!(run.status.success(), "it did not finish: {errors}");
+    compare::same_text(
+        host_transcript,
+        &String::from_utf8(run.stdout)?,
+        "it does not act as the tree does on the host",
+    )?;
+    let stack = errors.lines().find_map(|line| line.strip_prefix("stack ")?.parse().ok());
+    stack.with_context(|| format!("it did not report its stack: {errors}"))
 }

@@ -12,8 +12,8 @@ const UNWANTED: [(&str, &str); 3] = [
     ("float", "__aeabi_(c?[fd](add|sub|rsub|mul|div|neg|cmp|2)|u?[il]2[fd])|__[a-z]+[sd]f[0-9sd]|float|libm"),
 ];
 
-pub fn check(shell: &Shell, images: &Path) -> Result<()> {
-    let tree_functions = functions(shell, &images.join("tree"))?;
+pub fn check(shell: &Shell, images: &Path, tree_image: &str) -> Result<()> {
+    let tree_functions = functions(shell, &images.join(tree_image))?;
     let tainted_functions = functions(shell, &images.join("tainted"))?;
     for (kind, pattern) in UNWANTED {
         let pattern = Regex::new(pattern)?;
