@@ -26,3 +26,10 @@ tree Part(
     assert_eq!(format(text).as_deref(), Some(text));
     assert_eq!(format("Sequence[#[cfg(a)] A, B]").unwrap(), "Sequence[\n    #[cfg(a)]\n    A,\n    B,\n]\n");
 }
+
+#[test]
+fn a_deadline_unit_is_kept() {
+    let text =
+        bt_formats::layout::script("#[bt( deadline_unit=1ms )] tree Nap { Wait(1s) }", 1, &mut Errors::default());
+    assert!(text.as_ref().unwrap().contains("#[bt(deadline_unit = 1ms)]"), "{text:?}");
+}
