@@ -125,6 +125,12 @@ bt! {
         Sequence[Add::<u8>(u8::try_from(maybe.unwrap()).unwrap(), => list[0]), Wait(spans[1]), Add::<u8>(1, => list[usize::from(n.is_power_of_two())]),
             Wait(maybe.map_or(1.0, |_| spans[0])), Add::<u8>(1, => n), Add::<u8>(2, => n)]
     }
+    tree Interrupts for Keys in TestContext {
+        ReactiveSelector(halt_first: true, every: speed)[
+            Best(fallback: true)[Score(n)< builtin::Every(1s)< Check(n > 0) > >],
+            builtin::Uninterruptible< ReactiveParallel[double(=> n), RepeatUntilFailure< Fail >] >,
+        ]
+    }
     tree Never { Forever< Succeed > }
 }
 
@@ -157,6 +163,7 @@ fn it_all_runs() {
     assert_eq!(bt! { double(=> n) }.tick(&mut Borrowed { n: &mut 1 }, &mut ()), Status::Success);
     assert_eq!(Never::new().tick(&mut (), &mut ()), Status::Running);
     assert_eq!(Keeps::new().tree_name(), "Keeps");
+    assert_eq!(Interrupts::new().tree_name(), "Interrupts");
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());

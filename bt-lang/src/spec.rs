@@ -48,6 +48,8 @@ pub enum Kind {
     ChildIndex,
     /// A time. A node that wakes at it has it as its first slot.
     Deadline,
+    /// A deadline that later ones are counted from. So a snapshot also keeps how long it has been due.
+    Beat,
     /// The key of this one of the node's [bindings](Op::bindings).
     Key(usize),
     /// Up to this many deadlines, each with a copy of the node's bindings.
@@ -186,7 +188,9 @@ pub fn of(node: &Node) -> Spec {
             let spec = spec.slot("index", Count(u32::MAX), Running).slot("length", Count(u32::MAX), Running);
             if kept.is_some() { spec.slot("kept", Flag, Running) } else { spec }
         }
-        Op::Every(_) => Spec { loops: true, ..uses(&[Resumed]) }.deadline(Running).wake(ChildElseDeadline),
+        Op::Every(_) => {
+            Spec { loops: true, ..uses(&[Resumed]) }.slot("beat", Beat, Running).need(Clock).wake(ChildElseDeadline)
+        }
         Op::Uninterruptible => uses(&[Supervised]),
         Op::Timeout(_) => uses(&[Supervised]).deadline(Running).wake(ChildOrDeadline),
         Op::Delay(_) => uses(&[Resumed]).deadline(BeforeChild).wake(ChildElseDeadline),

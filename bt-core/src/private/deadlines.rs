@@ -20,29 +20,6 @@ pub const fn unused<const UNIT: u32>() -> WrappingDeadline<UNIT> {
     WrappingDeadline { expiry: 0 }
 }
 
-fn period_units<const UNIT: u32>(micros: u64) -> u32 {
-    micros.div_ceil(UNIT.into()).min(LONGEST_UNITS.into()) as u32
-}
-
-/// The first beat after `now`, given one that is due. The period is rounded up to a unit.
-#[inline(always)]
-pub fn next_beat<const UNIT: u32>(beat: WrappingDeadline<UNIT>, now: Timestamp, micros: u64) -> WrappingDeadline<UNIT> {
-    let period = period_units::<UNIT>(micros);
-    let now = WrappingDeadline::<UNIT>::after(now, 0).expiry;
-    let left = now.wrapping_sub(beat.expiry).checked_rem(period).map_or(0, |into_period| period - into_period);
-    WrappingDeadline { expiry: now.wrapping_add(left) }
-}
-
-/// A beat that has been due for so long that it looks pending again is more than a period away. It becomes `now`.
-#[inline(always)]
-pub fn unless_stale<const UNIT: u32>(
-    beat: WrappingDeadline<UNIT>,
-    now: Timestamp,
-    micros: u64,
-) -> WrappingDeadline<UNIT> {
-    if beat.units_left(now) > period_units::<UNIT>(micros) { WrappingDeadline::after(now, 0) } else { beat }
-}
-
 /// A deadline in memory: the bits of a [`WrappingDeadline`], or 0 once it is due. Nodes ask only whether it is set.
 #[derive(Clone, Copy)]
 pub struct Kept<const UNIT: u32>(pub u32);

@@ -1,5 +1,6 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
+pub mod beat;
 pub mod check;
 pub mod command;
 pub mod compiled;

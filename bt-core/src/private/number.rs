@@ -197,13 +197,6 @@ impl<T: FromTimestamp> FromTimestamp for Option<T> {
     }
 }
 
-/// The first beat after `now`, given one that is due.
-#[inline]
-pub fn next_beat(beat: Timestamp, now: Timestamp, period: u64) -> Timestamp {
-    let late = now.as_micros().saturating_sub(beat.as_micros());
-    deadline(now, late.checked_rem(period).map_or(0, |into_period| period - into_period))
-}
-
 /// The child that `Best` runs, given each child's score in turn.
 pub struct Contest {
     running: Option<usize>,

@@ -4,6 +4,7 @@
 use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
+use super::beat::{Beat, ShortBeat};
 use super::compiled::Compiled;
 use super::deadlines::{Kept, Short};
 use super::leaf::{NodeType, RunningLeaf, Waits};
@@ -131,6 +132,26 @@ impl<const UNIT: u32> Slot for Kept<UNIT> {
 
     fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
         source.take().map(|left| Self::after(source.now(), left))
+    }
+}
+
+impl Slot for Beat {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        sink.put(&self.offset(sink.now()))
+    }
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+        source.take().map(|offset| Self::at(source.now(), offset))
+    }
+}
+
+impl<const UNIT: u32> Slot for ShortBeat<UNIT> {
+    fn save(&self, sink: &mut impl Sink) -> Done {
+        sink.put(&self.offset(sink.now()))
+    }
+
+    fn load(source: &mut (impl Source + ?Sized)) -> Done<Self> {
+        source.take().map(|offset| Self::at(source.now(), offset))
     }
 }
 

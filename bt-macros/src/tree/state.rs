@@ -24,6 +24,10 @@ pub(super) fn plain_slot(unit: &Unit<'_>, Slot { kind, life, .. }: Slot) -> (Tok
             }
             Some(each) => (quote!(__core::WrappingDeadline<#each>), quote!(__bt::deadlines::unused())),
         },
+        Kind::Beat => {
+            let ty = unit.deadline_unit().map_or(quote!(Beat), |each| quote!(ShortBeat::<#each>));
+            (quote!(__bt::beat::#ty), quote!(__bt::beat::#ty::UNUSED))
+        }
         Kind::ChildIndex | Kind::Count(0..=0xff) => (quote!(::core::primitive::u8), quote!(0)),
         Kind::Count(..=0xffff) => (quote!(::core::primitive::u16), quote!(0)),
         Kind::Count(_) => (quote!(::core::primitive::u32), quote!(0)),

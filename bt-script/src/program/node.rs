@@ -42,7 +42,7 @@ impl Node {
 /// How many words a slot takes. Keys and users' state are in boxes.
 pub(crate) fn words(kind: Kind) -> usize {
     match kind {
-        Kind::Flag | Kind::Count(_) | Kind::ChildIndex | Kind::Deadline | Kind::Subscription => 1,
+        Kind::Flag | Kind::Count(_) | Kind::ChildIndex | Kind::Deadline | Kind::Beat | Kind::Subscription => 1,
         // How many are pending, and then their deadlines.
         Kind::Timers(capacity) => 1 + capacity,
         Kind::Key(_) | Kind::User => 0,

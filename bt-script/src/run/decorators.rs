@@ -1,11 +1,11 @@
 //! Built-in nodes with one child, `Finally`, `Wait` and `WaitFor`.
 
-use bt_core::__private::number::next_beat;
+use bt_core::__private::beat::Beat;
 use bt_core::__private::random;
 use bt_core::__private::trial::OnTrial;
+use bt_core::Level;
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::inspect::Report;
-use bt_core::{Level, Timestamp};
 use bt_lang::ir::Pace;
 
 use super::Runner;
@@ -70,17 +70,17 @@ impl Runner<'_> {
     /// Its slot holds the time of the next beat.
     pub(super) fn every(&mut self, node: &Node, entering: bool, period: &Code) -> Done<Status> {
         if entering {
-            self.set_deadline(node, 0);
+            *self.slot(node, 0) = Beat::at(self.host.now(), 0).0.cast_unsigned();
         }
         let child = &node.children[0];
         loop {
             let begun_earlier = self.is_running(child) && !self.trial.is_resuming();
             if !self.is_running(child) {
-                if !entering && !self.is_due(node) {
+                let beat = Beat(self.slot(node, 0).cast_signed());
+                if !entering && !beat.is_due(self.host.now()) {
                     return Ok(Running);
                 }
-                let beat = Timestamp::from_micros(*self.slot(node, 0));
-                *self.slot(node, 0) = next_beat(beat, self.host.now(), self.micros(period)?).as_micros();
+                *self.slot(node, 0) = beat.next(self.host.now(), self.micros(period)?).0.cast_unsigned();
             }
             match self.tick(child) {
                 Success if begun_earlier => {}

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use bt_core::__private::beat::Beat;
 use bt_core::__private::command::Query;
 use bt_core::__private::leaf::Call;
 use bt_core::{Timestamp, Wake};
@@ -67,6 +68,9 @@ impl Runner<'_> {
             }
             WakeRule::AllChildrenElseNow if node.children.iter().all(|child| self.is_running(child)) => Wake::OnEvent,
             WakeRule::Child | WakeRule::Event | WakeRule::User => Wake::OnEvent,
+            WakeRule::ChildElseDeadline if matches!(node.op, Op::Every(_)) => {
+                Beat(self.slot(node, 0).cast_signed()).wake()
+            }
             WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
                 Wake::At(Timestamp::from_micros(*self.slot(node, 0)))
             }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bt_core::__private::beat::Beat;
 use bt_core::__private::snapshot::{Done, Slot, Source, Stop};
 use bt_core::Timestamp;
 use bt_lang::spec::{ChildUse, Kind, Life};
@@ -77,6 +78,7 @@ impl Loading<'_, '_> {
                 Kind::Count(max) => self.state.words[at] = u32::load(self.source)?.min(max).into(),
                 Kind::ChildIndex => self.state.words[at] = self.source.index(node.children.len())?.into(),
                 Kind::Deadline => self.state.words[at] = Timestamp::load(self.source)?.as_micros(),
+                Kind::Beat => self.state.words[at] = Beat::load(self.source)?.0.cast_unsigned(),
                 Kind::Key(index) => self.cell(node.op.bindings()[index].cell)?,
                 Kind::Timers(capacity) => {
                     let pending = self.source.index(capacity + 1)?;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bt_core::__private::beat::Beat;
 use bt_core::__private::snapshot::{Done, Sink, Slot};
 use bt_core::Timestamp;
 use bt_lang::spec::{ChildUse, Kind, Life};
@@ -72,6 +73,7 @@ impl Saving<'_, '_> {
             Kind::Flag => (words[at] != 0).save(self.sink),
             Kind::Count(_) | Kind::ChildIndex => (words[at] as u32).save(self.sink),
             Kind::Deadline => Timestamp::from_micros(words[at]).save(self.sink),
+            Kind::Beat => Beat(words[at].cast_signed()).save(self.sink),
             Kind::Key(index) => self.cell(node.op.bindings()[index].cell),
             Kind::Timers(_) => {
                 (words[at] as u32).save(self.sink)?;

@@ -4,7 +4,6 @@
 //! that starts in the same tick stores it and dispatches again.
 
 use bt_lang::ir::{Loop, Node, Operand, Outcome, Pace};
-use bt_lang::spec::Life;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
@@ -54,25 +53,23 @@ impl Flat<'_> {
         deadlines::check_reach(self.unit, self.out, node, period, None);
         let now = sites::now(self.unit);
         let micros = sites::micros(self.scope, self.out, node, "period", period);
-        let beat = counter(node.id, "deadline");
+        let beat = counter(node.id, "beat");
         let begun_now = self.begun_now(node);
         let round = self.tick.label();
         let again = self.tick.label();
-        let saved = state::field_name(self.unit, Field::Counter(node.id, self.unit.spec(node).slots[0]));
-        let is_early = deadlines::is_pending(self.unit, Life::Running, &now, &quote!(*#saved));
+        let slot = self.unit.spec(node).slots[0];
+        let saved = state::field_name(self.unit, Field::Counter(node.id, slot));
         let Waiting { store, leave, .. } = self.waiting(node);
         let start = self.tick.jump(round);
-        self.on_resume(node, &quote!(if #is_early { return #RUNNING } #leave #start));
-        let first_beat = deadlines::after(self.unit, Life::Running, &now, &quote!(0));
-        self.tick.add(quote!(#beat = #first_beat;));
+        self.on_resume(node, &quote!(if !#saved.is_due(#now) { return #RUNNING } #leave #start));
+        let ty = state::plain_slot(self.unit, slot).0;
+        self.tick.add(quote!(#beat = #ty::at(#now, 0);));
         self.tick.place(round);
-        let is_short = self.unit.deadline_unit().is_some();
-        let module = if is_short { quote!(deadlines) } else { quote!(number) };
-        self.tick.add(quote!(#beat = __bt::#module::next_beat(#beat, #now, #micros); #begun_now = true;));
+        self.tick.add(quote!(#beat = #beat.next(#now, #micros); #begun_now = true;));
         self.node(&node.children[0], own.but(Outcome::Success, again));
         self.tick.place(again);
         self.redispatches = true;
-        let refresh = is_short.then(|| quote!(#beat = __bt::deadlines::unless_stale(#beat, #now, #micros);));
+        let refresh = self.unit.deadline_unit().map(|_| quote!(#beat = #beat.unless_stale(#now, #micros);));
         self.tick.add(quote!(#refresh #store if #begun_now { return #RUNNING } continue 'dispatch;));
     }
 

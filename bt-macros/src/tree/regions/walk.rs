@@ -1,7 +1,7 @@
 //! The walk over the running nodes, which serves a halt, `send` and `next_tick`. Queries follow each node's wake rule.
 
 use bt_lang::ir::{Node, Op};
-use bt_lang::spec::{ChildUse, Life, WakeRule};
+use bt_lang::spec::{ChildUse, Kind, Life, WakeRule};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -57,14 +57,16 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         WakeRule::Child | WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => TokenStream::new(),
         WakeRule::FirstChildElseNow if index == 0 => TokenStream::new(),
         WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__request.needs(__core::Wake::Now);),
+        WakeRule::ChildElseDeadline if spec.slots[0].kind == Kind::Beat => {
+            let beat = state::field_name(scope.unit, Field::Counter(node.id, spec.slots[0]));
+            match scope.unit.deadline_unit() {
+                None => quote!(__request.needs(#beat.wake());),
+                Some(_) => deadlines::needs(scope.unit, &quote!(#beat.0)),
+            }
+        }
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
-            let counter = Field::Counter(node.id, spec.slots[0]);
-            let saved = state::field_name(scope.unit, counter);
-            let deadline = match spec.slots[0].life {
-                Life::Kept => memory::of(scope.unit, node),
-                _ if variant.fields.contains(&counter) => quote!(*#saved),
-                _ => quote!(*__deadline),
-            };
+            let is_kept = spec.slots[0].life == Life::Kept;
+            let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
             deadlines::needs(scope.unit, &deadline)
         }
         WakeRule::Event => {

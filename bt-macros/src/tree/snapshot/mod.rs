@@ -94,7 +94,7 @@ fn kept(unit: &Unit<'_>, node: &Node, slot: Slot) -> (TokenStream, TokenStream) 
     let keys = node.op.bindings().iter().map(|_| quote!(__save::Source::take(__source)?));
     let children = node.children.len();
     match slot.kind {
-        Kind::Flag | Kind::Count(_) | Kind::Deadline | Kind::Key(_) => {
+        Kind::Flag | Kind::Count(_) | Kind::Deadline | Kind::Beat | Kind::Key(_) => {
             (save, quote!(#place = __save::Slot::load(__source)?;))
         }
         Kind::ChildIndex => (save, quote!(#place = __save::Source::index(__source, #children)?;)),
