@@ -1,5 +1,7 @@
 //! A tree as it was written. Equality ignores where things stand and which brackets hold children.
 
+use std::borrow::Cow;
+
 use crate::expr::Expr;
 use crate::manifest::Mode;
 use crate::token::{Kind, Span};
@@ -161,13 +163,20 @@ impl Path {
     }
 
     /// The segments as written, without the turbofish.
-    pub fn text(&self) -> String {
-        self.segments.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join("::")
+    pub fn text(&self) -> Cow<'_, str> {
+        self.joined(|name| &name.text)
     }
 
     /// The segments without raw prefixes.
-    pub fn plain_text(&self) -> String {
-        self.segments.iter().map(Name::as_str).collect::<Vec<_>>().join("::")
+    pub fn plain_text(&self) -> Cow<'_, str> {
+        self.joined(Name::as_str)
+    }
+
+    fn joined(&self, text_of: impl Fn(&Name) -> &str) -> Cow<'_, str> {
+        match self.segments.as_slice() {
+            [only] => text_of(only).into(),
+            several => several.iter().map(text_of).collect::<Vec<_>>().join("::").into(),
+        }
     }
 
     /// Where the segments stand.

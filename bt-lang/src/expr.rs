@@ -1,6 +1,6 @@
 //! Runs of Rust tokens. The grammar finds the keys in them and leaves the rest to a back end.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::literal::Literal;
 use crate::token::{self, Kind, Span, Token, starts_with};
@@ -113,10 +113,22 @@ impl Expr {
 
     /// The indices of the tokens that name keys. `cx` counts as one.
     pub fn key_positions(&self) -> Vec<usize> {
-        let tokens = &self.0;
-        let mut bound = HashSet::new();
         let mut keys = Vec::new();
-        let mut tested = HashMap::new();
+        self.for_each_key(|at| keys.push(at));
+        keys
+    }
+
+    /// Gives `found` each of the [`key_positions`](Self::key_positions).
+    pub(crate) fn for_each_key(&self, mut found: impl FnMut(usize)) {
+        let tokens = &self.0;
+        // The commonest expression by far.
+        if tokens.len() == 1 {
+            return if is_lone_name(tokens, 0) {
+                found(0)
+            };
+        }
+        let mut bound = BTreeSet::new();
+        let mut tested = BTreeMap::new();
         let mut at = 0;
         while at < tokens.len() {
             tested.extend(matches_pattern(tokens, at));
@@ -131,12 +143,11 @@ impl Expr {
                 at = end;
             } else {
                 if is_lone_name(tokens, at) && !bound.contains(tokens[at].name()) {
-                    keys.push(at);
+                    found(at);
                 }
                 at += 1;
             }
         }
-        keys
     }
 }
 
@@ -163,6 +174,7 @@ fn nearby(tokens: &[Token], at: usize) -> &[Token] {
     &tokens[..tokens.len().min(at + LOOKAHEAD)]
 }
 
+#[inline]
 pub(crate) fn turbofish_end(tokens: &[Token], at: usize) -> Option<usize> {
     let opens = starts_with(&tokens[at..], "::") && tokens.get(at + 2)?.is("<");
     opens.then(|| token::skip_angles(nearby(tokens, at), at + 2))?

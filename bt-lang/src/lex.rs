@@ -3,10 +3,21 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::limits::{MAX_BRACKETS, MAX_BYTES};
-use crate::token::{Kind, Span, Token};
+use crate::text::RecentWords;
+use crate::token::{Kind, Span, Text, Token};
 use crate::{Error, Errors};
 
-const PUNCTUATION: &str = "+-*/%^!&|=<>@.,;:#$?~";
+/// The text of a bracket or of a punctuation character.
+fn symbol_text(character: char) -> Option<&'static str> {
+    macro_rules! one_of {
+        ($($symbol:literal)*) => { match character { $($symbol => Some(concat!($symbol)),)* _ => None } };
+    }
+    one_of!('(' ')' '[' ']' '{' '}' '+' '-' '*' '/' '%' '^' '!' '&' '|' '=' '<' '>' '@' '.' ',' ';' ':' '#' '$' '?' '~')
+}
+
+fn is_punctuation(character: char) -> bool {
+    !matches!(character, '(' | ')' | '[' | ']' | '{' | '}') && symbol_text(character).is_some()
+}
 
 /// A file's tokens, and the comments between them.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +35,8 @@ pub fn lex(text: &str, file: u32, errors: &mut Errors) -> Option<Lexed> {
         errors.push(Error::new(Span::new(file, 0..0), message));
         return None;
     }
-    let mut lexer = Lexer { text, file, at: 0, open: Vec::new(), out: Lexed::default() };
+    let words = RecentWords::for_source(text.len());
+    let mut lexer = Lexer { text, file, at: 0, open: Vec::new(), words, out: Lexed::default() };
     let result = lexer.run(errors);
     errors.keep(result).map(|()| lexer.out)
 }
@@ -32,6 +44,7 @@ pub fn lex(text: &str, file: u32, errors: &mut Errors) -> Option<Lexed> {
 /// The ASCII character that a full-width or typographic one was typed for.
 pub fn ascii_twin(character: char) -> Option<char> {
     match character {
+        '\0'..='\x7f' => None,
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(character as u32 - 0xfee0),
         '、' => Some(','),
         '。' => Some('.'),
@@ -62,6 +75,7 @@ struct Lexer<'a> {
     at: usize,
     /// Indices of the brackets not yet closed.
     open: Vec<usize>,
+    words: RecentWords,
     out: Lexed,
 }
 
@@ -69,13 +83,15 @@ impl Lexer<'_> {
     fn run(&mut self, errors: &mut Errors) -> Result<(), Error> {
         while let Some(first) = self.rest().chars().next() {
             let start = self.at;
-            if first.is_whitespace() || first == '\u{feff}' {
+            if first == ' ' || first == '\n' {
+                self.at += self.rest().bytes().take_while(|&byte| byte == b' ' || byte == b'\n').count();
+            } else if first.is_whitespace() || first == '\u{feff}' {
                 self.at += first.len_utf8();
-            } else if self.rest().starts_with("//") {
+            } else if first == '/' && self.rest().starts_with("//") {
                 self.line_comment();
-            } else if self.rest().starts_with("/*") {
+            } else if first == '/' && self.rest().starts_with("/*") {
                 self.block_comment()?;
-            } else if self.string()? {
+            } else if matches!(first, '"' | 'b' | 'c' | 'r') && self.string()? {
                 self.push(Kind::Literal, start);
             } else if first == '_' || is_xid_start(first) {
                 self.name()?;
@@ -94,6 +110,7 @@ impl Lexer<'_> {
         }
     }
 
+    #[inline(always)]
     fn rest(&self) -> &str {
         &self.text[self.at..]
     }
@@ -103,7 +120,8 @@ impl Lexer<'_> {
     }
 
     fn push(&mut self, kind: Kind, start: usize) {
-        self.out.tokens.push(Token { kind, text: self.text[start..self.at].into(), span: self.span(start) });
+        let text = self.words.share(&self.text[start..self.at]);
+        self.out.tokens.push(Token { kind, text, span: self.span(start) });
     }
 
     fn eat_while(&mut self, wanted: impl Fn(char) -> bool) {
@@ -162,7 +180,11 @@ impl Lexer<'_> {
         if self.rest().strip_prefix("r#").is_some_and(|name| name.starts_with(|c| c == '_' || is_xid_start(c))) {
             self.at += 2;
         }
-        self.eat_while(is_xid_continue);
+        // Most names are ASCII, which needs no decoding.
+        self.at += self.rest().bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        if self.text.as_bytes().get(self.at).is_some_and(|byte| !byte.is_ascii()) {
+            self.eat_while(is_xid_continue);
+        }
         if let name @ ("r#_" | "r#self" | "r#Self" | "r#super" | "r#crate") = &self.text[start..self.at] {
             return Err(Error::new(self.span(start), format!("`{name}` cannot be a name")));
         }
@@ -213,13 +235,11 @@ impl Lexer<'_> {
     fn symbol(&mut self, written: char, start: usize, errors: &mut Errors) -> Result<(), Error> {
         let span = self.span(start);
         let meant = ascii_twin(written).unwrap_or(written);
+        let text = symbol_text(meant).ok_or_else(|| stray_character(written, span))?;
         let kind = match meant {
             '(' | '[' | '{' => Kind::Open,
             ')' | ']' | '}' => Kind::Close,
-            _ if PUNCTUATION.contains(meant) => {
-                Kind::Punct { joint: self.rest().starts_with(|c| PUNCTUATION.contains(ascii_twin(c).unwrap_or(c))) }
-            }
-            _ => return Err(stray_character(written, span)),
+            _ => Kind::Punct { joint: self.rest().starts_with(|c| is_punctuation(ascii_twin(c).unwrap_or(c))) },
         };
         // Reading on as if the right key had been pressed keeps one slip to one error.
         if meant != written {
@@ -233,7 +253,7 @@ impl Lexer<'_> {
             Kind::Close => self.close(meant, span)?,
             _ => {}
         }
-        self.out.tokens.push(Token { kind, text: meant.into(), span });
+        self.out.tokens.push(Token { kind, text: Text::fixed(text), span });
         Ok(())
     }
 

@@ -59,6 +59,10 @@ pub fn duration_text(micros: u64) -> String {
 }
 
 fn number(text: &str) -> Result<Literal<'_>, String> {
+    // Each stage reads a literal again, and most are plain.
+    if let Ok(plain) = text.parse::<u64>() {
+        return Ok(Literal::Int(plain.into(), ""));
+    }
     let (radix, body) = match text.split_at_checked(2) {
         Some(("0x", body)) => (16, body),
         Some(("0o", body)) => (8, body),

@@ -165,8 +165,12 @@ fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<Name> {
 
 /// Reports the trees that contain themselves, and breaks each cycle at one use.
 fn break_cycles(trees: Vec<(&str, &mut Node)>, errors: &mut Errors) {
+    // A source without named trees has nothing that a node could name.
+    if trees.iter().all(|(name, _)| name.is_empty()) {
+        return;
+    }
     let indices: HashMap<&str, usize> = trees.iter().enumerate().map(|(index, (name, _))| (*name, index)).collect();
-    let as_use = |node: &Node| Some((node.id, node.span, *indices.get(node.op.path()?.plain_text().as_str())?));
+    let as_use = |node: &Node| Some((node.id, node.span, *indices.get(&*node.op.path()?.plain_text())?));
     let mut uses: Vec<Vec<_>> = trees.iter().map(|(_, root)| root.walk().filter_map(as_use).collect()).collect();
     let mut broken = HashSet::new();
     // Depth first, with a stack of our own: a chain of trees may be as long as the file.

@@ -34,26 +34,35 @@ pub fn signature(tree: &Tree) -> String {
 
 /// A node's name, with its turbofish.
 pub fn path(path: &Path) -> String {
+    with_turbofish(&path.text(), path)
+}
+
+/// `name`, with the turbofish of `path`.
+pub(crate) fn with_turbofish(name: &str, path: &Path) -> String {
     match &path.generics {
-        Some(generics) => format!("{}::<{}>", path.text(), spacing::ty(&generics.0)),
-        None => path.text(),
+        Some(generics) => format!("{name}::<{}>", spacing::ty(&generics.0)),
+        None => name.into(),
     }
 }
 
 /// A node's arguments, without the parentheses.
 pub fn args(args: &[Arg]) -> String {
-    args.iter().map(arg).collect::<Vec<_>>().join(", ")
-}
-
-fn arg(arg: &Arg) -> String {
-    let value = &arg.value;
-    match (&arg.flow, &arg.port) {
-        (Flow::In, None) => value.to_string(),
-        (Flow::In, Some(port)) => format!("{}: {value}", port.text),
-        (Flow::Out, None) => format!("=> {value}"),
-        (Flow::Out, Some(port)) => format!("{} => {value}", port.text),
-        (Flow::Let(name, ty), _) => format!("let {}: {} = {value}", name.text, spacing::ty(&ty.0)),
+    // A guess that saves growing the text.
+    let mut text = String::with_capacity(12 * args.len());
+    for (index, arg) in args.iter().enumerate() {
+        if index > 0 {
+            text += ", ";
+        }
+        match (&arg.flow, &arg.port) {
+            (Flow::In, None) => {}
+            (Flow::In, Some(port)) => text.extend([&port.text, ": "]),
+            (Flow::Out, None) => text += "=> ",
+            (Flow::Out, Some(port)) => text.extend([&port.text, " => "]),
+            (Flow::Let(name, ty), _) => text.extend(["let ", &name.text, ": ", &spacing::ty(&ty.0), " = "]),
+        }
+        spacing::push_expression(&mut text, &arg.value.0);
     }
+    text
 }
 
 fn key(key: &Key) -> String {
@@ -63,7 +72,11 @@ fn key(key: &Key) -> String {
 
 /// A node's name and arguments.
 pub fn head(name: &Path, arguments: &[Arg]) -> String {
-    if arguments.is_empty() { path(name) } else { format!("{}({})", path(name), args(arguments)) }
+    with_arguments(path(name), arguments)
+}
+
+fn with_arguments(name: String, arguments: &[Arg]) -> String {
+    if arguments.is_empty() { name } else { [&name, "(", &args(arguments), ")"].concat() }
 }
 
 /// The lines before a node's name: its doc comment and its attributes.
@@ -74,9 +87,9 @@ pub fn above(node: &Node) -> Vec<String> {
 }
 
 fn head_in_main_spelling(node: &Node) -> String {
-    let main_spelling = catalogue::find(&node.path.text())
-        .map(|row| Path { generics: node.path.generics.clone(), ..Path::new(row.name, node.path.span()) });
-    head(main_spelling.as_ref().unwrap_or(&node.path), &node.args)
+    let written = node.path.text();
+    let name = catalogue::find(&written).map_or(&*written, |row| row.name);
+    with_arguments(with_turbofish(name, &node.path), &node.args)
 }
 
 fn is_angled(node: &Node) -> bool {

@@ -104,7 +104,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 
 /// Drops a byte-order mark, and turns Windows and old Mac line endings into `\n`.
 pub fn normalize(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {

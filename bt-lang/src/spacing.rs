@@ -4,16 +4,27 @@ use crate::token::{self, Kind, Token};
 
 /// Writes an expression.
 pub fn expression(tokens: &[Token]) -> String {
-    write(tokens, false)
+    let mut text = String::new();
+    push_expression(&mut text, tokens);
+    text
+}
+
+/// Writes an expression at the end of `text`.
+pub(crate) fn push_expression(text: &mut String, tokens: &[Token]) {
+    match tokens {
+        [only] if only.kind != Kind::Doc => text.push_str(&only.text),
+        _ => write(text, tokens, false),
+    }
 }
 
 /// Writes a type, generics or an attribute, where `<` is a bracket.
 pub fn ty(tokens: &[Token]) -> String {
-    write(tokens, true)
+    let mut text = String::new();
+    write(&mut text, tokens, true);
+    text
 }
 
-fn write(tokens: &[Token], in_type: bool) -> String {
-    let mut text = String::new();
+fn write(text: &mut String, tokens: &[Token], in_type: bool) {
     let mut angles = 0_usize;
     let mut in_closure = false;
     let mut after_operand = false;
@@ -56,13 +67,11 @@ fn write(tokens: &[Token], in_type: bool) -> String {
         previous = word;
         at += if punctuation { word.len() } else { 1 };
     }
-    text
 }
 
 /// Whether two tokens that stood apart would be read as something else if written together.
 fn would_merge(left: &str, right: &str) -> bool {
-    let (Some(last), Some(first)) = (left.chars().last(), right.chars().next()) else { return false };
-    let whole_number = left.bytes().all(|byte| byte.is_ascii_digit());
-    let pairs = ["..", "::", "!=", "&&", "||", "->", "//", "/*"];
-    pairs.iter().any(|pair| pair.chars().eq([last, first])) || (whole_number && right == "." && left.len() > 1)
+    let (Some(&last), Some(&first)) = (left.as_bytes().last(), right.as_bytes().first()) else { return false };
+    matches!(&[last, first], b".." | b"::" | b"!=" | b"&&" | b"||" | b"->" | b"//" | b"/*")
+        || (right == "." && left.len() > 1 && left.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -1,5 +1,7 @@
 //! Owned tokens. They form a flat list, so no input can make a walk over them recurse.
 
+pub use crate::text::Text;
+
 /// A range in a source.
 ///
 /// In a file it counts bytes. In file [`Span::MACRO`] it counts the macro's tokens.
@@ -63,18 +65,20 @@ pub struct Token {
     /// What it is.
     pub kind: Kind,
     /// How it was written.
-    pub text: String,
+    pub text: Text,
     /// Where it was written.
     pub span: Span,
 }
 
 impl Token {
     /// Whether this is the word, punctuation character or bracket `text`.
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text == text && !matches!(self.kind, Kind::Literal | Kind::Doc)
     }
 
     /// The text without a raw prefix.
+    #[inline]
     pub fn name(&self) -> &str {
         self.text.strip_prefix("r#").unwrap_or(&self.text)
     }
@@ -95,20 +99,71 @@ impl Token {
 
 /// Whether Rust reserves `word`.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &[&str] = &[
-        "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate", "do",
-        "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop",
-        "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "self", "static", "struct",
-        "super", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while",
-        "yield", "$crate",
-    ];
-    KEYWORDS.contains(&word)
+    matches!(
+        word,
+        "_" | "Self"
+            | "abstract"
+            | "as"
+            | "async"
+            | "await"
+            | "become"
+            | "box"
+            | "break"
+            | "const"
+            | "continue"
+            | "crate"
+            | "do"
+            | "dyn"
+            | "else"
+            | "enum"
+            | "extern"
+            | "false"
+            | "final"
+            | "fn"
+            | "for"
+            | "gen"
+            | "if"
+            | "impl"
+            | "in"
+            | "let"
+            | "loop"
+            | "macro"
+            | "match"
+            | "mod"
+            | "move"
+            | "mut"
+            | "override"
+            | "priv"
+            | "pub"
+            | "ref"
+            | "return"
+            | "self"
+            | "static"
+            | "struct"
+            | "super"
+            | "trait"
+            | "true"
+            | "try"
+            | "type"
+            | "typeof"
+            | "unsafe"
+            | "unsized"
+            | "use"
+            | "virtual"
+            | "where"
+            | "while"
+            | "yield"
+            | "$crate"
+    )
 }
 
 /// Whether `tokens` begin with the operator `operator`, written without spaces.
+#[inline]
 pub fn starts_with(tokens: &[Token], operator: &str) -> bool {
     let length = operator.len();
-    tokens.len() >= length
+    // Most tokens are ruled out by their kind alone.
+    matches!(tokens.first(), Some(Token { kind: Kind::Punct { .. }, .. }))
+        && tokens.len() >= length
         && tokens.iter().zip(operator.bytes()).enumerate().all(|(index, (token, byte))| {
             matches!(token.kind, Kind::Punct { joint } if joint || index + 1 == length)
                 && token.text.as_bytes() == [byte]
@@ -122,21 +177,23 @@ pub fn operator(tokens: &[Token]) -> &str {
         "/=", "%=", "|=", "&=",
     ];
     let is_joint = tokens.first().is_some_and(|token| token.kind == Kind::Punct { joint: true });
-    let long = is_joint.then(|| LONG.into_iter().find(|operator| starts_with(tokens, operator))).flatten();
+    let is_next =
+        |operator: &&str| tokens[0].text.as_bytes() == &operator.as_bytes()[..1] && starts_with(tokens, operator);
+    let long = if is_joint { LONG.iter().copied().find(is_next) } else { None };
     long.or(tokens.first().map(|token| token.text.as_str())).unwrap_or_default()
 }
 
 /// The index after the token at `index`, or after its closing bracket if it opens one.
 pub fn skip(tokens: &[Token], index: usize) -> usize {
-    let mut depth = 0_usize;
-    for (offset, token) in tokens.iter().enumerate().skip(index) {
+    let mut depth = 0_isize;
+    for (offset, token) in tokens.get(index..).unwrap_or_default().iter().enumerate() {
         match token.kind {
             Kind::Open => depth += 1,
-            Kind::Close => depth = depth.saturating_sub(1),
+            Kind::Close => depth -= 1,
             _ => {}
         }
-        if depth == 0 {
-            return offset + 1;
+        if depth <= 0 {
+            return index + offset + 1;
         }
     }
     tokens.len()

@@ -236,7 +236,10 @@ impl Input {
                 punct('\'', true).into_iter().chain([self.name(&Name::new(&text[1..], token.span)).into()]).collect()
             }
             Kind::Punct { joint } => text.chars().map(|character| punct(character, joint)).collect(),
-            Kind::Doc => quote_spanned!(span=> #[doc = #text]),
+            Kind::Doc => {
+                let text = text.as_str();
+                quote_spanned!(span=> #[doc = #text])
+            }
             _ => self.literal(token),
         }
     }

@@ -81,7 +81,7 @@ impl Agent {
     fn change_over(&mut self, host: &mut dyn Host, observer: Option<&mut dyn Observer>) {
         let program = self.shared.current();
         // The same text has the same layout, and only the places in its files have moved.
-        if program.text == self.program.text {
+        if program.text() == self.program.text() {
             self.program = program;
             return;
         }
@@ -212,7 +212,7 @@ impl<B, D> Inspect for Instance<B, D> {
     }
 
     fn __write_source(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.agent.program.text)
+        f.write_str(self.agent.program.text())
     }
 }
 

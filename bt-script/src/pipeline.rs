@@ -18,20 +18,46 @@ use crate::types::registry::{Knowledge, Registry};
 pub fn read_body(
     path: &Path,
     text: &str,
-    #[cfg_attr(not(feature = "formats"), expect(unused_variables))] manifest: Option<&Manifest>,
+    manifest: Option<&Manifest>,
     read: Reader<'_>,
     sources: &mut Sources,
     errors: &mut Errors,
 ) -> Body {
+    read_any_format(path, text, manifest, read, sources, errors).0
+}
+
+/// As [`read_body`], and says whether the format is `.bt`.
+fn read_any_format(
+    path: &Path,
+    text: &str,
+    #[cfg_attr(not(feature = "formats"), expect(unused_variables))] manifest: Option<&Manifest>,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> (Body, bool) {
     let text = source::normalize(text);
     let file = sources.add(path.to_string_lossy(), text.as_str());
     #[cfg(feature = "formats")]
     match bt_formats::detect(&text) {
-        bt_formats::Format::Aki => return bt_formats::aki::read(&text, file, manifest, errors),
-        bt_formats::Format::Behavior3 => return bt_formats::behavior3::read(file, manifest, read, sources, errors),
+        bt_formats::Format::Aki => return (bt_formats::aki::read(&text, file, manifest, errors), false),
+        bt_formats::Format::Behavior3 => {
+            return (bt_formats::behavior3::read(file, manifest, read, sources, errors), false);
+        }
         bt_formats::Format::Bt => {}
     }
-    let mut body = parse::text(&text, file, errors);
+    (read_bt(path, &text, file, read, sources, errors), true)
+}
+
+/// Reads the `.bt` text that has the number `file` in `sources`, with the files that it includes.
+pub(crate) fn read_bt(
+    path: &Path,
+    text: &str,
+    file: u32,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> Body {
+    let mut body = parse::text(text, file, errors);
     Includer::new(sources, read).expand(&mut body, path, errors);
     body
 }
@@ -53,8 +79,9 @@ pub(crate) fn build(
     let mut sources = Sources::default();
     let mut errors = Errors::default();
     let known = Some(&registry.manifest).filter(|_| registry.knowledge != Knowledge::Nothing);
-    let body = read_body(path, text, known, read, &mut sources, &mut errors);
-    let text = if errors.is_empty() { print::body(&body) } else { String::new() };
+    let (body, is_bt) = read_any_format(path, text, known, read, &mut sources, &mut errors);
+    // Another format cannot be read again without the manifest.
+    let text = (errors.is_empty() && !is_bt).then(|| print::body(&body));
     let roots = Roots::Main { name: main, may_be_library: registry.knowledge != Knowledge::Program };
     let Module { roots, main_name } = Module::build(body, roots, &mut errors);
     let file_name = path.file_stem().unwrap_or_default().to_string_lossy();

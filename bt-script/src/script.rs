@@ -125,6 +125,6 @@ impl<B, D> fmt::Debug for Script<B, D> {
 /// The script as one `.bt` text, with its includes in place, that loads to the same tree.
 impl<B, D> fmt::Display for Script<B, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.shared.current().text)
+        f.write_str(self.shared.current().text())
     }
 }

@@ -49,6 +49,12 @@ impl Shared {
 
     pub fn install(&self, path: &Path, text: &str, read: Reader<'_>) -> Result<(), Error> {
         if let Some(program) = build(&self.registry, self.origin.main, path, text, read)? {
+            // Agents compare the two texts, and should not have to print them within a tick.
+            let current = self.current();
+            if Arc::strong_count(&current) > 2 {
+                current.text();
+                program.text();
+            }
             let old = std::mem::replace(&mut *lock(&self.current), Arc::new(program));
             old.superseded.store(true, Ordering::Release);
         }

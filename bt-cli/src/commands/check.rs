@@ -121,14 +121,14 @@ fn program_nodes(body: &Body) -> Vec<String> {
                 }
                 ItemKind::Alias(name, path) => {
                     declared.insert(&name.text);
-                    used.push(path.text());
+                    used.push(path.text().into_owned());
                 }
                 _ => {}
             }
         }
     }
     while let Some(node) = nodes.pop() {
-        used.push(node.path.text());
+        used.push(node.path.text().into_owned());
         nodes.extend(node.enabled_children());
     }
     used.retain(|name| !declared.contains(name) && catalogue::find(name).is_none());

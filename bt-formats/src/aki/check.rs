@@ -18,7 +18,7 @@ pub fn check_names(tree: &Tree, manifest: &Manifest, errors: &mut Errors) {
         }
         let Op::User { path, args } = &node.op else { continue };
         let name = path.plain_text();
-        if let Some(known) = nodes.get(name.as_str()) {
+        if let Some(known) = nodes.get(&*name) {
             check_node(node, args, known, errors);
         } else {
             let names = manifest.nodes.iter().map(|node| node.name.trim_start_matches(CORE_PREFIX));

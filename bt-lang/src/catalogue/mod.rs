@@ -14,6 +14,8 @@ mod loops;
 mod reference;
 mod row;
 
+use std::sync::LazyLock;
+
 pub use reference::{EXAMPLE_SETUP, entry, reference};
 pub use row::{Bound, Children, Param, ParamKind, Row};
 
@@ -28,7 +30,19 @@ pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {
 
 /// The row with this name or other name, such as `Fallback` or `aki::Sequence`.
 pub fn find(name: &str) -> Option<&'static Row> {
-    rows().find(|row| row.name == name || row.other_names.contains(&name))
+    /// The spellings of each length. Every node of a tree is looked up, and few names share a length.
+    static BY_LENGTH: LazyLock<Vec<Vec<(&str, &Row)>>> = LazyLock::new(|| {
+        let mut by_length = vec![Vec::new(); names().map(str::len).max().unwrap_or(0) + 1];
+        for row in rows() {
+            for &name in row.other_names.iter().chain([&row.name]) {
+                by_length[name.len()].push((name, row));
+            }
+        }
+        by_length
+    });
+    let initial = name.as_bytes().first();
+    let is_it = |known: &str| known.as_bytes().first() == initial && known == name;
+    BY_LENGTH.get(name.len())?.iter().find(|(known, _)| is_it(known)).map(|&(_, row)| row)
 }
 
 /// Every name that [`find`] knows.

@@ -1,5 +1,6 @@
 //! The aliases that reach a tree. Trees share those of the bodies around them, and hold no copy.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -51,12 +52,13 @@ impl Aliases {
     }
 
     /// What a node's `path` stands for.
-    pub(super) fn resolve(&self, path: &Path) -> Path {
+    pub(super) fn resolve<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
         match self.target(&path.text()) {
             Some(target) => {
-                Path { segments: target.segments.clone(), generics: path.generics.clone().or(target.generics.clone()) }
+                let generics = path.generics.clone().or(target.generics.clone());
+                Cow::Owned(Path { segments: target.segments.clone(), generics })
             }
-            None => path.clone(),
+            None => Cow::Borrowed(path),
         }
     }
 

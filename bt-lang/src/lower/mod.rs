@@ -64,6 +64,7 @@ impl Lowering<'_> {
             return node;
         }
         let outer = self.scope.enter(node.id, written, matches!(node.op, Op::Detached(_)));
+        node.children.reserve_exact(written.children.len());
         for child in written.enabled_children() {
             if self.next_id as usize <= MAX_NODES {
                 node.children.push(self.node(child));
@@ -97,10 +98,11 @@ impl Lowering<'_> {
             None => self.user(&path, written),
         };
         let op = op.unwrap_or(Op::Broken);
-        let main_spelling = row.map_or(path.segments, |row| Path::new(row.name, span).segments);
+        let written_name = path.text();
+        let main_spelling = row.map_or(&*written_name, |row| row.name);
         let (name, args) = match &op {
             Op::Subtree(tree) => ("Subtree".into(), print::path(tree)),
-            _ => (print::path(&Path { segments: main_spelling, generics: path.generics }), print::args(&written.args)),
+            _ => (print::with_turbofish(main_spelling, &path), print::args(&written.args)),
         };
         let user_precheck = if written.enabled_children().next().is_some() { Precheck::Yes } else { Precheck::Own };
         let precheck = row.map_or(user_precheck, |row| row.precheck);
@@ -124,7 +126,7 @@ impl Lowering<'_> {
             [tree] if !tree.args.is_empty() => Error::new(tree.path.span(), "`Subtree` passes no arguments")
                 .help(format!("a tree with ports is an action: write `{}(..)` without `Subtree`", tree.path.text())),
             [tree] if tree.children.is_empty() && written.args.is_empty() => {
-                return Some(Op::Subtree(self.aliases.resolve(&tree.path)));
+                return Some(Op::Subtree(self.aliases.resolve(&tree.path).into_owned()));
             }
             _ => {
                 Error::new(written.path.span(), "`Subtree` takes the name of one tree").help("write `Subtree< Name >`")
@@ -136,7 +138,7 @@ impl Lowering<'_> {
 
     fn user(&mut self, path: &Path, written: &ast::Node) -> Option<Op> {
         let mut sound = bind::check_order(&written.args, self.errors);
-        let mut args = Vec::new();
+        let mut args = Vec::with_capacity(written.args.len());
         for arg in &written.args {
             if let Flow::Let(name, _) = &arg.flow {
                 self.errors.push(Error::new(name.span, "only `With` declares a key among its arguments"));

@@ -78,10 +78,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {
-        let mut keys = Vec::new();
-        for at in expr.key_positions() {
+        let mut keys = Vec::with_capacity(usize::from(expr.0.len() == 1));
+        expr.for_each_key(|at| keys.push((at, KeyRef::Board)));
+        for (at, key) in &mut keys {
             // In `=> list[index]`, only the first key is written.
-            keys.push((at, self.resolve(&expr.0[at], written && at == 0)?));
+            *key = self.resolve(&expr.0[*at], written && *at == 0)?;
         }
         Ok(Operand { expr: expr.clone(), keys })
     }

@@ -25,13 +25,12 @@ pub(super) fn check_brackets(row: &Row, node: &ast::Node) -> Result<(), Error> {
 pub(super) fn count_children(row: &Row, node: &ast::Node) -> Result<(), Error> {
     let name = row.name;
     let given = node.enabled_children().count();
-    let usage = usage(row);
     let (wanted, help) = match row.children {
-        Children::None if given > 0 => ("no children".into(), usage),
+        Children::None if given > 0 => ("no children".into(), usage(row)),
         Children::Many if given == 0 => ("at least one child".into(), format!("write `{name}[First, Second]`")),
         Children::Exactly([_]) if given > 1 => ("one child".into(), format!("group them: `{name}< Sequence[..] >`")),
-        Children::Exactly([_]) if given == 0 => ("one child".into(), usage),
-        Children::Exactly(roles) if given != roles.len() => (format!("{} children", roles.len()), usage),
+        Children::Exactly([_]) if given == 0 => ("one child".into(), usage(row)),
+        Children::Exactly(roles) if given != roles.len() => (format!("{} children", roles.len()), usage(row)),
         _ => return Ok(()),
     };
     let given = if given == 0 { "none".into() } else { given.to_string() };
@@ -45,6 +44,9 @@ pub(super) fn check(root: &mut Node, errors: &mut Errors) {
 
 fn check_node(node: &mut Node, errors: &mut Errors) {
     let count = node.children.len();
+    if count == 0 {
+        return;
+    }
     for (index, child) in node.children.iter_mut().enumerate() {
         check_arm(Some(&node.op), child, index + 1 == count, errors);
     }

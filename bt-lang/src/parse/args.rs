@@ -16,8 +16,10 @@ pub(super) fn list(mut input: Cursor<'_>, node: &Path, errors: &mut Errors) -> (
             Some(arg) => args.push(arg),
             None => broken = true,
         }
-        input.until(",");
-        input.eat(",");
+        if !input.eat(",") {
+            input.until(",");
+            input.eat(",");
+        }
     }
     (args, broken)
 }
@@ -88,6 +90,9 @@ fn value(input: &mut Cursor<'_>, end: &str) -> Result<Expr, Error> {
     let tokens = input.until(end);
     if tokens.is_empty() {
         return Err(input.expected("a value"));
+    }
+    if let [name @ Token { kind: Kind::Ident, .. }] = tokens {
+        return Ok(Expr(vec![name.clone()]));
     }
     if let Some(doc) = tokens.iter().find(|token| token.kind == Kind::Doc) {
         return Err(Error::new(doc.span, "a value takes no doc comment").help("write `//` for a plain comment"));

@@ -26,6 +26,7 @@ impl<'a> Cursor<'a> {
         self.peek().map_or(self.last, |token| token.span)
     }
 
+    #[inline]
     pub fn at(&self, text: &str) -> bool {
         self.peek().is_some_and(|token| token.is(text))
     }
@@ -47,6 +48,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a word or one punctuation character.
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
         self.at(text) && !self.take(1).is_empty()
     }
@@ -56,6 +58,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the group that `open` starts, and gives a cursor over its contents.
+    #[inline]
     pub fn group(&mut self, open: &str) -> Option<Cursor<'a>> {
         match self.at(open).then(|| self.skip())? {
             [open, inner @ .., _] => Some(Cursor::new(inner, open.span)),
@@ -92,13 +95,16 @@ impl<'a> Cursor<'a> {
 
     pub fn docs(&mut self) -> Vec<String> {
         let count = self.rest.iter().take_while(|token| token.kind == Kind::Doc).count();
-        self.take(count).iter().map(|token| token.text.clone()).collect()
+        self.take(count).iter().map(|token| token.text.to_string()).collect()
     }
 
     /// Takes doc comments and attributes, and gives the lines of the former and the contents of the latter.
     ///
     /// The lines that follow a `#[doc = ..]` become such attributes too, so that they stay in order.
     pub fn docs_and_attributes(&mut self) -> Result<(Vec<String>, Vec<Expr>), Error> {
+        if self.kind_at(0) == Some(Kind::Ident) {
+            return Ok((Vec::new(), Vec::new()));
+        }
         let mut docs = self.docs();
         let mut attributes = Vec::new();
         let mut follows_doc = false;
@@ -132,10 +138,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes tokens up to `stop`, outside brackets and turbofish.
+    #[inline]
     pub fn until(&mut self, stop: &str) -> &'a [Token] {
         let mut end = 0;
         while self.rest.get(end).is_some_and(|token| !token.is(stop)) {
-            end = crate::expr::turbofish_end(self.rest, end).unwrap_or_else(|| token::skip(self.rest, end));
+            end = match self.rest[end].kind {
+                Kind::Open => token::skip(self.rest, end),
+                _ => crate::expr::turbofish_end(self.rest, end).unwrap_or(end + 1),
+            };
         }
         self.take(end)
     }

@@ -45,7 +45,10 @@ fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Nod
 
 /// Finds an event's type or an argument in the brackets of children, as in `WaitFor<Ping>` or `Wait[1s]`.
 fn misplaced_argument(mut input: Cursor<'_>, node: &Node) -> Option<Error> {
-    let row = catalogue::find(&node.path.text()).filter(|_| node.args.is_empty() && node.path.generics.is_none())?;
+    if !node.args.is_empty() || node.path.generics.is_some() {
+        return None;
+    }
+    let row = catalogue::find(&node.path.text())?;
     let is_leaf = row.children == Children::None;
     if !is_leaf && !row.event {
         return None;
@@ -100,7 +103,7 @@ fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
 }
 
 pub(super) fn path(input: &mut Cursor<'_>) -> Result<Path, Error> {
-    let mut path = Path::default();
+    let mut path = Path { segments: Vec::with_capacity(1), generics: None };
     if input.eat_operator("::") {
         path.segments.push(Name::new("", input.last));
     }
@@ -143,8 +146,9 @@ fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
 
 /// Passes over a child that is a comparison, such as `hp > 0`, and its comma.
 fn bare_test(input: &mut Cursor<'_>) -> Option<Error> {
+    input.peek().filter(|first| !first.name().starts_with(char::is_uppercase) && first.is_plain_name())?;
     let mut ahead = *input;
-    ahead.name("a key").ok().filter(|name| !name.as_str().starts_with(char::is_uppercase))?;
+    ahead.take(1);
     while ahead.eat(".") {
         ahead.skip();
         ahead.group("(");
@@ -203,6 +207,7 @@ fn angled_children(input: &mut Cursor<'_>, parent: &mut Node, depth: usize, erro
     let angled = input.rest;
     let mut closes = None;
     input.take(1);
+    parent.children.reserve_exact(1);
     while !input.eat(">") {
         parent.children.push(node(input, depth, errors)?);
         if !input.at(">") && !*closes.get_or_insert_with(|| token::skip_angles(angled, 0).is_some()) {

@@ -95,7 +95,7 @@ impl<'a> View<'a> {
     }
 
     fn alias(&mut self, name: &'a Name, path: &'a Path) {
-        let path = self.aliases.get(path.text().as_str()).copied().unwrap_or(path);
+        let path = self.aliases.get(&*path.text()).copied().unwrap_or(path);
         self.aliases.insert(&name.text, path);
         let name = self.input.name(name);
         let row = catalogue::find(&path.text());
@@ -151,7 +151,7 @@ impl<'a> View<'a> {
         if node.disabled || stands_for_nothing || !is_visible(node.path.span()) {
             return;
         }
-        let meant = self.aliases.get(node.path.text().as_str()).copied().unwrap_or(&node.path);
+        let meant = self.aliases.get(&*node.path.text()).copied().unwrap_or(&node.path);
         let row = catalogue::find(&meant.text());
         let path = self.path(&node.path);
         let generics = node.path.generics.as_ref().map(|generics| self.input.rust(generics));
@@ -190,7 +190,7 @@ impl<'a> View<'a> {
         let value = with_places(self.input, expr, |at| {
             keys.contains(&at).then(|| self.place(Some(&Name::new(&expr.0[at].text, expr.0[at].span)), scope))
         });
-        let wants_operand = expr.0.last().is_some_and(|last| "+-*/%&|!<>=".contains(&last.text));
+        let wants_operand = expr.0.last().is_some_and(|last| "+-*/%&|!<>=".contains(&*last.text));
         let next = wants_operand.then(|| self.place(None, scope));
         quote!(#value #next)
     }

@@ -45,6 +45,11 @@ impl Registry {
 impl Checker<'_> {
     /// Checks `operand`. `hint` decides the type of literals, and is not enforced.
     pub fn operand(&mut self, operand: &Operand, hint: Option<&Ty>) -> Code {
+        // The commonest operand needs neither parsing nor inference.
+        if let Some((key, token)) = operand.lone_key().zip(operand.expr.lone()) {
+            let code = self.key(key, token, token.span);
+            return self.storable(code);
+        }
         match self.annotated(operand, hint) {
             Ok(syntax) => self.infer(&syntax, hint),
             Err(error) => self.refuse(error),
@@ -72,7 +77,7 @@ impl Checker<'_> {
         let hint = syntax.inferred.get().or(hint);
         let code = match &syntax.form {
             Form::Literal(token) => self.literal(token, false, hint, syntax.span),
-            Form::Key(key, token) => (self.keys)(*key, token).map(|code| Code { span: syntax.span, ..code }),
+            Form::Key(key, token) => self.key(*key, token, syntax.span),
             Form::Path(path) => self.path(path, hint, syntax.span),
             Form::Call(path) => self.call(path, syntax, hint),
             Form::Method(name) => self.method(name, syntax, hint),
@@ -84,6 +89,14 @@ impl Checker<'_> {
             Form::If => self.branches(syntax, hint),
             Form::Array | Form::Vec => self.list(syntax, hint),
         };
+        self.storable(code)
+    }
+
+    fn key(&self, key: KeyRef, token: &Token, span: Span) -> Result<Code, Error> {
+        (self.keys)(key, token).map(|code| Code { span, ..code })
+    }
+
+    fn storable(&mut self, code: Result<Code, Error>) -> Code {
         let code = code.and_then(|code| self.registry.require_storable(&code.ty, code.span).map(|()| code));
         code.unwrap_or_else(|error| self.refuse(error))
     }

@@ -49,13 +49,24 @@ pub(crate) fn parse(operand: &Operand) -> Result<Syntax<'_>, Error> {
     if parser.at < tokens.len() { Err(parser.unexpected()) } else { Ok(syntax) }
 }
 
-/// The binary operators, from those that bind loosest, at level 1, to the tightest.
-const LEVELS: [&str; 10] = ["||", "&&", "== != < > <= >=", "|", "^", "&", "<< >>", "+ -", "* / %", "as"];
 const COMPARISON: u8 = 3;
 const UNARY: u8 = 11;
 
+/// The level of a binary operator. Those at level 1 bind loosest.
 fn precedence(operator: &str) -> Option<u8> {
-    LEVELS.iter().position(|level| level.split(' ').any(|own| own == operator)).map(|index| index as u8 + 1)
+    Some(match operator {
+        "||" => 1,
+        "&&" => 2,
+        "==" | "!=" | "<" | ">" | "<=" | ">=" => COMPARISON,
+        "|" => 4,
+        "^" => 5,
+        "&" => 6,
+        "<<" | ">>" => 7,
+        "+" | "-" => 8,
+        "*" | "/" | "%" => 9,
+        "as" => 10,
+        _ => return None,
+    })
 }
 
 struct Parser<'a> {

@@ -79,7 +79,7 @@ impl<'a> Linker<'a> {
     /// Only this and [`Self::tree_root`] recurse, and they keep their stack frames small.
     fn node(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> Node {
         let (mut node, inner) = self.head(written, frame, depth);
-        let mut children = Vec::new();
+        let mut children = Vec::with_capacity(if inner.is_some() { 1 } else { written.children.len() });
         match inner {
             _ if self.stopped => {}
             Some(mut inner) => children.push(self.tree_root(&mut inner, &mut node, written, depth + 1)),
@@ -117,10 +117,11 @@ impl<'a> Linker<'a> {
         self.stopped |= self.errors.is_full();
         let at = self.layout.words;
         self.layout.words += 1 + spec.slots.iter().map(|slot| words(slot.kind)).sum::<usize>();
-        let name = written.name.clone();
-        let args = written.args.clone();
+        let start = self.layout.labels.len();
+        self.layout.labels.extend([&*written.name, &*written.args]);
+        let label = [start, start + written.name.len(), self.layout.labels.len()];
         let place = self.place(span);
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, place, at, spec });
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;

@@ -73,7 +73,7 @@ impl Linker<'_> {
             let error = Error::new(node.span, format!("`{}` needs its port `{}`", node.name, port.name));
             self.errors.push(error.help(usage(&node.name, ports)));
         }
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(ports.len());
         for ((port, ty), arg) in ports.iter().zip(types).zip(filled) {
             values.push(arg.map(|arg| self.argument(port, ty, arg, frame)));
         }
@@ -97,9 +97,10 @@ impl Linker<'_> {
         let tokens = &arg.value.expr.0;
         let has_borrow =
             tokens.len() > 1 && tokens[0].is("&") && (port.mode == Mode::Lent || !arg.value.keys.is_empty());
-        let given = arg.value.slice(usize::from(has_borrow)..tokens.len());
+        let unborrowed = has_borrow.then(|| arg.value.slice(1..tokens.len()));
+        let given = unborrowed.as_ref().unwrap_or(&arg.value);
         self.code(frame, |check| {
-            let value = if port.mode == Mode::Written { check.place(&given) } else { check.argument(&given, ty) };
+            let value = if port.mode == Mode::Written { check.place(given) } else { check.argument(given, ty) };
             match port.mode {
                 Mode::Copied => check.fed(value, ty),
                 Mode::Lent => check.lent(value, ty),
@@ -130,7 +131,7 @@ impl Linker<'_> {
             is_condition: listed.kind == manifest::Kind::Condition,
             is_tree: code.is_some_and(|code| code.is_tree),
             staging: Staging::default(),
-            args: Vec::new(),
+            args: Vec::with_capacity(values.len()),
             loans: Vec::new(),
         };
         self.layout.stores.extend(stored.map(|code| (index, code)));

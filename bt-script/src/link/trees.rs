@@ -30,9 +30,11 @@ type Named<'a> = (Op, Role, Option<Box<Inner<'a>>>);
 impl<'a> Linker<'a> {
     pub(super) fn named(&mut self, node: &ir::Node, path: &Path, frame: &mut Frame) -> Named<'a> {
         let generics = path.generics.as_ref().map(|generics| spacing::ty(&generics.0).replace(' ', ""));
-        let generics = generics.map(|generics| format!("<{generics}>")).unwrap_or_default();
         let last = path.segments.last().map_or("", |name| name.as_str());
-        let names = [format!("{}{generics}", path.plain_text()), format!("{last}{generics}")];
+        let names = [path.plain_text(), last.into()].map(|name| match &generics {
+            Some(generics) => format!("{name}<{generics}>").into(),
+            None => name,
+        });
         let manifest = &self.registry.manifest;
         let by_path = manifest.position(&names[0]);
         // A path that the dictionary lists is not one to the script's own tree of the same last name.

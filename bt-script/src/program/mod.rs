@@ -4,10 +4,11 @@ mod node;
 mod screen;
 mod shortcuts;
 mod succession;
+mod text;
 mod user;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use bt_core::__private::outline::node_info;
 use bt_core::Status;
@@ -19,7 +20,7 @@ use bt_lang::token::Span;
 
 pub(crate) use node::*;
 pub(crate) use screen::{Screen, Screened, screen};
-pub(crate) use shortcuts::{NO_NODE, Shortcuts, Target, side};
+pub(crate) use shortcuts::{Jump, Leaf, NO_NODE, Shortcuts, Target, side};
 pub(crate) use succession::SubtreeUse;
 use succession::Succession;
 pub(crate) use user::*;
@@ -30,8 +31,8 @@ use crate::types::store::NodeCode;
 
 pub(crate) struct Program {
     pub name: String,
-    /// The script as one text, with its includes.
-    pub text: String,
+    /// For [`Self::text`].
+    printed: OnceLock<String>,
     pub sources: Sources,
     pub root: Node,
     pub layout: Layout,
@@ -41,7 +42,7 @@ pub(crate) struct Program {
     succession: Succession,
     /// Why its agents cannot be saved, once that has been asked.
     #[cfg(feature = "serde")]
-    pub obstacle: std::sync::OnceLock<String>,
+    pub obstacle: OnceLock<String>,
 }
 
 /// What one agent stores, and the outline.
@@ -49,6 +50,8 @@ pub(crate) struct Program {
 pub(crate) struct Layout {
     /// By node id.
     pub outline: Vec<Entry>,
+    /// The text of all names and arguments.
+    pub labels: String,
     pub words: usize,
     /// How many `Finally` nodes there are.
     pub cleanups: i64,
@@ -67,8 +70,8 @@ pub(crate) struct Layout {
 pub(crate) struct Entry {
     pub shape: [u32; 3],
     pub role: Role,
-    pub name: String,
-    pub args: String,
+    /// Where its name starts in [`Layout::labels`], where its arguments start, and where they end.
+    pub label: [usize; 3],
     /// File number, line and column.
     pub place: [u32; 3],
     /// The node's first word.
@@ -82,16 +85,24 @@ pub(crate) struct LetKey {
     pub first_value: Code,
 }
 
+impl Layout {
+    pub fn name_and_args(&self, id: usize) -> (&str, &str) {
+        let [start, middle, end] = self.outline[id].label;
+        (&self.labels[start..middle], &self.labels[middle..end])
+    }
+}
+
 impl Program {
-    pub fn new(name: String, text: String, sources: Sources, root: Node, layout: Layout) -> Self {
+    /// `text` may be left out if the sources are all `.bt` files.
+    pub fn new(name: String, text: Option<String>, sources: Sources, root: Node, layout: Layout) -> Self {
         Self {
             shortcuts: Shortcuts::find(&root, &layout.outline),
             superseded: AtomicBool::new(false),
             succession: Succession::default(),
             #[cfg(feature = "serde")]
-            obstacle: std::sync::OnceLock::new(),
+            obstacle: OnceLock::new(),
             name,
-            text,
+            printed: text.map(OnceLock::from).unwrap_or_default(),
             sources,
             root,
             layout,
@@ -108,9 +119,9 @@ impl Program {
             Node { op, screen, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
         let role = Role::Condition;
         let spec = Spec::default();
-        let entry = Entry { shape: [0; 3], role, name: "Fail".into(), args: String::new(), place: [0; 3], at: 0, spec };
-        let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
-        Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
+        let entry = Entry { shape: [0; 3], role, label: [0, 4, 4], place: [0; 3], at: 0, spec };
+        let layout = Layout { outline: vec![entry], labels: "Fail".into(), words: 1, ..Layout::default() };
+        Self::new(String::new(), Some("Fail\n".into()), Sources::default(), root, layout)
     }
 
     pub fn spec(&self, node: &Node) -> &Spec {
@@ -128,7 +139,8 @@ impl Program {
     }
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {
-        let Entry { shape, role, name, args, place: [file, line, column], .. } = &self.layout.outline[id as usize];
+        let (name, args) = self.layout.name_and_args(id as usize);
+        let Entry { shape, role, place: [file, line, column], .. } = &self.layout.outline[id as usize];
         node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
     }
 }

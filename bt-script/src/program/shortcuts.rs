@@ -28,7 +28,7 @@ const MAX_WRITES: usize = 3;
 #[derive(Default)]
 pub(crate) struct Shortcuts {
     /// By node id, each leaf that can be called directly.
-    leaves: Vec<Option<Box<Leaf>>>,
+    leaves: Vec<Option<Leaf>>,
     /// By node id, how a loop starts its next round.
     rounds: Vec<Option<Box<Jump>>>,
     /// How the idle tree starts.
@@ -106,7 +106,7 @@ impl Shortcuts {
                 Op::Detached(_) => return Self::default(),
                 Op::Leaf(user) if reachable && user.staging.inputs.is_empty() => {
                     let leaf = Leaf { user: user.clone(), at: node.at, resuming_cost: 0, exits: None };
-                    shortcuts.leaves[node.id as usize] = Some(leaf.into());
+                    shortcuts.leaves[node.id as usize] = Some(leaf);
                 }
                 _ => {}
             }
@@ -123,7 +123,7 @@ impl Shortcuts {
 
     #[inline(always)]
     pub fn leaf(&self, id: u32) -> Option<&Leaf> {
-        self.leaves.get(id as usize)?.as_deref()
+        self.leaves.get(id as usize)?.as_ref()
     }
 
     #[inline(always)]

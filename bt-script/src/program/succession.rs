@@ -91,8 +91,8 @@ impl<'a> Uses<'a> {
         let after = |id: usize| id + 1 + outline[id].shape[1] as usize;
         let mut parents = vec![None; outline.len()];
         let mut branches = vec![0; outline.len()];
-        for (id, entry) in outline.iter().enumerate().rev() {
-            let mut branch = hash((&entry.name, &entry.args));
+        for id in (0..outline.len()).rev() {
+            let mut branch = hash(layout.name_and_args(id));
             let within = |child: usize| (child < after(id) && !is_use[id]).then_some(child);
             for (position, child) in std::iter::successors(within(id + 1), |&child| within(after(child))).enumerate() {
                 parents[child] = Some((id, position));

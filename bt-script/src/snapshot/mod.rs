@@ -50,7 +50,8 @@ impl Schema<'_> {
                 continue;
             };
             let entry = &self.program.layout.outline[node.id as usize];
-            return Some(format!("{part} of `{}({})`, on line {},", entry.name, entry.args, entry.place[1]));
+            let (name, args) = self.program.layout.name_and_args(node.id as usize);
+            return Some(format!("{part} of `{name}({args})`, on line {},", entry.place[1]));
         }
         None
     }

@@ -38,7 +38,10 @@ impl Registry {
         registry.knowledge = if manifest.is_some() { Knowledge::Manifest } else { Knowledge::Nothing };
         registry.manifest = manifest.cloned().unwrap_or_default();
         for listed in &registry.manifest.functions {
-            registry.functions.entry(listed.name.clone()).or_default().push(Function::declared(listed).into());
+            Arc::make_mut(&mut registry.functions)
+                .entry(listed.name.clone())
+                .or_default()
+                .push(Function::declared(listed).into());
         }
         registry.finish()
     }

@@ -21,7 +21,7 @@ impl Registry {
             _ => path,
         };
         push_new(&mut self.manifest.functions, function.declaration(&name));
-        self.functions.entry(name).or_default().push(Arc::new(function));
+        Arc::make_mut(&mut self.functions).entry(name).or_default().push(Arc::new(function));
     }
 
     pub fn function<D, Signature>(&mut self, name: &str, function: impl IntoFunction<D, Signature>) {

@@ -24,10 +24,13 @@ pub struct Registry {
     /// A name that two types have, so that scripts could not tell them apart.
     pub(crate) clash: Option<String>,
     ops: HashMap<Ty, Arc<Ops>>,
+    /// Those of each [`Prim`] again, by its position. Nearly every part of an expression asks for one.
+    prim_ops: Vec<Option<Arc<Ops>>>,
     /// By type and field name.
     pub(super) fields: HashMap<(String, String), (Getter, GetterMut)>,
     /// In the order listed. The last of a name wins, but for an operator, which may have several types.
-    pub(crate) functions: BTreeMap<String, Vec<Arc<Function>>>,
+    /// The built-in ones are hundreds, so a dictionary that adds none shares them.
+    pub(crate) functions: Arc<BTreeMap<String, Vec<Arc<Function>>>>,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
     #[cfg(feature = "serde")]
@@ -91,13 +94,21 @@ impl Registry {
 
     pub(crate) fn add(&mut self, ty: Ty, ops: impl FnOnce(&Self) -> Ops) -> Ty {
         if !self.ops.contains_key(&ty) {
-            self.ops.insert(ty.clone(), Arc::new(ops(self)));
+            let ops = Arc::new(ops(self));
+            if let Ty::Prim(prim) = ty {
+                self.prim_ops.resize(self.prim_ops.len().max(prim as usize + 1), None);
+                self.prim_ops[prim as usize] = Some(ops.clone());
+            }
+            self.ops.insert(ty.clone(), ops);
         }
         ty
     }
 
     /// The code for `ty`. A list type that the program never names is stored as a `Vec`.
     pub(crate) fn ops(&self, ty: &Ty) -> Option<&Arc<Ops>> {
+        if let Ty::Prim(prim) = ty {
+            return self.prim_ops.get(*prim as usize)?.as_ref();
+        }
         self.ops.get(ty).or_else(|| match ty {
             Ty::Str => self.ops.get(&Ty::String),
             Ty::List(kind, element) if *kind != ListKind::Vec || **element == Ty::Str => {

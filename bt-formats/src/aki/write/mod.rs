@@ -75,7 +75,7 @@ impl<'a> Writer<'a> {
             ItemKind::Let(key) => self.variable(item, key, ""),
             ItemKind::Global(key) => self.variable(item, key, "$"),
             ItemKind::Alias(name, path) => {
-                let path = self.aliases.get(path.text().as_str()).copied().unwrap_or(path);
+                let path = self.aliases.get(path.text().as_ref()).copied().unwrap_or(path);
                 self.aliases.insert(&name.text, path);
                 Ok(())
             }

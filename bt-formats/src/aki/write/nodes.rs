@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn resolve(&self, node: &'a Node) -> &'a Path {
-        self.aliases.get(node.path.text().as_str()).copied().unwrap_or(&node.path)
+        self.aliases.get(node.path.text().as_ref()).copied().unwrap_or(&node.path)
     }
 
     /// A compiled tree may name a listed node by any path that reaches it.
@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
         if path.generics.is_some() || node.path.generics.is_some() || is_module(&path.segments[0].text) {
             return Err(inexpressible(span, format_args!("the name `{}`", print::path(&node.path))));
         }
-        let name = known.map_or_else(|| path.plain_text(), |known| known.name.clone()).replace("::", ".");
+        let name = known.map_or_else(|| path.plain_text(), |known| known.name.as_str().into()).replace("::", ".");
         if self.schema.core(&name).is_some() {
             let error = inexpressible(span, format_args!("a node of your own called `{name}`"));
             return Err(error.help("that is one of AkiBT's core nodes; give a dictionary that lists yours"));

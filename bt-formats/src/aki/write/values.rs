@@ -12,7 +12,7 @@ use crate::aki::syntax::word_length;
 impl Writer<'_> {
     /// `=>variable` for a key or its clone, or `:value`.
     pub(super) fn binding(&self, value: &Expr, ty: &str) -> Result<String, Error> {
-        let cloned = value.0.iter().skip(1).map(|token| &token.text).eq([".", "clone", "(", ")"]);
+        let cloned = value.0.iter().skip(1).map(|token| token.text.as_str()).eq([".", "clone", "(", ")"]);
         let key = Expr(value.0.iter().take(if cloned { 1 } else { 2 }).cloned().collect());
         match key.lone().filter(|_| is_key(&key)) {
             Some(key) => Ok(format!("=>{}", word(self.variables.get(key.name()).unwrap_or(&key.name()), key.span)?)),

@@ -140,6 +140,6 @@ fn listed(listed: &Node, manifest: &Manifest) -> Json {
 /// A port's default as the editor would hold it, if it is a literal or one of `variants`.
 fn default(written: &str, variants: &[String]) -> Option<Json> {
     let value = Expr::from_text(written, Span::default())?;
-    let variant = || variants.iter().find(|name| value.0.last().is_some_and(|last| last.text == **name));
+    let variant = || variants.iter().find(|name| value.0.last().is_some_and(|last| last.text == name.as_str()));
     constant(&value).or_else(|| Some(variant()?.as_str().into()))
 }

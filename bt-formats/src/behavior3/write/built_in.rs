@@ -98,7 +98,7 @@ fn expression(value: &Expr) -> Option<String> {
             (is_name && !token.text.contains('#') && !is_called) || token.is("true") || token.is("false")
         }
         Kind::Literal => token.text.parse::<f64>().is_ok(),
-        _ => "()<>=!&|+-*.".contains(&token.text),
+        _ => "()<>=!&|+-*.".contains(&*token.text),
     };
     tokens.iter().enumerate().all(is_shared).then_some(text)
 }

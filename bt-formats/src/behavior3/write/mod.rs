@@ -77,7 +77,7 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn without_children<'n>(&mut self, node: &'n Node) -> (Json, &'n [Node]) {
-        let path = self.aliases.get(node.path.text().as_str()).copied().unwrap_or(&node.path);
+        let path = self.aliases.get(node.path.text().as_ref()).copied().unwrap_or(&node.path);
         let row = catalogue::find(&path.text());
         let tree = node.children.first().filter(|_| row.is_some_and(|row| row.children == Children::TreeName));
         let (native, mut general) = match row {
@@ -124,7 +124,7 @@ impl Writer<'_> {
     fn listed(&self, path: &Path, node: &Node) -> Head {
         let last = path.segments.last().map_or("", |name| name.as_str());
         let listed = self.manifest.and_then(|manifest| manifest.node(&path.plain_text()).or(manifest.node(last)));
-        let name = editor_name(&listed.map_or_else(|| path.plain_text(), |listed| listed.name.clone()));
+        let name = editor_name(&listed.map_or_else(|| path.plain_text(), |listed| listed.name.as_str().into()));
         let fields = listed.map_or_else(|| by_looks(&node.args), |listed| by_port(listed, &node.args));
         let verbatim =
             || Head { args: [(VERBATIM_ARG.into(), print::args(&node.args).into())].into(), ..Head::default() };
