@@ -16,6 +16,7 @@ mod names;
 mod nodes;
 mod ownership;
 mod reload;
+mod shortcuts;
 mod snapshots;
 mod succession;
 #[path = "../support/mod.rs"]

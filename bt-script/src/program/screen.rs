@@ -16,6 +16,10 @@ use crate::expr::term::{Readable, Term};
 /// A parent copies its children's clauses, so this keeps loading linear.
 const MAX_CLAUSES: usize = 24;
 
+/// A screen that does not decide is work that no step pays for, and each ancestor repeats it. So a parent copies only
+/// what takes at most this many steps.
+const MAX_COPIED_COST: i64 = 128;
+
 // Where a clause may jump, besides to a later one.
 const SUCCESS: u8 = u8::MAX;
 const FAILURE: u8 = u8::MAX - 1;
@@ -54,14 +58,14 @@ pub(crate) struct Screened {
 impl Screen {
     /// For a node whose children have theirs.
     pub fn of(node: &Node) -> Self {
-        let of_child = || node.children.first().map(|child| child.screen.0.to_vec()).unwrap_or_default();
+        let of_child = || node.children.first().map(|child| child.screen.copy_for_parent()).unwrap_or_default();
         let mut clauses = match &node.op {
             Op::Data(data) => {
                 let Data::Check(test) = &**data else { return Self::default() };
                 clauses_of(test)
             }
             Op::Chain { go_on } | Op::Reactive { go_on } => {
-                in_turn(node.children.iter().map(|child| child.screen.0.to_vec()), exit(*go_on))
+                in_turn(node.children.iter().map(|child| child.screen.copy_for_parent()), exit(*go_on))
             }
             Op::Map { success, failure } => mapped(of_child(), exit(*success), exit(*failure)),
             Op::Tree(tree) if tree.is_plain() => of_child(),
@@ -73,17 +77,24 @@ impl Screen {
         Self(clauses.into())
     }
 
+    fn copy_for_parent(&self) -> Vec<Clause> {
+        let cost: i64 = self.0.iter().map(|clause| clause.cost).sum();
+        if cost <= MAX_COPIED_COST { self.0.to_vec() } else { Vec::new() }
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
 
-/// Screens `nodes` in turn, while they are idle and give `go_on`. `board` is the one in `keys`, with its type known.
+/// Screens `nodes` in turn, while they are idle, give `go_on`, and fit in `steps`: only a tick finds the node at which
+/// those run out. `board` is the one in `keys`, with its type known.
 #[inline(always)]
 pub(crate) fn screen(
     nodes: &[Node],
     go_on: Status,
+    steps: i64,
     words: &[u64],
     board: &impl Board,
     keys: &Readable<'_>,
@@ -105,6 +116,9 @@ pub(crate) fn screen(
             cost += clause.cost;
             next =
                 if clause.low <= value && value <= clause.high { clause.if_inside } else { clause.if_outside }.into();
+        }
+        if cost > steps {
+            break;
         }
         if next != passing_exit {
             return if next >= FAILURE.into() { Screened { is_decided: true, cost, ..screened } } else { screened };

@@ -47,7 +47,7 @@ pub(crate) trait Host {
     fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status>;
 
     /// [`screen`], compiled for the blackboard's type.
-    fn screen(&mut self, nodes: &[Node], go_on: Status, words: &[u64], cells: &[Boxed]) -> Screened;
+    fn screen(&mut self, nodes: &[Node], go_on: Status, steps: i64, words: &[u64], cells: &[Boxed]) -> Screened;
 
     fn now(&self) -> Timestamp;
 
@@ -84,10 +84,10 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
         tick_leaf_directly::<D, C>(leaf, entering, stores, self.board, cells, self.cx)
     }
 
-    fn screen(&mut self, nodes: &[Node], go_on: Status, words: &[u64], cells: &[Boxed]) -> Screened {
+    fn screen(&mut self, nodes: &[Node], go_on: Status, steps: i64, words: &[u64], cells: &[Boxed]) -> Screened {
         let board = &*self.board;
         let globals = D::globals(self.cx).map(|globals| &*globals);
-        screen(nodes, go_on, words, board, &Readable { board, globals, cells })
+        screen(nodes, go_on, steps, words, board, &Readable { board, globals, cells })
     }
 
     fn now(&self) -> Timestamp {

@@ -161,11 +161,7 @@ impl<'a> Runner<'a> {
         if nodes.first().is_none_or(|first| first.screen.is_empty()) || self.observer.is_some() {
             return Screened::default();
         }
-        let screened = self.host.screen(nodes, go_on, self.words, self.cells);
-        // Only ticking them finds the one at which the steps run out.
-        if screened.cost > self.steps.get() {
-            return Screened::default();
-        }
+        let screened = self.host.screen(nodes, go_on, self.steps.get(), self.words, self.cells);
         self.pay(screened.cost);
         screened
     }
