@@ -75,6 +75,18 @@ fn main() {
 }
 """
 
+GAME = """
+#![allow(dead_code)]
+use bt_core::{prelude::*, testing::TestContext};
+
+#[path = "../../../benches/src/game/bot.rs"]
+mod bot;
+use bot::{Bot as Keys, *};
+
+""" + PROGRAM[PROGRAM.index("bt! {") :]
+
+PROGRAMS = {"game": GAME}
+
 numbers = itertools.count(2)
 
 
@@ -155,10 +167,11 @@ def constants(nodes):
 
 
 def cases():
-    """Gives each case's name, its tree, and the limit that it is past, if any."""
+    """Gives each case's name, its tree, and the limit that it is past, if any. A tree is in PROGRAM unless PROGRAMS names it."""
     depth, branches, nodes = LIMITS["DEPTH"], LIMITS["BRANCHES"], LIMITS["COMPILED_NODES"]
     for size in (500, 5000):
         yield f"{size} mixed nodes", mixed(size), None
+    yield "game", (ROOT / "benches/src/game/bot.bt").read_text(encoding="utf-8"), None
     for deep in (64, depth):
         for name, (levels, shape) in NESTINGS.items():
             yield f"depth {deep}: {name}", nested(levels, shape, deep), None
@@ -173,14 +186,14 @@ def cases():
     yield "past the limit of a script's nodes", constants(LIMITS["NODES"] + 1), nodes
 
 
-def build(command, tree):
+def build(command, tree, program=PROGRAM):
     """Gives the CPU seconds, and the errors if it failed."""
 
     def used():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
-    (CRATE / "src/main.rs").write_text(PROGRAM.replace("TREE", tree))
+    (CRATE / "src/main.rs").write_text(program.replace("TREE", tree))
     before, env = used(), {**os.environ, "CARGO_INCREMENTAL": "0"}
     done = subprocess.run([*command, "-q", "--message-format=short"], cwd=CRATE, env=env, capture_output=True, text=True)
     return used() - before, done.stderr if done.returncode else None
@@ -205,11 +218,13 @@ def main():
         sys.exit("no case has such a name")
     faults = 0
     for name, tree, limit in chosen:
-        seconds, errors = build(command, tree)
+        program = PROGRAMS.get(name, PROGRAM)
+        without_tree = baseline if program is PROGRAM else build(command, "Succeed", program)[0]
+        seconds, errors = build(command, tree, program)
         as_stated = str(limit) in (errors or "").replace(",", "") if limit else errors is None
         faults += not as_stated
         note = next((line for line in (errors or "").splitlines() if "error" in line), "")[:160]
-        print(f"{name:45} {seconds - baseline:6.2f} s  {'' if as_stated else 'FAULT '}{note}", flush=True)
+        print(f"{name:45} {seconds - without_tree:6.2f} s  {'' if as_stated else 'FAULT '}{note}", flush=True)
     sys.exit(1 if faults else 0)
 
 

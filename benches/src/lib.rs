@@ -4,6 +4,7 @@ pub mod attacker;
 mod boxed;
 mod crowd;
 pub mod deep;
+pub mod game;
 pub mod sleeper;
 pub mod soldier;
 
@@ -32,7 +33,8 @@ pub struct Workload {
 pub const HAND: &str = "hand-written";
 pub const COMPILED: &str = "bt!";
 const HAND_GROUPED: &str = "hand-written, grouped";
-const GROUPED: &str = "bt!, grouped";
+pub const GROUPED: &str = "bt!, grouped";
+pub const SCRIPT: &str = "bt-script";
 const BOXED: &str = "boxed nodes";
 
 pub fn workloads() -> Vec<Workload> {
@@ -40,6 +42,7 @@ pub fn workloads() -> Vec<Workload> {
     vec![
         workload("attacker", 1_000, 100, 200, attacker::CONTENDERS),
         workload("soldier", 1_000, 600, 200, soldier::CONTENDERS),
+        workload("game", 1_000, 600, 200, game::CONTENDERS),
         workload("deep", 1_000, 10, 200, deep::CONTENDERS),
         workload("crowd", 100_000, 50, 10, &attacker::CONTENDERS[..4]),
         workload("crowd", 1_000_000, 50, 3, &attacker::CONTENDERS[..4]),

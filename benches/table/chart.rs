@@ -1,32 +1,34 @@
-//! A bar chart of instructions, with a panel for each workload.
+//! A bar chart of time ratios, with a panel for each workload. A whisker shows the spread.
 
 use bt_benches::{COMPILED, Workload};
 
 use crate::measure::Row;
 
 const LINE: usize = 26;
-const LABELS: f64 = 140.0;
-const LONGEST_BAR: f64 = 500.0;
+const LABELS: f64 = 170.0;
+const LONGEST_BAR: f64 = 470.0;
 
 pub fn svg(results: &[(Workload, Vec<Row>)]) -> String {
     let mut shapes = Vec::new();
     let mut y = 4;
     for (workload, rows) in results {
         y += LINE;
-        let title = format!("{}: instructions for one agent's tick (fewer is better)", workload.name);
+        let title = format!("{}: time for a tick, against {} (less is better)", workload.name, rows[0].name);
         shapes.push(format!(r#"<text x="16" y="{y}" font-weight="bold">{title}</text>"#));
-        let mut bars: Vec<_> = rows.iter().filter_map(|row| Some((row.name, row.instructions?))).collect();
-        bars.sort_by(|one, other| one.1.total_cmp(&other.1));
-        let most = bars.last().map_or(1.0, |bar| bar.1);
-        for (name, instructions) in bars {
+        let mut bars: Vec<&Row> = rows.iter().collect();
+        bars.sort_by(|one, other| one.ratio.total_cmp(&other.ratio));
+        let most = bars.iter().map(|bar| bar.ratio.max(bar.spread[1])).fold(1.0, f64::max);
+        for &Row { name, ratio, spread, .. } in bars {
             y += LINE;
-            let width = instructions / most * LONGEST_BAR;
+            let width = ratio / most * LONGEST_BAR;
+            let [low, high] = spread.map(|ratio| LABELS + ratio / most * LONGEST_BAR);
             let top = y - 14;
             let colour = if name == COMPILED { "#d9480f" } else { "#868e96" };
             shapes.extend([
                 format!(r#"<text x="{}" y="{y}" text-anchor="end">{name}</text>"#, LABELS - 8.0),
                 format!(r#"<rect x="{LABELS}" y="{top}" width="{width:.1}" height="18" fill="{colour}"/>"#),
-                format!(r#"<text x="{:.1}" y="{y}">{instructions:.1}</text>"#, LABELS + width + 6.0),
+                format!(r##"<path d="M{low:.1} {}H{high:.1}" stroke="#212529" stroke-width="2"/>"##, top + 9),
+                format!(r#"<text x="{:.1}" y="{y}">{ratio:.2}x</text>"#, high.max(LABELS + width) + 6.0),
             ]);
         }
         y += LINE / 2;

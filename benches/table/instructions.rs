@@ -15,9 +15,9 @@ pub fn has_valgrind() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
-pub fn be_counted(workload: usize, contender: usize) {
+pub fn be_counted(workload: usize, contender: usize, agents: usize) {
     let workload = &bt_benches::workloads()[workload];
-    let mut crowd = (workload.contenders[contender].spawn)(workload.agents);
+    let mut crowd = (workload.contenders[contender].spawn)(agents);
     (0..workload.warm_up).for_each(|_| crowd.frame());
     counted_frames(&mut *crowd, workload.frames);
 }
@@ -38,7 +38,7 @@ pub fn count(index: usize, workload: &Workload, contender: usize) -> Result<Opti
         .current_dir(&scratch)
         .args(["--tool=callgrind", "--toggle-collect=*counted_frames*"])
         .arg(std::env::current_exe()?)
-        .args([CHILD_FLAG, &index.to_string(), &contender.to_string()])
+        .args([CHILD_FLAG, &index.to_string(), &contender.to_string(), &workload.agents.to_string()])
         .output()?;
     let log = String::from_utf8_lossy(&output.stderr);
     let collected = log.lines().find_map(|line| line.split_once("Collected :")?.1.trim().parse::<u64>().ok());

@@ -4,6 +4,7 @@
 //! `cargo bench -- --write` also puts the table and the chart in `docs/`.
 
 mod chart;
+mod gauges;
 mod instructions;
 mod measure;
 mod report;
@@ -25,15 +26,18 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let has = |flag: &str| args.iter().any(|arg| arg == flag);
-    if let [flag, workload, contender] = &args[..]
+    if let [flag, workload, contender, agents] = &args[..]
         && flag == instructions::CHILD_FLAG
     {
-        instructions::be_counted(workload.parse()?, contender.parse()?);
+        instructions::be_counted(workload.parse()?, contender.parse()?, agents.parse()?);
         return Ok(());
     }
     // `cargo test --all-targets` runs this unoptimised, without the flag.
     if !has("--bench") {
         return Ok(());
+    }
+    if has(gauges::FLAG) {
+        return gauges::print();
     }
     let filter = args.iter().find(|arg| !arg.starts_with('-')).map_or("", String::as_str);
     let can_count = instructions::has_valgrind();
@@ -61,7 +65,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     if has("--write") {
         let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
         report::replace_table(&docs.join("performance.md"), &table)?;
-        std::fs::write(docs.join("performance.svg"), chart::svg(&results[..2]))?;
+        std::fs::write(docs.join("performance.svg"), chart::svg(&results[..3]))?;
     }
     Ok(())
 }

@@ -17,6 +17,10 @@ pub struct Row {
     pub name: &'static str,
     pub instructions: Option<f64>,
     pub nanos: f64,
+    /// Its median time over that of the workload's first contender.
+    pub ratio: f64,
+    /// The first and third quartiles of that ratio, taken sample by sample.
+    pub spread: [f64; 2],
     pub bytes: f64,
     pub allocations: f64,
 }
@@ -26,6 +30,12 @@ struct Entrant {
     bytes: usize,
     allocations: usize,
     times: Vec<Duration>,
+}
+
+fn quartiles(samples: impl Iterator<Item = f64>) -> [f64; 3] {
+    let mut samples: Vec<f64> = samples.collect();
+    samples.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4])
 }
 
 /// The contenders take turns, so that a busy spell of the machine falls on them all.
@@ -52,17 +62,23 @@ pub fn contest(workload: &Workload) -> Result<Vec<Row>, String> {
     }
     let expected = entrants[0].crowd.checksum();
     let turns = (frames * workload.agents) as f64;
-    let row = |(mut entrant, contender): (Entrant, &bt_benches::Contender)| {
+    let first_times = entrants[0].times.clone();
+    let [_, first_median, _] = quartiles(first_times.iter().map(Duration::as_secs_f64));
+    let row = |(entrant, contender): (Entrant, &bt_benches::Contender)| {
         if entrant.crowd.checksum() != expected {
             let name = contender.name;
             let first = workload.contenders[0].name;
             return Err(format!("in `{}`, `{name}` did not end in the same state as `{first}`", workload.name));
         }
-        entrant.times.sort();
+        let [_, median, _] = quartiles(entrant.times.iter().map(Duration::as_secs_f64));
+        let [low, _, high] =
+            quartiles(entrant.times.iter().zip(&first_times).map(|(own, first)| own.div_duration_f64(*first)));
         Ok(Row {
             name: contender.name,
             instructions: None,
-            nanos: entrant.times[SAMPLES / 2].as_nanos() as f64 / turns,
+            nanos: median * 1e9 / turns,
+            ratio: median / first_median,
+            spread: [low, high],
             bytes: entrant.bytes as f64 / workload.agents as f64,
             allocations: entrant.allocations as f64 / turns / SAMPLES as f64,
         })

@@ -7,8 +7,10 @@ use bt_benches::Workload;
 
 use crate::measure::Row;
 
-const HEADINGS: [&str; 9] =
-    ["Workload", "Agents", "Contender", "Instructions", "Ratio", "ns", "Ratio", "Bytes", "Allocations"];
+const COLUMNS: usize = 10;
+
+const HEADINGS: [&str; COLUMNS] =
+    ["Workload", "Agents", "Contender", "Instructions", "Ratio", "ns", "Ratio", "Spread", "Bytes", "Allocations"];
 
 /// The columns that hold text, and are aligned left.
 const TEXT: [usize; 2] = [0, 2];
@@ -17,7 +19,7 @@ fn thousands(number: usize) -> String {
     if number < 1_000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1_000), number % 1_000) }
 }
 
-fn cells(workload: &Workload, row: &Row, first: &Row) -> [String; 9] {
+fn cells(workload: &Workload, row: &Row, first: &Row) -> [String; COLUMNS] {
     let heads = std::ptr::eq(row, first);
     let counts = row.instructions.zip(first.instructions);
     [
@@ -27,7 +29,8 @@ fn cells(workload: &Workload, row: &Row, first: &Row) -> [String; 9] {
         counts.map_or("-".into(), |(own, _)| format!("{own:.1}")),
         counts.map_or("-".into(), |(own, first)| format!("{:.2}", own / first)),
         format!("{:.2}", row.nanos),
-        format!("{:.2}", row.nanos / first.nanos),
+        format!("{:.2}", row.ratio),
+        if heads { String::new() } else { format!("{:.2}-{:.2}", row.spread[0], row.spread[1]) },
         thousands(row.bytes.round() as usize),
         if row.allocations == 0.0 { "0".into() } else { format!("{:.3}", row.allocations) },
     ]
@@ -38,7 +41,7 @@ pub fn table(results: &[(Workload, Vec<Row>)]) -> String {
     for (workload, rows) in results {
         lines.extend(rows.iter().map(|row| cells(workload, row, &rows[0])));
     }
-    let widths: [usize; 9] = std::array::from_fn(|at| lines.iter().map(|line| line[at].len()).max().unwrap_or(0));
+    let widths: [usize; COLUMNS] = std::array::from_fn(|at| lines.iter().map(|line| line[at].len()).max().unwrap_or(0));
     let rule = |at: usize| "-".repeat(widths[at] - 1) + if TEXT.contains(&at) { "-" } else { ":" };
     lines.insert(1, std::array::from_fn(rule));
     let pad = |(at, cell): (usize, &String)| match TEXT.contains(&at) {

@@ -1,6 +1,6 @@
 //! What the benchmark's figures rest on, checked without timing anything.
 
-use bt_benches::{attacker, deep, sleeper, soldier, workloads};
+use bt_benches::{attacker, deep, game, sleeper, soldier, workloads};
 use bt_core::prelude::*;
 
 #[test]
@@ -44,6 +44,10 @@ fn trees_have_the_shapes_that_the_docs_give() {
     }
     assert_eq!(nodes_and_depth(&attacker::AttackerAi::new()).0, 7);
     assert_eq!(nodes_and_depth(&soldier::SoldierAi::new()).0, 67);
+    assert_eq!(nodes_and_depth(&game::BotAi::new()).0, 232);
+    let mut checks = 0;
+    game::BotAi::new().nodes(&mut |node| checks += u32::from(node.name == "Check"));
+    assert_eq!(checks, 50);
     assert_eq!(nodes_and_depth(&deep::Shallow::new()).1, 2);
     assert_eq!(nodes_and_depth(&deep::Deep::new()).1, 32);
 }

@@ -10,7 +10,7 @@ use bt_core::inspect::Observer;
 use bt_core::prelude::*;
 
 use crate::crowd::{Data, grouped, one_key, polled};
-use crate::{BOXED, COMPILED, Contender, GROUPED, HAND, HAND_GROUPED, World};
+use crate::{BOXED, COMPILED, Contender, GROUPED, HAND, HAND_GROUPED, SCRIPT, World};
 pub use hand::HandWritten;
 
 pub const CONTENDERS: &[Contender] = &[
@@ -24,7 +24,7 @@ pub const CONTENDERS: &[Contender] = &[
         name: GROUPED,
         spawn: |agents| grouped(agents, AttackerAi::new, AttackerAi::tick, AttackerAi::__place),
     },
-    Contender { name: "bt-script", spawn: script::attackers },
+    Contender { name: SCRIPT, spawn: script::attackers },
     Contender { name: "bt-script, grouped", spawn: script::grouped_attackers },
     Contender { name: BOXED, spawn: |agents| polled(agents, peers::boxed, |ai, me, world| ai.tick(me, world)) },
     Contender { name: "bhv 0.4", spawn: peers::bhv },
@@ -42,7 +42,7 @@ fn tick_observed(ai: &mut AttackerAi, me: &mut Attacker, world: &mut World) -> S
 }
 
 /// Here an "agent" is a node of a script, and a "frame" loads that script.
-pub const LOADERS: &[Contender] = &[Contender { name: "bt-script", spawn: script::loading }];
+pub const LOADERS: &[Contender] = &[Contender { name: SCRIPT, spawn: script::loading }];
 
 bt! {
     pub tree AttackerAi for Attacker in World { include "src/attacker/attacker.bt" }

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{firmware, packages, viewer, wasm};
+use super::{benches, firmware, packages, viewer, wasm};
 use crate::context::Context;
 use crate::tools::qemu::Qemu;
 use crate::tools::rust_analyzer::RustAnalyzer;
-use crate::tools::{browser, old_rust, targets};
+use crate::tools::{browser, old_rust, targets, valgrind};
 
 pub fn check(context: &Context) -> Result<()> {
     let shell = &context.shell;
@@ -14,6 +14,9 @@ pub fn check(context: &Context) -> Result<()> {
     let board_targets = firmware::BOARDS.map(|board| board.target);
     targets::add_with_rustup(shell, &[&board_targets[..], &[wasm::BROWSER_TARGET, wasm::WASI_TARGET]].concat())?;
     Qemu::install(shell)?;
+    if benches::can_count(shell)? {
+        valgrind::install(shell)?;
+    }
     RustAnalyzer::install(shell)?;
     old_rust::shell_with(&packages::oldest_rust::version(context)?)?;
     browser::install(shell, &viewer::pages_folder(context))?;

@@ -75,7 +75,8 @@ pub const ALL: &[Check] = &[
     check("bevy", Lane::Bevy, bevy::check, "bt-bevy's tests, example and features"),
     check("features", Lane::User, packages::features::check, "each feature alone"),
     check("firmware", Lane::Firmware, firmware::check, "the pump under QEMU, and its size"),
-    check("benches", Lane::Release, benches::check, "the benchmarks build, and do the same work"),
+    check("benches", Lane::Release, benches::check, "the benchmarks do the same work, in no more instructions")
+        .renewing(),
     check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
     check("doc", Lane::Bevy, doc::check, "rustdoc"),
     check("api", Lane::Bevy, api::check, "the public surface is as api/ lists it").renewing(),

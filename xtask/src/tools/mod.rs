@@ -9,6 +9,7 @@ pub mod qemu;
 pub mod rust_analyzer;
 pub mod rustup;
 pub mod targets;
+pub mod valgrind;
 
 use std::env;
 use std::fs::{self, File};
