@@ -10,8 +10,8 @@ use crate::read;
 fn cut(text: &str) -> Vec<String> {
     let mut errors = Errors::default();
     let tokens = lex::lex(text, 1, &mut errors).unwrap().tokens;
-    assert!(errors.is_empty() && tokens.iter().all(|token| text[token.span.range()].ends_with(&token.text)));
-    tokens.into_iter().map(|token| token.text).collect()
+    assert!(errors.is_empty() && tokens.iter().all(|token| text[token.span.range()].ends_with(token.text.as_str())));
+    tokens.into_iter().map(|token| token.text.to_string()).collect()
 }
 
 #[test]

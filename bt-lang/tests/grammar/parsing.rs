@@ -8,8 +8,12 @@ use crate::read;
 /// The root's children, with `?` for each that could not be read, and the number of mistakes.
 fn children(text: &str) -> (String, usize) {
     let (body, errors) = read(text);
-    let names =
-        body.root.unwrap().children.into_iter().map(|child| if child.broken { "?".into() } else { child.path.text() });
+    let names = body
+        .root
+        .unwrap()
+        .children
+        .into_iter()
+        .map(|child| if child.broken { "?".into() } else { child.path.text().into_owned() });
     (names.collect::<Vec<_>>().join(" "), errors.len())
 }
 
