@@ -125,6 +125,14 @@ bt! {
         Sequence[Add::<u8>(u8::try_from(maybe.unwrap()).unwrap(), => list[0]), Wait(spans[1]), Add::<u8>(1, => list[usize::from(n.is_power_of_two())]),
             Wait(maybe.map_or(1.0, |_| spans[0])), Add::<u8>(1, => n), Add::<u8>(2, => n)]
     }
+    const LOW: u32 = 3;
+    const NotShouted: f32 = 1;
+    tree Mend(amount: u32 = LOW, notUsed: &str = "", out: &mut u32 = 0) for Keys {
+        const REST: std::time::Duration = 1s;
+        'mend: With(let a: u32 = amount)< Sequence[Wait(REST), Let(n + a, => out), double(=> out)] >
+    }
+    tree Mends for Keys in TestContext { Sequence[Mend(n, => item), Mend(out => list[0]), Subtree< Mend >, Subtree< MendsAny >] }
+    tree MendsAny { Subtree< Mend(n, => item) > }
     tree Never { Forever< Succeed > }
 }
 
@@ -157,6 +165,7 @@ fn it_all_runs() {
     assert_eq!(bt! { double(=> n) }.tick(&mut Borrowed { n: &mut 1 }, &mut ()), Status::Success);
     assert_eq!(Never::new().tick(&mut (), &mut ()), Status::Running);
     assert_eq!(Keeps::new().tree_name(), "Keeps");
+    assert_eq!(Mends::new().tick(&mut Keys::default(), &mut cx), Status::Running);
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());

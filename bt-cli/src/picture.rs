@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use bt_core::__private::outline::node_info;
+use bt_core::__private::outline::{node_info, with_label};
 use bt_core::inspect::{Inspect, NodeInfo, Role};
 use bt_lang::ast::Body;
 use bt_lang::ir::{self, Node, Op};
@@ -93,7 +93,8 @@ impl<'a> Picture<'a> {
         }
         let subtree = node.op.path().and_then(|path| self.trees.root(&path.plain_text()));
         let role = if subtree.is_some() { Role::Subtree } else { self.role(node) };
-        self.nodes.push(node_info([id as u32, 0, depth], role, &node.name, &node.args, ("", 0, 0)));
+        let info = node_info([id as u32, 0, depth], role, &node.name, &node.args, ("", 0, 0));
+        self.nodes.push(with_label(info, node.label.as_deref()));
         node.children.iter().chain(subtree).try_for_each(|child| self.add(child, depth + 1))?;
         self.nodes[id].descendants = (self.nodes.len() - id - 1) as u32;
         Ok(())
@@ -103,7 +104,7 @@ impl<'a> Picture<'a> {
     fn role(&self, node: &Node) -> Role {
         match (node.role, self.known.kind(node.name.trim_start_matches("r#")), node.children.len()) {
             _ if node.is_arm() => Role::Arm,
-            _ if matches!(node.op, Op::Subtree(_)) => Role::Subtree,
+            _ if matches!(node.op, Op::Subtree(_)) || node.passes_board => Role::Subtree,
             (Some(ir::Role::Composite), ..) | (None, Some(Kind::Composite), _) | (None, _, 2..) => Role::Composite,
             (Some(ir::Role::Decorator), ..) | (None, _, 1) => Role::Decorator,
             (Some(ir::Role::Condition), ..) | (None, Some(Kind::Condition), _) => Role::Condition,

@@ -26,7 +26,7 @@ pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tr
     let tokens = lex::lex(&text, file, &mut errors).unwrap_or_default().tokens;
     let bodies = blocks(&tokens).into_iter().map(|inside| {
         let opening = tokens[inside.start - 1].span;
-        parse::tokens(&tokens[inside], opening, &mut errors)
+        hand_constants_down(parse::tokens(&tokens[inside], opening, &mut errors))
     });
     let Some(mut body) = merge(bodies) else {
         Failure::if_any(errors, &sources)?;
@@ -52,6 +52,23 @@ pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tr
     }
     Failure::if_any(errors, &sources)?;
     Ok((Tree { body, sources }, conditions(&tokens)))
+}
+
+/// Moves a block's constants into the trees below them, as the trees of other blocks must not see them.
+fn hand_constants_down(mut block: Body) -> Body {
+    if block.is_bare_tree() {
+        return block;
+    }
+    let mut constants = Vec::new();
+    block.items.retain_mut(|item| {
+        match &mut item.kind {
+            ItemKind::Const(_) => constants.push(item.clone()),
+            ItemKind::Tree(tree) => drop(tree.body.items.splice(0..0, constants.iter().cloned())),
+            _ => {}
+        }
+        !matches!(item.kind, ItemKind::Const(_))
+    });
+    block
 }
 
 /// The first block, with the named trees of the others. Of two trees with one name, the first stays.

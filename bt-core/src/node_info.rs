@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// A node, as written. It displays as its name and arguments.
+/// A node, as written. It displays as its label, name and arguments.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -31,9 +31,24 @@ pub struct NodeInfo<'a> {
     pub line: u32,
     /// Its column, from 1.
     pub column: u32,
+    /// Empty if it has none.
+    pub(crate) label: &'a str,
 }
 
-impl NodeInfo<'_> {
+impl<'a> NodeInfo<'a> {
+    /// Its label, without the quote. A label is unique in the tree that it is written in, so each use of a subtree has it.
+    ///
+    /// ```
+    /// # use bt_core::prelude::*;
+    /// let mut labels = Vec::new();
+    /// bt! { 'twice: Repeat(2)< Succeed > }.nodes(&mut |node| labels.push(node.label().map(String::from)));
+    /// assert_eq!(labels, [Some("twice".into()), None]);
+    /// ```
+    #[must_use]
+    pub const fn label(&self) -> Option<&'a str> {
+        if self.label.is_empty() { None } else { Some(self.label) }
+    }
+
     /// Whether the node with this id is this one or one of its descendants.
     pub fn contains(&self, id: u32) -> bool {
         id >= self.id && id - self.id <= self.descendants
@@ -42,6 +57,9 @@ impl NodeInfo<'_> {
 
 impl fmt::Display for NodeInfo<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(label) = self.label() {
+            write!(f, "'{label}: ")?;
+        }
         if self.args.is_empty() { f.write_str(self.name) } else { write!(f, "{}({})", self.name, self.args) }
     }
 }

@@ -85,6 +85,8 @@ pub enum ItemKind {
     Let(Key),
     /// `global name: Type;`. With `= value`, the key is the tree's own if there is no such global.
     Global(Key),
+    /// `const NAME: Type = value;`
+    Const(Key),
     /// `alias name = path;`
     Alias(Name, Path),
     /// `include "path"`, with the path unescaped.
@@ -93,7 +95,7 @@ pub enum ItemKind {
     Tree(Box<Tree>),
 }
 
-/// A declared key or a tree's port.
+/// A declared key, a constant or a tree's port.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     /// Its name.
@@ -145,6 +147,18 @@ pub struct Tree {
     pub body: Body,
 }
 
+impl Tree {
+    /// Whether its ports stand in place of a blackboard.
+    pub fn lacks_board(&self) -> bool {
+        !self.ports.is_empty() && self.board.is_none()
+    }
+
+    /// Whether it has ports beside a blackboard.
+    pub fn has_ports_and_board(&self) -> bool {
+        !self.ports.is_empty() && self.board.is_some()
+    }
+}
+
 /// A node's name: `Attack`, `combat::Attack` or `Listen::<Hit>`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
@@ -187,6 +201,8 @@ pub struct Node {
     pub disabled: bool,
     /// Whether a mistake in it has been reported, so that nothing more should be said of it.
     pub broken: bool,
+    /// Its label, without the quote.
+    pub label: Option<Name>,
     /// Its name.
     pub path: Path,
     /// Its arguments.

@@ -97,7 +97,7 @@ pub fn holds_with_every_option(predicate: &Expr) -> bool {
 /// So what a compiled tree keeps as its source is still a script.
 pub fn configure(body: &mut Body, holds: Holds<'_>, errors: &mut Errors) {
     body.items.retain_mut(|item| match &mut item.kind {
-        ItemKind::Let(key) | ItemKind::Global(key) => {
+        ItemKind::Let(key) | ItemKind::Global(key) | ItemKind::Const(key) => {
             let is_kept = configure_key(key, holds, errors);
             key.attributes.clear();
             is_kept
@@ -159,7 +159,7 @@ pub(crate) fn refuse_undecided(body: &Body, errors: &mut Errors) {
     let mut attributes: Vec<&Expr> = Vec::new();
     for item in &body.items {
         match &item.kind {
-            ItemKind::Let(key) | ItemKind::Global(key) => attributes.extend(&key.attributes),
+            ItemKind::Let(key) | ItemKind::Global(key) | ItemKind::Const(key) => attributes.extend(&key.attributes),
             ItemKind::Tree(tree) => {
                 attributes.extend(tree.ports.iter().flat_map(|(_, port)| &port.attributes));
                 refuse_undecided(&tree.body, errors);

@@ -1,8 +1,10 @@
 //! The primitives that back ends implement. Each written node lowers to exactly one.
 
+use std::collections::BTreeSet;
 use std::slice;
 
 use crate::ast::{Key, Name, Path};
+use crate::constants::Constants;
 use crate::expr::Expr;
 use crate::token::Span;
 
@@ -13,6 +15,10 @@ pub struct Tree {
     pub lets: Vec<Key>,
     /// Its `global` keys.
     pub globals: Vec<Key>,
+    /// The constants that it sees, its own among them.
+    pub constants: Constants,
+    /// If it is a named tree, the keys of the blackboard that its own nodes name.
+    pub board_keys: BTreeSet<String>,
     /// Its root, whose id is 0.
     pub root: Node,
 }
@@ -31,6 +37,8 @@ pub struct Node {
     pub children: Vec<Node>,
     /// Its name: a built-in's main spelling, or the user's path with aliases resolved.
     pub name: String,
+    /// Its label, without the quote. No other node of its tree has the same.
+    pub label: Option<String>,
     /// Its kind, if it is built in.
     pub role: Option<Role>,
     /// Its arguments as text, without the parentheses.
@@ -41,6 +49,8 @@ pub struct Node {
     pub precheck: Precheck,
     /// Whether it stands where only a condition may, which a back end checks for users' nodes.
     pub must_be_condition: bool,
+    /// Whether it is an [`Op::User`] that runs a tree with ports on this tree's blackboard.
+    pub passes_board: bool,
 }
 
 impl Node {

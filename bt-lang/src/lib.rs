@@ -22,6 +22,7 @@
 pub mod ast;
 pub mod catalogue;
 pub mod cfg;
+pub mod constants;
 mod error;
 pub mod expr;
 pub mod include;
@@ -33,6 +34,7 @@ pub mod lower;
 pub mod manifest;
 pub mod module;
 pub mod parse;
+mod ports_and_board;
 pub mod print;
 pub mod source;
 pub mod spacing;

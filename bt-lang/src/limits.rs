@@ -24,3 +24,6 @@ pub const MAX_INCLUDE_DEPTH: usize = 16;
 
 /// Errors reported for one input. Later ones are mostly echoes.
 pub const MAX_ERRORS: usize = 50;
+
+/// Bytes in a label. A compiled tree stores the length in one byte.
+pub const MAX_LABEL_BYTES: usize = 255;

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::ast::{self, Body, Item, ItemKind, Name};
+use crate::ast::{self, Body, ItemKind, Name};
+use crate::constants::Constants;
 use crate::ir::{self, Node, Op};
 use crate::lower::{self, Aliases, Declared, inline_main_tree, take_trees};
-use crate::{Error, Errors, cfg, print};
+use crate::{Error, Errors, cfg, ports_and_board, print};
 
 /// Which trees of a source are wanted for their own sake.
 pub enum Roots<'a> {
@@ -37,6 +38,8 @@ pub struct Tree {
     pub written: ast::Tree,
     /// The aliases of the bodies around it.
     pub inherited: Rc<Aliases>,
+    /// The constants above it in those bodies.
+    inherited_constants: Constants,
     /// As primitives.
     pub lowered: ir::Tree,
     /// Whether it is the source itself, and so has no header.
@@ -55,7 +58,9 @@ impl Module {
         let roots = match roots {
             Roots::Every(_) if !body.is_bare_tree() => top_level(body, errors),
             Roots::Every(name) => {
-                let source = Declared { docs: Vec::new(), tree: bare(name, body), inherited: Rc::default() };
+                let tree = bare(name, body);
+                let source =
+                    Declared { docs: Vec::new(), tree, inherited: Rc::default(), constants: Constants::default() };
                 vec![Tree::new(source, true, errors)]
             }
             Roots::Main { name, may_be_library } => {
@@ -64,12 +69,27 @@ impl Module {
                 let mut written = bare(Name::default(), body);
                 let inherited = Rc::<Aliases>::default();
                 let aliases = inherited.with_those_of(&written.body, errors);
-                let helpers = helpers(&mut written, &aliases, errors);
+                let inherited_constants = Constants::default();
+                let helpers = helpers(&mut written, &aliases, &inherited_constants, errors);
+                let constants = inherited_constants.with_those_of(&written.body, errors);
                 // A library has no root node, and that is no mistake.
                 let unheard = &mut Errors::default();
-                let lowered =
-                    lower::tree_with(&aliases, &written.body, None, if is_library { unheard } else { errors });
-                vec![Tree { docs: Vec::new(), written, inherited, lowered, is_bare: true, helpers }]
+                let lowered = lower::tree_with(
+                    &aliases,
+                    constants,
+                    &written.body,
+                    None,
+                    if is_library { unheard } else { errors },
+                );
+                vec![Tree {
+                    docs: Vec::new(),
+                    written,
+                    inherited,
+                    inherited_constants,
+                    lowered,
+                    is_bare: true,
+                    helpers,
+                }]
             }
         };
         let mut module = Self { roots, main_name };
@@ -78,22 +98,25 @@ impl Module {
             break_cycles([own].into_iter().chain(root.helpers.iter_mut().map(Tree::named_root)).collect(), errors);
         }
         break_cycles(module.roots.iter_mut().map(Tree::named_root).collect(), errors);
+        ports_and_board::connect(&mut module.roots, errors);
         module
     }
 }
 
 impl Tree {
-    fn new(Declared { docs, tree: mut written, inherited }: Declared, is_bare: bool, errors: &mut Errors) -> Self {
+    fn new(declared: Declared, is_bare: bool, errors: &mut Errors) -> Self {
+        let Declared { docs, tree: mut written, inherited, constants: inherited_constants } = declared;
         let aliases = inherited.with_those_of(&written.body, errors);
-        let helpers = helpers(&mut written, &aliases, errors);
-        let lowered = lower::tree_with(&aliases, &written.body, (!is_bare).then_some(&written), errors);
-        Self { docs, written, inherited, lowered, is_bare, helpers }
+        let helpers = helpers(&mut written, &aliases, &inherited_constants, errors);
+        let constants = inherited_constants.with_those_of(&written.body, errors);
+        let lowered = lower::tree_with(&aliases, constants, &written.body, (!is_bare).then_some(&written), errors);
+        Self { docs, written, inherited, inherited_constants, lowered, is_bare, helpers }
     }
 
-    /// Its body as a text that stands alone, and so starts with the aliases that it inherits.
+    /// Its body as a text that stands alone, and so starts with the aliases and constants that it inherits.
     pub fn printed_body(&self) -> String {
         let body = &self.written.body;
-        let mut text = self.inherited.printed();
+        let mut text = self.inherited.printed() + &self.inherited_constants.printed();
         // A blank line parts the root from the items, and the printer knows only of the body's own.
         if !text.is_empty() && body.items.is_empty() && body.root.is_some() {
             text.push('\n');
@@ -116,15 +139,15 @@ impl Tree {
     }
 }
 
-/// Takes the trees that `outer` declares out of it. They inherit its `for` and `in`, which a bare tree does not have.
-fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, errors: &mut Errors) -> Vec<Tree> {
+/// Takes the trees that `outer` declares out of it. They inherit its `in`, and its `for` unless they have ports.
+fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, around: &Constants, errors: &mut Errors) -> Vec<Tree> {
     let mut helpers = Vec::new();
-    for mut declared in take_trees(&mut outer.body, aliases, errors) {
+    for mut declared in take_trees(&mut outer.body, aliases, around, errors) {
         let helper = &mut declared.tree;
         // A helper cannot name the outer tree's parameters, which those types may hold.
         if outer.generics.0.is_empty() {
             helper.context = helper.context.take().or(outer.context.clone());
-            helper.board = helper.board.take().or(outer.board.clone()).filter(|_| helper.ports.is_empty());
+            helper.board = helper.board.take().or(outer.board.clone().filter(|_| helper.ports.is_empty()));
         }
         helpers.push(Tree::new(declared, false, errors));
     }
@@ -133,15 +156,19 @@ fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, errors: &mut Errors) ->
 
 fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
     let aliases = Rc::<Aliases>::default().with_those_of(&body, errors);
+    let all_constants = Constants::default().with_those_of(&body, errors);
     let mut trees = Vec::new();
-    for item in body.items.into_iter().filter(|item| !matches!(item.kind, ItemKind::Alias(..))) {
+    let items = body.items.into_iter().enumerate();
+    for (position, item) in items.filter(|(_, item)| !matches!(item.kind, ItemKind::Alias(..) | ItemKind::Const(_))) {
         let ItemKind::Tree(mut tree) = item.kind else {
             let error = Error::new(item.extent.0, "this key belongs to no tree");
             errors.push(error.help("move it between a tree's braces"));
             continue;
         };
         inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
-        trees.push(Tree::new(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone() }, false, errors));
+        let constants = all_constants.above(position, &Constants::default());
+        let declared = Declared { docs: item.docs, tree: *tree, inherited: aliases.clone(), constants };
+        trees.push(Tree::new(declared, false, errors));
     }
     trees
 }
@@ -151,14 +178,13 @@ fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<Name> {
     let is_wanted = |tree: &ast::Tree| Some(tree.name.as_str()) == wanted && tree.ports.is_empty();
     let position = body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if is_wanted(tree)));
     // The other trees may use one that is chosen by name, as they can use the compiled tree. So a copy stays
-    // declared, with its own helpers beside it and not twice.
-    if let Some(position) = position.filter(|_| body.root.is_none())
-        && let ItemKind::Tree(tree) = &mut body.items[position].kind
-    {
-        let mut kept: Vec<Item> =
-            tree.body.items.extract_if(.., |item| matches!(item.kind, ItemKind::Tree(_))).collect();
-        kept.insert(0, body.items[position].clone());
-        body.items.splice(position + 1..position + 1, kept);
+    // declared, without its helpers, which join the body.
+    if let Some(position) = position.filter(|_| body.root.is_none()) {
+        let mut copy = body.items[position].clone();
+        if let ItemKind::Tree(tree) = &mut copy.kind {
+            tree.body.items.retain(|item| !matches!(item.kind, ItemKind::Tree(_)));
+        }
+        body.items.insert(position + 1, copy);
     }
     inline_main_tree(body, wanted)
 }

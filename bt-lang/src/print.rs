@@ -66,6 +66,14 @@ pub fn head(name: &Path, arguments: &[Arg]) -> String {
     if arguments.is_empty() { path(name) } else { format!("{}({})", path(name), args(arguments)) }
 }
 
+/// `head`, after the label of `node` if that has one.
+pub fn labelled(node: &Node, head: String) -> String {
+    match &node.label {
+        Some(label) => format!("'{}: {head}", label.text),
+        None => head,
+    }
+}
+
 /// The lines before a node's name: its doc comment and its attributes.
 pub fn above(node: &Node) -> Vec<String> {
     let docs = node.docs.iter().map(|doc| format!("///{doc}"));
@@ -76,7 +84,7 @@ pub fn above(node: &Node) -> Vec<String> {
 fn head_in_main_spelling(node: &Node) -> String {
     let main_spelling = catalogue::find(&node.path.text())
         .map(|row| Path { generics: node.path.generics.clone(), ..Path::new(row.name, node.path.span()) });
-    head(main_spelling.as_ref().unwrap_or(&node.path), &node.args)
+    labelled(node, head(main_spelling.as_ref().unwrap_or(&node.path), &node.args))
 }
 
 fn is_angled(node: &Node) -> bool {
@@ -155,12 +163,13 @@ impl Printer {
 
     fn item(&mut self, item: &Item) {
         self.docs(&item.docs);
-        if let ItemKind::Let(declared) | ItemKind::Global(declared) = &item.kind {
+        if let ItemKind::Let(declared) | ItemKind::Global(declared) | ItemKind::Const(declared) = &item.kind {
             self.attributes(&declared.attributes);
         }
         match &item.kind {
             ItemKind::Let(declared) => self.line(&format!("let {};", key(declared))),
             ItemKind::Global(declared) => self.line(&format!("global {};", key(declared))),
+            ItemKind::Const(declared) => self.line(&format!("const {};", key(declared))),
             ItemKind::Alias(name, target) => self.line(&format!("alias {} = {};", name.text, path(target))),
             ItemKind::Include(file) => self.line(&format!("include {:?};", file.text)),
             ItemKind::Tree(tree) => self.tree(tree),

@@ -166,6 +166,16 @@ pub(crate) fn locals(ports: &[Port]) -> Vec<Ident> {
 
 /// `RunOnPorts::call`, which unpacks `ports` and then runs `body`.
 pub(crate) fn call(ports: &[Port], context: &TokenStream, body: &TokenStream) -> TokenStream {
+    call_with(ports, &TokenStream::new(), context, body)
+}
+
+/// As [`call`], with a `parameter` before the context.
+pub(crate) fn call_with(
+    ports: &[Port],
+    parameter: &TokenStream,
+    context: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
     let unpack = ports.iter().zip(locals(ports)).map(|(port, local)| port.unpack(&local));
     let inline = rust::inline_in_release();
     quote! {
@@ -175,6 +185,7 @@ pub(crate) fn call(ports: &[Port], context: &TokenStream, body: &TokenStream) ->
             __ports: Self::Ports<'_>,
             __state: &mut Self::State,
             __memory: &mut Self::Memory,
+            #parameter
             __cx: &mut #context,
             __probe: &mut __P,
         ) -> __core::Step {

@@ -1,6 +1,6 @@
 //! An owned copy of a tree's nodes, which every view works from.
 
-use bt_core::__private::outline::node_info;
+use bt_core::__private::outline::{node_info, with_label};
 use bt_core::inspect::{Inspect, NodeInfo, Role};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub(crate) struct Outline {
 pub(crate) struct Node {
     pub depth: u32,
     pub role: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub name: String,
     pub args: String,
     pub file: String,
@@ -86,6 +88,7 @@ impl Outline {
             nodes.push(Node {
                 depth: node.depth,
                 role: Kind::of(node.role),
+                label: node.label().map(Into::into),
                 name: node.name.into(),
                 args: node.args.into(),
                 file: node.file.into(),
@@ -121,7 +124,8 @@ impl Outline {
     pub fn info(&self, id: Id) -> NodeInfo<'_> {
         let node = &self.nodes[id];
         let place = (node.file.as_str(), node.line, node.column);
-        node_info([id as u32, node.descendants, node.depth], node.role.role(), &node.name, &node.args, place)
+        let shape = [id as u32, node.descendants, node.depth];
+        with_label(node_info(shape, node.role.role(), &node.name, &node.args, place), node.label.as_deref())
     }
 
     /// The id of `node`, unless it is from another tree.

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::shapes::{BRANCHES, DATA, NEED_BLACKBOARD, PORTS, TESTS, TIMES, WAITING_BRANCHES, WAITING_LEAVES};
+use crate::shapes::{
+    BRANCHES, DATA, DECLARATIONS, NEED_BLACKBOARD, PORTS, PORTS_AND_BLACKBOARD, SPARE_KEY, TESTS, TIMES,
+    WAITING_BRANCHES, WAITING_LEAVES,
+};
 
 /// How many shapes with children may stand one inside another.
 const DEPTH: u32 = 4;
@@ -13,9 +16,18 @@ const DEPTH: u32 = 4;
 pub fn trees(seed: u64) -> impl Iterator<Item = String> {
     let mut grower = Grower { rng: Rng::with_seed(seed), uses: HashMap::new(), subtrees: String::new(), last_id: 0 };
     std::iter::repeat_with(move || {
-        let body = grower.body(DEPTH, false);
+        let body = grower.body(DEPTH, Header::Outermost);
         std::mem::take(&mut grower.subtrees) + &body
     })
+}
+
+/// What a tree runs on.
+#[derive(Clone, Copy, PartialEq)]
+enum Header {
+    Outermost,
+    Blackboard,
+    Ports,
+    Both,
 }
 
 /// What may stand in a hole.
@@ -26,8 +38,8 @@ struct Place {
     may_wait: bool,
     /// The keys that ancestors bind.
     bound: Vec<String>,
-    /// Whether it is in a tree with ports, which has no blackboard.
-    has_ports: bool,
+    /// That of the tree that it is in.
+    header: Header,
 }
 
 struct Grower {
@@ -40,9 +52,9 @@ struct Grower {
 }
 
 impl Grower {
-    fn body(&mut self, depth: u32, has_ports: bool) -> String {
-        let place = Place { depth, may_wait: true, bound: Vec::new(), has_ports };
-        format!("let own: i32 = 1; {}", self.node(&place))
+    fn body(&mut self, depth: u32, header: Header) -> String {
+        let place = Place { depth, may_wait: true, bound: Vec::new(), header };
+        format!("{DECLARATIONS} {}", self.node(&place))
     }
 
     fn node(&mut self, place: &Place) -> String {
@@ -59,13 +71,17 @@ impl Grower {
                 _ => "$data",
             }
         };
-        self.fill(shape, &Place { depth: place.depth.saturating_sub(1), ..place.clone() })
+        let label = if self.rng.u8(..6) == 0 { format!("'node{}: ", self.new_id()) } else { String::new() };
+        label + &self.fill(shape, &Place { depth: place.depth.saturating_sub(1), ..place.clone() })
     }
 
     /// One of the least used shapes. Even odds would leave some out of a few dozen trees.
     fn choose(&mut self, shapes: &[&'static str], place: &Place) -> &'static str {
         let mut shapes = shapes.to_vec();
-        if place.has_ports {
+        if place.header != Header::Outermost {
+            shapes.retain(|shape| !shape.contains(SPARE_KEY));
+        }
+        if place.header == Header::Ports {
             shapes.retain(|shape| !NEED_BLACKBOARD.iter().any(|word| shape.contains(word)));
         }
         self.rng.shuffle(&mut shapes);
@@ -100,16 +116,18 @@ impl Grower {
             }
             "action" => format!("Act({})", self.new_id()),
             "condition" => format!("Cond({})", self.new_id()),
-            "subtree" => self.subtree(false, place),
-            "ported" => self.subtree(true, place),
+            "subtree" => self.subtree(Header::Blackboard, place),
+            "ported" => self.subtree(Header::Ports, place),
+            "both" => self.subtree(Header::Both, place),
             "new" => {
                 let name = format!("bound{}", self.new_id());
                 place.bound.push(name.clone());
                 name
             }
             "key" => self.key(place),
+            "number" if self.rng.u8(..6) == 0 => "FEW".into(),
             "number" if self.rng.bool() => self.rng.u8(..4).to_string(),
-            "number" if place.has_ports => "given".into(),
+            "number" if matches!(place.header, Header::Ports | Header::Both) => "given".into(),
             "number" => self.key(place),
             "time" => self.choose(TIMES, place).into(),
             _ => panic!("`${hole}` is not a hole"),
@@ -123,10 +141,14 @@ impl Grower {
     }
 
     /// Declares a new tree, and gives its name.
-    fn subtree(&mut self, has_ports: bool, place: &Place) -> String {
+    fn subtree(&mut self, header: Header, place: &Place) -> String {
         let name = format!("Inner{}", self.new_id());
-        let body = self.body(place.depth.max(1), has_ports);
-        let ports = if has_ports { PORTS } else { "" };
+        let body = self.body(place.depth.max(1), header);
+        let ports = match header {
+            Header::Ports => PORTS,
+            Header::Both => PORTS_AND_BLACKBOARD,
+            Header::Outermost | Header::Blackboard => "",
+        };
         self.subtrees += &format!("tree {name}{ports} {{ {body} }}\n");
         name
     }

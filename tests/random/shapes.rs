@@ -9,8 +9,9 @@
 //! | `$test` | A condition |
 //! | `$action`, `$condition` | A leaf that plays results of its own |
 //! | `$subtree`, `$ported` | The name of a new tree, without ports or with them |
+//! | `$both` | The name of a new tree with both ports and the blackboard |
 //! | `$new` | The name of a new `i32` key, which the node's children may use |
-//! | `$key`, `$number` | An `i32` key; that or a small literal |
+//! | `$key`, `$number` | An `i32` key; that, a small literal or a constant |
 //! | `$time` | A duration of a few ticks at most |
 
 /// Nodes with children, which never wait unless a child does.
@@ -58,6 +59,9 @@ pub const BRANCHES: &[&str] = &[
     "Assert(\"it failed\")< $node >",
     "Subtree< $subtree >",
     "$ported($number, noise, => level, => maybe)",
+    "$both($number, => own)",
+    "$both($key)",
+    "Subtree< $both(noise, => spare) >",
     "Patience($number)< $node >",
     "Backwards[$node, $node]",
     "Juggle[$node, $node, $node]",
@@ -136,10 +140,19 @@ pub const TESTS: &[&str] = &[
 ];
 
 /// Steps are a multiple of 5 ms apart, so some fall exactly on a deadline.
-pub const TIMES: &[&str] = &["0ms", "10ms", "15ms", "30ms"];
+pub const TIMES: &[&str] = &["0ms", "10ms", "15ms", "30ms", "REST"];
 
 /// The ports of each `$ported` tree. Most stand in for the blackboard's keys of the same names.
 pub const PORTS: &str = "(given: i32, noise: i32, level: &mut i32, maybe: &mut Option<i32>)";
 
 /// A shape that holds one of these words cannot stand in a tree with ports.
-pub const NEED_BLACKBOARD: &[&str] = &["list", "stock", "real", "when", "pause", "$subtree"];
+pub const NEED_BLACKBOARD: &[&str] = &["list", "stock", "real", "when", "pause", "$subtree", "$both"];
+
+/// What follows the name of each `$both` tree. Its `level` hides the blackboard's.
+pub const PORTS_AND_BLACKBOARD: &str = "(given: i32, level: &mut i32 = FEW) for Keys";
+
+/// The key that `$both` trees write through a port. They may not also name it, so only the outermost tree does.
+pub const SPARE_KEY: &str = "spare";
+
+/// What each tree declares.
+pub const DECLARATIONS: &str = "const FEW: i32 = 2; const REST: Duration = 20ms; let own: i32 = FEW - 1;";

@@ -1,7 +1,7 @@
 //! The keys and the users' nodes that random trees name.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+pub use std::time::Duration;
 
 use bt_core::Level;
 use bt_core::prelude::*;
@@ -13,6 +13,7 @@ pub struct Keys {
     pub level: i32,
     /// The story changes it before each step, and no tree does.
     pub noise: i32,
+    pub spare: i32,
     pub maybe: Option<i32>,
     /// It is short, so that it fills up.
     pub list: heapless::Vec<i32, 4>,

@@ -25,7 +25,7 @@ pub enum Kind {
     Tree,
     /// A tree with ports.
     PortTree,
-    /// A tree with `for`.
+    /// A tree with `for`, and perhaps with ports too.
     BoardTree,
 }
 
@@ -205,6 +205,24 @@ pub trait RunOnBoard<B, C>: NodeType {
     #[doc(hidden)]
     fn call<P: Probe>(
         call: Call<'_, '_>,
+        state: &mut Self::State,
+        memory: &mut Self::Memory,
+        blackboard: &mut B,
+        cx: &mut C,
+        probe: &mut P,
+    ) -> Step;
+}
+
+/// A tree with ports that runs on the blackboard `B` in the context `C`.
+#[diagnostic::on_unimplemented(
+    message = "the tree `{Self}` cannot run on the blackboard `{B}` in the context `{C}`",
+    label = "declared for another blackboard or context",
+    note = "it has the same `for` as the tree that runs it, and the same `in` or none"
+)]
+pub trait RunOnPortsAndBoard<B, C>: NodeType {
+    fn call<P: Probe>(
+        call: Call<'_, '_>,
+        ports: Self::Ports<'_>,
         state: &mut Self::State,
         memory: &mut Self::Memory,
         blackboard: &mut B,

@@ -4,17 +4,25 @@ use crate::node_info::{NodeInfo, Role};
 
 pub struct Outline {
     pub name: &'static str,
-    /// `tree Name(ports)`.
+    /// `tree Name(ports)`, with its `for` if it has both.
     pub header: &'static str,
     /// What stands between its braces, without the trees declared there.
     pub body: &'static str,
     pub entries: &'static [Entry],
 }
 
-/// A node, numbered within its own tree.
+/// A node, numbered within its own tree. Its fields are those of [`NodeInfo`].
 #[derive(Clone, Copy)]
 pub struct Entry {
-    node: NodeInfo<'static>,
+    id: u32,
+    descendants: u32,
+    depth: u32,
+    role: Role,
+    /// The label and then the name. So a label takes no room but its text, and a byte that would be padding.
+    names: &'static str,
+    label_length: u8,
+    args: &'static str,
+    place: Place<'static>,
     /// The id of the node that runs it plus 1, or 0 for the root.
     above: u32,
     inner: Option<&'static Outline>,
@@ -23,7 +31,7 @@ pub struct Entry {
 /// What the nodes of one kind have in common: their role, and their outline if they are a tree.
 pub type Kind = (Role, Option<&'static Outline>);
 
-/// An entry as the macro writes it, in literals alone, which cost the compiler least: the name, the arguments, the
+/// An entry as the macro writes it, in literals alone, which cost the compiler least: the names, the arguments, the
 /// positions of the kind and the file in their tables, the descendants in this tree, the depth, `above`, the line
 /// and the column.
 pub type Row = (&'static str, &'static str, u16, u16, u32, u32, u32, u32, u32);
@@ -38,30 +46,56 @@ pub const fn node_info<'a>(
     args: &'a str,
     (file, line, column): Place<'a>,
 ) -> NodeInfo<'a> {
-    NodeInfo { id, descendants, depth, role, name, args, file, line, column }
+    NodeInfo { id, descendants, depth, role, name, args, file, line, column, label: "" }
+}
+
+pub fn with_label<'a>(node: NodeInfo<'a>, label: Option<&'a str>) -> NodeInfo<'a> {
+    NodeInfo { label: label.unwrap_or_default(), ..node }
+}
+
+/// `entries`, given the position of each that has a label, and that label's length.
+pub const fn labelled<const N: usize>(mut entries: [Entry; N], mut labels: &[(usize, u8)]) -> [Entry; N] {
+    while let [(index, length), rest @ ..] = labels {
+        entries[*index].label_length = *length;
+        labels = rest;
+    }
+    entries
 }
 
 /// The entries of `rows`, each with the id and the descendants that it has once subtrees' nodes are counted.
 pub const fn entries<const N: usize>(rows: &[Row; N], kinds: &[Kind], files: &[&'static str]) -> [Entry; N] {
-    let mut entries = [Entry { node: node_info([0; 3], Role::Action, "", "", ("", 0, 0)), above: 0, inner: None }; N];
+    let blank = Entry {
+        id: 0,
+        descendants: 0,
+        depth: 0,
+        role: Role::Action,
+        names: "",
+        label_length: 0,
+        args: "",
+        place: ("", 0, 0),
+        above: 0,
+        inner: None,
+    };
+    let mut entries = [blank; N];
     let mut index = 0;
     let mut next_id = 0;
     while index < N {
-        let (name, args, kind, file, descendants, depth, above, line, column) = rows[index];
+        let (names, args, kind, file, descendants, depth, above, line, column) = rows[index];
         let (role, inner) = kinds[kind as usize];
-        let node = node_info([next_id, descendants, depth], role, name, args, (files[file as usize], line, column));
-        entries[index] = Entry { node, above, inner };
+        let place = (files[file as usize], line, column);
+        entries[index] =
+            Entry { id: next_id, descendants, depth, role, names, label_length: 0, args, place, above, inner };
         next_id += match inner {
-            Some(inner) => 2 + inner.entries[0].node.descendants,
+            Some(inner) => 2 + inner.entries[0].descendants,
             None => 1,
         };
         index += 1;
     }
     index = 0;
     while index < N {
-        let after = index + 1 + entries[index].node.descendants as usize;
-        let end = if after < N { entries[after].node.id } else { next_id };
-        entries[index].node.descendants = end - entries[index].node.id - 1;
+        let after = index + 1 + entries[index].descendants as usize;
+        let end = if after < N { entries[after].id } else { next_id };
+        entries[index].descendants = end - entries[index].id - 1;
         index += 1;
     }
     entries
@@ -83,8 +117,10 @@ impl Frame {
     }
 
     pub fn node(self, id: u32) -> NodeInfo<'static> {
-        let node = self.outline.entries[id as usize].node;
-        NodeInfo { id: self.first_id + node.id, depth: self.depth + node.depth, ..node }
+        let entry = &self.outline.entries[id as usize];
+        let (label, name) = entry.names.split_at_checked(entry.label_length.into()).unwrap_or_default();
+        let shape = [self.first_id + entry.id, entry.descendants, self.depth + entry.depth];
+        NodeInfo { label, ..node_info(shape, entry.role, name, entry.args, entry.place) }
     }
 
     pub(super) fn above(self, id: u32) -> u32 {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use bt_lang::Error;
 use bt_lang::limits::{MAX_DEPTH, MAX_NODES};
 use bt_lang::token::Span;
+use bt_lang::{Error, Errors, parse};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -38,6 +38,7 @@ pub(super) struct Element {
     /// Whether its file has a `version`, as those of the later runtime do.
     pub versioned: bool,
     pub spelling: Option<String>,
+    pub label: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,10 +119,18 @@ fn notes(fields: &Fields<'_>) -> Result<Notes, Error> {
     let Some(text) = field::<String>(&custom, "bt")? else { return Ok(Notes::default()) };
     let refuse = |cause: String| Error::new(custom["bt"].span(), format!("`custom.bt` {cause}"));
     let notes: Notes = serde_json::from_str(&text).map_err(|error| refuse(format!("is damaged: {error}")))?;
+    if let Some(label) = notes.labels.values().find(|label| !is_label(label)) {
+        return Err(refuse(format!("is damaged: `{}` is not a label", label.chars().take(60).collect::<String>())));
+    }
     match notes.version {
         1..=NOTES_VERSION => Ok(notes),
         version => Err(refuse(format!("has version {version}, and this release reads version {NOTES_VERSION}"))),
     }
+}
+
+fn is_label(text: &str) -> bool {
+    let root = parse::text(&format!("'{text}: Fail"), 0, &mut Errors::default()).root;
+    root.and_then(|root| root.label).is_some_and(|label| label.text == text)
 }
 
 struct Parser<'a> {
@@ -154,10 +163,12 @@ impl Parser<'_> {
             output: names(field(&fields, "output")?),
         };
         let spellings = Some(&self.notes.spellings).filter(|spellings| !spellings.is_empty());
+        let stable_id: Option<String> = field(&fields, "uuid")?.or(field(&fields, "$id")?);
         let element = Element {
+            label: stable_id.as_ref().and_then(|id| self.notes.labels.get(id)).cloned(),
             spelling: spellings.and_then(|spellings| spellings.get(&head.signature()).cloned()),
             head,
-            stable_id: field(&fields, "uuid")?.or(field(&fields, "$id")?),
+            stable_id,
             desc: field(&fields, "desc")?.unwrap_or_default(),
             disabled: field(&fields, "disabled")?.unwrap_or_default(),
             path: field::<String>(&fields, "path")?.filter(|path| !path.is_empty()),

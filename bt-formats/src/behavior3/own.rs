@@ -29,4 +29,7 @@ pub(super) struct Notes {
     pub keys: Vec<String>,
     /// How nodes were written, by their signature. A node that is edited no longer matches.
     pub spellings: BTreeMap<String, String>,
+    /// The labels, by their nodes' stable ids, which outlast an edit.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
 }

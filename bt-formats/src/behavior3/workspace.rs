@@ -86,13 +86,14 @@ impl<'a> Workspace<'a> {
         let root = self.element(&document.root, depth, disabled)?;
         self.open.pop();
         let desc = if element.desc.is_empty() { root.desc } else { element.desc };
-        Ok(Element { desc, disabled: element.disabled, ..root })
+        let label = element.label.or(root.label);
+        Ok(Element { desc, label, disabled: element.disabled, ..root })
     }
 
     /// The node without its children, with the overrides of the files that lead to its own. The outermost is last.
     #[inline(never)]
     fn patched(&mut self, written: &Element, depth: usize) -> Result<Element, Error> {
-        let Element { head, stable_id, desc, path, spelling, .. } = written;
+        let Element { head, stable_id, desc, path, spelling, label, .. } = written;
         let mut element = Element {
             head: head.clone(),
             stable_id: None,
@@ -100,6 +101,7 @@ impl<'a> Workspace<'a> {
             path: path.clone(),
             children: Vec::new(),
             spelling: spelling.clone(),
+            label: label.clone(),
             ..*written
         };
         let patches = self.open.iter().rev().skip(1).filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?));

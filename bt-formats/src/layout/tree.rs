@@ -91,7 +91,7 @@ fn head_range(page: &Page<'_>, node: &Node) -> Range<usize> {
 fn inline_children(page: &Page<'_>, node: &Node, room: usize) -> Option<String> {
     print::inline_children(node, room, &|index, child| {
         let set_apart = index > 0 && page.follows_a_blank_line(child.extent.0.range().start);
-        Some(print::head(&child.path, &child.args))
+        Some(print::labelled(child, print::head(&child.path, &child.args)))
             .filter(|text| !set_apart && !text.contains('\n') && !text.contains("#[doc ="))
     })
 }
@@ -99,7 +99,7 @@ fn inline_children(page: &Page<'_>, node: &Node, room: usize) -> Option<String> 
 fn node(page: &mut Page<'_>, written: &Node, comma: &str) {
     let whole = written.extent.0.range();
     let range = head_range(page, written);
-    let head = print::head(&written.path, &written.args);
+    let head = print::labelled(written, print::head(&written.path, &written.args));
     let printed = [print::above(written), vec![head.clone()]].concat().join("\n");
     page.start(whole.start);
     let room = page.room().checked_sub(comma.len() + head.chars().count());

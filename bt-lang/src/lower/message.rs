@@ -28,7 +28,8 @@ pub(super) fn pieces(literal: &Expr, scope: &Scope<'_>) -> Result<Vec<Piece>, Er
         // As in `format!`, `{type}` shows `r#type`.
         let is_keyword = |word| token::is_keyword(word) && !["self", "Self", "super", "crate", "_"].contains(&word);
         let raw = if place.split(['.', '[']).next().is_some_and(is_keyword) { "r#" } else { "" };
-        let place = Expr::from_text(&format!("{raw}{place}"), literal.span()).filter(Expr::is_place);
+        let place = Expr::from_text(&format!("{raw}{place}"), literal.span());
+        let place = place.filter(|place| place.is_place() || scope.is_constant(place));
         let (place, format) =
             place.zip(format(spec)).ok_or_else(|| refuse(&format!("`{{{inside}}}`, which it cannot show")))?;
         pieces.push(Piece::Text(std::mem::take(&mut text)));

@@ -9,12 +9,16 @@ mod nesting;
 mod scope;
 mod structure;
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use crate::ast::{self, Body, Flow, Path};
 use crate::catalogue::{self, Children, LATER, Row};
+use crate::constants::Constants;
 use crate::ir::{Node, NodeId, Op, Precheck, Tree, UserArg};
 use crate::limits::MAX_NODES;
+use crate::token::Span;
 use crate::{Error, Errors, print};
 
 pub use aliases::Aliases;
@@ -28,13 +32,20 @@ pub use structure::is_pure;
 /// After a mistake the result holds [`Op::Broken`] nodes, and all that could still be read.
 pub fn tree(body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tree {
     let aliases = Rc::<Aliases>::default().with_those_of(body, errors);
-    tree_with(&aliases, body, header, errors)
+    let constants = Constants::default().with_those_of(body, errors);
+    tree_with(&aliases, constants, body, header, errors)
 }
 
-/// As [`tree`], with all the `aliases` that reach `body`, its own among them.
-pub(crate) fn tree_with(aliases: &Aliases, body: &Body, header: Option<&ast::Tree>, errors: &mut Errors) -> Tree {
-    let scope = Scope::new(body, header, errors);
-    let mut lowering = Lowering { aliases, scope, next_id: 0, errors };
+/// As [`tree`], with all the `aliases` and `constants` that reach `body`, its own among them.
+pub(crate) fn tree_with(
+    aliases: &Aliases,
+    constants: Constants,
+    body: &Body,
+    header: Option<&ast::Tree>,
+    errors: &mut Errors,
+) -> Tree {
+    let scope = Scope::new(body, header, constants, errors);
+    let mut lowering = Lowering { aliases, scope, labels: HashSet::new(), next_id: 0, errors };
     let place = header.map_or(body.extent.0, |header| header.name.span);
     let missing = ast::Node { broken: true, path: Path::new("Fail", place), ..ast::Node::default() };
     if body.root.is_none() {
@@ -47,12 +58,20 @@ pub(crate) fn tree_with(aliases: &Aliases, body: &Body, header: Option<&ast::Tre
     }
     let mut root = lowering.node(written);
     structure::check(&mut root, lowering.errors);
-    Tree { lets: lowering.scope.lets, globals: lowering.scope.globals, root }
+    let Scope { lets, globals, constants, board_keys, .. } = lowering.scope;
+    Tree { lets, globals, constants, board_keys: board_keys.map(RefCell::into_inner).unwrap_or_default(), root }
+}
+
+/// The error for `Subtree< Name(..) >`, where that is no tree with both ports and a blackboard.
+pub fn passes_no_arguments(name: &str, span: Span) -> Error {
+    Error::new(span, "`Subtree` passes no arguments, unless the tree has both ports and a `for`")
+        .help(format!("a tree with ports is an action: write `{name}(..)` without `Subtree`"))
 }
 
 struct Lowering<'a> {
     aliases: &'a Aliases,
     scope: Scope<'a>,
+    labels: HashSet<String>,
     next_id: NodeId,
     errors: &'a mut Errors,
 }
@@ -60,7 +79,7 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     fn node(&mut self, written: &ast::Node) -> Node {
         let mut node = self.head(written);
-        if self.next_id as usize > MAX_NODES || matches!(node.op, Op::Subtree(_)) {
+        if self.next_id as usize > MAX_NODES || matches!(node.op, Op::Subtree(_)) || node.passes_board {
             return node;
         }
         let outer = self.scope.enter(node.id, written, matches!(node.op, Op::Detached(_)));
@@ -104,7 +123,24 @@ impl Lowering<'_> {
         };
         let user_precheck = if written.enabled_children().next().is_some() { Precheck::Yes } else { Precheck::Own };
         let precheck = row.map_or(user_precheck, |row| row.precheck);
-        Node { id, op, name, role: row.map(Row::role), args, span, precheck, ..Node::default() }
+        let label = written.label.as_ref().map(|label| self.label(label));
+        let mut node = Node { id, op, name, label, role: row.map(Row::role), args, span, precheck, ..Node::default() };
+        // `Subtree< Mend(1) >` is the node `Mend(1)`, for which the source need not declare `Mend`.
+        if let (Some(_), Op::User { path, .. }, [tree]) = (row, &node.op, written.children.as_slice()) {
+            node.name = print::path(path);
+            node.args = print::args(&tree.args);
+            node.role = None;
+            node.passes_board = true;
+        }
+        node
+    }
+
+    fn label(&mut self, label: &ast::Name) -> String {
+        if !self.labels.insert(label.text.clone()) {
+            let error = Error::new(label.span, format!("the label `'{}` is used twice in this tree", label.text));
+            self.errors.push(error.help("give each node a label of its own"));
+        }
+        label.text.clone()
     }
 
     fn built_in(&mut self, row: &'static Row, path: &Path, written: &ast::Node) -> Option<Op> {
@@ -117,12 +153,20 @@ impl Lowering<'_> {
     fn subtree(&mut self, written: &ast::Node) -> Option<Op> {
         let error = match written.children.as_slice() {
             [tree] if tree.broken => return None,
-            [_] if self.scope.has_ports() => {
-                Error::new(written.path.span(), "a tree with ports has no blackboard for a `Subtree`")
-                    .help("give the other tree ports too, and write it as an action")
+            [ast::Node { label: Some(label), .. }] => {
+                Error::new(label.span, "this names a tree, and is not a node").help("put the label before `Subtree`")
             }
-            [tree] if !tree.args.is_empty() => Error::new(tree.path.span(), "`Subtree` passes no arguments")
-                .help(format!("a tree with ports is an action: write `{}(..)` without `Subtree`", tree.path.text())),
+            [_] if self.scope.lacks_board => {
+                Error::new(written.path.span(), "a tree with ports has no blackboard for a `Subtree`")
+                    .help("name one with `for`, or give the other tree ports too and write it as an action")
+            }
+            [tree] if !tree.args.is_empty() && tree.children.is_empty() && written.args.is_empty() => {
+                let path = self.aliases.resolve(&tree.path);
+                if catalogue::find(&path.text()).is_none() {
+                    return self.user(&path, tree);
+                }
+                passes_no_arguments(&tree.path.text(), tree.path.span())
+            }
             [tree] if tree.children.is_empty() && written.args.is_empty() => {
                 return Some(Op::Subtree(self.aliases.resolve(&tree.path)));
             }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Aliases;
-use crate::ast::{Body, ItemKind, Name, Node, Tree};
+use crate::ast::{Body, Item, ItemKind, Name, Node, Tree};
+use crate::constants::Constants;
 use crate::{Error, Errors};
 
 /// The tree that a body without a root stands for.
@@ -62,12 +63,14 @@ pub(crate) struct Declared {
     pub tree: Tree,
     /// The aliases of the bodies around it.
     pub inherited: Rc<Aliases>,
+    /// The constants above it in those bodies.
+    pub constants: Constants,
 }
 
 impl Declared {
     /// Whether the two are written alike, and their nodes' names stand for the same.
     fn is_same_as(&self, other: &Self) -> bool {
-        if self.tree != other.tree {
+        if self.tree != other.tree || !self.constants.agree_on(&other.constants, &self.tree) {
             return false;
         }
         // Their mistakes have been reported.
@@ -84,14 +87,27 @@ impl Declared {
     }
 }
 
-/// Takes the trees declared in `body` out of it, at any depth. `aliases` are all that reach `body`.
-pub(crate) fn take_trees(body: &mut Body, aliases: &Rc<Aliases>, errors: &mut Errors) -> Vec<Declared> {
+/// Takes the trees declared in `body` out of it, at any depth. `aliases` are all that reach `body`, and
+/// `around` the constants that it inherits.
+pub(crate) fn take_trees(
+    body: &mut Body,
+    aliases: &Rc<Aliases>,
+    around: &Constants,
+    errors: &mut Errors,
+) -> Vec<Declared> {
+    let is_tree = |item: &Item| matches!(item.kind, ItemKind::Tree(_));
+    let positions: Vec<usize> = (0..body.items.len()).filter(|&position| is_tree(&body.items[position])).collect();
+    if positions.is_empty() {
+        return Vec::new();
+    }
+    let all_constants = around.with_those_of(body, errors);
     let mut trees = Vec::new();
-    for item in body.items.extract_if(.., |item| matches!(item.kind, ItemKind::Tree(_))) {
+    for (item, position) in body.items.extract_if(.., |item| is_tree(item)).zip(positions) {
+        let constants = all_constants.above(position, around);
         let ItemKind::Tree(mut tree) = item.kind else { continue };
         let inner_aliases = aliases.with_those_of(&tree.body, errors);
-        let inner = take_trees(&mut tree.body, &inner_aliases, errors);
-        trees.push(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone() });
+        let inner = take_trees(&mut tree.body, &inner_aliases, &constants, errors);
+        trees.push(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone(), constants });
         trees.extend(inner);
     }
     let mut distinct: Vec<Declared> = Vec::new();

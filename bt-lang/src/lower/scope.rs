@@ -1,8 +1,10 @@
 //! Which key a name stands for.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::ast::{self, Body, Flow, ItemKind, Key};
+use crate::constants::Constants;
 use crate::expr::Expr;
 use crate::ir::{KeyRef, NodeId, Operand};
 use crate::manifest::Mode;
@@ -12,6 +14,11 @@ use crate::{Error, Errors, did_you_mean, quoted_list};
 pub(super) struct Scope<'a> {
     pub lets: Vec<Key>,
     pub globals: Vec<Key>,
+    pub constants: Constants,
+    /// In a named tree, the keys of the blackboard that have been resolved.
+    pub board_keys: Option<RefCell<BTreeSet<String>>>,
+    /// Whether its ports stand in place of a blackboard.
+    pub lacks_board: bool,
     ports: Vec<&'a Key>,
     declared: HashMap<&'a str, KeyRef>,
     /// The keys that ancestors bind, innermost last. A `None` hides those before it.
@@ -21,7 +28,7 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(body: &'a Body, header: Option<&'a ast::Tree>, errors: &mut Errors) -> Self {
+    pub fn new(body: &'a Body, header: Option<&'a ast::Tree>, constants: Constants, errors: &mut Errors) -> Self {
         let ports: Vec<&Key> = header.iter().flat_map(|tree| &tree.ports).map(|(_, key)| key).collect();
         let mut lets = Vec::new();
         let mut globals = Vec::new();
@@ -55,7 +62,9 @@ impl<'a> Scope<'a> {
             bound_anywhere.extend(bound_names(node));
             nodes.extend(&node.children);
         }
-        Self { lets, globals, ports, declared, bound: Vec::new(), bound_anywhere }
+        let board_keys = header.map(|_| RefCell::default());
+        let lacks_board = header.is_some_and(ast::Tree::lacks_board);
+        Self { lets, globals, constants, board_keys, lacks_board, ports, declared, bound: Vec::new(), bound_anywhere }
     }
 
     /// Brings the keys that `node` binds into scope, and gives the mark to [`leave`](Self::leave) with.
@@ -69,8 +78,9 @@ impl<'a> Scope<'a> {
         outer
     }
 
-    pub fn has_ports(&self) -> bool {
-        !self.ports.is_empty()
+    /// Whether `expr` is only the name of a constant.
+    pub fn is_constant(&self, expr: &Expr) -> bool {
+        expr.lone().is_some_and(|token| self.constants.find(token.name()).is_some())
     }
 
     pub fn leave(&mut self, outer: usize) {
@@ -98,7 +108,12 @@ impl<'a> Scope<'a> {
             Some(key) => Ok(key),
             None if name == "cx" && written => Err(refuse("`=>` writes to a key, and `cx` is the context".into())),
             None if name == "cx" => Ok(KeyRef::Context),
-            None if self.ports.is_empty() => Ok(KeyRef::Board),
+            None if !self.lacks_board => {
+                if let Some(keys) = self.board_keys.as_ref().filter(|keys| !keys.borrow().contains(name)) {
+                    keys.borrow_mut().insert(name.into());
+                }
+                Ok(KeyRef::Board)
+            }
             None => Err(refuse(format!("this tree has no port or key `{name}`")).help(self.suggest(name))),
         }
     }
@@ -109,8 +124,9 @@ impl<'a> Scope<'a> {
         }
         let ports = self.ports.iter().map(|port| port.name.as_str());
         let declared = self.lets.iter().chain(&self.globals).map(|key| key.name.as_str());
-        did_you_mean(name, ports.clone().chain(declared))
-            .unwrap_or_else(|| format!("a tree with ports has no blackboard; its ports are {}", quoted_list(ports)))
+        did_you_mean(name, ports.clone().chain(declared)).unwrap_or_else(|| {
+            format!("a tree with ports has no blackboard unless it has a `for`; its ports are {}", quoted_list(ports))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! A node's arguments, and the keys and values that declarations share with them.
 
 use super::cursor::Cursor;
-use crate::ast::{Arg, Flow, Key, Path};
+use crate::ast::{Arg, Flow, Key, Name, Path};
 use crate::expr::Expr;
 use crate::literal::{Literal, is_unit};
 use crate::token::{self, Kind, Token};
@@ -66,6 +66,11 @@ pub(super) fn key(input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
         let error = Error::new(name.span, format!("`{}` cannot be a key's name", name.text));
         return Err(error.help("a key does not start with a capital, and `cx` is the context"));
     }
+    type_and_value(name, input, end)
+}
+
+/// What follows `name` in its declaration.
+pub(super) fn type_and_value(name: Name, input: &mut Cursor<'_>, end: &str) -> Result<Key, Error> {
     if !input.eat(":") {
         let error = Error::new(name.span, format!("`{}` needs a type", name.text));
         return Err(error.help(format!("write `{}: Type`", name.text)));

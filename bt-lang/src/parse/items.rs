@@ -2,7 +2,7 @@
 
 use super::args::key;
 use super::cursor::Cursor;
-use super::nodes;
+use super::{constants, nodes};
 use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
 use crate::expr::Expr;
 use crate::token::{self, Kind};
@@ -50,6 +50,7 @@ fn starts_item(mut input: Cursor<'_>) -> bool {
     let before = |kind| input.kind_at(1) == Some(kind);
     input.at("pub")
         || input.at("let")
+        || input.at("const")
         || (input.at("include") && before(Kind::Literal))
         || (["tree", "global", "alias"].iter().any(|word| input.at(word)) && before(Kind::Ident))
 }
@@ -80,6 +81,8 @@ fn item(input: &mut Cursor<'_>, nesting: usize, errors: &mut Errors) -> Result<(
             return Err(Error::new(key.name.span, "a `let` key needs a first value").help(help));
         }
         ItemKind::Let(key)
+    } else if input.eat("const") {
+        ItemKind::Const(constants::constant(attributes, input, errors)?)
     } else if input.eat("global") {
         ItemKind::Global(key_under(attributes, input, ";", errors)?)
     } else {
@@ -139,12 +142,7 @@ fn header(input: &mut Cursor<'_>, tree: &mut Tree, errors: &mut Errors) -> Resul
         }
     }
     if input.eat("for") {
-        let board = input.ty(&["in", "where", "{"])?;
-        if !tree.ports.is_empty() {
-            let help = "its ports are its keys: remove `for ..`, or remove the ports and run it with `Subtree`";
-            return Err(Error::new(board.span(), "a tree with ports has no blackboard").help(help));
-        }
-        tree.board = Some(board);
+        tree.board = Some(input.ty(&["in", "where", "{"])?);
     }
     if input.eat("in") {
         tree.context = Some(input.ty(&["for", "where", "{"])?);

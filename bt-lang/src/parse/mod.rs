@@ -3,8 +3,10 @@
 //! The parser reads on after a mistake, and marks what it could not read as broken.
 
 mod args;
+mod constants;
 mod cursor;
 mod items;
+mod labels;
 mod nodes;
 
 use crate::ast::Body;

@@ -1,7 +1,7 @@
 //! Nodes and their children.
 
-use super::args;
 use super::cursor::Cursor;
+use super::{args, labels};
 use crate::ast::{Extent, Name, Node, Path};
 use crate::catalogue::{self, Children};
 use crate::expr::Expr;
@@ -76,7 +76,8 @@ fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
     let (docs, mut attributes) = input.docs_and_attributes()?;
     let disabled = attributes.iter().any(cfg::is_disabled);
     attributes.retain(|attribute| !cfg::is_disabled(attribute) && errors.keep(cfg::check_on_node(attribute)).is_some());
-    let mut node = Node { docs, attributes, disabled, ..Node::default() };
+    let label = labels::label(input)?;
+    let mut node = Node { docs, attributes, disabled, label, ..Node::default() };
     if input.at("include") && input.kind_at(1) == Some(Kind::Literal) {
         let error = Error::new(input.span(), "`include` cannot stand among a node's children");
         return Err(error.help("write `tree Part { include \"..\" }` before the root, and `Subtree< Part >` here"));
@@ -88,6 +89,9 @@ fn head(input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Node, Error> {
     if input.at("let") {
         let help = "declare it before the root node, or around a child with `With(let name: Type = value)< .. >`";
         return Err(input.expected("a node").help(help));
+    }
+    if input.at("const") {
+        return Err(input.expected("a node").help("declare it before the root node"));
     }
     if input.at("!") {
         return Err(input.expected("a node").help("write `Invert< node >`, or `Check(!key)` for a key"));
@@ -180,7 +184,7 @@ fn separator(input: &mut Cursor<'_>, child: &Node, errors: &mut Errors) -> Resul
     let name = child.path.text();
     match input.peek() {
         None => {}
-        Some(next) if matches!(next.kind, Kind::Ident | Kind::Doc) || next.is("#") => {
+        Some(next) if matches!(next.kind, Kind::Ident | Kind::Doc | Kind::Lifetime) || next.is("#") => {
             let error = Error::new(next.span, format!("missing `,` between `{name}` and this node"));
             errors.push(error.help("children are separated by commas"));
         }

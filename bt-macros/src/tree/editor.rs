@@ -31,7 +31,7 @@ pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
         match &item.kind {
             ItemKind::Let(key) | ItemKind::Global(key) => keys.push((&item.docs[..], &key.name, &key.ty, &key.value)),
             ItemKind::Alias(name, path) => view.alias(name, path),
-            ItemKind::Include(_) | ItemKind::Tree(_) => {}
+            ItemKind::Const(_) | ItemKind::Include(_) | ItemKind::Tree(_) => {}
         }
     }
     let constants = keys.iter().filter_map(|key| key.3.as_ref()).filter(|value| is_visible(value.span()));
@@ -108,10 +108,14 @@ impl<'a> View<'a> {
         let Header { name, written, generics, .. } = self.header;
         let ports = ports::named_struct(name);
         let args = generics.split_for_impl().1;
-        let board = Scope {
+        let mut board = Scope {
             ty: written.board.as_ref().map_or_else(|| quote!(#ports #args), |board| self.ty(board)),
             declared: written.ports.iter().map(|(_, port)| port.name.as_str()).chain(["cx"]).collect(),
         };
+        if written.has_ports_and_board() {
+            let ports = written.ports.iter().map(|(docs, port)| (&docs[..], &port.name, &port.ty));
+            board = self.scope(&board, ports, &TokenStream::new());
+        }
         let context = written.context.as_ref().map_or_else(|| quote!(()), |context| self.ty(context));
         self.scope(&board, keys, &quote!(#[doc = "The context."] cx: &'static mut (#context)))
     }

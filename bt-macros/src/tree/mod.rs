@@ -7,6 +7,7 @@
 
 mod analysis;
 mod cloning;
+mod constants;
 mod editor;
 mod expression;
 mod header;
@@ -15,6 +16,7 @@ mod named_type;
 mod outline;
 mod output;
 mod place;
+mod ports_and_board;
 mod regions;
 mod scope;
 mod sites;

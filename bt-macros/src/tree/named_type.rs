@@ -12,7 +12,7 @@ use super::header::{Board, Header};
 use super::output::Output;
 use super::scope::Scope;
 use super::unit::Unit;
-use super::{cloning, memory, outline, place, regions, sites, snapshot, state};
+use super::{cloning, constants, memory, outline, place, ports_and_board, regions, sites, snapshot, state};
 use crate::host::blame;
 use crate::input::Input;
 use crate::ports::{self, Info};
@@ -54,10 +54,11 @@ pub(super) fn expand(
         as_tree(unit, &out),
         as_value(unit),
     ];
+    let items = &out.items;
+    let items = constants::around(header, input, helpers, &quote!(#items #(#parts)*));
     // Last, as it must know every name that the user's tokens have brought in.
     let imports = outline::built_in_imports(unit);
-    let items = &out.items;
-    let items = quote!(use __bt::walk::names::*; #imports #helpers #items #(#parts)*);
+    let items = quote!(use __bt::walk::names::*; #imports #items);
     let items = rust::scoped(header.core, &header.allowed_lints(), &items);
     let visibility = input.rust(&header.written.visibility);
     let beside = header.is_generic().then(|| info.beside(&header.name, &visibility, header.core));
@@ -149,7 +150,7 @@ fn as_node(unit: &Unit<'_>, info: &Info<'_>) -> TokenStream {
 }
 
 /// `impl Trait<Board, Context> for Tree`, placed at the tree's name, so that errors which show it name none of our macros.
-fn running_impl(
+pub(super) fn running_impl(
     unit: &Unit<'_>,
     out: &Output,
     module: &TokenStream,
@@ -196,7 +197,10 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
             __bt::leaf::DONE
         }
     };
-    let runs = running_impl(unit, out, &quote!(__private::leaf), &quote!(RunOnBoard), &items);
+    let runs = match unit.header.written.has_ports_and_board() {
+        true => ports_and_board::impls(unit, out, &code),
+        false => running_impl(unit, out, &quote!(__private::leaf), &quote!(RunOnBoard), &items),
+    };
     quote! {
         struct __Code<Tree, Board, Context, Asker>(Tree, Board, Context, Asker);
 
@@ -206,11 +210,22 @@ fn on_board(unit: &Unit<'_>, out: &Output) -> TokenStream {
     }
 }
 
+/// The struct of a tree's ports, and its value where their arguments have been unpacked.
+pub(super) fn port_keys(Header { generics, ports, .. }: &Header<'_>) -> (TokenStream, TokenStream) {
+    let locals = ports::locals(ports);
+    let names: Vec<_> = ports.iter().map(|port| &port.name).collect();
+    let borrowed = generics::borrowing(generics);
+    let (params, _, where_clause) = borrowed.split_for_impl();
+    let phantom = generics::phantom(&borrowed);
+    let types = ports.iter().map(ports::Port::arg_type);
+    let fields = names.iter().map(|name| lints::hidden_name(name));
+    let declared = quote!(pub struct __PortKeys #params #where_clause { #(#fields: #types,)* __marker: #phantom });
+    (declared, quote!(__PortKeys { #(#names: #locals,)* __marker: ::core::marker::PhantomData }))
+}
+
 /// A tree without a blackboard of its own runs as an action, on its ports.
 fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
     let Header { ty, generics, ports, board, context_ty, run_params, .. } = header;
-    let locals = ports::locals(ports);
-    let names: Vec<_> = ports.iter().map(|port| &port.name).collect();
     let not_for_board = |param: &&GenericParam| !matches!(quote!(#param).to_string().as_str(), "__B" | "'__a");
     let context_params: Vec<GenericParam> = run_params.iter().filter(not_for_board).cloned().collect();
     let (declared, keys, requires) = match board {
@@ -220,14 +235,7 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
             (TokenStream::new(), quote!(()), vec![quote!(for<'__x> #ty: __bt::leaf::RunOnBoard<(), #context_ty>)])
         }
         Board::Ports => {
-            let borrowed = generics::borrowing(generics);
-            let (params, _, where_clause) = borrowed.split_for_impl();
-            let phantom = generics::phantom(&borrowed);
-            let types = ports.iter().map(ports::Port::arg_type);
-            let fields = names.iter().map(|name| lints::hidden_name(name));
-            let declared =
-                quote!(pub struct __PortKeys #params #where_clause { #(#fields: #types,)* __marker: #phantom });
-            let keys = quote!(__PortKeys { #(#names: #locals,)* __marker: ::core::marker::PhantomData });
+            let (declared, keys) = port_keys(header);
             (declared, keys, out.bounds.list.clone())
         }
     };
@@ -241,8 +249,8 @@ fn on_ports(header: &Header<'_>, out: &Output) -> TokenStream {
 }
 
 fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
-    let Header { board, board_ty, context_ty, .. } = unit.header;
-    if *board == Board::Ports {
+    let Header { board_ty, context_ty, .. } = unit.header;
+    if !unit.header.ports.is_empty() {
         return TokenStream::new();
     }
     let board = unit.local("__board");

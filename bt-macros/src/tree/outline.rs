@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use bt_lang::ir::{Node, NodeId, Op, Role};
-use bt_lang::{catalogue, closest, print};
+use bt_lang::{catalogue, closest, print, spacing};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -15,12 +15,20 @@ use super::unit::Unit;
 pub(super) fn outline(unit: &Unit<'_>) -> TokenStream {
     let mut tables = Tables::default();
     tables.add(unit, &unit.tree.root, 0);
-    let Tables { rows, kinds, files, .. } = tables;
+    let Tables { rows, kinds, files, labels, .. } = tables;
     let written = unit.header.written;
     let name = if unit.header.is_bare { "Tree" } else { written.name.as_str() };
-    let header = print::signature(written);
+    let mut header = print::signature(written);
+    // Without it, the text would be that of a tree which has only its ports.
+    if let Some(board) = written.board.as_ref().filter(|_| written.has_ports_and_board()) {
+        header += &format!(" for {}", spacing::ty(&board.0));
+    }
     let body = unit.header.module_tree.printed_body();
-    quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &__bt::outline::entries(&[#(#rows),*], &[#(#kinds),*], &[#(#files),*]) })
+    let mut entries = quote!(__bt::outline::entries(&[#(#rows),*], &[#(#kinds),*], &[#(#files),*]));
+    if !labels.is_empty() {
+        entries = quote!(__bt::outline::labelled(#entries, &[#(#labels),*]));
+    }
+    quote!(&__bt::outline::Outline { name: #name, header: #header, body: #body, entries: &#entries })
 }
 
 #[derive(Default)]
@@ -28,6 +36,8 @@ struct Tables {
     rows: Vec<TokenStream>,
     kinds: Vec<TokenStream>,
     files: Vec<String>,
+    /// The position of each row that has a label, and that label's length.
+    labels: Vec<TokenStream>,
     /// The position in `kinds` of each role, and of each site's leaves.
     known_kinds: HashMap<(&'static str, Option<NodeId>), usize>,
 }
@@ -47,8 +57,13 @@ impl Tables {
         let above = unit.analysis.parents.get(&node.id).map_or(0, |&parent| parent as usize + 1);
         let numbers = [self.kind(unit, node), file, descendants, depth, above, line as usize, column as usize];
         let numbers = numbers.map(Literal::usize_unsuffixed);
-        let Node { name, args, .. } = node;
-        self.rows[index] = quote!((#name, #args, #(#numbers),*));
+        let Node { name, label, args, .. } = node;
+        if let Some(label) = label {
+            let length = Literal::usize_unsuffixed(label.len());
+            self.labels.push(quote!((#index, #length)));
+        }
+        let names = format!("{}{name}", label.as_deref().unwrap_or_default());
+        self.rows[index] = quote!((#names, #args, #(#numbers),*));
     }
 
     fn kind(&mut self, unit: &Unit<'_>, node: &Node) -> usize {

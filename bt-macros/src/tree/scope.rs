@@ -1,12 +1,13 @@
-//! The keys that a node's ancestors bind. Every generated function takes those of its node as parameters.
+//! The keys that a node's ancestors bind. Every generated function takes those of its node as parameters, after the
+//! ports of a tree that also has a blackboard.
 
 use bt_lang::ir::{Node, NodeId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::header::Header;
-use super::state;
 use super::unit::Unit;
+use super::{ports_and_board, state};
 
 pub(super) struct Scope<'a> {
     pub unit: &'a Unit<'a>,
@@ -33,10 +34,12 @@ impl<'a> Scope<'a> {
         let Header { board_ty, context_ty, generics, .. } = unit.header;
         let generic_args = generics.split_for_impl().1;
         let [memory, board, cx] = ["__memory", "__board", "__cx"].map(|name| unit.local(name));
-        let names: Vec<Ident> = keys.iter().map(|&(node, index)| unit.bound_key(node, index)).collect();
-        let types = keys.iter().map(|&(node, index)| unit.bound_type(node, index));
+        let has_ports = unit.header.written.has_ports_and_board();
+        let ports = has_ports.then(|| (unit.local(ports_and_board::PORTS), ports_and_board::ports_type(unit.header)));
+        let bound = keys.iter().map(|&(node, index)| (unit.bound_key(node, index), unit.bound_type(node, index)));
+        let (names, types): (Vec<Ident>, Vec<TokenStream>) = ports.into_iter().chain(bound).unzip();
         // Several keys are passed as one tuple. Clippy counts the parameters even of a macro's functions.
-        let (key_params, key_args) = match keys.len() > 1 {
+        let (key_params, key_args) = match names.len() > 1 {
             true => (quote!((#(#names,)*): (#(&mut #types,)*),), quote!((#(&mut *#names,)*),)),
             false => (quote!(#(#names: &mut #types,)*), quote!(#(#names,)*)),
         };

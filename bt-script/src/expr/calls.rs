@@ -27,6 +27,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn path(&mut self, path: &str, hint: Option<&Ty>, span: Span) -> Result<Code, Error> {
+        if let Some(constant) = self.constants.and_then(|named| named(path)) {
+            return Ok(Code { span, ..constant });
+        }
         if path == "None" {
             return match hint {
                 Some(ty @ (Ty::Option(_) | Ty::Unknown)) => Ok(self.empty(ty.clone(), span)),

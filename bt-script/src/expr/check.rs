@@ -15,9 +15,14 @@ use crate::types::ty::Ty;
 /// Gives the place that a key stands for.
 pub(crate) type Keys<'a> = &'a dyn Fn(KeyRef, &Token) -> Result<Code, Error>;
 
+/// Gives the value of the script's own constant of some name.
+pub(crate) type Named<'a> = &'a dyn Fn(&str) -> Option<Code>;
+
 pub(crate) struct Checker<'a> {
     pub registry: &'a Registry,
     pub keys: Keys<'a>,
+    /// `None` if the tree sees no constant.
+    pub constants: Option<Named<'a>>,
     pub errors: &'a mut Errors,
     /// Whether the code is for a tree that runs, and is not only checked.
     pub runs: bool,
@@ -53,12 +58,25 @@ impl Checker<'_> {
 
     /// Parses `operand`, and finds the types that its parts take from their use.
     pub(super) fn annotated<'o>(&self, operand: &'o Operand, hint: Option<&Ty>) -> Result<Syntax<'o>, Error> {
-        syntax::parse(operand).inspect(|syntax| inference::annotate(self.registry, self.keys, syntax, hint))
+        self.parse(operand).inspect(|syntax| inference::annotate(self.registry, self.keys, syntax, hint))
+    }
+
+    /// Parses `operand`, and gives each of the script's own constants in it its type.
+    fn parse<'o>(&self, operand: &'o Operand) -> Result<Syntax<'o>, Error> {
+        fn note_types(syntax: &Syntax<'_>, constants: Named<'_>) {
+            if let Form::Path(path) = &syntax.form
+                && let Some(constant) = constants(path)
+            {
+                syntax.inferred.get_or_init(|| constant.ty);
+            }
+            syntax.parts.iter().for_each(|part| note_types(part, constants));
+        }
+        syntax::parse(operand).inspect(|syntax| self.constants.into_iter().for_each(|named| note_types(syntax, named)))
     }
 
     /// The type that `operand` has wherever it stands, if it has one.
     pub fn own_type(&self, operand: &Operand) -> Option<Ty> {
-        inference::own_type(self.registry, self.keys, &syntax::parse(operand).ok()?)
+        inference::own_type(self.registry, self.keys, &self.parse(operand).ok()?)
     }
 
     /// Reports a mistake, and gives code that causes no more.

@@ -65,6 +65,10 @@ impl<'a> Inference<'a> {
         match &syntax.form {
             Form::Literal(token) => self.literal(syntax, token),
             Form::Key(key, token) => self.types.known(&(self.keys)(*key, token).map_or(Ty::Unknown, |key| key.ty)),
+            // One of the script's own constants.
+            Form::Path(_) if syntax.inferred.get().is_some() => {
+                self.types.known(syntax.inferred.get().unwrap_or(&Ty::Unknown))
+            }
             Form::Path(path) if path == "None" => {
                 let inner = self.types.open(Class::Any);
                 let option = self.types.option(inner);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bt_lang::ast::Key;
+use bt_lang::constants::Constants;
 use bt_lang::expr::Expr;
 use bt_lang::ir::{self, KeyRef, NodeId, Operand};
 use bt_lang::token::{Span, Token};
@@ -19,6 +20,7 @@ use crate::types::ty::{ListKind, Ty};
 pub(super) struct Frame {
     /// Which of the layout's uses of a subtree it is, unless it is the main tree.
     pub subtree: Option<usize>,
+    pub constants: Constants,
     lets: Vec<Code>,
     globals: Vec<Code>,
     ports: Vec<Code>,
@@ -91,9 +93,12 @@ impl Linker<'_> {
         let bindings = tree.root.walk().flat_map(|node| node.op.bindings());
         let bound_names = bindings.map(|binding| binding.name.as_str().into()).collect();
         let own_names = tree.lets.iter().chain(&tree.globals).map(|key| key.name.as_str().into()).collect();
-        let mut frame = Frame { subtree, ports, own_names, bound_names, ..Frame::default() };
-        frame.lets = tree.lets.iter().map(|key| self.let_key(key)).collect();
-        frame.globals = tree.globals.iter().map(|key| self.global_key(key)).collect();
+        let constants = &tree.constants;
+        self.declare_constants(constants);
+        let mut frame =
+            Frame { subtree, constants: constants.clone(), ports, own_names, bound_names, ..Frame::default() };
+        frame.lets = tree.lets.iter().map(|key| self.let_key(key, constants)).collect();
+        frame.globals = tree.globals.iter().map(|key| self.global_key(key, constants)).collect();
         frame
     }
 
@@ -116,15 +121,16 @@ impl Linker<'_> {
     }
 
     /// A first value or a default, which names no key.
-    pub(super) fn constant(&mut self, value: &Expr, ty: &Ty, lent: bool) -> Code {
+    pub(super) fn constant(&mut self, value: &Expr, ty: &Ty, lent: bool, constants: &Constants) -> Code {
         let operand = Operand { expr: value.clone(), keys: Vec::new() };
         // Lowering has reported a key here.
         if !value.key_positions().is_empty() {
             return self.registry.unknown(value.span());
         }
+        let frame = Frame { constants: constants.clone(), ..Frame::default() };
         let code = match lent {
-            true => self.code(&Frame::default(), |check| check.lent_default(&operand, ty)),
-            false => self.exactly(&operand, ty, &Frame::default()),
+            true => self.code(&frame, |check| check.lent_default(&operand, ty)),
+            false => self.exactly(&operand, ty, &frame),
         };
         if let Some(Err(error)) = self.evaluate(&code) {
             self.errors.push(error);
@@ -132,25 +138,25 @@ impl Linker<'_> {
         code
     }
 
-    fn let_key(&mut self, key: &Key) -> Code {
+    fn let_key(&mut self, key: &Key, constants: &Constants) -> Code {
         let mut ty = self.ty(&key.ty);
         if matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) {
             let error = Error::new(key.ty.span(), format!("a key cannot be a `{ty}`"));
             self.errors.push(error.help("write `String` or `Vec<..>`"));
             ty = Ty::Unknown;
         }
-        let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false);
+        let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false, constants);
         let (cell, code) = self.cell(ty, key.name.span);
         self.layout.lets.push(LetKey { name: key.name.as_str().into(), cell, first_value });
         code
     }
 
-    fn global_key(&mut self, key: &Key) -> Code {
+    fn global_key(&mut self, key: &Key, constants: &Constants) -> Code {
         let name = key.name.as_str();
         let span = key.name.span;
         let shared = self.registry.declared.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
         // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
-        let own = key.value.is_some().then(|| self.let_key(key));
+        let own = key.value.is_some().then(|| self.let_key(key, constants));
         let is_shared = |own: &Code| shared.as_ref().is_some_and(|(_, held)| held.fits(&own.ty));
         if let Some(own) = own.filter(|own| !is_shared(own)) {
             return own;

@@ -1,5 +1,6 @@
 //! Checks a lowered tree against a dictionary, and expands its subtrees into one [`Node`].
 
+mod constants;
 mod data;
 mod detached;
 mod frame;
@@ -12,13 +13,14 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use bt_core::inspect::Role;
+use bt_lang::constants::Constant;
 use bt_lang::module::Tree;
 use bt_lang::source::Sources;
 use bt_lang::spec::{self, ChildUse, Spec, WakeRule};
 use bt_lang::token::Span;
 use bt_lang::{Error, Errors, ir};
 
-use crate::expr::check::Checker;
+use crate::expr::check::{Checker, Named};
 use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
@@ -34,6 +36,8 @@ struct Linker<'a> {
     linked_trees: HashMap<&'a str, bool>,
     /// Set once the tree that runs is done.
     unused: Option<Unused<'a>>,
+    /// The value of each constant, by its address in the module.
+    constants: HashMap<*const Constant, Code>,
     sources: &'a Sources,
     errors: &'a mut Errors,
     layout: Layout,
@@ -54,6 +58,7 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
         trees,
         linked_trees: HashMap::new(),
         unused: None,
+        constants: HashMap::new(),
         sources,
         errors,
         layout: Layout::default(),
@@ -62,6 +67,7 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
         last_place: Default::default(),
         stopped: false,
     };
+    linker.declare_constants(&main.lowered.constants);
     let root = (!main.is_library() || registry.knowledge == Knowledge::Program).then(|| {
         let mut frame = linker.frame(&main.lowered, None, Vec::new());
         linker.layout.own_lets = linker.layout.lets.len();
@@ -110,7 +116,7 @@ impl<'a> Linker<'a> {
         let wake = spec.wake;
         self.limit(depth >= MAX_DEPTH, span, "levels of nodes", MAX_DEPTH);
         self.limit(id as usize >= MAX_NODES, span, "nodes", MAX_NODES);
-        self.tokens += written.args.len() / 8;
+        self.tokens += (written.args.len() + written.label.as_ref().map_or(0, String::len)) / 8;
         self.limit(self.tokens > MAX_TOKENS, span, "tokens in expressions", MAX_TOKENS);
         self.stopped |= self.errors.is_full();
         let at = self.layout.words;
@@ -118,7 +124,8 @@ impl<'a> Linker<'a> {
         let name = written.name.clone();
         let args = written.args.clone();
         let place = self.place(span);
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
+        let label = written.label.as_deref().map(Box::from);
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, name, args, place, at, spec });
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
@@ -152,7 +159,15 @@ impl<'a> Linker<'a> {
     /// Checks expressions in `frame`.
     fn checking<T>(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
         let keys = |key, token: &_| frame.resolve(self.registry, key, token);
-        check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors, runs: self.unused.is_none() })
+        let constant = |name: &str| self.constants.get(&std::ptr::from_ref(frame.constants.find(name)?)).cloned();
+        let constants = (!frame.constants.is_empty()).then_some::<Named<'_>>(&constant);
+        check(&mut Checker {
+            registry: self.registry,
+            keys: &keys,
+            constants,
+            errors: self.errors,
+            runs: self.unused.is_none(),
+        })
     }
 
     /// The code that `check` gives, with its constant parts computed.

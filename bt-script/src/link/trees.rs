@@ -5,13 +5,13 @@ use bt_core::inspect::Role;
 use bt_lang::ast::{self, Path};
 use bt_lang::expr::Expr;
 use bt_lang::ir;
-use bt_lang::lower::is_pure;
+use bt_lang::lower::{is_pure, passes_no_arguments};
 use bt_lang::manifest::{Kind, Mode, Port};
 use bt_lang::{Error, catalogue, did_you_mean, module, quoted_list, spacing};
 
 use super::Linker;
 use super::frame::Frame;
-use crate::expr::code::Code;
+use crate::expr::code::{Code, Root};
 use crate::program::{Node, Op, Staging, SubtreeUse, TreeUse};
 use crate::types::registry::Knowledge;
 use crate::types::ty::Ty;
@@ -45,6 +45,7 @@ impl<'a> Linker<'a> {
                 Err(error.help(format!("write one of {}", quoted_list(rivals))))
             }
             (Some(tree), _) => self.tree_use(node, tree, frame),
+            (None, Some(_)) if node.passes_board => Err(passes_no_arguments(&node.name, node.span)),
             (None, Some(index)) => self.listed(node, index, frame),
             (None, None) if self.registry.knowledge == Knowledge::Nothing => Ok(stub()),
             (None, None) => Err(self.no_such_node(node, &names[0], frame)),
@@ -61,7 +62,7 @@ impl<'a> Linker<'a> {
     fn no_such_node(&self, node: &ir::Node, name: &str, frame: &Frame) -> Error {
         let mut trees: Vec<&str> = self.trees.keys().copied().collect();
         trees.sort_unstable();
-        if let ir::Op::Subtree(_) = node.op {
+        if matches!(node.op, ir::Op::Subtree(_)) || node.passes_board {
             let help = did_you_mean(name, trees)
                 .unwrap_or_else(|| format!("declare `tree {name} {{ .. }}`, or `include` the file that does"));
             return Error::new(node.span, format!("this script has no tree `{name}`")).help(help);
@@ -108,10 +109,13 @@ impl<'a> Linker<'a> {
                 return refuse("is generic, which a tree in a script cannot be", "write it for one type".into());
             }
             _ if !node.children.is_empty() => return Err(takes_no_children(node)),
-            ir::Op::Subtree(_) if !declared.is_empty() => {
+            _ if node.passes_board && !tree.written.has_ports_and_board() => {
+                return Err(passes_no_arguments(name, node.span));
+            }
+            ir::Op::Subtree(_) if tree.written.lacks_board() => {
                 return refuse("does not run on a blackboard", format!("write `{name}(..)` without `Subtree`"));
             }
-            ir::Op::User { .. } if tree.written.board.is_some() => {
+            ir::Op::User { .. } if tree.written.board.is_some() && !node.passes_board => {
                 return refuse("runs on a blackboard", format!("write `Subtree< {name} >` to run it on this one"));
             }
             _ => {}
@@ -119,8 +123,11 @@ impl<'a> Linker<'a> {
         let (ports, types): (Vec<Port>, Vec<Ty>) = declared.iter().map(|(_, key)| self.port(key)).collect();
         let mut staging = Staging::default();
         let values = self.arguments(node, &ports, &types, frame);
-        let keys =
-            declared.iter().zip(values).map(|((_, key), value)| self.port_key(key, value, &mut staging)).collect();
+        let keys = declared
+            .iter()
+            .zip(values)
+            .map(|((_, key), value)| self.port_key(tree, key, value, &mut staging))
+            .collect();
         let first_let = self.layout.lets.len();
         let inner = match &mut self.unused {
             Some(unused) => {
@@ -160,16 +167,26 @@ impl<'a> Linker<'a> {
         (Port { id: name.clone(), name, mode, ty: ty.to_string(), default, ..Port::default() }, ty)
     }
 
-    /// What a port stands for inside its tree: the caller's own key if it is borrowed, and otherwise a cell.
-    pub(super) fn port_key(&mut self, key: &ast::Key, value: Option<Code>, staging: &mut Staging) -> Code {
+    /// What a port stands for inside its `tree`: the caller's own key if it is borrowed, and otherwise a cell.
+    pub(super) fn port_key(
+        &mut self,
+        tree: &module::Tree,
+        key: &ast::Key,
+        value: Option<Code>,
+        staging: &mut Staging,
+    ) -> Code {
         let (mode, ty) = key.passing();
         let ty = self.ty(&ty);
+        // As when compiled, a tree that has the whole blackboard gets copies of its keys.
+        let is_copied = |value: &Code| tree.written.board.is_some() && matches!(value.root(), Some(Root::Board(_)));
         match (value, &key.value) {
             (Some(value), _) if value.ty.is_unknown() => self.cell(ty, value.span).1,
-            (Some(value), _) if mode != Mode::Copied && value.is_lendable() => value,
+            (Some(value), _) if mode != Mode::Copied && value.is_lendable() && !is_copied(&value) => value,
             (Some(value), _) => self.stage(value, mode == Mode::Written, staging),
             (None, Some(default)) => {
-                let value = self.constant(default, &ty, mode == Mode::Lent);
+                let constants = &tree.lowered.constants;
+                self.declare_constants(constants);
+                let value = self.constant(default, &ty, mode == Mode::Lent, constants);
                 self.stage(value, false, staging)
             }
             (None, None) => self.cell(ty, key.name.span).1,

@@ -62,7 +62,7 @@ impl<'a> Linker<'a> {
         self.layout = Layout::default();
         let ports = &tree.written.ports;
         ports.iter().for_each(|(_, key)| drop(self.port(key)));
-        let ports = ports.iter().map(|(_, key)| self.port_key(key, None, &mut Staging::default())).collect();
+        let ports = ports.iter().map(|(_, key)| self.port_key(tree, key, None, &mut Staging::default())).collect();
         let mut frame = self.frame(&tree.lowered, None, ports);
         let root = self.node(&tree.lowered.root, &mut frame, 0);
         self.linked_trees.insert(tree.name(), is_only_conditions(&tree.lowered.root, &root));

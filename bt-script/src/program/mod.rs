@@ -8,7 +8,7 @@ mod user;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use bt_core::__private::outline::node_info;
+use bt_core::__private::outline::{node_info, with_label};
 use bt_core::Status;
 use bt_core::inspect::{NodeInfo, Role};
 use bt_lang::ir::Precheck;
@@ -66,6 +66,7 @@ pub(crate) struct Layout {
 pub(crate) struct Entry {
     pub shape: [u32; 3],
     pub role: Role,
+    pub label: Option<Box<str>>,
     pub name: String,
     pub args: String,
     /// File number, line and column.
@@ -105,7 +106,16 @@ impl Program {
         let root = Node { op, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
         let role = Role::Condition;
         let spec = Spec::default();
-        let entry = Entry { shape: [0; 3], role, name: "Fail".into(), args: String::new(), place: [0; 3], at: 0, spec };
+        let entry = Entry {
+            shape: [0; 3],
+            role,
+            label: None,
+            name: "Fail".into(),
+            args: String::new(),
+            place: [0; 3],
+            at: 0,
+            spec,
+        };
         let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
         Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
     }
@@ -125,7 +135,15 @@ impl Program {
     }
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {
-        let Entry { shape, role, name, args, place: [file, line, column], .. } = &self.layout.outline[id as usize];
-        node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
+        let Entry { shape, role, label, name, args, place: [file, line, column], .. } =
+            &self.layout.outline[id as usize];
+        let node = node_info(
+            *shape,
+            *role,
+            name,
+            args,
+            (self.sources.file(*file).map_or("", |file| &file.name), *line, *column),
+        );
+        with_label(node, label.as_deref())
     }
 }

@@ -10,17 +10,21 @@ const MAX_CELLS: usize = 36;
 const MAX_LINES: usize = 6;
 
 pub(crate) struct Label {
+    /// The node's own label, if it has one, and its name.
     pub name: Vec<String>,
     pub args: Vec<String>,
 }
 
 impl Label {
     pub fn of(node: &Node) -> Self {
+        let mut name = node.label.as_ref().map(|label| wrap(&format!("'{label}:"))).unwrap_or_default();
         // `Subtree` says less than which tree it runs, and the box's shape says it anyway.
         if node.role == Kind::Subtree && node.name == "Subtree" {
-            return Self { name: wrap(&node.args), args: Vec::new() };
+            name.extend(wrap(&node.args));
+            return Self { name, args: Vec::new() };
         }
-        Self { name: wrap(&node.name), args: wrap(&node.args) }
+        name.extend(wrap(&node.name));
+        Self { name, args: wrap(&node.args) }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &str> {

@@ -41,6 +41,9 @@ impl<'a> Writer<'a> {
             ("Repeat", Some(count)) if flag("burst") == Some(true) => ("Repeater", bind("repeatCount", count)?),
             ("aki::TimeWait", Some(time)) => ("TimeWait", bind("waitTime", time)?),
             ("Log", Some(message)) if node.args.len() == 1 => ("DebugLog", Some(self.log_text(message)?)),
+            ("Subtree", _) if node.children.iter().any(|tree| !tree.args.is_empty()) => {
+                return Err(inexpressible(span, "a `Subtree` with arguments"));
+            }
             ("Subtree", _) if node.children.len() == 1 && node.children[0].path.generics.is_none() => {
                 let tree = self.resolve(&node.children[0]).plain_text().replace("::", ".");
                 ("Subtree", Some(format!("subtree:{}", values::quoted(&tree, span)?)))
@@ -65,6 +68,7 @@ impl<'a> Writer<'a> {
         };
         match node.children.as_slice() {
             [test, _] if is_condition(test) => {
+                self.refuse_label(test);
                 let mut shape = self.program_shape(test)?;
                 shape.properties.insert(0, format!("{EVALUATE}:{evaluate}"));
                 Ok(Shape { listed: false, children: &node.children[1..], ..shape })

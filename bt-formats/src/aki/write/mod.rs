@@ -74,6 +74,10 @@ impl<'a> Writer<'a> {
         match &item.kind {
             ItemKind::Let(key) => self.variable(item, key, ""),
             ItemKind::Global(key) => self.variable(item, key, "$"),
+            ItemKind::Const(Key { name, .. }) => {
+                let error = inexpressible(name.span, format_args!("the constant `{}`", name.text));
+                Err(error.help("write its value in its place, or make it a `let` key"))
+            }
             ItemKind::Alias(name, path) => {
                 let path = self.aliases.get(path.text().as_str()).copied().unwrap_or(path);
                 self.aliases.insert(&name.text, path);

@@ -23,6 +23,7 @@ pub(super) struct Shape<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn node(&mut self, node: &'a Node, depth: usize) {
+        self.refuse_label(node);
         let shape = self.shape(node);
         let Some(Shape { name, mut properties, listed, children }) = self.errors.keep(shape) else {
             return node.children.iter().for_each(|child| self.node(child, depth + 1));
@@ -39,6 +40,12 @@ impl<'a> Writer<'a> {
             self.text += &format!("\n{}{}", INDENT.repeat(depth), if listed { "]" } else { "" });
         }
         self.text.push(')');
+    }
+
+    pub(super) fn refuse_label(&mut self, node: &Node) {
+        if let Some(label) = &node.label {
+            self.errors.push(inexpressible(label.span, format_args!("the label `'{}`", label.text)).help("remove it"));
+        }
     }
 
     pub(super) fn resolve(&self, node: &'a Node) -> &'a Path {

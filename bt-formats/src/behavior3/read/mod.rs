@@ -11,10 +11,11 @@ mod lists;
 mod term;
 mod variables;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use bt_lang::ast::{Body, Extent, Flow, ItemKind, Node, Path};
+use bt_lang::ast::{Body, Extent, Flow, ItemKind, Name, Node, Path};
 use bt_lang::expr::Expr;
 use bt_lang::include::Reader;
 use bt_lang::manifest::Manifest;
@@ -82,7 +83,7 @@ fn translate(
     };
     let mut variables = Variables::new(manifest, &inner.items, &ports, &document.notes.keys);
     variables.infer(&root, sources, errors);
-    let mut translator = Translator { manifest, variables, errors, span: root.span };
+    let mut translator = Translator { manifest, variables, errors, labels: HashSet::new(), span: root.span };
     inner.root = Some(translator.node(&root, false));
     inner.items.extend(translator.variables.declare(&descriptions, translator.errors));
     Ok(body)
@@ -103,6 +104,8 @@ struct Translator<'a> {
     manifest: Option<&'a Manifest>,
     variables: Variables<'a>,
     errors: &'a mut Errors,
+    /// The labels of the enabled nodes so far.
+    labels: HashSet<String>,
     /// The node that is being translated.
     span: Span,
 }
@@ -135,7 +138,9 @@ impl Translator<'_> {
             }
         };
         node.docs.splice(0..0, docs(&element.desc));
-        Node { disabled: element.disabled, ..node }
+        // A subtree that is put in place twice brings its labels twice, and the first use keeps them.
+        let label = element.label.as_ref().filter(|label| disabled || self.labels.insert(label.to_string()));
+        Node { disabled: element.disabled, label: label.map(|label| Name::new(label, element.span)), ..node }
     }
 
     fn translate(&mut self, element: &Element, children: Vec<Node>) -> Worded {

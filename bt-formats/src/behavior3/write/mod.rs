@@ -85,17 +85,18 @@ impl Writer<'_> {
             None => (None, self.listed(path, node)),
         };
         let generics = node.path.generics.as_ref().or(path.generics.as_ref()).map(|ty| spacing::ty(&ty.0));
-        let named = tree.map(|tree| print::path(&tree.path)).or(generics);
+        let named = tree.map(|tree| print::head(&tree.path, &tree.args)).or(generics);
         general.args.extend(named.map(|name| (TYPE_ARG.into(), name.into())));
         let spelling = if tree.is_some() { "Subtree".into() } else { print::head(&node.path, &node.args) };
         let Head { name, args, input, output } = self.record(native, general, &spelling);
-        for Arg { value, .. } in &node.args {
+        for Arg { value, .. } in &tree.unwrap_or(node).args {
             self.keys.extend(value.key_positions().into_iter().map(|at| value.0[at].name().to_owned()));
         }
         self.nodes += 1;
         let desc: Vec<&str> = node.docs.iter().map(|doc| doc.strip_prefix(' ').unwrap_or(doc)).collect();
-        let mut written =
-            json!({"id": self.nodes.to_string(), "$id": format!("{}-{}", self.name, self.nodes), "name": name});
+        let stable_id = format!("{}-{}", self.name, self.nodes);
+        self.notes.labels.extend(node.label.as_ref().map(|label| (stable_id.clone(), label.text.clone())));
+        let mut written = json!({"id": self.nodes.to_string(), "$id": stable_id, "name": name});
         let fields = [
             ("desc", !desc.is_empty(), json!(desc.join("\n"))),
             ("disabled", node.disabled, json!(true)),

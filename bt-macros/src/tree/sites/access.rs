@@ -14,6 +14,7 @@ use super::keys;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
 use crate::tree::output::Output;
+use crate::tree::ports_and_board::PORTS;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
 use crate::{lints, rust};
@@ -25,6 +26,10 @@ pub(super) struct Access<'a> {
     loans: BTreeMap<String, TokenStream>,
     /// The globals that the site copies in, and whether it writes each.
     globals: BTreeMap<usize, bool>,
+    /// Whether the site passes the whole blackboard on, and so can write its keys only through copies.
+    pub passes_board: bool,
+    /// The place on the blackboard of each such copy, by the name of its variable.
+    copies: BTreeMap<String, TokenStream>,
     /// Const checks of a named blackboard's keys.
     checks: Vec<Ident>,
     /// Whether a mistake has been reported, so that the site's code would only echo it.
@@ -40,6 +45,8 @@ impl<'a> Access<'a> {
             out,
             loans: BTreeMap::new(),
             globals: BTreeMap::new(),
+            passes_board: false,
+            copies: BTreeMap::new(),
             checks: Vec::new(),
             refused: false,
             writes_board: false,
@@ -48,7 +55,7 @@ impl<'a> Access<'a> {
 
     /// `body`, between what its keys need before and after it.
     pub fn finish(self, node: &Node, body: &TokenStream) -> TokenStream {
-        let Self { unit, out, loans, globals, checks, refused, .. } = self;
+        let Self { unit, out, loans, globals, passes_board, copies, checks, refused, .. } = self;
         if refused {
             return quote!(::core::unreachable!());
         }
@@ -58,10 +65,20 @@ impl<'a> Access<'a> {
         if !checks.is_empty() {
             before.extend(quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
         }
+        for (name, place) in copies {
+            let local = unit.local(&name);
+            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&#place);));
+            after.extend(quote!(#place = #local;));
+        }
         if !loans.is_empty() {
             let names = loans.keys().map(|name| unit.local(name));
             let traits = loans.values();
-            before.extend(quote!(let mut __slots = __bt::keys::Split::split(#board); #(let mut #names = #traits::take(&mut __slots);)*));
+            let split = quote!(let mut __slots = __bt::keys::Split::split(#board););
+            before.extend(match passes_board {
+                // The slots might have a destructor, so they borrow the blackboard to the end of their block.
+                true => quote!(let (#(mut #names,)*) = { #split (#(#traits::take(&mut __slots),)*) };),
+                false => quote!(#split #(let mut #names = #traits::take(&mut __slots);)*),
+            });
         }
         // The context lends the globals and is itself lent to the node, so the site works on copies.
         for (index, written) in globals {
@@ -145,8 +162,29 @@ impl<'a> Access<'a> {
         let mut keys = operand.keys.iter().peekable();
         with_places(self.unit.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
-            Some(self.place(key, &operand.expr.0[index], written && index == 0))
+            let token = &operand.expr.0[index];
+            let written = written && index == 0;
+            let is_copied = self.passes_board && written && key == KeyRef::Board;
+            Some(if is_copied { self.copy_of(token) } else { self.place(key, token, written) })
         })
+    }
+
+    /// The variable that stands for a written key of the blackboard, and is stored back after the site's call.
+    fn copy_of(&mut self, key: &Token) -> TokenStream {
+        let span = self.unit.input.at(key.span);
+        let place = if self.unit.header.board == Board::Any {
+            // A loan would last until the store, so the key is taken afresh each time.
+            let has = keys::any_board_key(self.unit, self.out, key, true);
+            let board = self.unit.local("__board");
+            self.out.bounds.add(quote_spanned!(span=> #has::Type: ::core::clone::Clone));
+            self.writes_board = true;
+            quote!((*#has::take(&mut __bt::keys::Split::split(#board)).into_mut()))
+        } else {
+            self.place(KeyRef::Board, key, true)
+        };
+        let local = format_ident!("__copy_{}", lints::snake_case(key.name()), span = span);
+        self.copies.insert(local.to_string(), place);
+        quote!(#local)
     }
 
     fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
@@ -156,10 +194,13 @@ impl<'a> Access<'a> {
         self.writes_board |= written && key == KeyRef::Board;
         match (key, header.board) {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
-            (KeyRef::Port(index), _) if header.ports[index].mode == Mode::Copied => {
-                quote_spanned!(span=> __board.#name)
+            (KeyRef::Port(index), board) => {
+                let ports = Ident::new(if board == Board::Ports { "__board" } else { PORTS }, span);
+                match header.ports[index].mode {
+                    Mode::Copied => quote_spanned!(span=> #ports.#name),
+                    Mode::Lent | Mode::Written => quote_spanned!(span=> (*#ports.#name)),
+                }
             }
-            (KeyRef::Port(_), _) => quote_spanned!(span=> (*__board.#name)),
             (KeyRef::Bound(node, index), _) => {
                 let local = Ident::new(&self.unit.bound_key(node, index).to_string(), span);
                 quote_spanned!(span=> (*#local))

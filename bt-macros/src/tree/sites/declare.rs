@@ -18,6 +18,7 @@ use crate::{generics, lints, relay, rust};
 fn position_name(node: &Node) -> &'static str {
     match (&node.op, node.children.len()) {
         (Op::Subtree(_), _) => "Subtree",
+        _ if node.passes_board => "Subtree",
         (_, 0) => "Leaf",
         (_, 1) => "OneChild",
         _ => "SeveralChildren",

@@ -87,6 +87,7 @@ impl Access<'_> {
             (Some((_, Literal::Text(_))), _) => quote!(&'static ::core::primitive::str),
             (Some((_, Literal::Char(_))), _) => quote!(::core::primitive::char),
             (_, [word]) if word.is("true") || word.is("false") => quote!(::core::primitive::bool),
+            (_, [name]) => self.unit.input.rust(&self.unit.tree.constants.find(name.name())?.declared.ty),
             // `Mode::Flee` and `Vec3::ZERO` are of the type that they are in, and rustc objects if not.
             (_, [.., ty, a, b, _])
                 if a.is(":") && b.is(":") && ty.text.starts_with(char::is_uppercase) && operand.keys.is_empty() =>

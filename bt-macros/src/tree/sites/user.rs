@@ -23,9 +23,10 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
     let is_subtree = matches!(node.op, Op::Subtree(_));
     let runs = match is_subtree {
         true => quote_spanned!(span=> __bt::leaf::RunOnBoard<#board, #context>),
+        false if node.passes_board => quote_spanned!(span=> __bt::leaf::RunOnPortsAndBoard<#board, #context>),
         false => quote_spanned!(span=> __bt::leaf::RunOnPorts<#context>),
     };
-    if header.has_open_context() || (is_subtree && header.board == Board::Any) {
+    if header.has_open_context() || ((is_subtree || node.passes_board) && header.board == Board::Any) {
         // Naming the context keeps rustc from judging the bound while it looks `tick` up, which it words badly.
         out.bounds.add(quote_spanned!(span=> __bt::check::Checked<#context, #shared>: #runs));
     }
@@ -39,6 +40,7 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
         return quote_spanned!(span=> #check <#leaf as #runs>::call(__call, __own, &mut #memory, __board, __cx, __probe));
     };
     let mut access = Access::new(scope, out);
+    access.passes_board = node.passes_board;
     if let Some(arg) = args.first().filter(|_| is_parameter) {
         let message = format!("`{}` is a type parameter, so its ports are unknown", node.name);
         let help = "let the node that is passed for it take its own arguments, in a tree";
@@ -50,7 +52,9 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
     let (bindings, afterwards): (TokenStream, TokenStream) = read.into_iter().chain(written).map(bind).collect();
     let probe = scope.unit.probe();
     let wrote = access.writes_board.then(|| quote!(__bt::probe::Probe::wrote(#probe);));
-    let call = quote_spanned!(span=> <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, __cx, __probe));
+    let passed = node.passes_board.then(|| quote_spanned!(span=> __board,));
+    let call =
+        quote_spanned!(span=> <#leaf as #runs>::call(__call, __ports, __own, &mut #memory, #passed __cx, __probe));
     let call = if afterwards.is_empty() { call } else { quote!(let __step = #call; #afterwards __step) };
     let call = quote_spanned! {span=>
         #check
