@@ -67,7 +67,7 @@ fn aki_refuses_what_it_would_lose() {
         ("const A: i32 = 1; Sequence[Succeed]", "the constant `A`"),
         ("Sequence['a: Succeed]", "the label `'a`"),
         ("aki::Conditional['a: IsNear, Succeed]", "the label `'a`"),
-        ("Subtree< Mend(1) >", "a `Subtree` with arguments"),
+        ("Subtree< Mend(amount: 1) >", "a `Subtree` with arguments"),
     ] {
         let mut errors = Errors::default();
         aki::write(&parse::text(text, 1, &mut errors), None, &mut errors);

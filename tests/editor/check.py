@@ -29,6 +29,9 @@ NAMES = [
     ("seen, $speed:", "How fast to go.", "speed: f32"),
     ("$reached => post", "reached: &'a mut Point", "reached: &'a mut Point"),
     ("Rest($amount: 5", "amount: u32", "pub tree Rest"),
+    ("< $WEARY", "When to sit down.", "const WEARY"),
+    ("Let($gain", "gain: u32", "pub tree Sit"),
+    ("Check($stamina <", "stamina: u32", "pub stamina"),
 ]
 
 # A built-in name, and what hovering over it shows.
@@ -64,6 +67,7 @@ COMPLETIONS = {
         ("Repeat(3)< is_tired(sta$)", "stamina"),
     ],
     "MoveTo(seen,": [("MoveTo(se$,", "seen"), ("MoveTo(seen.$,", "east")],
+    "gain + 1": [("ga$", "gain"), ("gain + sta$", "stamina"), ("gain + WE$", "WEARY")],
     "spot.north": [("sp$", "spot"), ("spot.$", "north")],
     "energy + amount": [("energy + am$", "amount")],
     "sentry.tick(guard, &mut TestContext::new(1))": [("sentry.$", "tick")],
@@ -80,6 +84,8 @@ RENAMES = [
     ("seen, $speed:", []),
     ("$amount: u32", []),
     ("$level: u32", []),
+    ("const $WEARY", []),
+    ("$gain: u32", []),
     ("struct $MoveTo", []),
     ("fn $is_tired", []),
 ]

@@ -44,12 +44,19 @@ same!(
     Timeout(2s)< Go(speed, => small) >
 );
 
-same!(
-    an_argument_that_has_gone_is_kept_for_the_halt,
-    ["halt 4"],
+bt! {
     tree Chase(prey: Id) for Keys { Parallel[Walk(prey.0 as f32, 9), Let(None, => target)] }
-    Sequence[Let(seen[0], => target), ReactiveSequence[NotNull(target), Chase(target.unwrap())]]
-);
+    tree Hunt for Keys in World<'_, '_> {
+        Sequence[Let(seen[0], => target), ReactiveSequence[NotNull(target), Chase(target.unwrap())]]
+    }
+}
+
+#[test]
+fn an_argument_that_has_gone_is_kept_for_the_halt() {
+    let story = Agent::new(Hunt::new()).story();
+    assert_eq!(story, agent(&Hunt::new().source().to_string()).story());
+    assert!(story[1].contains("halt 4"), "{story:?}");
+}
 
 bt! { tree Elsewhere(amount: i32) for Keys { add(amount, => hp) } }
 

@@ -1,6 +1,6 @@
 //! Matches arguments to ports, and plans how each reaches its node.
 
-use bt_lang::ir::{Node, UserArg};
+use bt_lang::ir::{Node, Op, UserArg};
 use bt_lang::manifest::{self, Mode, Port};
 use bt_lang::{Error, did_you_mean};
 
@@ -58,11 +58,12 @@ fn overlap(one: &Code, other: &Code) -> bool {
 impl Linker<'_> {
     /// The checked argument of each port, or `None` for its default.
     pub(super) fn arguments(&mut self, node: &Node, ports: &[Port], types: &[Ty], frame: &Frame) -> Vec<Option<Code>> {
+        let name = if let Op::Subtree(_) = node.op { &node.args } else { &node.name };
         let mut filled = vec![None; ports.len()];
         let mut sound = true;
         self.tokens += ports.len();
         for arg in node.op.args() {
-            match self.errors.keep(find_port(&node.name, ports, &filled, arg)) {
+            match self.errors.keep(find_port(name, ports, &filled, arg)) {
                 Some(index) => filled[index] = Some(arg),
                 None => sound = false,
             }
@@ -70,8 +71,8 @@ impl Linker<'_> {
         // An argument that found no port may have been meant for the missing one.
         let missing = ports.iter().zip(&filled).find(|(port, arg)| arg.is_none() && port.default.is_none());
         if sound && let Some((port, _)) = missing {
-            let error = Error::new(node.span, format!("`{}` needs its port `{}`", node.name, port.name));
-            self.errors.push(error.help(usage(&node.name, ports)));
+            let error = Error::new(node.span, format!("`{name}` needs its port `{}`", port.name));
+            self.errors.push(error.help(usage(name, ports)));
         }
         let mut values = Vec::new();
         for ((port, ty), arg) in ports.iter().zip(types).zip(filled) {

@@ -96,6 +96,15 @@ bt! {
     }
 }
 
+bt! {
+    /// When to sit down.
+    const WEARY: u32 = 20;
+
+    pub tree Sit(gain: u32) for Guard { 'sit: Sequence[Check(stamina < WEARY), Let(gain + 1, => stamina)] }
+
+    pub tree Break for Guard { Sit(gain: WEARY / 2) }
+}
+
 pub fn bare(guard: &mut Guard) -> Status {
     let mut tree = bt! { Selector[NotNull(intruder), MoveTo(post, => post)] };
     tree.tick(guard, &mut ())
