@@ -29,9 +29,9 @@ NAMES = [
     ("seen, $speed:", "How fast to go.", "speed: f32"),
     ("$reached => post", "reached: &'a mut Point", "reached: &'a mut Point"),
     ("Rest($amount: 5", "amount: u32", "pub tree Rest"),
-    ("< $WEARY", "When to sit down.", "const WEARY"),
+    ("% $WEARY", "When to sit down.", "const WEARY"),
     ("Let($gain", "gain: u32", "pub tree Sit"),
-    ("Check($stamina <", "stamina: u32", "pub stamina"),
+    ("Let($stamina %", "stamina: u32", "pub stamina"),
 ]
 
 # A built-in name, and what hovering over it shows.

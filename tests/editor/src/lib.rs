@@ -100,7 +100,7 @@ bt! {
     /// When to sit down.
     const WEARY: u32 = 20;
 
-    pub tree Sit(gain: u32) for Guard { 'sit: Sequence[Check(stamina < WEARY), Let(gain + 1, => stamina)] }
+    pub tree Sit(gain: u32) for Guard { 'sit: Sequence[Let(stamina % WEARY, => stamina), Let(gain + 1, => stamina)] }
 
     pub tree Break for Guard { Sit(gain: WEARY / 2) }
 }
