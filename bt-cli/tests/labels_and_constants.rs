@@ -18,6 +18,13 @@ fn a_tree_is_checked_and_drawn_with_its_labels() {
 }
 
 #[test]
+fn a_tree_is_formatted_in_place() {
+    let folder = Folder::with(&[("nap.bt", "const REST:Duration=2s; 'nap :Wait(REST)")]);
+    assert_eq!(folder.run("fmt nap.bt").code, 0);
+    assert_eq!(folder.text("nap.bt"), "const REST: Duration = 2s;\n\n'nap: Wait(REST)\n");
+}
+
+#[test]
 fn a_constant_is_checked_without_a_dictionary() {
     let folder = Folder::with(&[("medic.bt", &MEDIC.replace("30", "true"))]);
     folder.run("check medic.bt").fails_with(&["expected `u32`, found `bool`", "medic.bt:2:18"]);

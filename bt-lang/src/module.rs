@@ -178,10 +178,10 @@ fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<Name> {
     let is_wanted = |tree: &ast::Tree| Some(tree.name.as_str()) == wanted && tree.ports.is_empty();
     let position = body.items.iter().position(|item| matches!(&item.kind, ItemKind::Tree(tree) if is_wanted(tree)));
     // The other trees may use one that is chosen by name, as they can use the compiled tree. So a copy stays
-    // declared, without its helpers, which join the body.
+    // declared, and only that keeps the helpers.
     if let Some(position) = position.filter(|_| body.root.is_none()) {
-        let mut copy = body.items[position].clone();
-        if let ItemKind::Tree(tree) = &mut copy.kind {
+        let copy = body.items[position].clone();
+        if let ItemKind::Tree(tree) = &mut body.items[position].kind {
             tree.body.items.retain(|item| !matches!(item.kind, ItemKind::Tree(_)));
         }
         body.items.insert(position + 1, copy);

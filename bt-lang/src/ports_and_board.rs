@@ -24,18 +24,18 @@ pub(crate) fn connect(roots: &mut [Tree], errors: &mut Errors) {
     }
     let source = Source::new(roots);
     let mut steps = 0;
-    let mut uses = HashSet::new();
+    // Each use, and whether it is sound.
+    let mut uses = HashMap::new();
     for (owner, (_, tree)) in source.trees.iter().enumerate() {
         for node in tree.lowered.root.walk().filter(|node| source.passes_board(owner, node)) {
-            uses.insert((owner, node.id));
-            errors.keep(source.check(owner, node, &mut steps));
+            uses.insert((owner, node.id), errors.keep(source.check(owner, node, &mut steps)).is_some());
         }
     }
     let mut owner = 0;
     for root in roots {
         let helpers = root.helpers.iter_mut().map(|helper| &mut helper.lowered);
         for tree in [&mut root.lowered].into_iter().chain(helpers) {
-            mark(&mut tree.root, &|id| uses.contains(&(owner, id)));
+            mark(&mut tree.root, &|id| uses.get(&(owner, id)).copied());
             owner += 1;
         }
     }
@@ -45,9 +45,13 @@ fn with_helpers(root: &Tree) -> impl Iterator<Item = &Tree> {
     [root].into_iter().chain(&root.helpers)
 }
 
-fn mark(node: &mut Node, passes_board: &dyn Fn(NodeId) -> bool) {
-    node.passes_board |= passes_board(node.id);
-    node.children.iter_mut().for_each(|child| mark(child, passes_board));
+fn mark(node: &mut Node, is_sound_use: &dyn Fn(NodeId) -> Option<bool>) {
+    match is_sound_use(node.id) {
+        Some(true) => node.passes_board = true,
+        Some(false) => node.op = Op::Broken,
+        None => {}
+    }
+    node.children.iter_mut().for_each(|child| mark(child, is_sound_use));
 }
 
 /// All the trees of a source, each known by its position.
