@@ -131,6 +131,14 @@ bt! {
             builtin::Uninterruptible< ReactiveParallel[double(=> n), RepeatUntilFailure< Fail >] >,
         ]
     }
+    const LOW: u32 = 3;
+    const NotShouted: f32 = 1;
+    tree Mend(amount: u32 = LOW, notUsed: &str = "", out: &mut u32 = 0) for Keys {
+        const REST: std::time::Duration = 1s;
+        'mend: With(let a: u32 = amount)< Sequence[Wait(REST), Let(n + a, => out), double(=> out)] >
+    }
+    tree Mends for Keys in TestContext { Sequence[Mend(n, => item), Mend(out => list[0]), Subtree< Mend >, Subtree< MendsAny >] }
+    tree MendsAny { Subtree< Mend(n, => item) > }
     tree Never { Forever< Succeed > }
 }
 
@@ -164,6 +172,7 @@ fn it_all_runs() {
     assert_eq!(Never::new().tick(&mut (), &mut ()), Status::Running);
     assert_eq!(Keeps::new().tree_name(), "Keeps");
     assert_eq!(Interrupts::new().tree_name(), "Interrupts");
+    assert_eq!(Mends::new().tick(&mut Keys::default(), &mut cx), Status::Running);
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());

@@ -79,6 +79,25 @@ fn it_visits_exactly_the_agents_that_are_due() {
 }
 
 #[test]
+fn many_who_wake_together_are_each_visited_once_and_keep_their_ids() {
+    let mut crowd = Scheduler::new();
+    let ids: Vec<_> = (0..1_000_usize).map(|name| crowd.add(name)).collect();
+    for second in 0..4 {
+        let mut visited = Vec::new();
+        let now = Timestamp::from_secs(second);
+        // Every hundredth is due a microsecond after the others, in the same part of the calendar.
+        crowd.run(now, |id, &mut name| {
+            visited.push((name, id));
+            Wake::At(now + Duration::from_secs(1) + Duration::from_micros((name % 100 == 0 && second == 1).into()))
+        });
+        visited.sort();
+        let due = ids.iter().copied().enumerate().filter(|(name, _)| name % 100 != 0 || second != 2);
+        assert_eq!(visited, due.collect::<Vec<_>>());
+        assert!(ids.iter().enumerate().all(|(name, &id)| crowd.get(id) == Some(&name)));
+    }
+}
+
+#[test]
 fn an_empty_scheduler_has_nothing_to_do() {
     let mut empty = Scheduler::<()>::new();
     let stranger = Scheduler::new().add(());

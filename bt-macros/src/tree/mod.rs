@@ -7,6 +7,7 @@
 
 mod analysis;
 mod cloning;
+mod constants;
 mod deadlines;
 mod editor;
 mod expression;
@@ -16,6 +17,7 @@ mod named_type;
 mod outline;
 mod output;
 mod place;
+mod ports_and_board;
 mod regions;
 mod scope;
 mod sites;

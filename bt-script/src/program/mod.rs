@@ -10,7 +10,7 @@ mod user;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use bt_core::__private::outline::node_info;
+use bt_core::__private::outline::{node_info, with_label};
 use bt_core::Status;
 use bt_core::inspect::{NodeInfo, Role};
 use bt_lang::ir::Precheck;
@@ -51,7 +51,7 @@ pub(crate) struct Layout {
     /// By node id.
     pub outline: Vec<Entry>,
     /// The text of all names and arguments.
-    pub labels: String,
+    pub heads: String,
     pub words: usize,
     /// How many `Finally` nodes there are.
     pub cleanups: i64,
@@ -72,8 +72,9 @@ pub(crate) struct Layout {
 pub(crate) struct Entry {
     pub shape: [u32; 3],
     pub role: Role,
-    /// Where its name starts in [`Layout::labels`], where its arguments start, and where they end.
-    pub label: [usize; 3],
+    pub label: Option<Box<str>>,
+    /// Where its name starts in [`Layout::heads`], where its arguments start, and where they end.
+    pub head: [usize; 3],
     /// File number, line and column.
     pub place: [u32; 3],
     /// The node's first word.
@@ -89,8 +90,8 @@ pub(crate) struct LetKey {
 
 impl Layout {
     pub fn name_and_args(&self, id: usize) -> (&str, &str) {
-        let [start, middle, end] = self.outline[id].label;
-        (&self.labels[start..middle], &self.labels[middle..end])
+        let [start, middle, end] = self.outline[id].head;
+        (&self.heads[start..middle], &self.heads[middle..end])
     }
 }
 
@@ -121,8 +122,8 @@ impl Program {
             Node { op, screen, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
         let role = Role::Condition;
         let spec = Spec::default();
-        let entry = Entry { shape: [0; 3], role, label: [0, 4, 4], place: [0; 3], at: 0, spec };
-        let layout = Layout { outline: vec![entry], labels: "Fail".into(), words: 1, ..Layout::default() };
+        let entry = Entry { shape: [0; 3], role, label: None, head: [0, 4, 4], place: [0; 3], at: 0, spec };
+        let layout = Layout { outline: vec![entry], heads: "Fail".into(), words: 1, ..Layout::default() };
         Self::new(String::new(), Some("Fail\n".into()), Sources::default(), root, layout)
     }
 
@@ -142,7 +143,14 @@ impl Program {
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {
         let (name, args) = self.layout.name_and_args(id as usize);
-        let Entry { shape, role, place: [file, line, column], .. } = &self.layout.outline[id as usize];
-        node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
+        let Entry { shape, role, label, place: [file, line, column], .. } = &self.layout.outline[id as usize];
+        let node = node_info(
+            *shape,
+            *role,
+            name,
+            args,
+            (self.sources.file(*file).map_or("", |file| &file.name), *line, *column),
+        );
+        with_label(node, label.as_deref())
     }
 }

@@ -18,6 +18,7 @@ use crate::{generics, lints, relay, rust};
 fn position_name(node: &Node) -> &'static str {
     match (&node.op, node.children.len()) {
         (Op::Subtree(_), _) => "Subtree",
+        _ if node.passes_board => "Subtree",
         (_, 0) => "Leaf",
         (_, 1) => "OneChild",
         _ => "SeveralChildren",
@@ -218,7 +219,15 @@ impl Words<'_> {
         const NEVER_RAW: [&str; 6] = ["_", "$crate", "crate", "self", "Self", "super"];
         let mut word = word.filter(|word| !NEVER_RAW.contains(word)).unwrap_or(otherwise).to_owned();
         let Generics { params, where_clause, .. } = self.outer;
-        while rust::mentions(&quote!(#params #where_clause), &Ident::new(&word, Span::call_site())) {
+        // Clippy would report a parameter that hides a primitive type.
+        let is_primitive = |word: &str| {
+            let width = word.strip_prefix(['u', 'i', 'f']);
+            matches!(word, "bool" | "char" | "str")
+                || width.is_some_and(|width| width == "size" || width.parse::<u8>().is_ok())
+        };
+        while is_primitive(&word)
+            || rust::mentions(&quote!(#params #where_clause), &Ident::new(&word, Span::call_site()))
+        {
             word.push('_');
         }
         // With the user's span, rustc would advise adding a bound to it.
