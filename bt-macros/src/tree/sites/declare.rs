@@ -194,7 +194,15 @@ fn checked_type(
 fn without_self(generics: &Generics) -> Generics {
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let predicates = predicates.filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
-    Generics { where_clause: Some(parse_quote!(where #(#predicates,)*)), ..generics.clone() }
+    // Clippy reports a function that has a parameter's bounds in two places.
+    let mut moved = generics.clone();
+    let of_params = moved.type_params_mut().map(|param| {
+        let bounds = std::mem::take(&mut param.bounds);
+        let name = &param.ident;
+        quote!(#name: #bounds)
+    });
+    let where_clause = Some(parse_quote!(where #(#of_params,)* #(#predicates,)*));
+    Generics { where_clause, ..moved }
 }
 
 /// The name that is all of an argument. Whoever writes `&mut key` is to be told `=> key`.
