@@ -146,6 +146,34 @@ dictionary! {
     }
 }
 
+struct Scene<'a> {
+    pos: &'a Pos,
+    spans: &'a [f32],
+}
+
+impl Scene<'_> {
+    fn span(&self, index: usize) -> f32 {
+        self.spans[index]
+    }
+}
+
+impl Clock for Scene<'_> {
+    fn now(&self) -> Timestamp {
+        Timestamp::ZERO
+    }
+}
+
+dictionary! { Timed { cx: impl Clock + Send { now() } } }
+
+dictionary! { Lent { cx: &mut dyn Clock { now() } } }
+
+dictionary! {
+    Asking {
+        includes: [Timed],
+        cx: Scene<'_> { pos.x, spans, #[cfg(test)] span(), spans.contains(_), spans.len() },
+    }
+}
+
 reloading! { Nothing:
     tree Reloaded for () in TestContext { include "bt-script/tests/guard.bt" }
 }
@@ -160,4 +188,7 @@ fn it_all_runs() {
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());
+    assert!(Script::<(), Lent>::parse("a.bt", "Check(cx.now() == Timestamp::ZERO)").is_ok());
+    let asking = Script::<(), Asking>::parse("a.bt", "Check(cx.pos.x == 0 && cx.span(0) > 0.0)").unwrap();
+    assert_eq!(asking.instance().tick(&mut (), &mut Scene { pos: &Pos { x: 0 }, spans: &[1.0] }), Status::Success);
 }

@@ -27,6 +27,10 @@ pub struct Manifest {
     pub globals: Option<Vec<Field>>,
     /// The context's traits: `Clock`, `RandomBits`, `Logger` and `Globals`.
     pub abilities: Vec<String>,
+    /// The context's fields and methods, each named as it is after `cx.`. A field has no `params`. Any of their types
+    /// may start with `&`.
+    #[cfg_attr(feature = "serde", serde(rename = "cx", skip_serializing_if = "Vec::is_empty"))]
+    pub members: Vec<Function>,
 }
 
 impl Manifest {

@@ -102,3 +102,17 @@ pub fn condition(options: TokenStream, function: TokenStream) -> TokenStream {
 pub fn check_dictionary(input: TokenStream) -> TokenStream {
     dictionary::check(input.into()).into()
 }
+
+/// Puts the `cx` section of `bt_script::dictionary!` in brackets.
+#[doc(hidden)]
+#[proc_macro]
+pub fn bracket_sections(input: TokenStream) -> TokenStream {
+    dictionary::sections::bracket(input.into()).into()
+}
+
+/// The impls for the `cx` section of `bt_script::dictionary!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn context_members(input: TokenStream) -> TokenStream {
+    dictionary::members::expand(input.into()).into()
+}

@@ -44,6 +44,7 @@ impl std::error::Error for Fault {}
 #[derive(Debug)]
 pub struct Trap(pub(crate) Box<(Span, String)>);
 
+#[doc(hidden)]
 pub type Done<T = ()> = Result<T, Trap>;
 
 impl Trap {

@@ -139,7 +139,7 @@ impl<B, D> Instance<B, D> {
                 _ => {}
             }
         }
-        self.agent.tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, answered)
+        self.agent.tick(&mut Game::<_, _, D>::new(blackboard, cx), answered)
     }
 
     #[inline]
@@ -153,7 +153,7 @@ impl<B, D> Instance<B, D> {
     where
         D: Dispatch<C>,
     {
-        self.agent.execute(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
+        self.agent.execute(command, &mut Game::<_, _, D>::new(board, cx), observer)
     }
 }
 

@@ -70,6 +70,7 @@ pub mod __private {
     pub use crate::dictionary::{Contents, Duplicates};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
+    pub use crate::fault::Done;
     pub use crate::files::read_inside;
     pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
     pub use crate::pipeline::read_body;
@@ -78,6 +79,7 @@ pub mod __private {
     pub use crate::run::{bind::Binder, host::Dispatch};
     pub use crate::types::data::Data;
     pub use crate::types::ops::Boxed;
+    pub use crate::types::question::{Asks, ListsMembers, Members, Question};
     pub use crate::types::registry::Registry;
     pub use crate::types::store::duplicate;
     pub use crate::types::traits::{Has, Lacks, Traits};

@@ -81,10 +81,21 @@ impl Grower {
         if sign.is_empty() { digits } else { format!("({sign}{digits})") }
     }
 
+    /// A key, or the context's member of the same type: a field, a method with an argument, or a reference.
+    fn key(&mut self, number: Number) -> String {
+        let key = number.key;
+        match self.0.u8(..8) {
+            0 => format!("cx.keys.{key}"),
+            1 => format!("cx.{key}_or({})", self.literal(number)),
+            2 => format!("(*cx.{key}())"),
+            _ => key.into(),
+        }
+    }
+
     /// A value that can stand as an operand or a receiver. Unless it must `decide` its type, it may leave that to its use.
     fn value(&mut self, number: Number, decide: bool, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else {
-            return if decide { number.key.into() } else { self.literal(number) };
+            return if decide { self.key(number) } else { self.literal(number) };
         };
         let is_integer = !number.ty.starts_with('f');
         match self.0.u8(..12) {

@@ -24,7 +24,30 @@ struct Keys {
     double: f64,
 }
 
-bt_script::dictionary! { Nodes {} }
+struct World<'a> {
+    keys: &'a Keys,
+}
+
+macro_rules! members {
+    ($($key:ident $key_or:ident $ty:ty,)*) => {
+        impl World<'_> {$(
+            fn $key(&self) -> &$ty {
+                &self.keys.$key
+            }
+
+            fn $key_or(&self, other: $ty) -> $ty {
+                if self.keys.level == 0 { self.keys.$key } else { other }
+            }
+        )*}
+
+        bt_script::dictionary! { Nodes { cx: World<'_> { $(keys.$key, $key(), $key_or(),)* } } }
+    };
+}
+
+members! {
+    byte byte_or u8, short short_or i16, word word_or u32, int int_or i32,
+    long long_or i64, big big_or u64, single single_or f32, double double_or f64,
+}
 
 #[allow(arithmetic_overflow, unconditional_panic, unused_parens, unused_comparisons, reason = "the text is random")]
 mod compiled {
@@ -43,13 +66,14 @@ fn both_back_ends_give_each_expression_the_same_value() {
     for (which, node) in grower::nodes(compiled::SEED).take(compiled::COUNT).enumerate() {
         let script = Script::<Keys, Nodes>::parse("random.bt", &node).unwrap_or_else(|error| panic!("{error}\n{node}"));
         for level in [0, 1] {
+            let mut world = World { keys: &keys(which, level) };
             let mut agent = script.instance();
             let mut loaded_keys = keys(which, level);
-            let status = agent.tick(&mut loaded_keys, &mut ());
+            let status = agent.tick(&mut loaded_keys, &mut world);
             let loaded = agent.take_fault().is_none().then(|| format!("{status:?} {loaded_keys:?}"));
 
             let mut compiled_keys = keys(which, level);
-            let status = catch_unwind(AssertUnwindSafe(|| compiled::tick(&mut compiled_keys)));
+            let status = catch_unwind(AssertUnwindSafe(|| compiled::tick(&mut compiled_keys, &mut world)));
             let compiled = status.ok().map(|status| format!("{status:?} {compiled_keys:?}"));
 
             // A release build wraps where a script faults.

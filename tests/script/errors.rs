@@ -31,7 +31,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Check(1 < hp < 3)", "comparisons cannot be chained", ""),
     ("Check(seen.iter().any(|id| id.0 > 1))", "`|` cannot stand here in a script", "scripts have"),
     ("Check(std::process::exit(1))", "the dictionary has no function `std::process::exit`", ""),
-    ("Check(cx.open)", "a script cannot use `cx`", ""),
+    ("Check(cx.open)", "the dictionary has no `cx.open`", "adds it to `cx`"),
     ("Check(pos.lenght() > 1.0)", "`Pos` has no method `lenght`", "did you mean `length`?"),
     ("Log(\"{pos}\")", "expected a value that has `Display`", ""),
     ("Push(1.5, => numbers)", "expected `i32`, found `f64`", ""),

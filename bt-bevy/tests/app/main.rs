@@ -5,6 +5,8 @@ mod contexts;
 mod events;
 mod halting;
 #[cfg(feature = "script")]
+mod queries;
+#[cfg(feature = "script")]
 mod scripts;
 mod ticking;
 

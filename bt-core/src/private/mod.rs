@@ -25,7 +25,7 @@ pub mod verdict;
 pub mod walk;
 
 pub use crate::packed_wake::PackedWake;
-pub use bt_macros::{check_dictionary, compile, configured, listed_node};
+pub use bt_macros::{bracket_sections, check_dictionary, compile, configured, context_members, listed_node};
 
 /// `Debug` for any tree.
 pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {

@@ -6,14 +6,15 @@
 ///
 /// | Section | Lists |
 /// |---|---|
-/// | `includes` | Other dictionaries, for their nodes, types, functions and constants. This one's own hide theirs |
+/// | `includes` | Other dictionaries, for their nodes, types, functions, constants and `cx`. This one's own hide theirs |
 /// | `nodes` | Actions, conditions, decorators and composites, and compiled trees that have ports |
 /// | `types` | Paths to the types of keys, ports, events and functions, each `Clone + Send + Sync`. `Pos { x, y }` shows fields, and `Mode [Calm, Angry]` variants. Name a generic type with `type` first |
 /// | `functions` | Paths, or `path = closure`. `Type::name` is a method too, and `Type::add` is `+` |
 /// | `constants` | Paths |
 /// | `context` | Which of `Clock`, `RandomBits`, `Logger` and `Globals<Shared>` the context has |
+/// | `cx` | The context's fields and `&self` methods, as in `cx: World<'_> { hour, agent.hp, distance_to() }`. `cx: impl Senses { distance_to() }` fits any context that has that trait |
 ///
-/// An entry, a field or a variant may stand under `#[cfg]`.
+/// An entry, a field, a variant or a member of `cx` may stand under `#[cfg]`.
 ///
 /// Numbers, `bool`, `char`, `String`, `Duration` and `Timestamp` need no listing, and neither do
 /// `Option`, `Vec`, arrays and maps of known types.
@@ -50,6 +51,23 @@
 /// assert!(guard.mood == Mood::Angry);
 /// # Ok::<(), bt_script::Error>(())
 /// ```
+///
+/// A script asks the context as a compiled tree does:
+///
+/// ```
+/// # use bt_core::prelude::*;
+/// struct World<'a> { hour: u8, places: &'a [f32] }
+///
+/// impl World<'_> {
+///     fn distance_to(&self, place: usize) -> f32 { self.places[place].abs() }
+/// }
+///
+/// bt_script::dictionary! { Bots { cx: World<'_> { hour, distance_to() } } }
+///
+/// let script = bt_script::Script::<(), Bots>::parse("bot.bt", "Check(cx.hour < 18 && cx.distance_to(0) < 5.0)")?;
+/// assert_eq!(script.instance().tick(&mut (), &mut World { hour: 9, places: &[3.0] }), Status::Success);
+/// # Ok::<(), bt_script::Error>(())
+/// ```
 #[macro_export]
 macro_rules! dictionary {
     ($(#[$attribute:meta])* $visibility:vis $name:ident { $($section:ident: [$($entries:tt)*] $(,)?)* }) => {
@@ -59,39 +77,48 @@ macro_rules! dictionary {
 
         $crate::__private::core::__private::configured! {
             ($crate::__private::core) $(#[$attribute])*
-            ($crate::__sort_sections) $name [] [] [] [] [] [] $($section [$($entries)*])*
+            ($crate::__sort_sections) $name [] [] [] [] [] [] [] $($section [$($entries)*])*
+        }
+    };
+    ($(#[$attribute:meta])* $visibility:vis $name:ident { $($sections:tt)* }) => {
+        $crate::__private::core::__private::bracket_sections! {
+            ($crate::dictionary) $(#[$attribute])* $visibility $name { $($sections)* }
         }
     };
 }
 
-/// Puts each section in its place: includes, nodes, types, functions, constants and context.
+/// Puts each section in its place: cx, includes, nodes, types, functions, constants and context.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __sort_sections {
-    ($name:ident [] $b:tt $c:tt $d:tt $e:tt $f:tt includes $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $list $b $c $d $e $f $($rest)* }
+    // `Asks` is the trait that a dictionary has only with this section.
+    ($name:ident [] $a:tt $b:tt $c:tt $d:tt $e:tt $f:tt cx $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name [Asks $list] $a $b $c $d $e $f $($rest)* }
     };
-    ($name:ident $a:tt [] $c:tt $d:tt $e:tt $f:tt nodes $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $a $list $c $d $e $f $($rest)* }
+    ($name:ident $cx:tt [] $b:tt $c:tt $d:tt $e:tt $f:tt includes $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $list $b $c $d $e $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt [] $d:tt $e:tt $f:tt types $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $a $b $list $d $e $f $($rest)* }
+    ($name:ident $cx:tt $a:tt [] $c:tt $d:tt $e:tt $f:tt nodes $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $a $list $c $d $e $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt $c:tt [] $e:tt $f:tt functions $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $a $b $c $list $e $f $($rest)* }
+    ($name:ident $cx:tt $a:tt $b:tt [] $d:tt $e:tt $f:tt types $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $a $b $list $d $e $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt $c:tt $d:tt [] $f:tt constants $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $a $b $c $d $list $f $($rest)* }
+    ($name:ident $cx:tt $a:tt $b:tt $c:tt [] $e:tt $f:tt functions $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $a $b $c $list $e $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt [] context $list:tt $($rest:tt)*) => {
-        $crate::__sort_sections! { $name $a $b $c $d $e $list $($rest)* }
+    ($name:ident $cx:tt $a:tt $b:tt $c:tt $d:tt [] $f:tt constants $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $a $b $c $d $list $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt $f:tt $other:ident $list:tt $($rest:tt)*) => {
+    ($name:ident $cx:tt $a:tt $b:tt $c:tt $d:tt $e:tt [] context $list:tt $($rest:tt)*) => {
+        $crate::__sort_sections! { $name $cx $a $b $c $d $e $list $($rest)* }
+    };
+    ($name:ident $cx:tt $a:tt $b:tt $c:tt $d:tt $e:tt $f:tt $other:ident $list:tt $($rest:tt)*) => {
         $crate::__private::core::__private::check_dictionary! { unknown_section $other }
-        $crate::__sort_sections! { $name $a $b $c $d $e $f $($rest)* }
+        $crate::__sort_sections! { $name $cx $a $b $c $d $e $f $($rest)* }
     };
-    ($name:ident $a:tt $b:tt $c:tt $d:tt $e:tt [$($ability:ident $(<$globals:ty>)?),* $(,)?]) => {
-        $crate::__sift_context! { [$name $a $b $c $d $e] [] $([$ability $(<$globals>)?])* }
+    ($name:ident $cx:tt $a:tt $b:tt $c:tt $d:tt $e:tt [$($ability:ident $(<$globals:ty>)?),* $(,)?]) => {
+        $crate::__sift_context! { [$name $cx $a $b $c $d $e] [] $([$ability $(<$globals>)?])* }
     };
 }
 
@@ -125,6 +152,7 @@ macro_rules! __sift_context {
 macro_rules! __implement_dictionary {
     (
         $name:ident
+        [$($asks:ident $cx:tt)?]
         [$($included:ty),* $(,)?]
         [$($node:ty),* $(,)?]
         [$($ty:ty $({ $($field:tt),* $(,)? })? $([$($variant:ident),* $(,)?])?),* $(,)?]
@@ -149,10 +177,14 @@ macro_rules! __implement_dictionary {
                 $(__core::__private::check_dictionary! { fields $($field)* })?
             )*
 
+            $(__core::__private::context_members! { $name $cx })?
+
             impl $crate::Dictionary for $name {}
 
             impl __script::Contents for $name {
                 const NODES: usize = 0 $(+ <$included as __script::Contents>::NODES)* $(+ { ::core::stringify!($node); 1 })*;
+                const MEMBERS: usize = 0 $(+ <$included as __script::Contents>::MEMBERS)*
+                    $(+ { ::core::stringify!($asks); <Self as __script::ListsMembers>::COUNT })?;
 
                 fn list(registry: &mut __script::Registry) {
                     $(<$included as __script::Contents>::list(registry);)*
@@ -169,6 +201,7 @@ macro_rules! __implement_dictionary {
                     $(registry.node::<Self, $crate::__static_form!($node)>(::core::stringify!($node));)*
                     $(registry.function::<Self, _>(::core::stringify!($function), $crate::__function!($function $(, $closure)?));)*
                     $(registry.constant::<Self, _>(::core::stringify!($constant), $constant);)*
+                    $({ ::core::stringify!($asks); <Self as __script::ListsMembers>::list(registry); })?
                     $crate::__list_savers!(registry, [$($ty),*], [$($node),*]);
                 }
 
@@ -182,6 +215,7 @@ macro_rules! __implement_dictionary {
                 $($included: __script::Dispatch<__C>,)*
                 $($crate::__static_form!($node): __leaf::RunOnPorts<__C>,)*
                 $(__C: __core::$ability $(<Keys = $globals>)?,)*
+                $(Self: __script::$asks<__C>,)?
             {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn call<__B: __core::__private::keys::Keys>(
@@ -204,6 +238,16 @@ macro_rules! __implement_dictionary {
                         let __next = __next + 1;
                     )*
                     __Option::None
+                }
+
+                fn ask(__index: usize, __cx: &__C, __question: __script::Question<'_, '_>) -> __Option<__script::Done> {
+                    $(
+                        if __index < <$included as __script::Contents>::MEMBERS {
+                            return <$included as __script::Dispatch<__C>>::ask(__index, __cx, __question);
+                        }
+                        let __index = __index - <$included as __script::Contents>::MEMBERS;
+                    )*
+                    __Option::None $(.or_else(|| <Self as __script::$asks<__C>>::ask(__index, __cx, __question)))?
                 }
 
                 $($crate::__ability!($ability, __C);)*

@@ -33,6 +33,8 @@ pub trait Dictionary: Contents {}
 #[doc(hidden)]
 pub trait Contents: 'static {
     const NODES: usize;
+    /// Those of the context.
+    const MEMBERS: usize;
 
     fn list(registry: &mut Registry);
 

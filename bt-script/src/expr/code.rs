@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bt_lang::token::Span;
 
 use crate::types::function::Function;
+use crate::types::member::Member;
 use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
 use crate::types::scalar::{Arithmetic, Scalar};
-use crate::types::ty::Ty;
+use crate::types::ty::{ListKind, Ty};
 
 #[derive(Clone)]
 pub struct Code {
@@ -56,6 +57,8 @@ pub(crate) enum Step {
     /// Makes a `Vec` with these operations, and then this expression's own list type from it.
     List(Arc<Ops>),
     Call(Arc<Function>),
+    /// A field or a method of the context, whose arguments are the parts. It may differ each time, whatever the keys.
+    Ask(Arc<Member>),
     Len,
     IsSome,
     Contains,
@@ -80,11 +83,18 @@ impl Code {
 
     /// Whether it is stored somewhere, and not made by the expression.
     pub(crate) fn is_place(&self) -> bool {
-        match self.step {
+        match &self.step {
             Step::Key(_) | Step::Index => true,
+            // A `&str` and a `&[T]` are themselves the values that are passed on.
+            Step::Ask(member) => member.is_lent() && !matches!(self.ty, Ty::Str | Ty::List(ListKind::Slice, _)),
             Step::Field(..) => self.parts[0].is_place(),
             _ => false,
         }
+    }
+
+    /// Whether it is a reference in Rust, which only the context can give.
+    pub(crate) fn is_reference(&self) -> bool {
+        matches!(&self.step, Step::Ask(member) if member.is_reference)
     }
 
     /// The names of the fields from the key to here, unless an index or anything else is on the way.
@@ -104,7 +114,7 @@ impl Code {
     /// Whether its value follows from its parts alone. A listed function might not give the same value twice.
     pub(crate) fn is_computable(&self) -> bool {
         match &self.step {
-            Step::Key(_) | Step::Unknown => false,
+            Step::Key(_) | Step::Ask(_) | Step::Unknown => false,
             Step::Call(function) => function.params.is_none(),
             _ => true,
         }

@@ -1,12 +1,13 @@
 //! Evaluates checked expressions.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 
 use bt_core::__private::keys::Keys;
 use bt_lang::token::Span;
 
+use super::asking::Context;
 use super::code::{Code, Root, Step};
 use crate::fault::{Done, Trap};
 use crate::limits::{MAX_STEPS, MAX_VALUE_BYTES};
@@ -38,6 +39,8 @@ impl<B: Keys> Board for B {
 pub(crate) struct Env<'a> {
     pub board: &'a mut dyn Board,
     pub globals: Option<&'a mut dyn Board>,
+    /// In a script that asks the context, it stands in place of `globals`, which it lends as they are needed.
+    pub context: Option<RefCell<&'a mut dyn Context>>,
     pub cells: &'a mut [Boxed],
     /// The steps that this call has left.
     pub steps: &'a Cell<i64>,
@@ -70,6 +73,9 @@ impl Env<'_> {
     pub fn with(&self, code: &Code, use_it: &mut dyn FnMut(&dyn Any) -> Done) -> Done {
         match &code.step {
             Step::Constant(cell) => use_it(code.sure((code.ops.get)(&***cell))?),
+            Step::Key(Root::Global(index)) if self.context.is_some() => self.with_global(code, *index, use_it),
+            Step::Index if self.context.is_some() => self.with_indexed(code, use_it),
+            Step::Ask(member) if member.is_lent() => self.with_member(code, use_it),
             Step::Key(root) => use_it(code.sure(match *root {
                 Root::Board(index) => self.board.key(index),
                 Root::Global(index) => self.globals.as_ref().and_then(|globals| globals.key(index)),
@@ -77,9 +83,8 @@ impl Env<'_> {
             })?),
             Step::Field(_, get, _) => self.with(&code.parts[0], &mut |owner| use_it(code.sure(get(owner))?)),
             Step::Index => self.with(&code.parts[0], &mut |owner| match &code.parts[0].ops.shape {
-                Shape::Map(map) => self.with(&code.parts[1], &mut |key| {
-                    use_it((map.get)(owner, key).ok_or_else(|| Trap::new(code.span, "the map has no such entry"))?)
-                }),
+                Shape::Map(map) => self
+                    .with(&code.parts[1], &mut |key| use_it((map.get)(owner, key).ok_or_else(|| no_such_entry(code))?)),
                 _ => {
                     let list = code.sure(code.parts[0].ops.list())?;
                     let index = self.scalar(&code.parts[1])?.int() as usize;
@@ -105,7 +110,10 @@ impl Env<'_> {
     pub fn place(&mut self, code: &Code) -> Done<&mut dyn Any> {
         code.sure(match &code.step {
             Step::Key(Root::Board(index)) => self.board.key_mut(*index),
-            Step::Key(Root::Global(index)) => self.globals.as_mut().and_then(|globals| globals.key_mut(*index)),
+            Step::Key(Root::Global(index)) => match &mut self.context {
+                Some(context) => context.get_mut().globals().and_then(|globals| globals.key_mut(*index)),
+                None => self.globals.as_mut().and_then(|globals| globals.key_mut(*index)),
+            },
             Step::Key(Root::Cell(index)) => (code.ops.get_mut)(&mut *self.cells[*index]),
             Step::Field(_, _, get_mut) => get_mut(self.place(&code.parts[0])?),
             Step::Index => {
@@ -159,6 +167,7 @@ impl Env<'_> {
             }
             Step::List(vec) => self.list(code, vec, cell),
             Step::Call(function) => code.sure(function.body.as_ref())?(&Call { env: self, code }, cell),
+            Step::Ask(member) => self.fill_with_member(code, member, cell),
             Step::Unwrap => self.unwrap(code, cell),
             Step::ToString => self.with(&parts[0], &mut |value| {
                 let text = Shown(&parts[0].ops, value).to_string();
@@ -221,7 +230,7 @@ impl Env<'_> {
                 })
             }
             Step::Cast => code.prim()?.cast(part(0)?),
-            Step::Len => Scalar::Int(self.read(&parts[0], |value| Ok(parts[0].ops.len(value)))? as i128),
+            Step::Len => Scalar::Int(self.length(&parts[0])? as i128),
             Step::IsSome => Scalar::Bool(self.is_some(&parts[0])?),
             Step::Contains => Scalar::Bool(self.contains(&parts[0], &parts[1])?),
             _ => self.read(code, |value| code.sure(code.prim()?.read(value)))?,
@@ -237,6 +246,9 @@ impl Env<'_> {
         if left.ty.prim().is_some() {
             return Ok(self.scalar(left)?.compare(self.scalar(right)?));
         }
+        if self.context.is_some() {
+            return self.compare_asking(left, right, ordered);
+        }
         self.read(left, |first| {
             self.spend(left.ops.heap_bytes(first), left.span)?;
             self.read(right, |second| Ok(left.ops.compare(first, &right.ops, second, ordered)))
@@ -244,6 +256,9 @@ impl Env<'_> {
     }
 
     fn contains(&self, list: &Code, item: &Code) -> Done<bool> {
+        if self.context.is_some() {
+            return self.contains_asking(list, item);
+        }
         let ops = list.sure(list.ops.list())?;
         self.read(list, |elements| {
             self.spend(list.ops.heap_bytes(elements), list.span)?;
@@ -261,7 +276,12 @@ fn overflow(code: &Code) -> Trap {
 }
 
 #[cold]
-fn out_of_range(code: &Code, index: usize, length: usize) -> Trap {
+pub(super) fn no_such_entry(code: &Code) -> Trap {
+    Trap::new(code.span, "the map has no such entry")
+}
+
+#[cold]
+pub(super) fn out_of_range(code: &Code, index: usize, length: usize) -> Trap {
     Trap::new(code.span, format!("the index is {index}, but the length is {length}"))
 }
 
@@ -286,6 +306,6 @@ impl Arguments for Call<'_, '_> {
 
     fn lend(&self, index: usize, to: &mut dyn FnMut(&dyn Any, &Ops) -> Done) -> Done {
         let part = &self.code.parts[index];
-        self.env.with(part, &mut |value| to(value, &part.ops))
+        self.env.with_before(part, &self.code.parts[index + 1..], &mut |value| to(value, &part.ops))
     }
 }

@@ -62,6 +62,9 @@ impl<'a> Inference<'a> {
     /// Apart from [`Self::walk`], so that the recursion's stack frames are small.
     #[inline(never)]
     fn combine(&mut self, syntax: &'a Syntax<'a>, parts: &[Variable]) -> Variable {
+        if let Some(member) = self.registry.member_at(syntax) {
+            return self.apply(Some(&member.signature), &parts[1..]);
+        }
         match &syntax.form {
             Form::Literal(token) => self.literal(syntax, token),
             Form::Key(key, token) => self.types.known(&(self.keys)(*key, token).map_or(Ty::Unknown, |key| key.ty)),
@@ -79,7 +82,7 @@ impl<'a> Inference<'a> {
                 self.types.known(field.map_or(&Ty::Unknown, |(_, ty)| ty))
             }
             Form::Index => self.index(parts[0], parts[1]),
-            Form::Unary(operator) if *operator == "&" || self.is_primitive(parts[0]) => parts[0],
+            Form::Unary(operator) if matches!(*operator, "&" | "*") || self.is_primitive(parts[0]) => parts[0],
             Form::Unary(operator) => self.overloaded(if *operator == "-" { "neg" } else { "not" }, parts),
             Form::Binary(operator) => self.binary(operator, parts[0], parts[1]),
             Form::Cast(ty) => self.cast(&syntax.parts[0], parts[0], ty),

@@ -44,6 +44,7 @@ impl Checker<'_> {
         match (operator, &part.form) {
             ("&", _) if hint.is_some_and(Ty::is_unknown) => return Ok(self.infer(part, hint)),
             ("&", _) => return Err(Error::new(span, "this is taken by value").help("remove the `&`")),
+            ("*", _) => return self.dereference(part, span),
             ("-", Form::Literal(token)) if is_number_literal(part) => {
                 return self.literal(token, true, part.inferred.get().or(hint), span);
             }

@@ -31,6 +31,9 @@ impl Checker<'_> {
             return self.infer(&syntax.parts[0], Some(hint));
         }
         let value = self.infer(syntax, Some(hint));
+        if value.is_reference() {
+            return value;
+        }
         let is_reference = value.ty == Ty::StaticStr || (value.ty == Ty::Str && !value.is_place());
         if (is_reference && matches!(hint, Ty::Str | Ty::String)) || value.ty.is_unknown() || hint.is_unknown() {
             return value;

@@ -147,7 +147,8 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Result<Syntax<'a>, Error> {
-        let Some(first) = self.rest().first().filter(|token| token.is("-") || token.is("!") || token.is("&")) else {
+        let Some(first) = self.rest().first().filter(|token| ["-", "!", "&", "*"].iter().any(|sign| token.is(sign)))
+        else {
             let primary = self.primary()?;
             return self.postfix(primary);
         };

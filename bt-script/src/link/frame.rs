@@ -40,8 +40,8 @@ impl Frame {
             (KeyRef::Port(index), _) => self.ports.get(index),
             (KeyRef::Bound(node, index), _) => self.bound.get(&(node, index)),
             (KeyRef::Context, _) => {
-                return Err(Error::new(span, "a script cannot use `cx`")
-                    .help("reach the context through a node or a `global` key"));
+                return Err(Error::new(span, "a script cannot use `cx` as a whole")
+                    .help("name a field or a method that the dictionary lists, as in `cx.hour`"));
             }
             (KeyRef::Board, None) => None,
             (KeyRef::Board, Some(keys)) => {

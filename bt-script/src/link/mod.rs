@@ -164,6 +164,7 @@ impl<'a> Linker<'a> {
 
     fn fold(&mut self, code: &mut Code) {
         self.tokens += 1;
+        self.layout.asks_context |= matches!(code.step, Step::Ask(_));
         code.parts.iter_mut().for_each(|part| self.fold(part));
         let is_value = |code: &Code| matches!(code.step, Step::Scalar(_) | Step::Constant(_));
         // A part that faults is left to do so when it runs, as an `if` may never reach it.
@@ -182,7 +183,8 @@ impl<'a> Linker<'a> {
     fn evaluate(&self, code: &Code) -> Option<Result<crate::types::ops::Boxed, Error>> {
         (self.registry.knowledge == Knowledge::Program && self.errors.is_empty()).then(|| {
             let mut cell = (code.ops.new_cell)();
-            let env = Env { board: &mut (), globals: None, cells: &mut [], steps: &Cell::new(MAX_STEPS) };
+            let env =
+                Env { board: &mut (), globals: None, context: None, cells: &mut [], steps: &Cell::new(MAX_STEPS) };
             env.fill(code, &mut *cell).map(|()| cell).map_err(|trap| Error::new(trap.0.0, trap.0.1))
         })
     }

@@ -13,7 +13,7 @@ key that the node writes. Values are Rust expressions over keys, and durations h
 ";
 
 pub(super) fn reference(manifest: &data::Manifest) -> String {
-    let data::Manifest { nodes, types, functions, keys, globals, abilities } = manifest;
+    let data::Manifest { nodes, types, functions, keys, globals, abilities, members } = manifest;
     let mut page = String::from(SYNTAX);
     let mut section = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
@@ -24,6 +24,10 @@ pub(super) fn reference(manifest: &data::Manifest) -> String {
         |fields: &Option<Vec<Field>>| fields.iter().flatten().map(|key| format!("- {}", code(&field(key)))).collect();
     section("Keys", fields(keys));
     section("Global keys", fields(globals));
+    let member_line = |member: &data::Function| {
+        function_line(&data::Function { name: format!("cx.{}", member.name), ..member.clone() })
+    };
+    section("The context", members.iter().map(member_line).collect());
     for kind in [Kind::Action, Kind::Condition, Kind::Decorator, Kind::Composite] {
         // A TypeDictionary's labels for AkiBT's own nodes are kept under names that no script can write.
         let is_listed = |node: &&data::Node| node.kind == kind && !node.id.contains(' ');

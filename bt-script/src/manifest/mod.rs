@@ -160,7 +160,7 @@ fn check_types(manifest: &data::Manifest) -> Result<(), String> {
     let ports = manifest.nodes.iter().flat_map(|node| &node.ports).map(|port| (&port.name, &port.ty));
     let fields =
         manifest.keys.iter().chain(&manifest.globals).chain(manifest.types.iter().map(|ty| &ty.fields)).flatten();
-    let signatures = manifest.functions.iter().flat_map(|function| {
+    let signatures = manifest.functions.iter().chain(&manifest.members).flat_map(|function| {
         function.params.iter().flatten().chain([&function.returns]).map(|ty| (&function.name, ty))
     });
     let mut all = ports.chain(fields.map(|field| (&field.name, &field.ty))).chain(signatures);

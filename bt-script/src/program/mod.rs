@@ -46,6 +46,8 @@ pub(crate) struct Program {
 /// What one agent stores, and the outline.
 #[derive(Default)]
 pub(crate) struct Layout {
+    /// Whether any expression names `cx`.
+    pub asks_context: bool,
     /// By node id.
     pub outline: Vec<Entry>,
     pub words: usize,

@@ -47,8 +47,8 @@ impl Growing {
     }
 }
 
-/// Gives a part of a value, if it has that part.
-type Finder<'a> = &'a dyn for<'v> Fn(&Env<'_>, &'v dyn Any) -> Done<Option<&'v dyn Any>>;
+/// Lends a part of a value if it has that part, and says whether it has.
+type Finder<'a> = &'a dyn Fn(&Env<'_>, &mut dyn FnMut(&dyn Any) -> Done) -> Done<bool>;
 
 /// Runs `work` with an empty cell for the type that has `ops`.
 fn with_cell(ops: &Ops, work: &mut dyn FnMut(&mut dyn Any) -> Done<bool>) -> Done<bool> {
@@ -68,7 +68,7 @@ impl Runner<'_> {
                 self.copy_element(list, index, out)
             }
             Data::Index { list, index: None, out } => {
-                let index = random::index(self.length(list)?, || self.host.random_bits());
+                let index = random::index(self.env().length(list)?, || self.host.random_bits());
                 self.copy_element(list, index, out)
             }
             Data::Push { item, list } => {
@@ -117,29 +117,22 @@ impl Runner<'_> {
         with_cell(ops, &mut |cell| out.sure(fill(cell)).and_then(|()| env.store(out, ops, cell)).map(|()| true))
     }
 
-    fn length(&mut self, list: &Code) -> Done<usize> {
-        self.env().read(list, |elements| Ok(list.ops.len(elements)))
-    }
-
-    /// Copies to `out` what `find` gives for the value of `owner`, if it gives anything.
+    /// Copies to `out` what `find` lends of `owner`, if it lends anything.
     fn copy_part(&mut self, owner: &Code, ops: &Ops, out: &Code, find: Finder<'_>) -> Done<bool> {
         let mut env = self.env();
         with_cell(ops, &mut |cell| {
-            let found = env.read(owner, |value| {
-                find(&env, value)?.map(|part| env.copy(ops, part, cell, owner.span)).transpose()
-            })?;
-            found.map_or(Ok(false), |()| env.store(out, ops, cell).map(|()| true))
+            let is_found = find(&env, &mut |part| env.copy(ops, part, cell, owner.span))?;
+            if is_found { env.store(out, ops, cell).map(|()| true) } else { Ok(false) }
         })
     }
 
     pub(super) fn copy_element(&mut self, list: &Code, index: Option<usize>, out: &Code) -> Done<bool> {
         let ops = list.sure(list.ops.list())?;
-        self.copy_part(list, &ops.element, out, &|_, elements| Ok(index.and_then(|index| (ops.get)(elements, index))))
+        self.copy_part(list, &ops.element, out, &|env, use_it| env.with_element(list, index, use_it))
     }
 
     fn map_get(&mut self, map: &Code, key: &Code, out: &Code, value_ops: &Ops) -> Done<bool> {
-        let Shape::Map(ops) = &map.ops.shape else { return map.sure(None) };
-        self.copy_part(map, value_ops, out, &|env, entries| env.read(key, |key| Ok((ops.get)(entries, key))))
+        self.copy_part(map, value_ops, out, &|env, use_it| env.with_entry(map, key, use_it))
     }
 
     fn map_set(&mut self, value: &Code, map: &Code, key: &Code) -> Done<bool> {
@@ -182,7 +175,7 @@ impl Runner<'_> {
         if let Some(kept) = &each.kept {
             (kept.list_ops()?.clear)(kept.list(&mut self.env())?);
         }
-        self.length(&each.list).map(Integer::count)
+        self.env().length(&each.list).map(Integer::count)
     }
 
     /// Pushes the item of a `Filter`, and says whether it fitted.

@@ -8,9 +8,12 @@ use bt_core::__private::leaf::Call;
 use bt_core::{Level, Status, Step, Timestamp};
 
 use super::bind::Binder;
+use crate::expr::asking::Context;
 use crate::expr::eval::Board;
+use crate::fault::Done;
 use crate::program::UserNode;
 use crate::types::ops::Boxed;
+use crate::types::question::Question;
 
 /// A dictionary whose nodes all run in the context `C`. A script that would reach a default is refused at load.
 #[allow(unused_variables)]
@@ -31,12 +34,20 @@ pub trait Dispatch<C> {
     fn globals(cx: &mut C) -> Option<&mut dyn Board> {
         None
     }
+
+    /// Reads a field of the context, or calls one of its methods.
+    fn ask(index: usize, cx: &C, question: Question<'_, '_>) -> Option<Done> {
+        None
+    }
 }
 
 /// All that the interpreter asks of the program.
 pub(crate) trait Host {
     /// The blackboard, and the global one.
     fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>);
+
+    /// For a script that asks the context.
+    fn board_and_context(&mut self) -> (&mut dyn Board, &mut dyn Context);
 
     /// Calls one hook of a listed node.
     fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step>;
@@ -69,18 +80,44 @@ impl Dispatch<()> for NoNodes {
 }
 
 pub(crate) struct Game<'a, B, C, D> {
-    pub board: &'a mut B,
-    pub cx: &'a mut C,
-    pub dictionary: PhantomData<D>,
+    board: &'a mut B,
+    context: ListedContext<'a, C, D>,
+}
+
+/// The context as the dictionary `D` lists it. It is a value of its own, so that it can be lent beside the blackboard.
+struct ListedContext<'a, C, D> {
+    cx: &'a mut C,
+    dictionary: PhantomData<D>,
+}
+
+impl<C, D: Dispatch<C>> Context for ListedContext<'_, C, D> {
+    fn globals(&mut self) -> Option<&mut dyn Board> {
+        D::globals(self.cx)
+    }
+
+    fn ask(&self, index: usize, question: Question<'_, '_>) -> Option<Done> {
+        D::ask(index, self.cx, question)
+    }
+}
+
+impl<'a, B, C, D> Game<'a, B, C, D> {
+    #[inline(always)]
+    pub fn new(board: &'a mut B, cx: &'a mut C) -> Self {
+        Self { board, context: ListedContext { cx, dictionary: PhantomData } }
+    }
 }
 
 impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
     fn boards(&mut self) -> (&mut dyn Board, Option<&mut dyn Board>) {
-        (self.board, D::globals(self.cx))
+        (self.board, D::globals(self.context.cx))
+    }
+
+    fn board_and_context(&mut self) -> (&mut dyn Board, &mut dyn Context) {
+        (self.board, &mut self.context)
     }
 
     fn call(&mut self, call: Call<'_, '_>, node: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed]) -> Option<Step> {
-        D::call(node.index, call, Binder { node, stores, board: self.board, cells }, self.cx)
+        D::call(node.index, call, Binder { node, stores, board: self.board, cells }, self.context.cx)
     }
 
     fn tick(
@@ -97,22 +134,23 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
             answered,
             #[inline(always)]
             |call| {
-                D::call(leaf.index, call, Binder { node: leaf, stores, board: self.board, cells }, self.cx).ok_or(())
+                D::call(leaf.index, call, Binder { node: leaf, stores, board: self.board, cells }, self.context.cx)
+                    .ok_or(())
             },
         )
         .ok()
     }
 
     fn now(&self) -> Timestamp {
-        D::now(self.cx)
+        D::now(self.context.cx)
     }
 
     fn random_bits(&mut self) -> u32 {
-        D::random_bits(self.cx)
+        D::random_bits(self.context.cx)
     }
 
     fn log(&mut self, level: Level, message: fmt::Arguments<'_>) {
-        D::log(self.cx, level, message);
+        D::log(self.context.cx, level, message);
     }
 }
 

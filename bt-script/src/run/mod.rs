@@ -11,8 +11,7 @@ mod query;
 mod resume;
 mod user;
 
-use std::cell::Cell;
-use std::marker::PhantomData;
+use std::cell::{Cell, RefCell};
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
@@ -60,7 +59,9 @@ impl State {
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
         let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: NO_LEAF };
-        let mut host = Game { board: &mut (), cx: &mut (), dictionary: PhantomData::<NoNodes> };
+        let mut board = ();
+        let mut cx = ();
+        let mut host = Game::<_, _, NoNodes>::new(&mut board, &mut cx);
         Runner::new(program, &mut state, &mut host, None).set_lets(0..layout.lets.len());
         state
     }
@@ -253,8 +254,13 @@ impl<'a> Runner<'a> {
     }
 
     fn env(&mut self) -> Env<'_> {
+        if self.program.layout.asks_context {
+            let (board, context) = self.host.board_and_context();
+            let context = Some(RefCell::new(context));
+            return Env { board, globals: None, context, cells: self.cells, steps: &self.steps };
+        }
         let (board, globals) = self.host.boards();
-        Env { board, globals, cells: self.cells, steps: &self.steps }
+        Env { board, globals, context: None, cells: self.cells, steps: &self.steps }
     }
 
     fn micros(&mut self, duration: &Code) -> Done<u64> {

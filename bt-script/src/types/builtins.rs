@@ -8,6 +8,7 @@ use bt_lang::manifest::Manifest;
 
 use super::data::register_forms;
 use super::function::{Checked, Function};
+use super::member::Member;
 use super::registry::{Knowledge, Registry};
 
 /// What every registry starts from.
@@ -38,6 +39,9 @@ impl Registry {
         registry.manifest = manifest.cloned().unwrap_or_default();
         for listed in &registry.manifest.functions {
             registry.functions.entry(listed.name.clone()).or_default().push(Function::declared(listed).into());
+        }
+        for (index, listed) in registry.manifest.members.iter().enumerate() {
+            registry.members.insert(listed.name.clone(), Member::declared(index, listed).into());
         }
         registry.finish()
     }

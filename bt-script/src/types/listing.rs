@@ -6,6 +6,7 @@ use bt_lang::manifest;
 
 use super::data::{Data, register_forms};
 use super::function::Function;
+use super::member::Member;
 use super::ops::{Getter, GetterMut};
 use super::registry::Registry;
 use super::signature::IntoFunction;
@@ -64,6 +65,16 @@ impl Registry {
         self.fields.insert((owner, name.into()), (get, get_mut));
         let field = manifest::Field { name: name.into(), ty };
         self.manifest.types.last_mut().into_iter().for_each(|owner| push_new(&mut owner.fields, field.clone()));
+    }
+
+    /// Lists the next field or method of the context. It hides an included one of the same name.
+    pub(super) fn add_member(&mut self, declaration: manifest::Function) {
+        let member = Member::declared(self.listed_members, &declaration);
+        self.listed_members += 1;
+        if self.members.insert(declaration.name.clone(), member.into()).is_some() {
+            self.manifest.members.retain(|earlier| earlier.name != declaration.name);
+        }
+        self.manifest.members.push(declaration);
     }
 
     /// Lists one of the context's traits.

@@ -1,12 +1,14 @@
 //! Types as scripts know them, and the code that handles values of each.
 //!
-//! A [`registry`] holds it all. [`data`], [`signature`] and [`listing`] fill one from Rust's types.
+//! A [`registry`] holds it all. [`data`], [`signature`], [`question`] and [`listing`] fill one from Rust's types.
 
 mod builtins;
 pub(crate) mod data;
 pub(crate) mod function;
 mod listing;
+pub(crate) mod member;
 pub(crate) mod ops;
+pub(crate) mod question;
 pub(crate) mod registry;
 #[cfg(feature = "serde")]
 pub(crate) mod savers;

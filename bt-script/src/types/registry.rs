@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use bt_lang::manifest::{Field, Manifest};
 
 use super::function::Function;
+use super::member::Member;
 use super::ops::{Getter, GetterMut, Ops, Shape};
 use super::scalar::Prim;
 use super::store::NodeCode;
@@ -28,6 +29,10 @@ pub struct Registry {
     pub(super) fields: HashMap<(String, String), (Getter, GetterMut)>,
     /// In the order listed. The last of a name wins, but for an operator, which may have several types.
     pub(crate) functions: BTreeMap<String, Vec<Arc<Function>>>,
+    /// The context's, by their names after `cx.`.
+    pub(crate) members: BTreeMap<String, Arc<Member>>,
+    /// How many have been listed, with those that a later one hides.
+    pub(super) listed_members: usize,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
     #[cfg(feature = "serde")]

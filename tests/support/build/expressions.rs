@@ -24,13 +24,16 @@ pub fn write(seed: u64, out: &Path) -> Done {
         // As with the cases, clippy has nothing to find in generated code.
         writeln!(
             code,
-            "#[cfg(not(clippy))] bt! {{ tree Nodes{tree} for Keys {{ Selector[{}] }} }}",
+            "#[cfg(not(clippy))] bt! {{ tree Nodes{tree} for Keys in World<'_> {{ Selector[{}] }} }}",
             String::from_iter(branches)
         )?;
-        writeln!(arms, "#[cfg(not(clippy))] {tree} => Nodes{tree}::new().tick(keys, &mut ()),")?;
+        writeln!(arms, "#[cfg(not(clippy))] {tree} => Nodes{tree}::new().tick(keys, cx),")?;
     }
     writeln!(code, "pub const SEED: u64 = {seed};\npub const COUNT: usize = {};", TREES * NODES_IN_A_TREE)?;
-    writeln!(code, "#[allow(clippy::match_single_binding)] pub fn tick(keys: &mut Keys) -> Status {{")?;
+    writeln!(
+        code,
+        "#[allow(clippy::match_single_binding)] pub fn tick(keys: &mut Keys, cx: &mut World<'_>) -> Status {{"
+    )?;
     writeln!(code, "match keys.which / {NODES_IN_A_TREE} {{ {arms} _ => unreachable!() }} }}")?;
     Ok(fs::write(out.join("expressions.rs"), code)?)
 }

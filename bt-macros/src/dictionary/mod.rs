@@ -1,4 +1,8 @@
-//! The errors of `bt_script::dictionary!`, which as a `macro_rules!` macro cannot place one at the user's token.
+//! What `bt_script::dictionary!` cannot do as a `macro_rules!` macro: place an error at the user's token, and read `cx`.
+
+mod context;
+pub(crate) mod members;
+pub(crate) mod sections;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
@@ -12,7 +16,7 @@ pub(crate) fn check(input: TokenStream) -> TokenStream {
     let message = match part.to_string().as_str() {
         "unknown_section" => &format!(
             "`{first}` is given twice, or is not a section; they are `includes`, `nodes`, `types`, `functions`, \
-             `constants` and `context`"
+             `constants`, `context` and `cx`"
         ),
         "unknown_ability" => {
             "`context` lists the traits that the context has, among `Clock`, `RandomBits`, `Logger` and `Globals<Shared>`"
