@@ -324,7 +324,7 @@ fn a_mistake_gives_one_error_with_the_program_or_with_its_file() {
         ("Let(cx.greeting(\"\", cx.wish), => text)", "this would move the value away", "`.clone()`"),
         ("Check(*cx.hour > 1)", "`*` stands only before a reference", "remove the `*`"),
         ("Let(1, => cx.hour)", "`cx` is the context", ""),
-        ("let late: u8 = cx.hour; Fail", "", ""),
+        ("let late: u8 = cx.hour; Fail", "is a constant", "assign it in the tree"),
     ] {
         let error = Script::<Keys, Bots>::parse("bot.bt", text).expect_err(text);
         let [found] = error.diagnostics() else { panic!("{text}: {error}") };

@@ -45,6 +45,15 @@ fn damaged_trees() {
 }
 
 #[test]
+fn damaged_dictionaries() {
+    let sections = "nodes: [a], cx: W<'_, { 1 }> { a, b() } types: []";
+    damage(sections, 1, |input| crate::dictionary::sections::bracket(quote::quote!((m) D { #input })));
+    for section in ["&mut Box<W<'_>> { a, b.0.1, c(), d.e(_, _) }", "impl A + for<'a> B<'a> for W { a(), b(_) }"] {
+        damage(section, 1, |input| crate::dictionary::members::expand(quote::quote!(D [#input])));
+    }
+}
+
+#[test]
 fn damaged_derives() {
     let node = "#[bt(crate = c)] pub struct N<'a, T: 'a = u8> where T: Eq { #[bt(default = 1)] a: &'a mut T, #[bt(memory = 2s)] b: D }";
     damage(node, 3, |input| derive::node(input, Role::Action));

@@ -1,6 +1,6 @@
 //! The impls for a dictionary's `cx` section. They stand where `__script` is bt-script's hidden module.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{GenericArgument, PathArguments, Type};
 
@@ -29,7 +29,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     };
     let count = members.len();
     let indices = 0..count;
-    let answers = members.iter().map(|member| answer(name, &context, member));
+    let reached = members.iter().map(|member| reached(name, &context, member));
     quote! {
         #(#errors)*
 
@@ -48,7 +48,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
                 __question: __script::Question<'_, '_>,
             ) -> ::core::option::Option<__script::Done> {
                 match __index {
-                    #(#indices => #answers,)*
+                    #(#indices => #reached.answer(__question),)*
                     _ => ::core::option::Option::None,
                 }
             }
@@ -77,24 +77,20 @@ fn list_trait(bounds: &TokenStream, example: Option<&Type>, listings: &TokenStre
 fn listing(dictionary: &TokenTree, context: &Context, ty: &TokenStream, member: &Member) -> TokenStream {
     let span = lints::hidden(member.span);
     let name = &member.name;
-    let members = quote_spanned!(span=> __script::Members::<#dictionary>);
-    let operands = operands(context, member);
-    match member.placeholders {
-        None => quote_spanned! {span=>
-            #members::list_field::<#ty, _>(__registry, #name, |__cx| #members::type_of_field(#operands));
-        },
-        Some(_) => quote_spanned! {span=>
-            #members::list_method::<#ty, _, _>(__registry, #name, |__cx| #members::type_of_method(#operands));
-        },
-    }
+    let function = match member.placeholders {
+        None => quote_spanned!(span=> list_field::<#ty, _>),
+        Some(_) => quote_spanned!(span=> list_method::<#ty, _, _>),
+    };
+    let reached = reached(dictionary, context, member);
+    quote_spanned!(span=> __script::Members::<#dictionary>::#function(__registry, #name, |__cx| #reached.types);)
 }
 
-fn answer(dictionary: &TokenTree, context: &Context, member: &Member) -> TokenStream {
+/// An expression: the member of `__cx`, ready to be asked.
+fn reached(dictionary: &TokenTree, context: &Context, member: &Member) -> TokenStream {
     let span = lints::hidden(member.span);
-    let function =
-        if member.placeholders.is_some() { quote_spanned!(span=> call) } else { quote_spanned!(span=> read) };
+    let function = Ident::new(if member.placeholders.is_some() { "method" } else { "field" }, span);
     let operands = operands(context, member);
-    quote_spanned!(span=> __script::Members::<#dictionary>::#function(#operands, __question))
+    quote_spanned!(span=> __script::Members::<#dictionary>::#function(#operands))
 }
 
 /// A reference to a field, or else a receiver and the function to call on it.

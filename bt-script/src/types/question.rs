@@ -258,17 +258,23 @@ pub struct Members<D>(PhantomData<D>);
 
 #[doc(hidden)]
 impl<D> Members<D> {
-    pub fn type_of_field<P, T: Field<D, P>>(_: &T) -> PhantomData<P> {
-        PhantomData
+    pub fn field<'a, P, T: Field<D, P>>(field: &'a T) -> Reached<'a, &'a T, P> {
+        Reached { operands: field, answer: |field, question| Some(field.answer(question.reply)), types: PhantomData }
     }
 
-    pub fn type_of_method<'a, C: ?Sized, F, A, P, R>(_: &'a C, _: F) -> PhantomData<(P, R)>
+    pub fn method<'a, C: ?Sized, F, A, P, R>(cx: &'a C, method: F) -> Reached<'a, (&'a C, F), (P, R)>
     where
         F: Method<&'a C, A>,
         A: Parameters<'a, D, P>,
         F::Output: Returned<D, R>,
     {
-        PhantomData
+        Reached {
+            operands: (cx, method),
+            answer: |(cx, method), question| {
+                Some(method.call(cx, A::from_given(question.arguments)?).answer(question.reply))
+            },
+            types: PhantomData,
+        }
     }
 
     pub fn list_field<C: ?Sized, P: Passing<D>>(registry: &mut Registry, name: &str, _: fn(&C) -> PhantomData<P>) {
@@ -285,17 +291,20 @@ impl<D> Members<D> {
         let returns = R::declare(registry);
         registry.add_member(manifest::Function { name: name.into(), params, returns });
     }
+}
 
-    pub fn read<P, T: Field<D, P>>(field: &T, question: Question<'_, '_>) -> Option<Done> {
-        Some(field.answer(question.reply))
-    }
+/// A member of one context. Listing and asking both start by making one, so that rustc reports a mistake once.
+#[doc(hidden)]
+pub struct Reached<'a, T, P> {
+    operands: T,
+    answer: fn(T, Question<'a, '_>) -> Option<Done>,
+    pub types: PhantomData<P>,
+}
 
-    pub fn call<'a, C: ?Sized, F, A, P, R>(cx: &'a C, method: F, question: Question<'a, '_>) -> Option<Done>
-    where
-        F: Method<&'a C, A>,
-        A: Parameters<'a, D, P>,
-        F::Output: Returned<D, R>,
-    {
-        Some(method.call(cx, A::from_given(question.arguments)?).answer(question.reply))
+#[doc(hidden)]
+impl<'a, T, P> Reached<'a, T, P> {
+    #[inline]
+    pub fn answer(self, question: Question<'a, '_>) -> Option<Done> {
+        (self.answer)(self.operands, question)
     }
 }
