@@ -78,8 +78,9 @@ pub mod __private {
     pub use crate::reloading::{Deferred, Watched, watch};
     pub use crate::run::{bind::Binder, host::Dispatch};
     pub use crate::types::data::Data;
+    pub use crate::types::member_rules::{FieldRule, MethodRule, ParametersRule, ResultRule};
     pub use crate::types::ops::Boxed;
-    pub use crate::types::question::{Asks, ListsMembers, Members, Question};
+    pub use crate::types::question::{Asks, ListsMembers, Question};
     pub use crate::types::registry::Registry;
     pub use crate::types::store::duplicate;
     pub use crate::types::traits::{Has, Lacks, Traits};

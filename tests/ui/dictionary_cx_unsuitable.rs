@@ -28,6 +28,8 @@ bt_script::dictionary! { Unlisted { cx: World { map, survey(), is_on() } } }
 
 bt_script::dictionary! { Sound { cx: World {} } }
 
-fn main() {
-    bt_script::Script::<(), Sound>::parse("a.bt", "Fail").unwrap().instance().tick(&mut (), &mut 1_u8);
+fn tick(agent: &mut bt_script::Instance<(), Sound>) {
+    agent.tick(&mut (), &mut 1_u8);
 }
+
+fn main() {}

@@ -7,6 +7,7 @@ pub(crate) mod data;
 pub(crate) mod function;
 mod listing;
 pub(crate) mod member;
+pub(crate) mod member_rules;
 pub(crate) mod ops;
 pub(crate) mod question;
 pub(crate) mod registry;

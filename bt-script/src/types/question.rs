@@ -6,8 +6,6 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use bt_lang::manifest;
-
 use super::data::{Data, Lend};
 use super::ops::{Ops, put};
 use super::registry::Registry;
@@ -123,77 +121,80 @@ impl<D, T: ?Sized + Lend<D>> Passing<D> for ByReference<T> {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "scripts of `{D}` cannot read a field of type `{Self}`",
-    note = "list the type under `types`, or list the parts of this field that scripts need, as in `agent.hp`"
-)]
 pub trait Field<D, P> {
     fn answer(&self, reply: Reply<'_>) -> Done;
 }
 
 // `Owned = ()` leaves `&'static str` to the next impl, as rustc does not choose between impls by lifetimes.
-#[diagnostic::do_not_recommend]
 impl<D, T: Data<D, Owned = ()>> Field<D, ByValue<T>> for T {
     fn answer(&self, reply: Reply<'_>) -> Done {
         reply(Answer::Value(self))
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<D, T: ?Sized + Referent<D>> Field<D, ByReference<T>> for &T {
     fn answer(&self, reply: Reply<'_>) -> Done {
         T::lend(self, reply)
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<D, T: ?Sized + Referent<D>> Field<D, ByReference<T>> for &mut T {
     fn answer(&self, reply: Reply<'_>) -> Done {
         T::lend(self, reply)
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "scripts of `{D}` cannot use a result of type `{Self}`",
-    note = "a method of `cx` returns a type that is built in or listed under `types`, or a `&` to one"
-)]
 pub trait Returned<D, P> {
     fn answer(self, reply: Reply<'_>) -> Done;
 }
 
-#[diagnostic::do_not_recommend]
 impl<D, T: Data<D, Owned = ()>> Returned<D, ByValue<T>> for T {
     fn answer(self, reply: Reply<'_>) -> Done {
         reply(Answer::Made(&mut Some(self)))
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<D, T: ?Sized + Referent<D>> Returned<D, ByReference<T>> for &T {
     fn answer(self, reply: Reply<'_>) -> Done {
         T::lend(self, reply)
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "scripts of `{D}` cannot give an argument of type `{Self}`",
-    note = "a method of `cx` takes types that are built in or listed under `types`, or a `&` to one"
-)]
 pub trait Parameter<'a, D, P>: Sized {
     fn from_given(given: Given<'a>) -> Option<Self>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<'a, D, T: Data<D, Owned = ()>> Parameter<'a, D, ByValue<T>> for T {
     fn from_given(given: Given<'a>) -> Option<T> {
         given?.0.downcast_ref().cloned()
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<'a, D, T: ?Sized + Lend<D>> Parameter<'a, D, ByReference<T>> for &'a T {
     fn from_given(given: Given<'a>) -> Option<Self> {
         given.and_then(|(value, ops)| T::view(value, ops))
+    }
+}
+
+/// No type has this trait. With one candidate, rustc would settle on `ByValue` for a type that scripts do not know, and
+/// then report that type again wherever it is passed. These impls give it a second.
+pub trait Impossible {}
+
+impl<D, T: Impossible> Field<D, ()> for T {
+    fn answer(&self, _: Reply<'_>) -> Done {
+        Ok(())
+    }
+}
+
+impl<D, T: Impossible> Returned<D, ()> for T {
+    fn answer(self, _: Reply<'_>) -> Done {
+        Ok(())
+    }
+}
+
+impl<'a, D, T: Impossible> Parameter<'a, D, ()> for T {
+    fn from_given(_: Given<'a>) -> Option<T> {
+        None
     }
 }
 
@@ -207,11 +208,6 @@ pub trait Passings<D> {
     fn declare(registry: &mut Registry) -> Vec<String>;
 }
 
-#[diagnostic::on_unimplemented(
-    message = "scripts cannot call this method of the context",
-    label = "its type is `{Self}`",
-    note = "a method of `cx` takes `&self`, and at most five other parameters"
-)]
 pub trait Method<Receiver, Arguments> {
     type Output;
 
@@ -220,7 +216,6 @@ pub trait Method<Receiver, Arguments> {
 
 macro_rules! methods {
     ($(($($param:ident $passing:ident $index:tt),*))*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<F: FnOnce(Receiver, $($param),*) -> R, Receiver, R, $($param),*> Method<Receiver, ($($param,)*)> for F {
             type Output = R;
 
@@ -250,61 +245,4 @@ methods! {
     (A PA 0, B PB 1, C PC 2)
     (A PA 0, B PB 1, C PC 2, E PE 3)
     (A PA 0, B PB 1, C PC 2, E PE 3, G PG 4)
-}
-
-/// The functions that a `cx` section of the dictionary `D` expands to.
-#[doc(hidden)]
-pub struct Members<D>(PhantomData<D>);
-
-#[doc(hidden)]
-impl<D> Members<D> {
-    pub fn field<'a, P, T: Field<D, P>>(field: &'a T) -> Reached<'a, &'a T, P> {
-        Reached { operands: field, answer: |field, question| Some(field.answer(question.reply)), types: PhantomData }
-    }
-
-    pub fn method<'a, C: ?Sized, F, A, P, R>(cx: &'a C, method: F) -> Reached<'a, (&'a C, F), (P, R)>
-    where
-        F: Method<&'a C, A>,
-        A: Parameters<'a, D, P>,
-        F::Output: Returned<D, R>,
-    {
-        Reached {
-            operands: (cx, method),
-            answer: |(cx, method), question| {
-                Some(method.call(cx, A::from_given(question.arguments)?).answer(question.reply))
-            },
-            types: PhantomData,
-        }
-    }
-
-    pub fn list_field<C: ?Sized, P: Passing<D>>(registry: &mut Registry, name: &str, _: fn(&C) -> PhantomData<P>) {
-        let returns = P::declare(registry);
-        registry.add_member(manifest::Function { name: name.into(), params: None, returns });
-    }
-
-    pub fn list_method<C: ?Sized, P: Passings<D>, R: Passing<D>>(
-        registry: &mut Registry,
-        name: &str,
-        _: fn(&C) -> PhantomData<(P, R)>,
-    ) {
-        let params = Some(P::declare(registry));
-        let returns = R::declare(registry);
-        registry.add_member(manifest::Function { name: name.into(), params, returns });
-    }
-}
-
-/// A member of one context. Listing and asking both start by making one, so that rustc reports a mistake once.
-#[doc(hidden)]
-pub struct Reached<'a, T, P> {
-    operands: T,
-    answer: fn(T, Question<'a, '_>) -> Option<Done>,
-    pub types: PhantomData<P>,
-}
-
-#[doc(hidden)]
-impl<'a, T, P> Reached<'a, T, P> {
-    #[inline]
-    pub fn answer(self, question: Question<'a, '_>) -> Option<Done> {
-        (self.answer)(self.operands, question)
-    }
 }

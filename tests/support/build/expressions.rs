@@ -27,12 +27,12 @@ pub fn write(seed: u64, out: &Path) -> Done {
             "#[cfg(not(clippy))] bt! {{ tree Nodes{tree} for Keys in World<'_> {{ Selector[{}] }} }}",
             String::from_iter(branches)
         )?;
-        writeln!(arms, "#[cfg(not(clippy))] {tree} => Nodes{tree}::new().tick(keys, cx),")?;
+        writeln!(arms, "#[cfg(not(clippy))] {tree} => Nodes{tree}::new().tick(keys, __cx),")?;
     }
     writeln!(code, "pub const SEED: u64 = {seed};\npub const COUNT: usize = {};", TREES * NODES_IN_A_TREE)?;
     writeln!(
         code,
-        "#[allow(clippy::match_single_binding)] pub fn tick(keys: &mut Keys, cx: &mut World<'_>) -> Status {{"
+        "#[allow(clippy::match_single_binding)] pub fn tick(keys: &mut Keys, __cx: &mut World<'_>) -> Status {{"
     )?;
     writeln!(code, "match keys.which / {NODES_IN_A_TREE} {{ {arms} _ => unreachable!() }} }}")?;
     Ok(fs::write(out.join("expressions.rs"), code)?)
