@@ -116,11 +116,13 @@ impl Tree {
     }
 }
 
-/// Takes the trees that `outer` declares out of it. They inherit its `for` and `in`, which a bare tree does not have.
+/// Takes the trees that `outer` declares out of it. They inherit its `for`, `in` and `deadline_unit`, which a bare
+/// tree does not have.
 fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, errors: &mut Errors) -> Vec<Tree> {
     let mut helpers = Vec::new();
     for mut declared in take_trees(&mut outer.body, aliases, errors) {
         let helper = &mut declared.tree;
+        helper.deadline_unit = helper.deadline_unit.or(outer.deadline_unit);
         // A helper cannot name the outer tree's parameters, which those types may hold.
         if outer.generics.0.is_empty() {
             helper.context = helper.context.take().or(outer.context.clone());
@@ -140,6 +142,8 @@ fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
             errors.push(error.help("move it between a tree's braces"));
             continue;
         };
+        let main_tree = lower::main_tree(&tree.body, Some(tree.name.as_str()));
+        tree.deadline_unit = tree.deadline_unit.or(main_tree.and_then(|main| main.deadline_unit));
         inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
         trees.push(Tree::new(Declared { docs: item.docs, tree: *tree, inherited: aliases.clone() }, false, errors));
     }
@@ -165,8 +169,12 @@ fn choose_main_tree(body: &mut Body, wanted: Option<&str>) -> Option<Name> {
 
 /// Reports the trees that contain themselves, and breaks each cycle at one use.
 fn break_cycles(trees: Vec<(&str, &mut Node)>, errors: &mut Errors) {
+    // A source without named trees has nothing that a node could name.
+    if trees.iter().all(|(name, _)| name.is_empty()) {
+        return;
+    }
     let indices: HashMap<&str, usize> = trees.iter().enumerate().map(|(index, (name, _))| (*name, index)).collect();
-    let as_use = |node: &Node| Some((node.id, node.span, *indices.get(node.op.path()?.plain_text().as_str())?));
+    let as_use = |node: &Node| Some((node.id, node.span, *indices.get(&*node.op.path()?.plain_text())?));
     let mut uses: Vec<Vec<_>> = trees.iter().map(|(_, root)| root.walk().filter_map(as_use).collect()).collect();
     let mut broken = HashSet::new();
     // Depth first, with a stack of our own: a chain of trees may be as long as the file.

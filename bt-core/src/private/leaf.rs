@@ -86,6 +86,9 @@ pub const DONE: Step = Step::Return(Status::Success);
 pub trait Waits: Copy {
     const EVIDENCE: Option<Self>;
 
+    /// Evidence that it cannot.
+    type Not: Waits;
+
     /// Evidence that either of two nodes can be running.
     type Or<Other: Waits>: Waits;
 
@@ -96,6 +99,7 @@ pub trait Waits: Copy {
 impl Waits for () {
     const EVIDENCE: Option<Self> = Some(());
 
+    type Not = core::convert::Infallible;
     type Or<Other: Waits> = ();
 
     #[inline(always)]
@@ -105,6 +109,7 @@ impl Waits for () {
 impl Waits for core::convert::Infallible {
     const EVIDENCE: Option<Self> = None;
 
+    type Not = ();
     type Or<Other: Waits> = Other;
 
     #[inline(always)]
@@ -121,7 +126,13 @@ impl Waits for core::convert::Infallible {
 pub trait NodeType {
     const INFO: &'static Info;
     const MEMORY: Self::Memory;
+    /// The same, but for a tree with a `deadline_unit`, whose `MEMORY` refuses to compile.
+    const FIRST_MEMORY: Self::Memory = Self::MEMORY;
+    /// A tree's `deadline_unit` in microseconds, or 0.
+    const DEADLINE_UNIT: u32 = 0;
     const IS_TREE: bool = false;
+    /// Whether it is a tree with a `builtin::Uninterruptible`, at any depth.
+    const HAS_UNINTERRUPTIBLE: bool = false;
     /// Whether it stores nothing, and has no hook but its tick.
     const IS_BARE: bool = false;
     const OUTLINE: Option<&'static Outline> = None;
@@ -149,6 +160,10 @@ pub trait NodeType {
     fn place(_: &Self::State, _: Detail) -> Option<usize> {
         None
     }
+
+    /// For a tree with a `deadline_unit`, visits each deadline in its memory and in its subtrees'.
+    #[inline(always)]
+    fn visit_deadlines(_: &mut Self::Memory, _: &mut impl FnMut(&mut u32)) {}
 
     /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.
     #[inline(always)]
@@ -226,6 +241,14 @@ pub fn duplicate_all<L: Duplicate, const N: usize>(memory: &[L::Memory; N]) -> [
     memory.each_ref().map(L::duplicate_memory)
 }
 
+pub const fn any(flags: &[bool]) -> bool {
+    let mut index = 0;
+    while index < flags.len() && !flags[index] {
+        index += 1;
+    }
+    index < flags.len()
+}
+
 /// A running leaf.
 pub struct RunningLeaf<L: NodeType> {
     pub state: L::State,
@@ -233,6 +256,16 @@ pub struct RunningLeaf<L: NodeType> {
 }
 
 impl<L: NodeType> RunningLeaf<L> {
+    /// What a region without a tag holds before its leaf starts. A condition has only the evidence that it never runs.
+    #[inline(always)]
+    pub fn unstarted() -> Result<Self, <L::Waits as Waits>::Not> {
+        match (L::Waits::EVIDENCE, Waits::EVIDENCE) {
+            (Some(waits), _) => Ok(Self { state: L::state(), waits }),
+            (None, Some(never_waits)) => Err(never_waits),
+            (None, None) => unreachable!(),
+        }
+    }
+
     /// Visits this leaf, the node `id`, and if it is a tree the nodes where that waits.
     #[inline]
     pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {
@@ -272,7 +305,15 @@ pub fn drive<L: NodeType, P: Probe>(
     mut hook: impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
 ) -> Status {
     let hook = &mut hook;
+    // An action that `halt_first` keeps waiting is stored as if it had started.
+    let unstarted = || L::Waits::EVIDENCE.map(|waits| RunningLeaf { state: L::state(), waits });
+    let is_action = !L::IS_TREE && L::Waits::EVIDENCE.is_some();
     match phase {
+        Phase::Enter(slot) | Phase::Prepare(slot) if is_action && probe.suspend() => {
+            *slot = unstarted();
+            Status::Running
+        }
+        Phase::Resume(..) | Phase::Halt(..) if is_action && probe.is_suspended() => Status::Running,
         Phase::Enter(slot) => {
             let mut state = start::<L, P>(id, probe, hook);
             let status =
@@ -290,6 +331,12 @@ pub fn drive<L: NodeType, P: Probe>(
         }
         Phase::Resume(running, is_ending) => {
             running.waits.rely();
+            if is_action && probe.resume() {
+                // Until it has started, a panic leaves nothing to end.
+                *is_ending = true;
+                running.state = start::<L, P>(id, probe, hook);
+                *is_ending = false;
+            }
             tick::<L, P>(&mut running.state, is_ending, id, probe, hook)
         }
         Phase::Halt(running, is_ending) => {

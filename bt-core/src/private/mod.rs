@@ -1,9 +1,11 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
+pub mod beat;
 pub mod check;
 pub mod command;
 pub mod compiled;
 pub mod data;
+pub mod deadlines;
 pub mod detached;
 pub mod grouping;
 pub mod kept;
@@ -20,6 +22,7 @@ pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 pub mod text;
+pub mod trial;
 pub mod unwinding;
 pub mod verdict;
 pub mod walk;

@@ -2,9 +2,11 @@
 
 use core::hash::{Hash, Hasher};
 
+use super::deadlines::Short;
 use super::leaf::{NodeType, Phase, RunningLeaf};
 use crate::query::Query;
 use crate::status::Wake;
+use crate::time::Timestamp;
 
 /// What generated code names most often. Each token that it leaves out saves the user's compiler some time.
 pub mod names {
@@ -13,6 +15,7 @@ pub mod names {
     pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume};
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
+    pub use super::super::trial::{OnTrial as _, Pass as __Pass};
     pub use super::{Halt as __Halt, Request as __Request, tag as __tag_of};
     pub use crate::status::Status::{
         self as __Status, Failure as __Failure, Running as __Running, Success as __Success,
@@ -31,6 +34,22 @@ pub trait Request<'e> {
             query.needs(wake);
         }
     }
+
+    #[inline(always)]
+    fn needs_deadline(&mut self, deadline: impl Short, now: impl FnOnce() -> Timestamp) {
+        if let Some(query @ Query::Wake(_)) = self.query() {
+            query.needs(deadline.to_wake(now()));
+        }
+    }
+
+    #[inline(always)]
+    fn asks_wake(&mut self) -> bool {
+        matches!(self.query(), Some(Query::Wake(_)))
+    }
+
+    /// A tree with a `deadline_unit` calls it when a leaf has answered.
+    #[inline(always)]
+    fn after_leaf(&mut self) {}
 
     #[inline(always)]
     fn of<'a, L: NodeType>(&'a mut self, leaf: &'a mut RunningLeaf<L>, is_ending: &'a mut bool) -> Phase<'a, 'e, L> {

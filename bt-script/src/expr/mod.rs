@@ -1,4 +1,5 @@
 //! The subset of Rust's expressions that scripts have: [`syntax`], then [`inference`] and [`check`], giving [`code`] to [`eval`].
+//! Simple code also gets a quicker form, a [`term`].
 
 pub(crate) mod asking;
 mod calls;
@@ -12,4 +13,5 @@ mod members;
 mod operators;
 mod ownership;
 pub(crate) mod syntax;
+pub(crate) mod term;
 mod variables;

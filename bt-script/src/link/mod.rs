@@ -21,8 +21,9 @@ use bt_lang::{Error, Errors, ir};
 use crate::expr::check::Checker;
 use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
+use crate::expr::term::Term;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STEPS, MAX_TOKENS};
-use crate::program::{Entry, Layout, Node, Op, words};
+use crate::program::{Entry, Layout, Node, Op, Screen, words};
 use crate::types::registry::{Knowledge, Registry};
 use frame::Frame;
 use unused::Unused;
@@ -78,7 +79,7 @@ impl<'a> Linker<'a> {
     /// Only this and [`Self::tree_root`] recurse, and they keep their stack frames small.
     fn node(&mut self, written: &ir::Node, frame: &mut Frame, depth: usize) -> Node {
         let (mut node, inner) = self.head(written, frame, depth);
-        let mut children = Vec::new();
+        let mut children = Vec::with_capacity(if inner.is_some() { 1 } else { written.children.len() });
         match inner {
             _ if self.stopped => {}
             Some(mut inner) => children.push(self.tree_root(&mut inner, &mut node, written, depth + 1)),
@@ -89,6 +90,7 @@ impl<'a> Linker<'a> {
             }
         }
         node.children = children.into();
+        node.screen = Screen::of(&node);
         self.layout.outline[node.id as usize].shape[1] = self.layout.outline.len() as u32 - node.id - 1;
         node
     }
@@ -115,14 +117,16 @@ impl<'a> Linker<'a> {
         self.stopped |= self.errors.is_full();
         let at = self.layout.words;
         self.layout.words += 1 + spec.slots.iter().map(|slot| words(slot.kind)).sum::<usize>();
-        let name = written.name.clone();
-        let args = written.args.clone();
+        let start = self.layout.labels.len();
+        self.layout.labels.extend([&*written.name, &*written.args]);
+        let label = [start, start + written.name.len(), self.layout.labels.len()];
         let place = self.place(span);
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
-        let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, place, at, spec });
+        let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch { .. });
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
-        (Node { op, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
+        let screen = Screen::default();
+        (Node { op, screen, children: Box::default(), at, cost, id, precheck: written.precheck, wake, span }, inner)
     }
 
     fn limit(&mut self, passed: bool, span: Span, what: &str, limit: usize) {
@@ -159,6 +163,9 @@ impl<'a> Linker<'a> {
     fn code(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> Code) -> Code {
         let mut code = self.checking(frame, check);
         self.fold(&mut code);
+        if !code.parts.is_empty() && !code.is_place() {
+            code.term = Term::of(&code).map(Into::into);
+        }
         code
     }
 

@@ -1,5 +1,7 @@
 //! Nodes that are not built in: the script's own trees, and the dictionary's nodes.
 
+use std::sync::Arc;
+
 use bt_core::Status;
 use bt_core::inspect::Role;
 use bt_lang::ast::{self, Path};
@@ -28,9 +30,11 @@ type Named<'a> = (Op, Role, Option<Box<Inner<'a>>>);
 impl<'a> Linker<'a> {
     pub(super) fn named(&mut self, node: &ir::Node, path: &Path, frame: &mut Frame) -> Named<'a> {
         let generics = path.generics.as_ref().map(|generics| spacing::ty(&generics.0).replace(' ', ""));
-        let generics = generics.map(|generics| format!("<{generics}>")).unwrap_or_default();
         let last = path.segments.last().map_or("", |name| name.as_str());
-        let names = [format!("{}{generics}", path.plain_text()), format!("{last}{generics}")];
+        let names = [path.plain_text(), last.into()].map(|name| match &generics {
+            Some(generics) => format!("{name}<{generics}>").into(),
+            None => name,
+        });
         let manifest = &self.registry.manifest;
         let by_path = manifest.position(&names[0]);
         // A path that the dictionary lists is not one to the script's own tree of the same last name.
@@ -81,7 +85,7 @@ impl<'a> Linker<'a> {
         let is_tree = self.registry.nodes.get(index).is_none_or(|code| code.is_tree);
         let lacks_tree = matches!(node.op, ir::Op::Subtree(_)) && !is_tree;
         let refuse = |problem: &str, help: String| Err(Error::new(node.span, format!("`{name}` {problem}")).help(help));
-        let mut user = || Box::new(self.user_node(node, index, frame));
+        let mut user = || Arc::new(self.user_node(node, index, frame));
         match (kind, node.children.len()) {
             _ if lacks_tree => refuse("runs a tree, not a node", format!("write `{}` without it", node.args)),
             (Kind::Decorator, 0 | 2..) => {

@@ -7,6 +7,7 @@ use bt_lang::ir::{Format, Pace, Precheck};
 use bt_lang::spec::{Kind, WakeRule};
 use bt_lang::token::Span;
 
+use super::screen::Screen;
 use super::user::{Staging, UserNode};
 use crate::expr::code::Code;
 use crate::types::ops::Ops;
@@ -16,6 +17,7 @@ use crate::types::ops::Ops;
 pub(crate) struct Node {
     pub op: Op,
     pub children: Box<[Node]>,
+    pub screen: Screen,
     pub at: usize,
     /// The steps that one tick of it costs.
     pub cost: i64,
@@ -29,7 +31,7 @@ pub(crate) struct Node {
 impl Node {
     /// Its children, with each arm's own in its place, and the index of the child that each belongs to.
     pub fn parts(&self) -> impl Iterator<Item = (usize, &Node)> {
-        let has_arms = matches!(self.op, Op::Switch | Op::ReactiveSwitch | Op::Best { .. });
+        let has_arms = matches!(self.op, Op::Switch | Op::ReactiveSwitch { .. } | Op::Best { .. });
         self.children.iter().enumerate().flat_map(move |(index, child)| {
             let parts = if has_arms && child.op.is_arm() { &child.children[..] } else { std::slice::from_ref(child) };
             parts.iter().map(move |part| (index, part))
@@ -40,7 +42,7 @@ impl Node {
 /// How many words a slot takes. Keys and users' state are in boxes.
 pub(crate) fn words(kind: Kind) -> usize {
     match kind {
-        Kind::Flag | Kind::Count(_) | Kind::ChildIndex | Kind::Deadline | Kind::Subscription => 1,
+        Kind::Flag | Kind::Count(_) | Kind::ChildIndex | Kind::Deadline | Kind::Beat | Kind::Subscription => 1,
         // How many are pending, and then their deadlines.
         Kind::Timers(capacity) => 1 + capacity,
         Kind::Key(_) | Kind::User => 0,
@@ -50,17 +52,19 @@ pub(crate) fn words(kind: Kind) -> usize {
 /// The primitives of `bt_lang::ir`, with their expressions checked.
 ///
 /// A `Case` holds what its body stores, if that is a gate. A `Tree` is one of the script's own, with its root as child.
+/// A `TunedReactive` has a parameter; without one it is a `Reactive`, which has quicker paths.
 #[repr(u8)]
 pub(crate) enum Op {
     Chain { go_on: Status },
     ResumingChain { go_on: Status },
     Reactive { go_on: Status },
+    TunedReactive { go_on: Status, halt_first: bool, every: Option<Box<Code>> },
     Prechecked { go_on: Status },
     IfElse,
     Switch,
-    ReactiveSwitch,
+    ReactiveSwitch { every: Option<Box<Code>> },
     Case(Option<Kind>),
-    Best { margin: Option<Box<Code>> },
+    Best { margin: Option<Box<Code>>, every: Option<Box<Code>>, fallback: bool },
     Score(Box<Code>),
     Parallel { successes: u32, failures: u32, forgiving: bool },
     ReactiveParallel,
@@ -70,6 +74,8 @@ pub(crate) enum Op {
     Map { success: Status, failure: Status },
     Loop { until: Option<(Status, Status)>, limit: Option<(Box<Code>, Status)>, pace: Pace },
     Each(Box<Each>),
+    Every(Box<Code>),
+    Uninterruptible,
     Timeout(Box<Code>),
     Delay(Box<Code>),
     Cooldown { duration: Box<Code>, after: Option<Status>, wait: bool },
@@ -86,8 +92,8 @@ pub(crate) enum Op {
     WaitFor(Box<Event>),
     Data(Box<Data>),
     Tree(Box<TreeUse>),
-    Leaf(Box<UserNode>),
-    Control(Box<UserNode>),
+    Leaf(Arc<UserNode>),
+    Control(Arc<UserNode>),
 }
 
 impl Op {
@@ -201,4 +207,11 @@ pub(crate) struct TreeUse {
     /// Whether it is only conditions.
     pub pure: bool,
     pub detached: Vec<Route>,
+}
+
+impl TreeUse {
+    /// Whether a tick of it is only a tick of its root.
+    pub fn is_plain(&self) -> bool {
+        self.staging.inputs.is_empty() && self.detached.is_empty()
+    }
 }

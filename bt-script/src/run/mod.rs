@@ -5,16 +5,20 @@ mod composites;
 mod data;
 mod decorators;
 mod detached;
+pub(crate) mod direct;
 mod halt;
 pub(crate) mod host;
+mod interrupting;
 mod query;
 mod resume;
 mod user;
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
 use bt_core::__private::command::Command;
 use bt_core::__private::number::{Integer, TimeSpan, deadline};
+use bt_core::__private::trial::Trial;
 use bt_core::inspect::{NodeInfo, Observer, Report};
 use bt_core::{Level, Status, Timestamp};
 
@@ -22,8 +26,9 @@ use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::fault::{Done, Fault, Trap};
 use crate::limits::MAX_STEPS;
-use crate::program::{NO_LEAF, Node, Op, Program};
+use crate::program::{NO_NODE, Node, Op, Program, Screened};
 use crate::types::ops::Boxed;
+use direct::Handover;
 use host::{Game, Host, NoNodes};
 
 /// What one agent stores.
@@ -32,8 +37,8 @@ pub(crate) struct State {
     /// Each listed node's state and memory, and then the agent's own keys.
     pub boxes: Box<[Boxed]>,
     pub fault: Option<Box<Fault>>,
-    /// The leaf that last gave `Running`, until anything ends or is halted.
-    pub last_leaf: u32,
+    /// The leaf that last gave `Running`, or a loop that a shortcut left between rounds, until anything ends or is halted.
+    pub resume_at: u32,
 }
 
 /// One call on one agent.
@@ -43,14 +48,16 @@ pub(crate) struct Runner<'a> {
     stores: &'a mut [Boxed],
     cells: &'a mut [Boxed],
     fault: &'a mut Option<Box<Fault>>,
-    last_leaf: &'a mut u32,
-    /// The result of the running leaf, if a shortcut has ticked it already.
-    pub answered: Option<Status>,
+    resume_at: &'a mut u32,
+    /// The result of the running leaf, if a shortcut has ended it already.
+    answered: Option<Status>,
     host: &'a mut dyn Host,
     observer: Option<&'a mut dyn Observer>,
     steps: Cell<i64>,
     /// Where the steps run out. Clean-up may go below zero.
     floor: i64,
+    /// Set while a node with `halt_first` tries an earlier child.
+    trial: Option<Trial>,
 }
 
 impl State {
@@ -58,7 +65,7 @@ impl State {
         let layout = &program.layout;
         let stores = layout.stores.iter().map(|(_, code)| (code.new)());
         let boxes = stores.chain(layout.cells.iter().map(|ops| (ops.new_cell)())).collect();
-        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, last_leaf: NO_LEAF };
+        let mut state = Self { words: vec![0; layout.words].into(), boxes, fault: None, resume_at: NO_NODE };
         let mut board = ();
         let mut cx = ();
         let mut host = Game::<_, _, NoNodes>::new(&mut board, &mut cx);
@@ -75,10 +82,29 @@ impl<'a> Runner<'a> {
         host: &'a mut dyn Host,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
-        let State { words, boxes, fault, last_leaf } = state;
+        let State { words, boxes, fault, resume_at } = state;
         let (stores, cells) = boxes.split_at_mut(program.layout.stores.len());
         let steps = Cell::new(MAX_STEPS);
-        Self { program, words, stores, cells, fault, last_leaf, answered: None, host, observer, steps, floor: 0 }
+        Self {
+            program,
+            words,
+            stores,
+            cells,
+            fault,
+            resume_at,
+            answered: None,
+            host,
+            observer,
+            steps,
+            floor: 0,
+            trial: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn take_over(&mut self, handover: Handover) {
+        self.answered = handover.answered;
+        self.pay(handover.steps_taken.into());
     }
 
     #[inline(always)]
@@ -87,7 +113,7 @@ impl<'a> Runner<'a> {
         let routes = &self.program.layout.detached;
         match command {
             Command::Tick => {
-                *self.last_leaf = NO_LEAF;
+                *self.resume_at = NO_NODE;
                 let status = if routes.is_empty() { self.resume(root) } else { self.tick_root(root, routes) };
                 return if self.steps.get() < 0 { self.give_up() } else { status };
             }
@@ -135,15 +161,29 @@ impl<'a> Runner<'a> {
         let cursor = self.words[node.at];
         if cursor == 0 {
             self.words[node.at] = 1;
-            self.tell(node, |observer, info| observer.enter(info));
+            if self.observer.is_some() {
+                self.tell_enter(node);
+            }
         }
         let status = match &node.op {
             Op::Chain { go_on } => self.chain(node, cursor.saturating_sub(1) as usize, *go_on),
+            Op::Reactive { go_on } => self.plain_reactive(node, (cursor as usize).checked_sub(1), *go_on),
             Op::Leaf(leaf) => self.leaf(node, leaf, cursor == 0).unwrap_or_else(|trap| self.fail(node, trap)),
             Op::Loop { until, limit, pace } => self.rounds(node, cursor == 0, until, limit, pace),
             _ => self.other(node, cursor).unwrap_or_else(|trap| self.fail(node, trap)),
         };
         self.end_unless_running(node, status)
+    }
+
+    /// Pays for the first of `nodes` whose results follow from the keys alone, which then need no tick.
+    #[inline(always)]
+    fn screen(&mut self, nodes: &[Node], go_on: Status) -> Screened {
+        if nodes.first().is_none_or(|first| first.screen.is_empty()) || self.observer.is_some() {
+            return Screened::default();
+        }
+        let screened = self.host.screen(nodes, go_on, self.steps.get(), self.words, self.cells);
+        self.pay(screened.cost);
+        screened
     }
 
     #[inline(always)]
@@ -163,12 +203,18 @@ impl<'a> Runner<'a> {
         let running = (cursor as usize).checked_sub(1);
         match &node.op {
             Op::ResumingChain { go_on } => Ok(self.resuming_chain(node, *go_on)),
-            Op::Reactive { go_on } => Ok(self.reactive(node, running, *go_on)),
+            Op::TunedReactive { go_on, halt_first, every } => {
+                let first = self.stays(node, running, every.as_deref())?.unwrap_or(0);
+                let chain = if *halt_first { Self::halting_first } else { Self::reactive };
+                Ok(chain(self, node, first, running, *go_on))
+            }
             Op::Prechecked { go_on } => self.prechecked(node, running, *go_on),
             Op::IfElse => Ok(self.if_else(node, running)),
             Op::Switch => Ok(self.switch(node, running)),
-            Op::ReactiveSwitch => Ok(self.reactive_switch(node, running)),
-            Op::Best { margin } => self.best(node, running, margin.as_deref()),
+            Op::ReactiveSwitch { every } => self.reactive_switch(node, running, every.as_deref()),
+            Op::Best { margin, every, fallback } => {
+                self.best(node, running, margin.as_deref(), every.as_deref(), *fallback)
+            }
             Op::Parallel { successes, failures, forgiving } => {
                 Ok(self.parallel(node, entering, [*successes, *failures], *forgiving))
             }
@@ -178,6 +224,8 @@ impl<'a> Runner<'a> {
             Op::Finally => Ok(self.finally(node)),
             Op::Map { success, failure } => Ok(self.map(node, *success, *failure)),
             Op::Each(each) => self.each(node, entering, each),
+            Op::Every(period) => self.every(node, entering, period),
+            Op::Uninterruptible => Ok(self.tick(&node.children[0])),
             Op::Timeout(duration) => self.timeout(node, entering, duration),
             Op::Delay(duration) => self.delay(node, entering, duration),
             Op::Cooldown { duration, after, wait } => self.cooldown(node, duration, *after, *wait),
@@ -195,8 +243,10 @@ impl<'a> Runner<'a> {
             Op::Data(data) => self.data(data).map(Status::from),
             Op::Tree(tree) => self.subtree(node, tree),
             Op::Control(control) => self.control(node, control, entering),
-            // `tick` runs the first three, and their parents run the arms.
-            Op::Chain { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case(_) | Op::Score(_) => Ok(Status::Failure),
+            // `tick` runs the first four, and their parents run the arms.
+            Op::Chain { .. } | Op::Reactive { .. } | Op::Leaf(_) | Op::Loop { .. } | Op::Case(_) | Op::Score(_) => {
+                Ok(Status::Failure)
+            }
         }
     }
 
@@ -214,6 +264,13 @@ impl<'a> Runner<'a> {
         }
         if let Some(observer) = &mut self.observer {
             tell(self.program, node.id, &mut **observer, event);
+        }
+    }
+
+    #[cold]
+    fn tell_enter(&mut self, node: &Node) {
+        if !self.must_wait_to_start(node) {
+            self.tell(node, |observer, info| observer.enter(info));
         }
     }
 
@@ -264,11 +321,16 @@ impl<'a> Runner<'a> {
     }
 
     fn micros(&mut self, duration: &Code) -> Done<u64> {
+        if let Step::Constant(cell) = &duration.step
+            && let Some(Some(constant)) = cell.downcast_ref::<Option<Duration>>()
+        {
+            return Ok(constant.micros());
+        }
         match duration.ty.prim() {
             Some(_) => Ok(self.number(duration)?.micros()),
-            None => self.env().read(duration, |value| {
-                duration.sure(value.downcast_ref::<std::time::Duration>().map(|value| value.micros()))
-            }),
+            None => self
+                .env()
+                .read(duration, |value| duration.sure(value.downcast_ref::<Duration>().map(|value| value.micros()))),
         }
     }
 

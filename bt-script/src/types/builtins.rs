@@ -1,6 +1,6 @@
 //! The types, functions and constants that every script has.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use bt_core::Timestamp;
@@ -10,6 +10,7 @@ use super::data::register_forms;
 use super::function::{Checked, Function};
 use super::member::Member;
 use super::registry::{Knowledge, Registry};
+use super::scalar::Prim;
 
 /// What every registry starts from.
 static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
@@ -38,13 +39,21 @@ impl Registry {
         registry.knowledge = if manifest.is_some() { Knowledge::Manifest } else { Knowledge::Nothing };
         registry.manifest = manifest.cloned().unwrap_or_default();
         for listed in &registry.manifest.functions {
-            registry.functions.entry(listed.name.clone()).or_default().push(Function::declared(listed).into());
+            Arc::make_mut(&mut registry.functions)
+                .entry(listed.name.clone())
+                .or_default()
+                .push(Function::declared(listed).into());
         }
         for (index, listed) in registry.manifest.members.iter().enumerate() {
             registry.members.insert(listed.name.clone(), Member::declared(index, listed).into());
         }
         registry.finish()
     }
+}
+
+/// Whether `function` is `prim`'s own `abs`, and not one that a dictionary lists by that name.
+pub(crate) fn is_built_in_abs(function: &Arc<Function>, prim: Prim) -> bool {
+    BUILT_IN.function_at(&format!("{}::abs", prim.name())).is_some_and(|abs| Arc::ptr_eq(abs, function))
 }
 
 fn or_overflow<T>(value: Option<T>) -> Checked<T> {

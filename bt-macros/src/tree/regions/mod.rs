@@ -9,12 +9,14 @@ mod dispatch;
 mod flat;
 mod halting;
 mod leaves;
+mod looking_back;
 mod loops;
 #[cfg(test)]
 mod manual;
 mod parallel;
 mod priorities;
 mod supervisors;
+mod untagged;
 mod walk;
 mod wrappers;
 
@@ -27,6 +29,7 @@ use super::output::Output;
 use super::scope::Scope;
 use super::{COMPACT, state};
 pub(super) use detached::has_listeners;
+pub(super) use looking_back::has_uninterruptible;
 
 /// The path of a status in generated code.
 #[derive(Clone, Copy)]
@@ -64,11 +67,16 @@ fn inline_halts() -> Option<TokenStream> {
 /// Emits the functions of the region at `root`, and of those below it.
 pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
     let region = &scope.unit.analysis.regions[&root.id];
-    let own_code = if region.shape == Shape::Flat { flat::code } else { supervisors::code };
+    let own_code = match region.shape {
+        Shape::Flat if region.is_untagged => untagged::code,
+        Shape::Flat => flat::code,
+        Shape::Choosing | Shape::Holding | Shape::Tagless => supervisors::code,
+    };
     let code = own_code(scope, out, root, region);
     let Code { tick, walk } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
     let ty = state::ty(scope.unit, root.id);
-    let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty));
+    let entering = region.is_untagged.then(|| quote!(, __entering: ::core::primitive::bool));
+    let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty #entering));
     let walk_head = scope.walk_signature("walk", root.id);
     let inline_walk = inline_halts();
     out.functions.extend(quote!(#[inline] #tick_head -> __Status { #tick } #inline_walk #walk_head { #walk }));
@@ -87,7 +95,8 @@ fn status_of_one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report:
     let halt = scope.halt(child.id, &quote!(__child0));
     let report = report.then(|| scope.unit.tell_report(child, &quote!(CutShort)));
     let tick = tick_in_local(scope, child, &quote!(#report #halt;));
-    quote!({ let mut __child0 = #idle; #tick })
+    let probe = scope.unit.probe();
+    quote!({ let mut __child0 = #idle; #probe.pause_trial(); let __status = #tick; #probe.unpause_trial(); __status })
 }
 
 /// An expression that ticks `child` in the local variable `__child0`, does `if_running`, and gives the status.
