@@ -129,9 +129,7 @@ impl<B, D> Instance<B, D> {
         }
         match direct::tick::<D, C>(&self.agent.program, &mut self.agent.state, blackboard, cx) {
             Ok(status) => status,
-            Err(handover) => {
-                self.agent.finish_tick(&mut Game { board: blackboard, cx, dictionary: PhantomData::<D> }, handover)
-            }
+            Err(handover) => self.agent.finish_tick(&mut Game::<_, _, D>::new(blackboard, cx), handover),
         }
     }
 
@@ -146,7 +144,7 @@ impl<B, D> Instance<B, D> {
     where
         D: Dispatch<C>,
     {
-        self.agent.execute(command, &mut Game { board, cx, dictionary: PhantomData::<D> }, observer)
+        self.agent.execute(command, &mut Game::<_, _, D>::new(board, cx), observer)
     }
 }
 

@@ -70,6 +70,7 @@ pub mod __private {
     pub use crate::dictionary::{Contents, Duplicates};
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
+    pub use crate::fault::Done;
     pub use crate::files::read_inside;
     pub use crate::manifest::{unwrap as unwrap_manifest, wrap as wrap_manifest};
     pub use crate::pipeline::read_body;
@@ -77,7 +78,9 @@ pub mod __private {
     pub use crate::reloading::{Deferred, Watched, watch};
     pub use crate::run::{bind::Binder, host::Dispatch};
     pub use crate::types::data::Data;
+    pub use crate::types::member_rules::{FieldRule, MethodRule, ParametersRule, ResultRule};
     pub use crate::types::ops::Boxed;
+    pub use crate::types::question::{Asks, ListsMembers, Question};
     pub use crate::types::registry::Registry;
     pub use crate::types::store::duplicate;
     pub use crate::types::traits::{Has, Lacks, Traits};

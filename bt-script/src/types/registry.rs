@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use bt_lang::manifest::{Field, Manifest};
 
 use super::function::Function;
+use super::member::Member;
 use super::ops::{Getter, GetterMut, Ops, Shape};
 use super::scalar::Prim;
 use super::store::NodeCode;
@@ -31,6 +32,10 @@ pub struct Registry {
     /// In the order listed. The last of a name wins, but for an operator, which may have several types.
     /// The built-in ones are hundreds, so a dictionary that adds none shares them.
     pub(crate) functions: Arc<BTreeMap<String, Vec<Arc<Function>>>>,
+    /// The context's, by their names after `cx.`.
+    pub(crate) members: BTreeMap<String, Arc<Member>>,
+    /// How many have been listed, with those that a later one hides.
+    pub(super) listed_members: usize,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
     #[cfg(feature = "serde")]
