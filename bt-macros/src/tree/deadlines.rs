@@ -107,12 +107,24 @@ pub(super) fn check_reach(
     let message = format!(
         "{}this duration of `{}` does not fit a 32-bit deadline, which reaches 7/8 of 2^32 units: \
          choose a longer `deadline_unit`",
-        unit.input.prefix(node.span),
+        crate::rust::literal_braces(&unit.input.prefix(node.span)),
         node.name,
     );
     let fits = quote!(__bt::deadlines::fits(#micros #(+ #jitter / 2)*, #each));
     let span = unit.input.at(duration.expr.span());
-    out.items.extend(quote_spanned!(span=> const _: () = ::core::assert!(#fits, "{}", #message);));
+    let asked = quote_spanned!(span=> <__Asker as __Reaches<__Answer>>::ZERO);
+    out.items.extend(quote! {
+        const _: () = {
+            type __Answer = __bt::kept::If<{ #fits }>;
+
+            #[diagnostic::on_unimplemented(message = #message, label = "too long")]
+            trait __Reaches<Answer> { const ZERO: ::core::primitive::usize = 0; }
+            #[diagnostic::do_not_recommend]
+            impl<Asker> __Reaches<__bt::kept::If<true>> for Asker {}
+
+            const fn __ask<__Asker>() -> ::core::primitive::usize { #asked }
+        };
+    });
 }
 
 /// A constant expression of type `u128`, if `duration` is known to be a constant.
