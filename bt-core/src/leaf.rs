@@ -73,9 +73,39 @@ pub trait Tick<C> {
     label = "`{Self}` cannot run in `{C}`",
     note = "add `impl Check<{C}> for {Self} {{ fn check(&mut self, cx: &mut {C}) -> bool {{ .. }} }}`"
 )]
+#[allow(unused_variables)]
 pub trait Check<C> {
     /// Whether the condition holds.
     fn check(&mut self, cx: &mut C) -> bool;
+
+    /// Says when `check` may first give another answer than it would give now, with the same arguments.
+    ///
+    /// [`Tree::next_tick`](crate::Tree::next_tick) asks it where the next tick would repeat the test. Unless it says
+    /// `Now`, `check` is then called for the present answer, so calling or skipping that must change nothing.
+    ///
+    /// ```
+    /// # use bt_core::{prelude::*, testing::TestContext};
+    /// const DUSK: Timestamp = Timestamp::from_secs(60);
+    ///
+    /// #[derive(Condition)]
+    /// struct IsDay;
+    ///
+    /// impl<C: Clock> Check<C> for IsDay {
+    ///     fn check(&mut self, cx: &mut C) -> bool { cx.now() < DUSK }
+    ///     fn next_needed_tick(&mut self, cx: &mut C) -> Wake {
+    ///         if cx.now() < DUSK { Wake::At(DUSK) } else { Wake::OnEvent }
+    ///     }
+    /// }
+    ///
+    /// let (mut tree, mut cx) = (bt! { ReactiveSequence[IsDay, Wait(5min)] }, TestContext::new(1));
+    /// tree.tick(&mut (), &mut cx);
+    /// assert_eq!(tree.next_tick(&mut (), &mut cx), Wake::At(DUSK));
+    /// ```
+    // Not `next_tick`, as a call of that on a type which also has `Tick` would become ambiguous.
+    #[inline(always)]
+    fn next_needed_tick(&mut self, cx: &mut C) -> Wake {
+        Wake::Now
+    }
 }
 
 /// What a decorator does. Its struct derives [`Decorator`](crate::Decorator).
@@ -130,6 +160,29 @@ pub trait Decorate<C> {
     /// Runs last, however the run ended.
     #[inline(always)]
     fn stop(&mut self, cx: &mut C) {}
+
+    /// Says when this running decorator next needs a tick, besides whenever its running child does.
+    ///
+    /// Until then, skipping a tick in which the child goes on waiting must change nothing. A child that is not
+    /// running asks for no tick, so say `Now` to start it again.
+    ///
+    /// ```
+    /// # use bt_core::{prelude::*, testing::TestContext};
+    /// #[derive(Decorator)]
+    /// struct Plain;
+    ///
+    /// impl<C> Decorate<C> for Plain {
+    ///     fn next_needed_tick(&mut self, _: &mut C) -> Wake { Wake::OnEvent }
+    /// }
+    ///
+    /// let (mut tree, mut cx) = (bt! { Plain< Wait(2s) > }, TestContext::new(1));
+    /// tree.tick(&mut (), &mut cx);
+    /// assert_eq!(tree.next_tick(&mut (), &mut cx), Wake::At(Timestamp::from_secs(2)));
+    /// ```
+    #[inline(always)]
+    fn next_needed_tick(&mut self, cx: &mut C) -> Wake {
+        Wake::Now
+    }
 }
 
 /// What a composite does. Its struct derives [`Composite`](crate::Composite).
@@ -181,4 +234,11 @@ pub trait Compose<C> {
     /// Runs last, however the run ended.
     #[inline(always)]
     fn stop(&mut self, cx: &mut C) {}
+
+    /// Says when this running composite next needs a tick, besides whenever a running child does.
+    /// [`Decorate::next_needed_tick`] has the rules, and an example.
+    #[inline(always)]
+    fn next_needed_tick(&mut self, cx: &mut C) -> Wake {
+        Wake::Now
+    }
 }

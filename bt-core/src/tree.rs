@@ -55,7 +55,7 @@ pub trait Tree<B, C> {
     /// When the tree next needs a tick. Skipping the ticks before that changes nothing that its leaves see.
     ///
     /// The answer stands until the next `tick`, `halt`, `reset`, `send` or `dispatch`. A tree that is not
-    /// running, or that polls anything, such as a reactive test, says [`Wake::Now`].
+    /// running, or that polls anything, such as a reactive `Check`, says [`Wake::Now`].
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
         Wake::Now
     }

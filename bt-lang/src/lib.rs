@@ -37,6 +37,7 @@ pub mod print;
 pub mod source;
 pub mod spacing;
 pub mod spec;
+mod steady;
 pub mod token;
 
 pub use error::{Error, Errors, closest, did_you_mean, quoted_list};

@@ -6,6 +6,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use crate::ir::{Data, Detached, Loop, Node, Op, Pace, Trigger};
+use crate::steady::is_steady;
 
 /// The facts about one node.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Spec {
     pub loops: bool,
     /// Whether its one slot says if it would fail on entry: a flag that is set, or a deadline that is not yet due.
     pub is_gate: bool,
+    /// Whether it is a user's leaf that, if it is a condition, may be asked how long its answer holds.
+    pub can_be_retested: bool,
 }
 
 /// One value that a node stores.
@@ -98,16 +101,18 @@ pub enum WakeRule {
     ChildElseDeadline,
     /// At once, while no child runs.
     ChildElseNow,
-    /// At once, unless its first child runs: an earlier child may take over at any time, and the first has none.
+    /// As `Now`, unless its first child runs: an earlier child may take over at any time, and the first has none.
     FirstChildElseNow,
     /// At once, unless all its children run.
     AllChildrenElseNow,
-    /// At once.
+    /// At once. But if all the tests that it would repeat say how long their answers hold, when the first may change.
     Now,
     /// When it has heard an event.
     Event,
     /// When the user's node says.
     User,
+    /// When the user's decorator or composite says. Its children that do not run ask for nothing.
+    ChildOrUser,
 }
 
 /// A trait of the context.
@@ -197,7 +202,11 @@ pub fn of(node: &Node) -> Spec {
         Op::WaitFor(_) => leaf.slot("heard", Flag, Running).wake(Event),
         Op::Subtree(_) | Op::User { .. } => {
             let spec = uses(&[Concurrent]).slot("memory", Kind::User, Kept).slot("state", Kind::User, Running);
-            spec.wake(if node.children.is_empty() { WakeRule::User } else { Now })
+            let can_be_asked = matches!(node.op, Op::User { .. }) && node.op.args().iter().all(is_steady);
+            if node.children.is_empty() {
+                return Spec { can_be_retested: can_be_asked, ..spec }.wake(WakeRule::User);
+            }
+            spec.wake(if can_be_asked { ChildOrUser } else { Now })
         }
         Op::Const(_) => leaf,
         Op::Data(data) => match data {

@@ -3,6 +3,7 @@
 use super::grouping::Detail;
 use super::outline::{Frame, Outline};
 use super::probe::Probe;
+use super::retest::Retest;
 use crate::query::Query;
 use crate::status::{Status, Step};
 
@@ -260,6 +261,8 @@ pub enum Phase<'a, 'e, L: NodeType> {
     Query(&'a mut RunningLeaf<L>, &'a mut Query<'e>),
     /// Answer an `aki::` composite whether it could run.
     Precheck,
+    /// If it is a condition, say how long its answer holds, and give that answer.
+    Retest(&'a mut Retest),
 }
 
 /// Calls a leaf's hooks in the order that a phase needs. `hook` binds the ports and makes one call.
@@ -315,6 +318,10 @@ pub fn drive<L: NodeType, P: Probe>(
         }
         Phase::Precheck if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), &mut false, id, probe, hook),
         Phase::Precheck => Status::Success,
+        Phase::Retest(retest) if const { matches!(L::INFO.kind, Kind::Condition) } => {
+            retest.condition(#[inline(always)] |call| hook(call, &mut L::state(), probe)).into()
+        }
+        Phase::Retest(retest) => retest.unknown().into(),
     }
 }
 

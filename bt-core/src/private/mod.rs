@@ -16,6 +16,7 @@ pub mod outline;
 pub mod ports;
 pub mod probe;
 pub mod random;
+pub mod retest;
 pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;

@@ -10,7 +10,7 @@ use crate::status::Wake;
 pub mod names {
     pub use core::option::Option::{None as __None, Some as __Some};
 
-    pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume};
+    pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume, Retest as __Retest};
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
     pub use super::{Halt as __Halt, Request as __Request, tag as __tag_of};
@@ -24,6 +24,12 @@ pub trait Request<'e> {
     const HALTS: bool;
 
     fn query(&mut self) -> Option<&mut Query<'e>>;
+
+    /// The query, if it is that of `next_tick`.
+    #[inline(always)]
+    fn wake_query(&mut self) -> Option<&mut Query<'e>> {
+        if let Some(query @ Query::Wake(_)) = self.query() { Some(query) } else { None }
+    }
 
     #[inline(always)]
     fn needs(&mut self, wake: Wake) {

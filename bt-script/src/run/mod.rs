@@ -9,6 +9,7 @@ mod halt;
 pub(crate) mod host;
 mod query;
 mod resume;
+mod retest;
 mod user;
 
 use std::cell::Cell;

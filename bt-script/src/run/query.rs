@@ -36,6 +36,9 @@ impl Runner<'_> {
             Op::Leaf(leaf) if leaf.is_tree || matches!(query, Query::Wake(_)) => {
                 self.hook(node, leaf, Call::Query(query))?;
             }
+            Op::Control(control) if node.wake == WakeRule::ChildOrUser && matches!(query, Query::Wake(_)) => {
+                self.hook(node, control, Call::Query(query))?;
+            }
             Op::Tree(tree) => {
                 return self.staged(node, &tree.staging, true, |runner| {
                     runner.query_root(&node.children[0], &tree.detached, query)
@@ -46,7 +49,8 @@ impl Runner<'_> {
                 query.needs(Wake::Now);
             }
             Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
-            _ => query.needs(self.own_wake(node)),
+            _ if matches!(query, Query::Wake(_)) => query.needs(self.own_wake(node)),
+            _ => {}
         }
         self.query_running(node, query);
         Ok(())
@@ -60,13 +64,12 @@ impl Runner<'_> {
                 Wake::OnEvent
             }
             WakeRule::AllChildrenElseNow if node.children.iter().all(|child| self.is_running(child)) => Wake::OnEvent,
-            WakeRule::Child | WakeRule::Event | WakeRule::User => Wake::OnEvent,
+            WakeRule::Child | WakeRule::Event | WakeRule::User | WakeRule::ChildOrUser => Wake::OnEvent,
             WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
                 Wake::At(Timestamp::from_micros(*self.slot(node, 0)))
             }
-            WakeRule::ChildElseNow | WakeRule::FirstChildElseNow | WakeRule::AllChildrenElseNow | WakeRule::Now => {
-                Wake::Now
-            }
+            WakeRule::FirstChildElseNow | WakeRule::Now => self.retest(node),
+            WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => Wake::Now,
         }
     }
 

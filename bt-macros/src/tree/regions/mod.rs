@@ -14,6 +14,7 @@ mod loops;
 mod manual;
 mod parallel;
 mod priorities;
+mod retest;
 mod supervisors;
 mod walk;
 mod wrappers;

@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::one_tick;
+use super::retest::Retests;
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -17,9 +18,11 @@ use crate::tree::{memory, sites, state};
 pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, region: &Region) -> TokenStream {
     let unit = scope.unit;
     let spec = unit.spec(root);
-    let skips_finished = spec.wake == WakeRule::Child && spec.children.contains(&ChildUse::Concurrent);
+    let skips_finished =
+        matches!(spec.wake, WakeRule::Child | WakeRule::ChildOrUser) && spec.children.contains(&ChildUse::Concurrent);
+    let retests = Retests::declare(scope, out, root);
     let mut arms = TokenStream::new();
-    if skips_finished {
+    if skips_finished && region.shape == Shape::Tagless {
         let idle = state::idle_pattern(unit, root.id);
         arms.extend(quote!(#idle if !__R::HALTS => __request.needs(__core::Wake::Now),));
     }
@@ -27,7 +30,7 @@ pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, re
     for (index, variant) in region.variants.iter().enumerate() {
         // A region in a flat one answers for its own root.
         let is_nested = region.shape == Shape::Flat && variant.children().next().is_some();
-        let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index) };
+        let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index, &retests) };
         for (field, child) in variant.children() {
             let name = state::field_name(unit, field);
             let walk = inner.call("walk", child, &quote!(#name, __request));
@@ -44,13 +47,17 @@ pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, re
 }
 
 /// What the variant's node says for itself. `index` is the variant's position, and so that of a running alternative.
-fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usize) -> TokenStream {
+fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usize, retests: &Retests) -> TokenStream {
     let node = scope.unit.nodes[&variant.node];
     let spec = scope.unit.spec(node);
     match spec.wake {
         WakeRule::Child | WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => TokenStream::new(),
         WakeRule::FirstChildElseNow if index == 0 => TokenStream::new(),
-        WakeRule::FirstChildElseNow | WakeRule::Now => quote!(__request.needs(__core::Wake::Now);),
+        WakeRule::FirstChildElseNow | WakeRule::Now => retests.answer(scope, index),
+        WakeRule::ChildOrUser => {
+            let ask = scope.call_unobserved("hook", node.id, &quote!(__bt::leaf::Call::Query(__query), __own));
+            quote!(if let __Some(__query) = __request.wake_query() { #ask; })
+        }
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
             let is_kept = spec.slots[0].life == Life::Kept;
             let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
