@@ -121,6 +121,12 @@ bt! {
     tree Twice<const TIMES: u8>(n: &mut u32, notUsed: u8 = 0) { Repeat(TIMES, burst: true)< double(=> n) > }
     tree Any { ForEach(list, => item)< NotNull(maybe) > }
     tree Shares { global n: u32; Sequence[Check(n > 0), Let(n + 1, => n), Check(camelCase)] }
+    tree Lends { global n: u32; global m: u32; global k: u32 = 1; Sequence[Check(n.pow(2) > m && k > 0), Let(k, => m), Let(2, => k)] }
+    tree Sleeps for Keys in TestContext {
+        ReactiveSelector[Sequence[Has(list), Check(n > 0 && speed < 1.0 && maybe.is_some())], ForceFailure< Invert< Has(near) > >,
+            aki::Sequence[Has(list), Subtree< Any >, behavior3::Watchdog[Has(list), Wait(1s), Fail]],
+            ReactiveSwitch[Case[Has(list), Once< Fail >], Case[Has(near), Cooldown(1s)< Fail >], Case[Has(list), Fail], Fail]]
+    }
     tree Keeps for Keys in TestContext {
         Sequence[Add::<u8>(u8::try_from(maybe.unwrap()).unwrap(), => list[0]), Wait(spans[1]), Add::<u8>(1, => list[usize::from(n.is_power_of_two())]),
             Wait(maybe.map_or(1.0, |_| spans[0])), Add::<u8>(1, => n), Add::<u8>(2, => n)]
@@ -157,6 +163,8 @@ fn it_all_runs() {
     assert_eq!(bt! { double(=> n) }.tick(&mut Borrowed { n: &mut 1 }, &mut ()), Status::Success);
     assert_eq!(Never::new().tick(&mut (), &mut ()), Status::Running);
     assert_eq!(Keeps::new().tree_name(), "Keeps");
+    assert_eq!(Lends::new().tree_name(), "Lends");
+    assert_eq!(Sleeps::new().tree_name(), "Sleeps");
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());

@@ -111,7 +111,8 @@ impl Logger for () {}
 
 /// The blackboard that all agents share, for `global` keys.
 ///
-/// A node gets a clone of each global key that it names, and the ones that it writes are stored back after the call.
+/// A built-in node borrows the global keys that it names. A node that has the context too, as each of yours does, gets
+/// clones, and the ones that it writes are stored back after the call.
 ///
 /// ```
 /// # use bt_core::prelude::*;

@@ -5,6 +5,7 @@ pub mod command;
 pub mod compiled;
 pub mod data;
 pub mod detached;
+pub mod globals;
 pub mod grouping;
 pub mod kept;
 pub mod keys;

@@ -27,7 +27,7 @@ pub(super) enum Helper {
     KeyCheck(String),
     /// A trait that words an error, by its name.
     Trait(String),
-    /// The function that borrows this global key.
+    /// A function that borrows global keys, by its name.
     Global(String),
     /// The derive that is named for a line of an included file.
     Relay(String),

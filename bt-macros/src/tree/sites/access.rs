@@ -10,6 +10,7 @@ use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::globals::{Around, Globals};
 use super::keys;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
@@ -23,8 +24,7 @@ pub(super) struct Access<'a> {
     pub out: &'a mut Output,
     /// The keys that the site takes from a blackboard of unknown type, each with its trait.
     loans: BTreeMap<String, TokenStream>,
-    /// The globals that the site copies in, and whether it writes each.
-    globals: BTreeMap<usize, bool>,
+    globals: Globals,
     /// Const checks of a named blackboard's keys.
     checks: Vec<Ident>,
     /// Whether a mistake has been reported, so that the site's code would only echo it.
@@ -39,7 +39,7 @@ impl<'a> Access<'a> {
             unit: scope.unit,
             out,
             loans: BTreeMap::new(),
-            globals: BTreeMap::new(),
+            globals: Globals::default(),
             checks: Vec::new(),
             refused: false,
             writes_board: false,
@@ -54,7 +54,6 @@ impl<'a> Access<'a> {
         }
         let board = unit.local("__board");
         let mut before = TokenStream::new();
-        let mut after = TokenStream::new();
         if !checks.is_empty() {
             before.extend(quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
         }
@@ -63,13 +62,8 @@ impl<'a> Access<'a> {
             let traits = loans.values();
             before.extend(quote!(let mut __slots = __bt::keys::Split::split(#board); #(let mut #names = #traits::take(&mut __slots);)*));
         }
-        // The context lends the globals and is itself lent to the node, so the site works on copies.
-        for (index, written) in globals {
-            let local = unit.local(&format!("__global{index}"));
-            let global = keys::global(unit, out, &unit.tree.globals[index]);
-            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
-            after.extend(written.then(|| quote!(*#global = #local;)));
-        }
+        let Around { before: globals, after } = globals.around(unit, out, body);
+        before.extend(globals);
         let code = match after.is_empty() {
             true => quote!(#before #body),
             false => quote!(#before let __answer = { #body }; #after __answer),
@@ -145,11 +139,12 @@ impl<'a> Access<'a> {
         let mut keys = operand.keys.iter().peekable();
         with_places(self.unit.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
-            Some(self.place(key, &operand.expr.0[index], written && index == 0))
+            Some(self.place(key, operand, index, written && index == 0))
         })
     }
 
-    fn place(&mut self, key: KeyRef, token: &Token, written: bool) -> TokenStream {
+    fn place(&mut self, key: KeyRef, operand: &Operand, at: usize, written: bool) -> TokenStream {
+        let token = &operand.expr.0[at];
         let Unit { input, header, .. } = self.unit;
         let span = input.at(token.span);
         let name = input.name(&Name::new(&token.text, token.span));
@@ -165,10 +160,9 @@ impl<'a> Access<'a> {
                 quote_spanned!(span=> (*#local))
             }
             (KeyRef::Global(index), _) => {
-                *self.globals.entry(index).or_default() |= written;
-                let local = format_ident!("__global{index}", span = span);
-                // A change that hides in an expression would be lost with the copy, so rustc refuses it.
-                if written { quote!(#local) } else { quote_spanned!(span=> (*::core::convert::identity(&#local))) }
+                let local = self.globals.name(index, operand, written, span);
+                // A change that hides in an expression would be lost with a clone, so rustc refuses it.
+                if written { quote_spanned!(span=> (*#local)) } else { quote_spanned!(span=> (*::core::convert::identity(&*#local))) }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {

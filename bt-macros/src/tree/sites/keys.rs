@@ -128,33 +128,52 @@ pub(super) fn any_board_key(unit: &Unit<'_>, out: &mut Output, key: &Token, writ
 
 /// An expression: `&mut` a global key.
 pub(super) fn global(unit: &Unit<'_>, out: &mut Output, key: &Key) -> TokenStream {
-    let name = unit.input.name(&key.name);
-    let ty = unit.input.rust(&key.ty);
-    let text = key.name.as_str();
-    let function = format_ident!("global_{text}");
-    let memory = unit.local("__memory");
+    let tuple = globals(unit, out, &[key]);
+    quote!(#tuple.0)
+}
+
+/// An expression: a tuple of `&mut` each of these global keys. One that has a first value must be alone.
+pub(super) fn globals(unit: &Unit<'_>, out: &mut Output, keys: &[&Key]) -> TokenStream {
+    let position = |key: &&Key| unit.tree.globals.iter().position(|other| std::ptr::eq(*key, other));
+    let positions: Vec<String> = keys.iter().filter_map(position).map(|position| position.to_string()).collect();
+    let function = format_ident!("globals{}", positions.join("_"));
+    let first = keys[0];
+    let memory = first.value.is_some().then(|| unit.local("__memory"));
+    let memory = memory.as_slice();
     let cx = unit.local("__cx");
-    if out.helpers.insert(Helper::Global(text.into())) {
-        let span = unit.input.at(key.name.span);
-        let (board_ty, board) = abilities::globals(unit, out, &format!("global {text}"), key.name.span);
-        let body = if key.value.is_some() {
-            quote!(__bt::keys::find(#board, #text).unwrap_or(&mut #memory.#name))
+    if out.helpers.insert(Helper::Global(function.to_string())) {
+        let text = first.name.as_str();
+        let span = unit.input.at(first.name.span);
+        let (board_ty, board) = abilities::globals(unit, out, &format!("global {text}"), first.name.span);
+        let body = if let [memory] = memory {
+            let name = unit.input.name(&first.name);
+            quote!((__bt::keys::find(#board, #text).unwrap_or(&mut #memory.#name),))
         } else {
-            let has = key_trait(unit, out, text, key.name.span, true);
-            let exactly = quote_spanned!(span=> __bt::data::Exactly<#ty>);
-            if unit.header.has_open_context() {
-                out.bounds.add(quote_spanned!(span=> #board_ty: #has));
-                out.bounds.add(quote_spanned!(span=> <#board_ty as #has>::Type: #exactly + 'static));
-            }
-            let slots = quote_spanned!(span=> &mut __bt::keys::Split::split(#board));
-            quote_spanned!(span=> <_ as #exactly>::exactly_mut(<#board_ty as #has>::take(#slots).into_mut()))
+            let takes = keys.iter().map(|key| take_global(unit, out, key, &board_ty));
+            let slots = unit.local("__slots");
+            let split = quote_spanned!(span=> __bt::keys::Split::split(#board));
+            quote!(let #slots = &mut #split; (#(#takes,)*))
         };
+        let types = keys.iter().map(|key| unit.input.rust(&key.ty));
         let args = unit.header.generics.split_for_impl().1;
         let context = &unit.header.context_ty;
         out.functions.extend(quote! {
             #[inline(always)]
-            fn #function<'__g>(#memory: &'__g mut __Memory #args, #cx: &'__g mut #context) -> &'__g mut #ty { #body }
+            fn #function<'__g>(#(#memory: &'__g mut __Memory #args,)* #cx: &'__g mut #context) -> (#(&'__g mut #types,)*) { #body }
         });
     }
-    quote!(Self::#function(#memory, #cx))
+    quote!(Self::#function(#(#memory,)* #cx))
+}
+
+/// An expression that takes `key` from the `__slots` of the global blackboard.
+fn take_global(unit: &Unit<'_>, out: &mut Output, key: &Key, board_ty: &TokenStream) -> TokenStream {
+    let ty = unit.input.rust(&key.ty);
+    let span = unit.input.at(key.name.span);
+    let has = key_trait(unit, out, key.name.as_str(), key.name.span, true);
+    let exactly = quote_spanned!(span=> __bt::data::Exactly<#ty>);
+    if unit.header.has_open_context() {
+        out.bounds.add(quote_spanned!(span=> #board_ty: #has));
+        out.bounds.add(quote_spanned!(span=> <#board_ty as #has>::Type: #exactly + 'static));
+    }
+    quote_spanned!(span=> <_ as #exactly>::exactly_mut(<#board_ty as #has>::take(__slots).into_mut()))
 }

@@ -9,6 +9,7 @@ mod bind;
 mod checked;
 mod data;
 mod declare;
+mod globals;
 mod kept;
 mod keys;
 mod typed;
