@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use bt_core::Level;
 use bt_core::prelude::*;
 use bt_core::scheduler::Scheduler;
-use bt_core::Level;
 use bt_script::{Script, dictionary};
 
 const END: u64 = 400;
@@ -235,7 +235,10 @@ fn a_reactive_node_sleeps_until_a_test_that_it_repeats_may_change() {
     assert_eq!(first_wake(both!(ReactiveSequence[Lit(0), Work(5)])), at(5));
     assert_eq!(first_wake(both!(ReactiveSequence[Invert< Open >, Succeed, WaitFor::<Knock>])), Wake::OnEvent);
     assert_eq!(first_wake(both!(ReactiveSelector[Sequence[Lit(1), Lit(2), slam], Work(50), Lit(2)])), at(20));
-    assert_eq!(first_wake(both!(ReactiveSwitch[Case[Lit(1), Work(2)], Case[Lit(0), Work(50)], Case[Lit(2), slam]])), at(20));
+    assert_eq!(
+        first_wake(both!(ReactiveSwitch[Case[Lit(1), Work(2)], Case[Lit(0), Work(50)], Case[Lit(2), slam]])),
+        at(20)
+    );
     assert_eq!(first_wake(both!(behavior3::Watchdog[Lit(0), Work(50), slam])), at(30));
     assert_eq!(first_wake(both!(aki::Sequence[Lit(0), Work(0), Work(50)])), at(30));
     assert_eq!(first_wake(both!(aki::Selector[Sequence[Lit(1), slam], Work(50)])), at(20));
@@ -383,7 +386,9 @@ fn random_tree(random: &mut fastrand::Rng, depth: u32) -> String {
     match random.u8(..12) {
         0 => format!("ReactiveSequence[{test}, {other_test}, {first}]"),
         1 => format!("ReactiveSelector[Sequence[{test}, {first}], ReactiveSequence[{other_test}, {second}], {third}]"),
-        2 => format!("ReactiveSwitch[Case[{test}, Cooldown({pause}ms)< {first} >], Case[{other_test}, {second}], {third}]"),
+        2 => format!(
+            "ReactiveSwitch[Case[{test}, Cooldown({pause}ms)< {first} >], Case[{other_test}, {second}], {third}]"
+        ),
         3 => format!("ReactiveSwitch[Case[{test}, Once< {first} >], {second}]"),
         4 => format!("behavior3::Watchdog[{test}, {first}, slam]"),
         5 => format!("aki::Sequence[{test}, {first}, {second}]"),

@@ -37,6 +37,22 @@ pub trait Observer {
 
     /// Something went wrong at `node`.
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {}
+
+    /// `node` is a `Check(a && b && c)` that is about to fail, and `clause` is the text of its first false part.
+    ///
+    /// ```
+    /// # use bt_core::{inspect::{NodeInfo, Observer}, prelude::*};
+    /// struct Blame(String);
+    ///
+    /// impl Observer for Blame {
+    ///     fn false_clause(&mut self, _: &NodeInfo<'_>, clause: &str) { self.0 = clause.into() }
+    /// }
+    ///
+    /// let mut blame = Blame(String::new());
+    /// bt! { Check(2 > 1 && 3 > 4) }.observed(&mut blame).tick(&mut (), &mut ());
+    /// assert_eq!(blame.0, "3 > 4");
+    /// ```
+    fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {}
 }
 
 /// Something that went wrong, for [`Observer::report`].

@@ -22,6 +22,7 @@
 pub mod ast;
 pub mod catalogue;
 pub mod cfg;
+pub mod clauses;
 mod error;
 pub mod expr;
 pub mod include;

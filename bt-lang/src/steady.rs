@@ -38,10 +38,13 @@ fn only_plain_reads_are_steady() {
         assert!(errors.is_empty(), "{arguments}");
         tree.root.op.args().iter().all(is_steady)
     };
-    for steady in ["", "-1, 2s, \"a\"", "at.x, &list", "!seen", "Mode::Flee", "Some(n)", "[1, n]", "n as f32", "P { x: 1 }"] {
+    for steady in
+        ["", "-1, 2s, \"a\"", "at.x, &list", "!seen", "Mode::Flee", "Some(n)", "[1, n]", "n as f32", "P { x: 1 }"]
+    {
         assert!(is_steady(steady), "{steady}");
     }
-    for other in ["alarm", "cx.time", "=> n", "n - 1", "-n", "list[0]", "list.len()", "roll()", "vec![1]", "f::<u8>()"] {
+    for other in ["alarm", "cx.time", "=> n", "n - 1", "-n", "list[0]", "list.len()", "roll()", "vec![1]", "f::<u8>()"]
+    {
         assert!(!is_steady(other), "{other}");
     }
 }

@@ -318,9 +318,12 @@ pub fn drive<L: NodeType, P: Probe>(
         }
         Phase::Precheck if const { L::INFO.pure } => tick::<L, P>(&mut L::state(), &mut false, id, probe, hook),
         Phase::Precheck => Status::Success,
-        Phase::Retest(retest) if const { matches!(L::INFO.kind, Kind::Condition) } => {
-            retest.condition(#[inline(always)] |call| hook(call, &mut L::state(), probe)).into()
-        }
+        Phase::Retest(retest) if const { matches!(L::INFO.kind, Kind::Condition) } => retest
+            .condition(
+                #[inline(always)]
+                |call| hook(call, &mut L::state(), probe),
+            )
+            .into(),
         Phase::Retest(retest) => retest.unknown().into(),
     }
 }

@@ -28,6 +28,12 @@ pub trait Probe {
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
 
+    /// Gives `false`, so that it can follow the clause and a `||`.
+    #[inline(always)]
+    fn false_clause(&mut self, id: u32, clause: &str) -> bool {
+        false
+    }
+
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
     fn wrote(&mut self) {}
@@ -146,6 +152,11 @@ impl Probe for Watch<'_> {
 
     fn report(&mut self, id: u32, report: Report<'_>) {
         self.observer.report(&self.frame.node(id), report);
+    }
+
+    fn false_clause(&mut self, id: u32, clause: &str) -> bool {
+        self.observer.false_clause(&self.frame.node(id), clause);
+        false
     }
 
     fn descend(&mut self, id: u32) -> Frame {

@@ -10,7 +10,9 @@ use crate::status::Wake;
 pub mod names {
     pub use core::option::Option::{None as __None, Some as __Some};
 
-    pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume, Retest as __Retest};
+    pub use super::super::leaf::Phase::{
+        Enter as __Enter, Prepare as __Prepare, Resume as __Resume, Retest as __Retest,
+    };
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
     pub use super::{Halt as __Halt, Request as __Request, tag as __tag_of};

@@ -197,16 +197,16 @@ fn lend(Stored { name, ty, in_place, first_value }: &Stored, owner: &TokenStream
 /// The name of the trait that the user implements, and the match arms that call it.
 fn hooks(role: Role) -> (TokenStream, TokenStream) {
     let call = quote!(__bt::leaf::Call);
-    let wake_arm = |hook: TokenStream| {
-        quote!(#call::Query(__query) => { __query.needs(__core::#hook(&mut __node, __cx)); __bt::leaf::DONE })
-    };
+    let wake_arm = |hook: TokenStream| quote!(#call::Query(__query) => { __query.needs(__core::#hook(&mut __node, __cx)); __bt::leaf::DONE });
     let (hooks, arms) = match role {
         Role::Condition => {
             let status = quote!(::core::convert::From::from(__core::Check::check(&mut __node, __cx)));
             let wake = wake_arm(quote!(Check::next_needed_tick));
             return (quote!(Check), quote!(#call::Tick => __core::Step::Return(#status), #wake));
         }
-        Role::Action => (quote!(Tick), quote!(#call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),)),
+        Role::Action => {
+            (quote!(Tick), quote!(#call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),))
+        }
         Role::Decorator => (
             quote!(Decorate),
             quote! {

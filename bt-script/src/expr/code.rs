@@ -105,6 +105,8 @@ impl Code {
     pub(crate) fn is_computable(&self) -> bool {
         match &self.step {
             Step::Key(_) | Step::Unknown => false,
+            // It stays whole, so that an observer can be told which clause is false.
+            Step::And => false,
             Step::Call(function) => function.params.is_none(),
             _ => true,
         }

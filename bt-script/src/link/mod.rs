@@ -118,7 +118,8 @@ impl<'a> Linker<'a> {
         let name = written.name.clone();
         let args = written.args.clone();
         let place = self.place(span);
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec });
+        let clauses = bt_lang::clauses::of(written).iter().map(|clause| clause.expr.to_string()).collect();
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, name, args, place, at, spec, clauses });
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch);
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;

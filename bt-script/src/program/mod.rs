@@ -73,6 +73,8 @@ pub(crate) struct Entry {
     /// The node's first word.
     pub at: usize,
     pub spec: Spec,
+    /// The text of each clause, for a `Check` that has several.
+    pub clauses: Box<[String]>,
 }
 
 pub(crate) struct LetKey {
@@ -105,7 +107,17 @@ impl Program {
         let root = Node { op, children: Box::default(), at: 0, cost: 1, id: 0, precheck, wake, span: Span::default() };
         let role = Role::Condition;
         let spec = Spec::default();
-        let entry = Entry { shape: [0; 3], role, name: "Fail".into(), args: String::new(), place: [0; 3], at: 0, spec };
+        let clauses = Box::default();
+        let entry = Entry {
+            shape: [0; 3],
+            role,
+            name: "Fail".into(),
+            args: String::new(),
+            place: [0; 3],
+            at: 0,
+            spec,
+            clauses,
+        };
         let layout = Layout { outline: vec![entry], words: 1, ..Layout::default() };
         Self::new(String::new(), "Fail\n".into(), Sources::default(), root, layout)
     }

@@ -13,7 +13,7 @@ use crate::expr::code::Code;
 use crate::expr::eval::{Env, too_large};
 use crate::fault::Done;
 use crate::limits::MAX_VALUE_BYTES;
-use crate::program::{Data, Each, Growing, Piece};
+use crate::program::{Data, Each, Growing, Node, Piece};
 use crate::types::ops::{ListOps, Ops, Shape, Shown, put};
 use crate::types::scalar::Scalar;
 
@@ -57,8 +57,9 @@ fn with_cell(ops: &Ops, work: &mut dyn FnMut(&mut dyn Any) -> Done<bool>) -> Don
 }
 
 impl Runner<'_> {
-    pub(super) fn data(&mut self, data: &Data) -> Done<bool> {
+    pub(super) fn data(&mut self, node: &Node, data: &Data) -> Done<bool> {
         match data {
+            Data::Check(test) if self.observer.is_some() => self.observed_check(node, test),
             Data::Check(test) => Ok(self.env().scalar(test)?.is_true()),
             Data::Let { value, out } => self.env().assign(out, value).map(|()| true),
             Data::MapGet { map, key, out, ops } => self.map_get(map, key, out, ops),

@@ -1,6 +1,7 @@
 //! The interpreter. It is compiled once, and reaches the program's types through a [`Host`].
 
 pub(crate) mod bind;
+mod clauses;
 mod composites;
 mod data;
 mod decorators;
@@ -192,7 +193,7 @@ impl<'a> Runner<'a> {
             Op::Const(status) => Ok(*status),
             Op::Wait { duration, jitter, strict } => self.wait(node, entering, duration, jitter.as_deref(), *strict),
             Op::WaitFor(_) => Ok(self.wait_for(node, entering)),
-            Op::Data(data) => self.data(data).map(Status::from),
+            Op::Data(data) => self.data(node, data).map(Status::from),
             Op::Tree(tree) => self.subtree(node, tree),
             Op::Control(control) => self.control(node, control, entering),
             // `tick` runs the first three, and their parents run the arms.

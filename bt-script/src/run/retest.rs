@@ -65,7 +65,8 @@ impl<'a> Runner<'a> {
             Op::Leaf(leaf) if leaf.is_condition && !leaf.is_tree && self.program.spec(node).can_be_retested => {
                 // The tick that this asks for will meet the fault again, and report it.
                 let mut has_fault = false;
-                let holds = retest.condition(|call| self.hook(node, leaf, call).inspect_err(|_| has_fault = true).unwrap_or(DONE));
+                let holds = retest
+                    .condition(|call| self.hook(node, leaf, call).inspect_err(|_| has_fault = true).unwrap_or(DONE));
                 if has_fault { retest.unknown() } else { holds }
             }
             _ => retest.unknown(),

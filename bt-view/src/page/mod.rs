@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::draw::layout::Layout;
 use crate::draw::svg;
 use crate::escape::{markup, visible};
-use crate::record::{Event, Recording};
+use crate::record::{Event, Recording, Tick};
 use crate::why::Why;
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -95,8 +95,9 @@ fn events(Recording { outline, ticks, .. }: &Recording) -> (Vec<Vec<usize>>, Vec
     let mut why = Why::over(outline.clone());
     let mut notes = Vec::new();
     let mut indices = HashMap::new();
-    let mut encode = |event: &Event| {
-        event.tell(outline, &mut why);
+    let mut encode = |tick: &Tick, position: usize| {
+        tick.tell(position, outline, &mut why);
+        let event = &tick.events[position];
         let node = event.node();
         let (kind, note) = match event {
             Event::Enter(_) => (1, None),
@@ -115,6 +116,7 @@ fn events(Recording { outline, ticks, .. }: &Recording) -> (Vec<Vec<usize>>, Vec
         });
         [kind, node, note]
     };
-    let events = ticks.iter().map(|tick| tick.events.iter().flat_map(&mut encode).collect()).collect();
+    let encode_all = |tick: &Tick| (0..tick.events.len()).flat_map(|position| encode(tick, position)).collect();
+    let events = ticks.iter().map(encode_all).collect();
     (events, notes)
 }

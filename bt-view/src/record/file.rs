@@ -111,6 +111,8 @@ fn check_ticks(File { nodes, start, ticks, .. }: &File<'_>) -> Result<(), String
             return Err(format!("tick {number} names node {}, but there are {nodes} nodes", event.node()));
         } else if let Some((key, _)) = tick.keys.iter().find(|(key, _)| *key >= keys) {
             return Err(format!("tick {number} names key {key}, but there are {keys} keys"));
+        } else if let Some((event, _)) = tick.clauses.iter().find(|(event, _)| *event >= tick.events.len()) {
+            return Err(format!("tick {number} has a clause for event {event}, but {} events", tick.events.len()));
         }
     }
     Ok(())

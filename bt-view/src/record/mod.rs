@@ -49,7 +49,9 @@ impl Recording {
     /// Tells `observer` all that was recorded, after an `enter` for each node that was running at the start.
     pub fn replay(&self, observer: &mut dyn Observer) {
         self.start.running.iter().for_each(|&id| Event::Enter(id).tell(&self.outline, observer));
-        self.ticks.iter().flat_map(|tick| &tick.events).for_each(|event| event.tell(&self.outline, observer));
+        for tick in &self.ticks {
+            (0..tick.events.len()).for_each(|position| tick.tell(position, &self.outline, observer));
+        }
     }
 
     /// Why the tree failed, if the last of its runs to end did.

@@ -49,7 +49,10 @@ pub struct Recorder {
     /// Of all the ticks but the latest, which can still gain keys.
     bytes: usize,
     /// The events of the tick that has not ended. After a reload, some are of nodes that the outline lacks.
-    pending: Vec<Event>,
+    /// Each is with its false clause, if it has one.
+    pending: Vec<(Event, Option<Box<str>>)>,
+    /// The false clause of the failure that comes next.
+    false_clause: Option<Box<str>>,
     /// The nodes that it has heard start and not end.
     running: BTreeSet<Id>,
     /// Each key's index, and its latest value.
@@ -74,6 +77,7 @@ impl Recorder {
             ticks: VecDeque::new(),
             bytes: 0,
             pending: Vec::new(),
+            false_clause: None,
             latest: HashMap::new(),
         }
     }
@@ -150,15 +154,18 @@ impl Recorder {
     fn start_afresh(&mut self, tree: &dyn Inspect) {
         let mut old = std::mem::replace(self, Self::new(tree, self.capacity));
         self.start.tick = old.start.tick + old.ticks.len() as u64;
-        if let Some(first) = old.pending.iter().rposition(|event| *event == Event::Enter(0)) {
+        if let Some(first) = old.pending.iter().rposition(|(event, _)| *event == Event::Enter(0)) {
             self.start.running.clear();
             self.pending = old.pending.split_off(first);
         }
     }
 
     fn pending_tick(&self) -> Tick {
-        let events = self.pending.iter().filter(|event| event.node() < self.outline.nodes.len());
-        Tick { events: events.cloned().collect(), ..Tick::default() }
+        let known = self.pending.iter().filter(|(event, _)| event.node() < self.outline.nodes.len());
+        let events = known.clone().map(|(event, _)| event.clone()).collect();
+        let clauses =
+            known.enumerate().filter_map(|(position, (_, clause))| Some((position, clause.clone()?))).collect();
+        Tick { events, clauses, ..Tick::default() }
     }
 
     fn keep_pending(&mut self) {
@@ -218,11 +225,11 @@ impl Recorder {
             let stale = self.running.range(id..=id + node.descendants as Id);
             for halt in stale.rev().copied().map(Event::Halt).collect::<Vec<_>>() {
                 halt.apply(&mut self.running);
-                self.pending.push(halt);
+                self.pending.push((halt, None));
             }
         }
         event.apply(&mut self.running);
-        self.pending.push(event);
+        self.pending.push((event, self.false_clause.take()));
     }
 }
 
@@ -237,6 +244,10 @@ impl Observer for Recorder {
 
     fn halt(&mut self, node: &NodeInfo<'_>) {
         self.hear(node, Event::Halt);
+    }
+
+    fn false_clause(&mut self, _: &NodeInfo<'_>, clause: &str) {
+        self.false_clause = Some(shorten(&clause).into());
     }
 
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {

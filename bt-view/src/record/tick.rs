@@ -29,6 +29,10 @@ pub(crate) struct Tick {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub micros: Option<u64>,
     pub events: Vec<Event>,
+    /// In order, the position in `events` of each failure that has a false clause, and that clause. They are not events
+    /// themselves, as a reader passes over a field that it does not know, but not over a kind of event.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clauses: Vec<(usize, Box<str>)>,
     /// The keys that changed: each one's index in [`Start::keys`], and its new value, if it still has one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<(usize, Option<String>)>,
@@ -85,6 +89,15 @@ impl Event {
 }
 
 impl Tick {
+    /// Tells `observer` of the event at `position`, after its false clause if it has one.
+    pub fn tell(&self, position: usize, outline: &Outline, observer: &mut dyn Observer) {
+        let event = &self.events[position];
+        if let Ok(found) = self.clauses.binary_search_by_key(&position, |&(position, _)| position) {
+            observer.false_clause(&outline.info(event.node()), &self.clauses[found].1);
+        }
+        event.tell(outline, observer);
+    }
+
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
         let events = self.events.iter().map(|event| match event {
@@ -92,7 +105,8 @@ impl Tick {
             _ => size_of::<Event>(),
         });
         let keys = self.keys.iter().map(|key| size_of_val(key) + key.1.as_ref().map_or(0, String::len));
-        size_of::<Self>() + events.chain(keys).sum::<usize>()
+        let clauses = self.clauses.iter().map(|clause| size_of_val(clause) + clause.1.len());
+        size_of::<Self>() + events.chain(keys).chain(clauses).sum::<usize>()
     }
 }
 

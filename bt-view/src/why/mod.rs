@@ -109,6 +109,12 @@ impl Observer for Why {
         self.end(node, End::Halted);
     }
 
+    fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {
+        if let Some(id) = self.outline.find(node) {
+            self.runs[id].false_clause = Some(clause.into());
+        }
+    }
+
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {
         // An arm has no run, so a fault in its expression is its parent's.
         let own = |id| if node.role == Role::Arm { self.outline.runner(id) } else { Some(id) };

@@ -52,6 +52,8 @@ pub(super) struct Run {
     /// The highest id among them, which spares a wide node a search for each child.
     furthest: Id,
     pub fault: Option<String>,
+    /// In a `Check` of several clauses, the one that was false.
+    pub false_clause: Option<String>,
     /// In a `ReactiveSwitch`, the position of the first child that this pass has not reached.
     pub unreached: usize,
 }
@@ -87,6 +89,8 @@ impl Run {
         };
         if let Some(fault) = &self.fault {
             return Verdict::alone(id, end, format!("had a fault: {fault}"));
+        } else if let Some(clause) = self.false_clause.as_ref().filter(|_| failed) {
+            return Verdict::alone(id, end, format!("failed at `{clause}`"));
         } else if node.children.is_empty() {
             return own(plain, Vec::new());
         }

@@ -59,7 +59,8 @@ impl Retests {
 /// The reach and the statements of a chain, each of whose children before the running one must give `go_on`.
 fn chain(answers: impl Iterator<Item = TokenStream>, go_on: Outcome) -> (usize, TokenStream) {
     let not = (go_on == Outcome::Success).then(|| quote!(!));
-    let statement = |(index, holds): (usize, _)| quote!(if __running > #index && #not #holds { return __core::Wake::Now });
+    let statement =
+        |(index, holds): (usize, _)| quote!(if __running > #index && #not #holds { return __core::Wake::Now });
     let statements: Vec<_> = answers.enumerate().map(statement).collect();
     (statements.len() + 1, statements.into_iter().collect())
 }

@@ -162,7 +162,11 @@ impl<'a> Access<'a> {
             (KeyRef::Global(index), _) => {
                 let local = self.globals.name(index, operand, written, span);
                 // A change that hides in an expression would be lost with a clone, so rustc refuses it.
-                if written { quote_spanned!(span=> (*#local)) } else { quote_spanned!(span=> (*::core::convert::identity(&*#local))) }
+                if written {
+                    quote_spanned!(span=> (*#local))
+                } else {
+                    quote_spanned!(span=> (*::core::convert::identity(&*#local)))
+                }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {

@@ -4,9 +4,9 @@ use bt_lang::ir::{Data, Format, Node, Op, Operand, Outcome, Piece};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::Site;
 use super::access::Access;
 use super::typed::{Like, Typed};
+use super::{Site, clauses};
 use crate::lints;
 use crate::rust::{self, literal_braces};
 use crate::tree::output::Output;
@@ -15,6 +15,9 @@ use crate::tree::scope::Scope;
 /// An expression that runs a constant or a data node, and says whether it succeeded.
 pub fn instant(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
     let Op::Data(data) = &node.op else { return holds(scope, node) };
+    if let Some(call) = clauses::site(scope, out, node) {
+        return call;
+    }
     Site::new("data", quote!(::core::primitive::bool)).emit(scope, out, node, |access| access.data(node, data))
 }
 
@@ -29,7 +32,8 @@ pub fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
     }
     let site = format_ident!("data{}", node.id);
     let args = &scope.args;
-    quote!(Self::#site(#args))
+    let nobody = clauses::nobody(scope.unit, node);
+    quote!(Self::#site(#args #nobody))
 }
 
 impl Access<'_> {

@@ -7,6 +7,7 @@ mod abilities;
 mod access;
 mod bind;
 mod checked;
+mod clauses;
 mod data;
 mod declare;
 mod globals;
