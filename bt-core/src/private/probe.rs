@@ -28,11 +28,9 @@ pub trait Probe {
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
 
-    /// Gives `false`, so that it can follow the clause and a `||`.
+    /// The last clause that a `Check` has evaluated, and its value.
     #[inline(always)]
-    fn false_clause(&mut self, id: u32, clause: &str) -> bool {
-        false
-    }
+    fn last_clause(&mut self, id: u32, clause: &str, holds: bool) {}
 
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
@@ -154,9 +152,10 @@ impl Probe for Watch<'_> {
         self.observer.report(&self.frame.node(id), report);
     }
 
-    fn false_clause(&mut self, id: u32, clause: &str) -> bool {
-        self.observer.false_clause(&self.frame.node(id), clause);
-        false
+    fn last_clause(&mut self, id: u32, clause: &str, holds: bool) {
+        if !holds {
+            self.observer.false_clause(&self.frame.node(id), clause);
+        }
     }
 
     fn descend(&mut self, id: u32) -> Frame {

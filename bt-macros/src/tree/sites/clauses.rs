@@ -25,15 +25,23 @@ pub(super) fn site(scope: &Scope<'_>, out: &mut Output, node: &Node) -> Option<T
     let clauses = of(scope.unit, node)?;
     let listener = scope.unit.local("__listener");
     let extra = Some(("__listener", quote!(&mut impl __Probe)));
-    let call = Site { name: "data", extra, returns: quote!(::core::primitive::bool) }.emit(scope, out, node, |access| {
-        let id = node.id;
-        let tests = clauses.iter().map(|clause| {
-            let value = access.read(clause);
-            let text = clause.expr.to_string();
-            quote_spanned!(lints::hidden(access.span(clause))=> (#value || __Probe::false_clause(#listener, #id, #text)))
+    let call =
+        Site { name: "data", extra, returns: quote!(::core::primitive::bool) }.emit(scope, out, node, |access| {
+            let id = node.id;
+            let tests = clauses.iter().map(|clause| {
+                let value = access.read(clause);
+                let text = clause.expr.to_string();
+                let test = quote_spanned!(lints::hidden(access.span(clause))=> (#value));
+                quote!({ __clause = #text; #test })
+            });
+            // Without an observer nothing reads the variable, and what is left has the branches of the plain expression.
+            quote! {
+                let mut __clause;
+                let __holds: ::core::primitive::bool = #(#tests)&&*;
+                __Probe::last_clause(#listener, #id, __clause, __holds);
+                __holds
+            }
         });
-        quote!(#(#tests)&&*)
-    });
     let probe = scope.unit.probe();
     Some(quote!({ let __listener = &mut *#probe; #call }))
 }
