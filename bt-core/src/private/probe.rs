@@ -9,6 +9,9 @@ use crate::status::Status;
 /// Ids are those of the tree whose code is running.
 #[allow(unused_variables)]
 pub trait Probe {
+    /// Guards code within an expression, where even a dead store changes what the optimiser makes.
+    const IS_OBSERVER: bool = false;
+
     type Outer;
     type Unobserved: Probe;
 
@@ -28,9 +31,8 @@ pub trait Probe {
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
 
-    /// The last clause that a `Check` has evaluated, and its value.
     #[inline(always)]
-    fn last_clause(&mut self, id: u32, clause: &str, holds: bool) {}
+    fn false_clause(&mut self, id: u32, clause: &str) {}
 
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
@@ -123,6 +125,8 @@ pub struct Watch<'a> {
 }
 
 impl Probe for Watch<'_> {
+    const IS_OBSERVER: bool = true;
+
     type Outer = Frame;
     type Unobserved = ();
 
@@ -152,10 +156,8 @@ impl Probe for Watch<'_> {
         self.observer.report(&self.frame.node(id), report);
     }
 
-    fn last_clause(&mut self, id: u32, clause: &str, holds: bool) {
-        if !holds {
-            self.observer.false_clause(&self.frame.node(id), clause);
-        }
+    fn false_clause(&mut self, id: u32, clause: &str) {
+        self.observer.false_clause(&self.frame.node(id), clause);
     }
 
     fn descend(&mut self, id: u32) -> Frame {

@@ -24,7 +24,7 @@ fn of(unit: &Unit<'_>, node: &Node) -> Option<Vec<Operand>> {
 pub(super) fn site(scope: &Scope<'_>, out: &mut Output, node: &Node) -> Option<TokenStream> {
     let clauses = of(scope.unit, node)?;
     let listener = scope.unit.local("__listener");
-    let extra = Some(("__listener", quote!(&mut impl __Probe)));
+    let extra = Some(("__listener", quote!(&mut __P)));
     let call =
         Site { name: "data", extra, returns: quote!(::core::primitive::bool) }.emit(scope, out, node, |access| {
             let id = node.id;
@@ -32,13 +32,13 @@ pub(super) fn site(scope: &Scope<'_>, out: &mut Output, node: &Node) -> Option<T
                 let value = access.read(clause);
                 let text = clause.expr.to_string();
                 let test = quote_spanned!(lints::hidden(access.span(clause))=> (#value));
-                quote!({ __clause = #text; #test })
+                quote!({ if __P::IS_OBSERVER { __clause = #text; } #test })
             });
-            // Without an observer nothing reads the variable, and what is left has the branches of the plain expression.
+            // Without an observer, the optimiser is given the plain expression.
             quote! {
-                let mut __clause;
+                let mut __clause = "";
                 let __holds: ::core::primitive::bool = #(#tests)&&*;
-                __Probe::last_clause(#listener, #id, __clause, __holds);
+                if __P::IS_OBSERVER && !__holds { __Probe::false_clause(#listener, #id, __clause) }
                 __holds
             }
         });

@@ -62,8 +62,11 @@ impl<'a> Site<'a> {
         let params = &scope.params;
         let extra = self.extra.iter().map(|(name, _)| scope.unit.local(name));
         let extra_type = self.extra.iter().map(|(_, ty)| ty);
+        let takes_probe = self.extra.iter().any(|(_, ty)| rust::mentions(ty, &format_ident!("__P")));
+        let generics = takes_probe.then(|| quote!(<__P: __Probe>));
         let returns = &self.returns;
-        out.functions.extend(quote!(#inline fn #function(#params #(#extra: #extra_type)*) -> #returns { #body }));
+        out.functions
+            .extend(quote!(#inline fn #function #generics(#params #(#extra: #extra_type)*) -> #returns { #body }));
         let args = &scope.args;
         let extra = self.extra.map(|(name, _)| format_ident!("{name}"));
         let call = quote!(Self::#function(#args #extra));
