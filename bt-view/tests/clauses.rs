@@ -54,7 +54,7 @@ fn only_the_outermost_conjunction_has_clauses() {
         1, true => Some("failed at `(hp > 5 || !armed)`");
     );
     assert_reasons!({ Check(hp > 0 && armed || hp == 7) } 1, false => Some("failed"); 7, false => None;);
-    assert_reasons!({ Check(if armed && hp > 1 { false } else { true } && hp > 0) } 0, true => Some("failed at `hp > 0`"););
+    assert_reasons!({ Check(if armed && hp > 1 { hp > 3 } else { hp < 9 } && hp > 0) } 0, true => Some("failed at `hp > 0`"););
     assert_reasons!({ Invert< Check(hp > 0 && armed) > } 1, true => Some("succeeded"); 1, false => None;);
 }
 
