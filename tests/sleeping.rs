@@ -272,6 +272,19 @@ fn a_decorator_or_composite_sleeps_with_its_running_children() {
 }
 
 #[test]
+fn a_closed_gate_wakes_its_switch_when_it_opens_with_short_deadlines_too() {
+    bt! {
+        #[bt(deadline_unit = 1ms)]
+        tree Short for Keys in World { ReactiveSwitch[Case[Lit(0), Cooldown(9ms)< slam >], Window(20)< Work(50) >] }
+    }
+    let mut world = World::with_changes([&[0], &[], &[], &[]]);
+    let mut tree = Short::new();
+    let statuses = [(); 2].map(|()| tree.tick(&mut Keys::default(), &mut world));
+    assert_eq!(statuses, [Status::Success, Status::Running]);
+    assert_eq!(tree.next_tick(&mut Keys::default(), &mut world), at(9));
+}
+
+#[test]
 fn asking_evaluates_no_argument_that_has_an_effect() {
     bt! { tree Rolls for Keys in World { Window(1 + u64::from(cx.roll()))< ReactiveSequence[Lit(cx.roll()), Work(50)] > } }
     let mut world = World::with_changes([&[0], &[], &[], &[]]);
@@ -383,7 +396,7 @@ fn random_tree(random: &mut fastrand::Rng, depth: u32) -> String {
     let [test, other_test] = [(); 2].map(|()| random_test(random, 2));
     let [first, second, third] = [(); 3].map(|()| random_tree(random, depth));
     let pause = random.u64(1..40);
-    match random.u8(..12) {
+    match random.u8(..15) {
         0 => format!("ReactiveSequence[{test}, {other_test}, {first}]"),
         1 => format!("ReactiveSelector[Sequence[{test}, {first}], ReactiveSequence[{other_test}, {second}], {third}]"),
         2 => format!(
@@ -397,6 +410,9 @@ fn random_tree(random: &mut fastrand::Rng, depth: u32) -> String {
         8 => format!("Shifts[{first}, {second}]"),
         9 => format!("Race[{first}, Sequence[Wait({pause}ms), slam, {second}]]"),
         10 => format!("Sequence[Let((lamp + 1) % 4, => lamp), {first}]"),
+        11 => format!("ReactiveSelector(halt_first: true)[Sequence[{test}, {first}], {second}]"),
+        12 => format!("ReactiveSequence(every: {pause}ms)[{test}, {first}]"),
+        13 => format!("builtin::Uninterruptible< {first} >"),
         _ => format!("ReactiveSelector[ForceFailure< {test} >, {first}]"),
     }
 }

@@ -39,6 +39,7 @@ pub mod source;
 pub mod spacing;
 pub mod spec;
 mod steady;
+mod text;
 pub mod token;
 
 pub use error::{Error, Errors, closest, did_you_mean, quoted_list};

@@ -25,7 +25,7 @@ macro_rules! variants {
 variants!(OPS, op_name, Op:
     Chain Reactive Prechecked IfElse Switch Case Best Score Parallel ReactiveParallel Rotate RandomChoice Finally Map Loop
     Each Timeout Delay Cooldown Once Fresh With Assert Poke Listen Watchdog Detached Const Wait WaitFor Data Subtree User
-    Broken
+    Broken Every Uninterruptible
 );
 variants!(DATA, data_name, Data:
     Check IsNull Includes Let MapGet MapSet Index RandomIndex Push Concat Random Math Now Log

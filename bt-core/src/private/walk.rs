@@ -2,9 +2,11 @@
 
 use core::hash::{Hash, Hasher};
 
+use super::deadlines::Short;
 use super::leaf::{NodeType, Phase, RunningLeaf};
 use crate::query::Query;
 use crate::status::Wake;
+use crate::time::Timestamp;
 
 /// What generated code names most often. Each token that it leaves out saves the user's compiler some time.
 pub mod names {
@@ -15,6 +17,7 @@ pub mod names {
     };
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
+    pub use super::super::trial::{OnTrial as _, Pass as __Pass};
     pub use super::{Halt as __Halt, Request as __Request, tag as __tag_of};
     pub use crate::status::Status::{
         self as __Status, Failure as __Failure, Running as __Running, Success as __Success,
@@ -27,18 +30,28 @@ pub trait Request<'e> {
 
     fn query(&mut self) -> Option<&mut Query<'e>>;
 
-    /// The query, if it is that of `next_tick`.
-    #[inline(always)]
-    fn wake_query(&mut self) -> Option<&mut Query<'e>> {
-        if let Some(query @ Query::Wake(_)) = self.query() { Some(query) } else { None }
-    }
-
     #[inline(always)]
     fn needs(&mut self, wake: Wake) {
         if let Some(query) = self.query() {
             query.needs(wake);
         }
     }
+
+    #[inline(always)]
+    fn needs_deadline(&mut self, deadline: impl Short, now: impl FnOnce() -> Timestamp) {
+        if let Some(query @ Query::Wake(_)) = self.query() {
+            query.needs(deadline.to_wake(now()));
+        }
+    }
+
+    #[inline(always)]
+    fn asks_wake(&mut self) -> bool {
+        matches!(self.query(), Some(Query::Wake(_)))
+    }
+
+    /// A tree with a `deadline_unit` calls it when a leaf has answered.
+    #[inline(always)]
+    fn after_leaf(&mut self) {}
 
     #[inline(always)]
     fn of<'a, L: NodeType>(&'a mut self, leaf: &'a mut RunningLeaf<L>, is_ending: &'a mut bool) -> Phase<'a, 'e, L> {

@@ -3,6 +3,7 @@
 use bt_core::__private::leaf::Call;
 use bt_core::__private::number::Contest;
 use bt_core::__private::random;
+use bt_core::__private::trial::{OnTrial, Pass};
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::Step;
 use bt_lang::ir::Precheck;
@@ -12,16 +13,29 @@ use bt_lang::spec::Kind;
 use super::Runner;
 use crate::expr::code::Code;
 use crate::fault::Done;
-use crate::program::{Node, Op, Weights};
+use crate::program::{Node, Op, Screened, Weights};
+
+fn opposite(result: Status) -> Status {
+    (result == Failure).into()
+}
 
 impl Runner<'_> {
-    fn set_cursor(&mut self, node: &Node, child: usize) {
+    pub(super) fn set_cursor(&mut self, node: &Node, child: usize) {
         self.words[node.at] = child as u64 + 1;
     }
 
     #[inline(never)]
     pub(super) fn chain(&mut self, node: &Node, mut child: usize, go_on: Status) -> Status {
-        while let Some(next) = node.children.get(child) {
+        loop {
+            let screened = self.screen(node.children.get(child..).unwrap_or_default(), go_on);
+            if screened.is_decided {
+                return opposite(go_on);
+            }
+            if screened.passed > 0 {
+                child += screened.passed as usize;
+                self.set_cursor(node, child);
+            }
+            let Some(next) = node.children.get(child) else { return go_on };
             let status = self.tick_here(next);
             if status != go_on {
                 return status;
@@ -29,7 +43,6 @@ impl Runner<'_> {
             child += 1;
             self.set_cursor(node, child);
         }
-        go_on
     }
 
     pub(super) fn resuming_chain(&mut self, node: &Node, go_on: Status) -> Status {
@@ -40,9 +53,20 @@ impl Runner<'_> {
         status
     }
 
-    pub(super) fn reactive(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Status {
-        for (index, child) in node.children.iter().enumerate() {
-            let status = self.tick(child);
+    #[inline(never)]
+    pub(super) fn plain_reactive(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Status {
+        let first = running.filter(|_| self.is_held(node)).unwrap_or(0);
+        self.reactive(node, first, running, go_on)
+    }
+
+    /// Ticks the children from `index` on.
+    #[inline(always)]
+    pub(super) fn reactive(&mut self, node: &Node, mut index: usize, running: Option<usize>, go_on: Status) -> Status {
+        loop {
+            let screened = self.screen(&node.children[index..], go_on);
+            index += screened.passed as usize;
+            let Some(child) = node.children.get(index) else { return go_on };
+            let status = if screened.is_decided { opposite(go_on) } else { self.tick_here(child) };
             if status != go_on {
                 if let Some(later) = running.filter(|&running| running != index) {
                     self.halt(&node.children[later]);
@@ -50,14 +74,24 @@ impl Runner<'_> {
                 self.set_cursor(node, index);
                 return status;
             }
+            index += 1;
         }
-        go_on
+    }
+
+    /// Ticks a child that is likely to be a `Check`.
+    #[inline(always)]
+    fn tick_test(&mut self, test: &Node) -> Status {
+        match self.screen(std::slice::from_ref(test), Failure) {
+            Screened { passed: 1, .. } => Failure,
+            Screened { is_decided: true, .. } => Success,
+            _ => self.tick(test),
+        }
     }
 
     pub(super) fn prechecked(&mut self, node: &Node, running: Option<usize>, go_on: Status) -> Done<Status> {
         let mut first = running.unwrap_or(0);
         for earlier in &node.children[..first] {
-            if self.precheck(earlier)? != (go_on == Success) {
+            if !self.trial.is_resuming() && self.precheck(earlier)? != (go_on == Success) {
                 self.halt(&node.children[std::mem::take(&mut first)]);
                 break;
             }
@@ -98,7 +132,7 @@ impl Runner<'_> {
     pub(super) fn if_else(&mut self, node: &Node, running: Option<usize>) -> Status {
         let branch = match running {
             Some(branch @ 1..) => branch,
-            _ => match self.tick(&node.children[0]) {
+            _ => match self.tick_test(&node.children[0]) {
                 Running => return Running,
                 Success => 1,
                 Failure => 2,
@@ -112,7 +146,7 @@ impl Runner<'_> {
         for (index, child) in node.children.iter().enumerate().skip(running.unwrap_or(0)) {
             self.set_cursor(node, index);
             let (Op::Case(_), [test, body]) = (&child.op, &*child.children) else { return self.tick(child) };
-            match if self.is_running(body) { Success } else { self.tick(test) } {
+            match if self.is_running(body) { Success } else { self.tick_test(test) } {
                 Success => return self.tick(body),
                 Running => return Running,
                 Failure => {}
@@ -121,7 +155,15 @@ impl Runner<'_> {
         Failure
     }
 
-    pub(super) fn reactive_switch(&mut self, node: &Node, running: Option<usize>) -> Status {
+    pub(super) fn reactive_switch(
+        &mut self,
+        node: &Node,
+        running: Option<usize>,
+        every: Option<&Code>,
+    ) -> Done<Status> {
+        if let Some(running) = self.stays(node, running, every)? {
+            return Ok(self.change_to(node, Some(running), Some(running)));
+        }
         let chosen = (0..node.children.len()).find(|&index| {
             let child = &node.children[index];
             let (Op::Case(gate), [test, body]) = (&child.op, &*child.children) else { return true };
@@ -130,21 +172,50 @@ impl Runner<'_> {
                 Some(_) => *self.slot(body, 0) == 0,
                 None => true,
             };
-            is_open && self.tick(test) == Success
+            is_open && self.tick_test(test) == Success
         });
-        self.change_to(node, running, chosen)
+        Ok(self.change_to(node, running, chosen))
     }
 
-    pub(super) fn best(&mut self, node: &Node, running: Option<usize>, margin: Option<&Code>) -> Done<Status> {
+    pub(super) fn best(
+        &mut self,
+        node: &Node,
+        mut running: Option<usize>,
+        margin: Option<&Code>,
+        every: Option<&Code>,
+        fallback: bool,
+    ) -> Done<Status> {
+        let mut stays = self.stays(node, running, every)?;
+        // The slot with a bit for each child that has failed.
+        let failures = fallback.then_some(usize::from(every.is_some()));
+        if let (Some(failures), None) = (failures, running) {
+            *self.slot(node, failures) = 0;
+        }
+        loop {
+            let failed = failures.map_or(0, |failures| *self.slot(node, failures));
+            let winner = if stays.is_some() { stays.take() } else { self.judge(node, running, margin, failed)? };
+            match (self.change_to(node, running.take(), winner), winner, failures) {
+                (Failure, Some(loser), Some(failures)) => *self.slot(node, failures) |= 1 << loser,
+                (status, ..) => return Ok(status),
+            }
+        }
+    }
+
+    fn judge(
+        &mut self,
+        node: &Node,
+        running: Option<usize>,
+        margin: Option<&Code>,
+        failed: u64,
+    ) -> Done<Option<usize>> {
         let mut contest = Contest::new(running);
         for (index, arm) in node.children.iter().enumerate() {
-            if let Op::Score(score) = &arm.op {
+            if let (Op::Score(score), 0) = (&arm.op, failed.unbounded_shr(index as u32) & 1) {
                 self.pay(arm.cost);
                 contest.enter(index, self.number(score)?);
             }
         }
-        let winner = contest.winner(margin.map_or(Ok(0.0), |margin| self.number(margin))?);
-        Ok(self.change_to(node, running, winner))
+        Ok(contest.winner(margin.map_or(Ok(0.0), |margin| self.number(margin))?))
     }
 
     /// Halts the running arm's body unless it is the chosen one, and then ticks that.
@@ -169,14 +240,14 @@ impl Runner<'_> {
         if entering && is_counted {
             self.words[node.at + 1..][..2].fill(0);
         }
-        let mut any_running = false;
-        for child in &node.children {
-            if !entering && !self.is_running(child) {
+        let mut pass = self.trial.resumed_pass().unwrap_or(Pass::new(entering));
+        for (index, child) in node.children.iter().enumerate().skip(pass.child()) {
+            if !pass.is_entering() && !self.is_running(child) {
                 continue;
             }
-            let status = self.tick(child);
+            let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };
             if status == Running {
-                any_running = true;
+                pass.note(Running);
                 continue;
             }
             let failed = status == Failure && !forgiving;
@@ -190,14 +261,24 @@ impl Runner<'_> {
                 return (!failed).into();
             }
         }
-        if any_running { Running } else { needs_all(needed[0]).into() }
+        if pass.any_running() { Running } else { needs_all(needed[0]).into() }
     }
 
     pub(super) fn reactive_parallel(&mut self, node: &Node) -> Status {
-        node.children.iter().fold(Success, |so_far, child| match (so_far, self.tick(child)) {
-            (Running, _) | (_, Success) => so_far,
-            (_, status) => status,
-        })
+        let mut pass = self.trial.resumed_pass().unwrap_or_default();
+        for index in pass.child()..node.children.len() {
+            let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };
+            pass.note(status);
+        }
+        if pass.any_running() { Running } else { (!pass.any_failed()).into() }
+    }
+
+    /// Ticks one of the children that `node` may tick together. `None` says that the tick is suspended there.
+    #[inline(always)]
+    pub(super) fn tick_in_pass(&mut self, node: &Node, pass: Pass, child: usize) -> Option<Status> {
+        self.trial.fork(pass, child);
+        let status = self.tick(&node.children[child]);
+        (!self.trial.join()).then_some(status)
     }
 
     pub(super) fn rotate(&mut self, node: &Node) -> Status {

@@ -7,7 +7,7 @@ use bt_lang::spec::{Kind, Life};
 
 use super::Runner;
 use crate::fault::Done;
-use crate::program::{NO_LEAF, Node, Op};
+use crate::program::{NO_NODE, Node, Op};
 
 impl Runner<'_> {
     pub(super) fn halt(&mut self, node: &Node) {
@@ -27,7 +27,7 @@ impl Runner<'_> {
 
     /// Halts a node's descendants, and then does its own part.
     pub(super) fn interrupt(&mut self, node: &Node) {
-        *self.last_leaf = NO_LEAF;
+        *self.resume_at = NO_NODE;
         if let Err(trap) = self.try_interrupt(node) {
             self.report_fault(node, trap);
         }
@@ -53,11 +53,17 @@ impl Runner<'_> {
             Op::Rotate { rewind_on_halt: true } => *self.slot(node, 0) = 0,
             Op::With(bindings) => self.unbind(bindings),
             Op::Chain { .. } | Op::ResumingChain { .. } | Op::Reactive { .. } | Op::Prechecked { .. } | Op::IfElse => {}
-            Op::Switch | Op::ReactiveSwitch | Op::Case(_) | Op::Best { .. } | Op::Score(_) | Op::Rotate { .. } => {}
+            Op::Switch
+            | Op::ReactiveSwitch { .. }
+            | Op::Case(_)
+            | Op::Best { .. }
+            | Op::Score(_)
+            | Op::Rotate { .. } => {}
             Op::Parallel { .. } | Op::ReactiveParallel | Op::RandomChoice(_) | Op::Map { .. } | Op::Loop { .. } => {}
             Op::Each(_) | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown { .. } | Op::Once { .. } | Op::Fresh => {}
             Op::Assert { .. } | Op::Poke | Op::Watchdog | Op::Detached(_) | Op::Listen(_) | Op::Const(_) => {}
             Op::Wait { .. } | Op::WaitFor(_) | Op::Data(_) | Op::Tree(_) => {}
+            Op::TunedReactive { .. } | Op::Every(_) | Op::Uninterruptible => {}
         }
         Ok(())
     }

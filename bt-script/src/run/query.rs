@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use bt_core::__private::beat::Beat;
 use bt_core::__private::command::Query;
 use bt_core::__private::leaf::Call;
 use bt_core::{Timestamp, Wake};
@@ -23,7 +24,7 @@ impl Runner<'_> {
         }
     }
 
-    fn query_running(&mut self, node: &Node, query: &mut Query<'_>) {
+    pub(super) fn query_running(&mut self, node: &Node, query: &mut Query<'_>) {
         for child in &node.children {
             if child.op.is_arm() || self.is_running(child) {
                 self.query(child, query);
@@ -49,11 +50,17 @@ impl Runner<'_> {
                 query.needs(Wake::Now);
             }
             Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
+            Op::Uninterruptible => query.meet_uninterruptible(),
+            _ if self.program.layout.has_uninterruptible && self.is_spared_looking_back(node, query) => {}
             _ if matches!(query, Query::Wake(_)) => query.needs(self.own_wake(node)),
             _ => {}
         }
         self.query_running(node, query);
         Ok(())
+    }
+
+    fn is_spared_looking_back(&mut self, node: &Node, query: &Query<'_>) -> bool {
+        matches!(query, Query::Wake(_)) && self.program.spec(node).looks_back && self.is_uninterruptible(node)
     }
 
     /// When a running node needs a tick, whatever its children need.
@@ -65,6 +72,9 @@ impl Runner<'_> {
             }
             WakeRule::AllChildrenElseNow if node.children.iter().all(|child| self.is_running(child)) => Wake::OnEvent,
             WakeRule::Child | WakeRule::Event | WakeRule::User | WakeRule::ChildOrUser => Wake::OnEvent,
+            WakeRule::ChildElseDeadline if matches!(node.op, Op::Every(_)) => {
+                Beat(self.slot(node, 0).cast_signed()).wake()
+            }
             WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
                 Wake::At(Timestamp::from_micros(*self.slot(node, 0)))
             }

@@ -1,7 +1,7 @@
 //! `behavior3::Delay` and `behavior3::Listen`, whose children are run by their tree and not by their parent.
 
 use bt_lang::ir::{Detached, Node, Op, Trigger};
-use bt_lang::spec::Kind;
+use bt_lang::spec::{Kind, Life};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -10,7 +10,7 @@ use super::{Code, RUNNING, one_tick};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
-use crate::tree::{memory, sites, state};
+use crate::tree::{deadlines, memory, sites, state};
 
 fn key_names(unit: &Unit<'_>, node: &Node) -> Vec<Ident> {
     (0..node.op.bindings().len()).map(|index| unit.bound_key(node.id, index)).collect()
@@ -31,12 +31,14 @@ impl Flat<'_> {
             Trigger::Timer { duration, .. } => {
                 let now = sites::now(self.unit);
                 let micros = sites::micros(self.scope, self.out, node, "duration", duration);
+                deadlines::check_reach(self.unit, self.out, node, duration, None);
+                let deadline = deadlines::after(self.unit, Life::Kept, &now, &quote!(__micros));
                 let report = self.unit.tell_report(node, &quote!(Fault(__bt::detached::FULL)));
                 quote! {
                     if #memory.is_full() { #report #fail }
                     let __micros = #micros;
                     #bind
-                    let __deadline = __bt::number::deadline(#now, __micros);
+                    let __deadline = #deadline;
                     #memory.set(__deadline, (#(#keys,)*));
                 }
             }
@@ -52,6 +54,7 @@ impl Flat<'_> {
 /// Wraps the root's code in what the tree does for its detached nodes, if it has any.
 pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code) -> Code {
     let unit = scope.unit;
+    let probe = unit.probe();
     let mut fire_timers = TokenStream::new();
     let mut listeners = TokenStream::new();
     let mut deadlines = TokenStream::new();
@@ -74,9 +77,10 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             });
         } else {
             let now = sites::now(unit);
-            deadlines.extend(quote!(#memory.query(__query);));
+            let origin = unit.deadline_unit().map(|_| &now);
+            deadlines.extend(quote!(#memory.query(__query, #origin);));
             fire_timers.extend(quote! {
-                if !#memory.is_empty() {
+                if !#memory.is_empty() && !#probe.is_resuming() {
                     let __now = #now;
                     while let __Some(mut __keys) = #memory.take_due(__now) { #lend #child }
                 }

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
-use crate::tree::{memory, sites};
+use crate::tree::{deadlines, memory, sites};
 
 /// The function `retest` of one node, if it has one.
 pub(super) struct Retests {
@@ -22,9 +22,11 @@ impl Retests {
         let mut tests = Tests { scope, asks_a_leaf: false };
         let earlier = &node.children[..node.children.len().saturating_sub(1)];
         let (reach, statements) = match node.op {
-            Op::Reactive { go_on } => chain(earlier.iter().map_while(|child| tests.succeeds(child)), go_on),
+            Op::Reactive { go_on, every: None, .. } => {
+                chain(earlier.iter().map_while(|child| tests.succeeds(child)), go_on)
+            }
             Op::Prechecked { go_on } => chain(earlier.iter().map_while(|child| tests.precheck(child)), go_on),
-            Op::Switch { reactive: true } => tests.cases(node),
+            Op::Switch { reactive: true, every: None } => tests.cases(node),
             Op::Watchdog => match tests.succeeds(&node.children[0]) {
                 Some(holds) => (1, quote!(if !#holds { return __core::Wake::Now })),
                 None => (0, TokenStream::new()),
@@ -52,7 +54,7 @@ impl Retests {
             return quote!(__request.needs(__core::Wake::Now););
         }
         let wake = scope.call_unobserved("retest", self.node, &quote!(#running));
-        quote!(if let __Some(__query) = __request.wake_query() { __query.needs(#wake) })
+        quote!(if __request.asks_wake() { __request.needs(#wake) })
     }
 }
 
@@ -82,7 +84,10 @@ impl Tests<'_> {
             // An earlier case whose test holds is passed over only while its gate is closed.
             let gate = Some(unit.spec(body)).filter(|spec| spec.is_gate);
             let if_it_holds = match gate.map(|spec| (spec.slots[0].kind, memory::of(unit, body))) {
-                Some((Kind::Deadline, ready)) => quote!(__retest.holds_until(__core::Wake::At(#ready))),
+                Some((Kind::Deadline, ready)) => {
+                    let wake = deadlines::wake(unit, &ready);
+                    quote!(__retest.holds_until(#wake))
+                }
                 Some((_, spent)) => quote!(if !#spent { return __core::Wake::Now }),
                 None => quote!(return __core::Wake::Now),
             };
@@ -99,9 +104,9 @@ impl Tests<'_> {
     fn succeeds(&mut self, node: &Node) -> Option<TokenStream> {
         match node.op {
             Op::Const(outcome) => Some((outcome == Outcome::Success).into_token_stream()),
-            Op::Chain { go_on, resuming: false } | Op::Reactive { go_on } | Op::Prechecked { go_on } => {
-                self.in_turn(&node.children, go_on, Self::succeeds)
-            }
+            Op::Chain { go_on, resuming: false }
+            | Op::Reactive { go_on, every: None, .. }
+            | Op::Prechecked { go_on } => self.in_turn(&node.children, go_on, Self::succeeds),
             Op::Map { success, failure } => {
                 let child = self.succeeds(&node.children[0])?;
                 Some(match (success, failure) {

@@ -1,16 +1,16 @@
 //! The walk over the running nodes, which serves a halt, `send` and `next_tick`. Queries follow each node's wake rule.
 
 use bt_lang::ir::{Node, Op};
-use bt_lang::spec::{ChildUse, Life, WakeRule};
+use bt_lang::spec::{ChildUse, Kind, Life, WakeRule};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::one_tick;
 use super::retest::Retests;
-use crate::tree::analysis::{Region, Shape, Variant};
+use super::{looking_back, one_tick};
+use crate::tree::analysis::{Field, Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
-use crate::tree::{memory, sites, state};
+use crate::tree::{deadlines, memory, sites, state};
 
 /// Gives `__request` to what runs in the region, from left to right.
 ///
@@ -33,12 +33,18 @@ pub(super) fn running_nodes(scope: &Scope<'_>, out: &mut Output, root: &Node, re
         let mut answer = if is_nested { TokenStream::new() } else { own_answer(scope, out, variant, index, &retests) };
         for (field, child) in variant.children() {
             let name = state::field_name(unit, field);
+            if spec.looks_back && !answer.is_empty() {
+                let is_held = looking_back::is_uninterruptible(inner, "walk", unit.nodes[&child], &name);
+                answer = quote!(if __request.asks_wake() && !#is_held { #answer });
+            }
             let walk = inner.call("walk", child, &quote!(#name, __request));
             let is_finished = skips_finished.then(|| state::is_idle(unit, child, &name)).into_iter();
             answer.extend(quote!(#(if __R::HALTS || !#is_finished)* { #walk }));
         }
         if !answer.is_empty() {
-            let pattern = state::without_counters(unit, variant);
+            let counts_time = matches!(unit.nodes[&variant.node].op, Op::Every(_));
+            let pattern =
+                if counts_time { state::whole(unit, variant) } else { state::without_counters(unit, variant) };
             arms.extend(quote!(#pattern => { #answer }));
         }
     }
@@ -56,12 +62,20 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         WakeRule::FirstChildElseNow | WakeRule::Now => retests.answer(scope, index),
         WakeRule::ChildOrUser => {
             let ask = scope.call_unobserved("hook", node.id, &quote!(__bt::leaf::Call::Query(__query), __own));
-            quote!(if let __Some(__query) = __request.wake_query() { #ask; })
+            let after_leaf = scope.unit.deadline_unit().map(|_| quote!(__request.after_leaf();));
+            quote!(if let (true, __Some(__query)) = (__request.asks_wake(), __request.query()) { #ask; #after_leaf })
+        }
+        WakeRule::ChildElseDeadline if spec.slots[0].kind == Kind::Beat => {
+            let beat = state::field_name(scope.unit, Field::Counter(node.id, spec.slots[0]));
+            match scope.unit.deadline_unit() {
+                None => quote!(__request.needs(#beat.wake());),
+                Some(_) => deadlines::needs(scope.unit, &quote!(#beat.0)),
+            }
         }
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
             let is_kept = spec.slots[0].life == Life::Kept;
             let deadline = if is_kept { memory::of(scope.unit, node) } else { quote!(*__deadline) };
-            quote!(__request.needs(__core::Wake::At(#deadline));)
+            deadlines::needs(scope.unit, &deadline)
         }
         WakeRule::Event => {
             let hearing = hearing(scope, out, node);
@@ -69,7 +83,8 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
         }
         WakeRule::User => {
             let call = sites::drive(scope, node, &quote!(__R::of(__request, __leaf, __ending)));
-            quote!(#call;)
+            let after_leaf = scope.unit.deadline_unit().map(|_| quote!(__request.after_leaf();));
+            quote!(#call; #after_leaf)
         }
     }
 }
