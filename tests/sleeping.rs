@@ -239,6 +239,12 @@ fn a_reactive_node_sleeps_until_a_test_that_it_repeats_may_change() {
         first_wake(both!(ReactiveSwitch[Case[Lit(1), Work(2)], Case[Lit(0), Work(50)], Case[Lit(2), slam]])),
         at(20)
     );
+    assert_eq!(
+        first_wake(
+            both!(ReactiveSequence(halt_first: true)[ReactiveSelector(halt_first: true)[Lit(1), Lit(0)], Work(50)])
+        ),
+        at(20)
+    );
     assert_eq!(first_wake(both!(behavior3::Watchdog[Lit(0), Work(50), slam])), at(30));
     assert_eq!(first_wake(both!(aki::Sequence[Lit(0), Work(0), Work(50)])), at(30));
     assert_eq!(first_wake(both!(aki::Selector[Sequence[Lit(1), slam], Work(50)])), at(20));

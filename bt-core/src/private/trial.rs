@@ -216,6 +216,8 @@ impl<P: OnTrial> OnTrial for Trying<'_, P> {
 }
 
 impl<P: Probe> Probe for Trying<'_, P> {
+    const IS_OBSERVER: bool = P::IS_OBSERVER;
+
     type Outer = P::Outer;
     type Unobserved = P::Unobserved;
 
@@ -242,6 +244,11 @@ impl<P: Probe> Probe for Trying<'_, P> {
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {
         self.outer.report(id, report);
+    }
+
+    #[inline(always)]
+    fn false_clause(&mut self, id: u32, clause: &str) {
+        self.outer.false_clause(id, clause);
     }
 
     #[inline(always)]

@@ -20,7 +20,9 @@ impl<'a> Runner<'a> {
         let running = self.words[node.at] as usize - 1;
         let earlier = node.children.get(..running).unwrap_or_default();
         let keeps_its_child = match node.op {
-            Op::Reactive { go_on, .. } => self.all_give(earlier, go_on == Success, Self::would_succeed, retest),
+            Op::Reactive { go_on } | Op::TunedReactive { go_on, .. } => {
+                self.all_give(earlier, go_on == Success, Self::would_succeed, retest)
+            }
             Op::Prechecked { go_on } => self.all_give(earlier, go_on == Success, Self::would_precheck, retest),
             Op::ReactiveSwitch { .. } => {
                 let chosen = &node.children[running];
@@ -55,9 +57,10 @@ impl<'a> Runner<'a> {
     fn would_succeed(&mut self, node: &Node, retest: &mut Retest) -> bool {
         match &node.op {
             Op::Const(status) => *status == Success,
-            // A run of a node with `every` sets its deadline.
-            Op::Reactive { .. } if !self.program.spec(node).slots.is_empty() => retest.unknown(),
-            Op::Chain { go_on } | Op::Reactive { go_on, .. } | Op::Prechecked { go_on } => {
+            Op::Chain { go_on }
+            | Op::Reactive { go_on }
+            | Op::TunedReactive { go_on, every: None, .. }
+            | Op::Prechecked { go_on } => {
                 let go_on = *go_on == Success;
                 self.all_give(&node.children, go_on, Self::would_succeed, retest) == go_on
             }
