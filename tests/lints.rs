@@ -137,6 +137,14 @@ bt! {
             builtin::Uninterruptible< ReactiveParallel[double(=> n), RepeatUntilFailure< Fail >] >,
         ]
     }
+    const LOW: u32 = 3;
+    const NotShouted: f32 = 1;
+    tree Mend(amount: u32 = LOW, notUsed: &str = "", out: &mut u32 = 0) for Keys {
+        const REST: std::time::Duration = 1s;
+        'mend: With(let a: u32 = amount)< Sequence[Wait(REST), Let(n + a, => out), double(=> out)] >
+    }
+    tree Mends for Keys in TestContext { Sequence[Mend(n, => item), Mend(out => list[0]), Subtree< Mend >, Subtree< MendsAny >] }
+    tree MendsAny { Subtree< Mend(n, => item) > }
     tree Never { Forever< Succeed > }
 }
 
@@ -158,6 +166,34 @@ dictionary! {
     }
 }
 
+struct Scene<'a> {
+    pos: &'a Pos,
+    spans: &'a [f32],
+}
+
+impl Scene<'_> {
+    fn span(&self, index: usize) -> f32 {
+        self.spans[index]
+    }
+}
+
+impl Clock for Scene<'_> {
+    fn now(&self) -> Timestamp {
+        Timestamp::ZERO
+    }
+}
+
+dictionary! { Timed { cx: impl Clock + Send { now() } } }
+
+dictionary! { Lent { cx: &mut dyn Clock { now() } } }
+
+dictionary! {
+    Asking {
+        includes: [Timed],
+        cx: Scene<'_> { pos.x, spans, #[cfg(test)] span(), spans.contains(_), spans.len() },
+    }
+}
+
 reloading! { Nothing:
     tree Reloaded for () in TestContext { include "bt-script/tests/guard.bt" }
 }
@@ -172,7 +208,11 @@ fn it_all_runs() {
     assert_eq!(Lends::new().tree_name(), "Lends");
     assert_eq!(Sleeps::new().tree_name(), "Sleeps");
     assert_eq!(Interrupts::new().tree_name(), "Interrupts");
+    assert_eq!(Mends::new().tick(&mut Keys::default(), &mut cx), Status::Running);
     assert_eq!(Shares::new().tree_name(), "Shares");
     assert_eq!(Reloaded::new().tick(&mut (), &mut cx), Status::Success);
     assert!(Script::<(), Bots>::parse("a.bt", "Check(origin().x == 0)").is_ok());
+    assert!(Script::<(), Lent>::parse("a.bt", "Check(cx.now() == Timestamp::ZERO)").is_ok());
+    let asking = Script::<(), Asking>::parse("a.bt", "Check(cx.pos.x == 0 && cx.span(0) > 0.0)").unwrap();
+    assert_eq!(asking.instance().tick(&mut (), &mut Scene { pos: &Pos { x: 0 }, spans: &[1.0] }), Status::Success);
 }

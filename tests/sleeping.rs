@@ -245,6 +245,7 @@ fn a_reactive_node_sleeps_until_a_test_that_it_repeats_may_change() {
         ),
         at(20)
     );
+    assert_eq!(first_wake(both!(const LAMP: u32 = 1 - 1; ReactiveSequence[Lit(LAMP), Work(50)])), at(30));
     assert_eq!(first_wake(both!(behavior3::Watchdog[Lit(0), Work(50), slam])), at(30));
     assert_eq!(first_wake(both!(aki::Sequence[Lit(0), Work(0), Work(50)])), at(30));
     assert_eq!(first_wake(both!(aki::Selector[Sequence[Lit(1), slam], Work(50)])), at(20));

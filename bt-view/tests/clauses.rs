@@ -45,6 +45,7 @@ fn the_first_false_clause_is_named() {
         9, true => None;
     );
     assert_reasons!({ ReactiveSequence(halt_first: true)[Check(hp > 0 && armed), Succeed] } 1, false => Some("failed at `armed`"););
+    assert_reasons!({ const ON: bool = 2 > 1 && 1 > 2; Check(ON && armed) } 0, true => Some("failed at `ON`"););
     assert_reasons!({ Check(2 > 1 && 1 > 2 && armed) } 0, true => Some("failed at `1 > 2`"););
 }
 

@@ -1,5 +1,13 @@
 //! Literals take their type from their use, and a `global` is private where the compiled tree's is.
 
+#![allow(
+    clippy::unnecessary_cast,
+    clippy::unnecessary_literal_unwrap,
+    clippy::clone_on_copy,
+    reason = "odd on purpose"
+)]
+#![allow(clippy::identity_op, clippy::unnecessary_min_or_max, reason = "odd on purpose")]
+
 use std::time::Duration;
 
 use bt_core::prelude::*;

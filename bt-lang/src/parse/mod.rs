@@ -4,8 +4,10 @@
 
 mod args;
 mod attributes;
+mod constants;
 mod cursor;
 mod items;
+mod labels;
 mod nodes;
 
 use crate::ast::Body;

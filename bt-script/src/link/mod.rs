@@ -1,5 +1,6 @@
 //! Checks a lowered tree against a dictionary, and expands its subtrees into one [`Node`].
 
+mod constants;
 mod data;
 mod detached;
 mod frame;
@@ -12,13 +13,14 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use bt_core::inspect::Role;
+use bt_lang::constants::Constant;
 use bt_lang::module::Tree;
 use bt_lang::source::Sources;
 use bt_lang::spec::{self, ChildUse, Spec, WakeRule};
 use bt_lang::token::Span;
 use bt_lang::{Error, Errors, ir};
 
-use crate::expr::check::Checker;
+use crate::expr::check::{Checker, Named};
 use crate::expr::code::{Code, Step};
 use crate::expr::eval::Env;
 use crate::expr::term::Term;
@@ -35,6 +37,8 @@ struct Linker<'a> {
     linked_trees: HashMap<&'a str, bool>,
     /// Set once the tree that runs is done.
     unused: Option<Unused<'a>>,
+    /// The value of each constant, by its address in the module.
+    constants: HashMap<*const Constant, Code>,
     sources: &'a Sources,
     errors: &'a mut Errors,
     layout: Layout,
@@ -55,6 +59,7 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
         trees,
         linked_trees: HashMap::new(),
         unused: None,
+        constants: HashMap::new(),
         sources,
         errors,
         layout: Layout::default(),
@@ -63,6 +68,7 @@ pub(crate) fn link(main: &Tree, registry: &Registry, sources: &Sources, errors: 
         last_place: Default::default(),
         stopped: false,
     };
+    linker.declare_constants(&main.lowered.constants);
     let root = (!main.is_library() || registry.knowledge == Knowledge::Program).then(|| {
         let mut frame = linker.frame(&main.lowered, None, Vec::new());
         linker.layout.own_lets = linker.layout.lets.len();
@@ -112,17 +118,18 @@ impl<'a> Linker<'a> {
         let wake = spec.wake;
         self.limit(depth >= MAX_DEPTH, span, "levels of nodes", MAX_DEPTH);
         self.limit(id as usize >= MAX_NODES, span, "nodes", MAX_NODES);
-        self.tokens += written.args.len() / 8;
+        self.tokens += (written.args.len() + written.label.as_ref().map_or(0, String::len)) / 8;
         self.limit(self.tokens > MAX_TOKENS, span, "tokens in expressions", MAX_TOKENS);
         self.stopped |= self.errors.is_full();
         let at = self.layout.words;
         self.layout.words += 1 + spec.slots.iter().map(|slot| words(slot.kind)).sum::<usize>();
-        let start = self.layout.labels.len();
-        self.layout.labels.extend([&*written.name, &*written.args]);
-        let label = [start, start + written.name.len(), self.layout.labels.len()];
+        let start = self.layout.heads.len();
+        self.layout.heads.extend([&*written.name, &*written.args]);
+        let head = [start, start + written.name.len(), self.layout.heads.len()];
         let place = self.place(span);
         let clauses = bt_lang::clauses::of(written).iter().map(|clause| clause.expr.to_string()).collect();
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, place, at, spec, clauses });
+        let label = written.label.as_deref().map(Box::from);
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, head, place, at, spec, clauses });
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch { .. });
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;
@@ -157,7 +164,15 @@ impl<'a> Linker<'a> {
     /// Checks expressions in `frame`.
     fn checking<T>(&mut self, frame: &Frame, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
         let keys = |key, token: &_| frame.resolve(self.registry, key, token);
-        check(&mut Checker { registry: self.registry, keys: &keys, errors: self.errors, runs: self.unused.is_none() })
+        let constant = |name: &str| self.constants.get(&std::ptr::from_ref(frame.constants.find(name)?)).cloned();
+        let constants = (!frame.constants.is_empty()).then_some::<Named<'_>>(&constant);
+        check(&mut Checker {
+            registry: self.registry,
+            keys: &keys,
+            constants,
+            errors: self.errors,
+            runs: self.unused.is_none(),
+        })
     }
 
     /// The code that `check` gives, with its constant parts computed.
@@ -172,6 +187,7 @@ impl<'a> Linker<'a> {
 
     fn fold(&mut self, code: &mut Code) {
         self.tokens += 1;
+        self.layout.asks_context |= matches!(code.step, Step::Ask(_));
         code.parts.iter_mut().for_each(|part| self.fold(part));
         let is_value = |code: &Code| matches!(code.step, Step::Scalar(_) | Step::Constant(_));
         // A part that faults is left to do so when it runs, as an `if` may never reach it.
@@ -190,7 +206,8 @@ impl<'a> Linker<'a> {
     fn evaluate(&self, code: &Code) -> Option<Result<crate::types::ops::Boxed, Error>> {
         (self.registry.knowledge == Knowledge::Program && self.errors.is_empty()).then(|| {
             let mut cell = (code.ops.new_cell)();
-            let env = Env { board: &mut (), globals: None, cells: &mut [], steps: &Cell::new(MAX_STEPS) };
+            let env =
+                Env { board: &mut (), globals: None, context: None, cells: &mut [], steps: &Cell::new(MAX_STEPS) };
             env.fill(code, &mut *cell).map(|()| cell).map_err(|trap| Error::new(trap.0.0, trap.0.1))
         })
     }

@@ -10,7 +10,7 @@ mod user;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use bt_core::__private::outline::node_info;
+use bt_core::__private::outline::{node_info, with_label};
 use bt_core::Status;
 use bt_core::inspect::{NodeInfo, Role};
 use bt_lang::ir::Precheck;
@@ -48,10 +48,12 @@ pub(crate) struct Program {
 /// What one agent stores, and the outline.
 #[derive(Default)]
 pub(crate) struct Layout {
+    /// Whether any expression names `cx`.
+    pub asks_context: bool,
     /// By node id.
     pub outline: Vec<Entry>,
     /// The text of all names and arguments.
-    pub labels: String,
+    pub heads: String,
     pub words: usize,
     /// How many `Finally` nodes there are.
     pub cleanups: i64,
@@ -72,8 +74,9 @@ pub(crate) struct Layout {
 pub(crate) struct Entry {
     pub shape: [u32; 3],
     pub role: Role,
-    /// Where its name starts in [`Layout::labels`], where its arguments start, and where they end.
-    pub label: [usize; 3],
+    pub label: Option<Box<str>>,
+    /// Where its name starts in [`Layout::heads`], where its arguments start, and where they end.
+    pub head: [usize; 3],
     /// File number, line and column.
     pub place: [u32; 3],
     /// The node's first word.
@@ -91,8 +94,8 @@ pub(crate) struct LetKey {
 
 impl Layout {
     pub fn name_and_args(&self, id: usize) -> (&str, &str) {
-        let [start, middle, end] = self.outline[id].label;
-        (&self.labels[start..middle], &self.labels[middle..end])
+        let [start, middle, end] = self.outline[id].head;
+        (&self.heads[start..middle], &self.heads[middle..end])
     }
 }
 
@@ -124,8 +127,8 @@ impl Program {
         let role = Role::Condition;
         let spec = Spec::default();
         let clauses = Box::default();
-        let entry = Entry { shape: [0; 3], role, label: [0, 4, 4], place: [0; 3], at: 0, spec, clauses };
-        let layout = Layout { outline: vec![entry], labels: "Fail".into(), words: 1, ..Layout::default() };
+        let entry = Entry { shape: [0; 3], role, label: None, head: [0, 4, 4], place: [0; 3], at: 0, spec, clauses };
+        let layout = Layout { outline: vec![entry], heads: "Fail".into(), words: 1, ..Layout::default() };
         Self::new(String::new(), Some("Fail\n".into()), Sources::default(), root, layout)
     }
 
@@ -145,7 +148,14 @@ impl Program {
 
     pub fn info(&self, id: u32) -> NodeInfo<'_> {
         let (name, args) = self.layout.name_and_args(id as usize);
-        let Entry { shape, role, place: [file, line, column], .. } = &self.layout.outline[id as usize];
-        node_info(*shape, *role, name, args, (self.sources.file(*file).map_or("", |file| &file.name), *line, *column))
+        let Entry { shape, role, label, place: [file, line, column], .. } = &self.layout.outline[id as usize];
+        let node = node_info(
+            *shape,
+            *role,
+            name,
+            args,
+            (self.sources.file(*file).map_or("", |file| &file.name), *line, *column),
+        );
+        with_label(node, label.as_deref())
     }
 }

@@ -8,6 +8,7 @@ use bt_lang::manifest::Manifest;
 
 use super::data::register_forms;
 use super::function::{Checked, Function};
+use super::member::Member;
 use super::registry::{Knowledge, Registry};
 use super::scalar::Prim;
 
@@ -42,6 +43,9 @@ impl Registry {
                 .entry(listed.name.clone())
                 .or_default()
                 .push(Function::declared(listed).into());
+        }
+        for (index, listed) in registry.manifest.members.iter().enumerate() {
+            registry.members.insert(listed.name.clone(), Member::declared(index, listed).into());
         }
         registry.finish()
     }

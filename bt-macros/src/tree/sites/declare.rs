@@ -18,6 +18,7 @@ use crate::{generics, lints, relay, rust};
 fn position_name(node: &Node) -> &'static str {
     match (&node.op, node.children.len()) {
         (Op::Subtree(_), _) => "Subtree",
+        _ if node.passes_board => "Subtree",
         (_, 0) => "Leaf",
         (_, 1) => "OneChild",
         _ => "SeveralChildren",
@@ -193,7 +194,15 @@ fn checked_type(
 fn without_self(generics: &Generics) -> Generics {
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let predicates = predicates.filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
-    Generics { where_clause: Some(parse_quote!(where #(#predicates,)*)), ..generics.clone() }
+    // Clippy reports a function that has a parameter's bounds in two places.
+    let mut moved = generics.clone();
+    let of_params = moved.type_params_mut().map(|param| {
+        let bounds = std::mem::take(&mut param.bounds);
+        let name = &param.ident;
+        quote!(#name: #bounds)
+    });
+    let where_clause = Some(parse_quote!(where #(#of_params,)* #(#predicates,)*));
+    Generics { where_clause, ..moved }
 }
 
 /// The name that is all of an argument. Whoever writes `&mut key` is to be told `=> key`.
@@ -218,7 +227,15 @@ impl Words<'_> {
         const NEVER_RAW: [&str; 6] = ["_", "$crate", "crate", "self", "Self", "super"];
         let mut word = word.filter(|word| !NEVER_RAW.contains(word)).unwrap_or(otherwise).to_owned();
         let Generics { params, where_clause, .. } = self.outer;
-        while rust::mentions(&quote!(#params #where_clause), &Ident::new(&word, Span::call_site())) {
+        // Clippy would report a parameter that hides a primitive type.
+        let is_primitive = |word: &str| {
+            let width = word.strip_prefix(['u', 'i', 'f']);
+            matches!(word, "bool" | "char" | "str")
+                || width.is_some_and(|width| width == "size" || width.parse::<u8>().is_ok())
+        };
+        while is_primitive(&word)
+            || rust::mentions(&quote!(#params #where_clause), &Ident::new(&word, Span::call_site()))
+        {
             word.push('_');
         }
         // With the user's span, rustc would advise adding a bound to it.

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use bt_lang::ir::Operand;
+use bt_lang::ir::{KeyRef, Operand};
 use bt_lang::token::Kind;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -41,11 +41,19 @@ fn variable(unit: &Unit<'_>, index: usize) -> Ident {
 }
 
 impl Globals {
-    /// Notes that `operand` names a key, and gives the key's variable at `span`.
-    pub fn name(&mut self, index: usize, operand: &Operand, is_written: bool, span: Span) -> Ident {
-        let used = self.0.entry(index).or_default();
-        used.is_written |= is_written;
-        used.meets_a_call |= may_call(operand);
+    /// Notes which keys meet a call in `operand`.
+    pub fn note_calls(&mut self, operand: &Operand) {
+        let is_call = may_call(operand);
+        for &(_, key) in &operand.keys {
+            if let KeyRef::Global(index) = key {
+                self.0.entry(index).or_default().meets_a_call |= is_call;
+            }
+        }
+    }
+
+    /// Notes that the site names a key, and gives the key's variable at `span`.
+    pub fn name(&mut self, index: usize, is_written: bool, span: Span) -> Ident {
+        self.0.entry(index).or_default().is_written |= is_written;
         format_ident!("__global{index}", span = span)
     }
 
