@@ -22,6 +22,7 @@
 pub mod ast;
 pub mod catalogue;
 pub mod cfg;
+pub mod clauses;
 pub mod constants;
 mod error;
 pub mod expr;
@@ -39,6 +40,7 @@ pub mod print;
 pub mod source;
 pub mod spacing;
 pub mod spec;
+mod steady;
 mod text;
 pub mod token;
 

@@ -7,6 +7,7 @@ pub mod compiled;
 pub mod data;
 pub mod deadlines;
 pub mod detached;
+pub mod globals;
 pub mod grouping;
 pub mod kept;
 pub mod keys;
@@ -18,6 +19,7 @@ pub mod outline;
 pub mod ports;
 pub mod probe;
 pub mod random;
+pub mod retest;
 pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;

@@ -10,6 +10,9 @@ use crate::status::Status;
 /// Ids are those of the tree whose code is running.
 #[allow(unused_variables)]
 pub trait Probe: OnTrial {
+    /// Guards code within an expression, where even a dead store changes what the optimiser makes.
+    const IS_OBSERVER: bool = false;
+
     type Outer;
     type Unobserved: Probe;
 
@@ -28,6 +31,9 @@ pub trait Probe: OnTrial {
 
     #[inline(always)]
     fn report(&mut self, id: u32, report: Report<'_>) {}
+
+    #[inline(always)]
+    fn false_clause(&mut self, id: u32, clause: &str) {}
 
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
@@ -126,6 +132,8 @@ pub struct Watch<'a> {
 impl OnTrial for Watch<'_> {}
 
 impl Probe for Watch<'_> {
+    const IS_OBSERVER: bool = true;
+
     type Outer = Frame;
     type Unobserved = ();
 
@@ -153,6 +161,10 @@ impl Probe for Watch<'_> {
 
     fn report(&mut self, id: u32, report: Report<'_>) {
         self.observer.report(&self.frame.node(id), report);
+    }
+
+    fn false_clause(&mut self, id: u32, clause: &str) {
+        self.observer.false_clause(&self.frame.node(id), clause);
     }
 
     fn descend(&mut self, id: u32) -> Frame {

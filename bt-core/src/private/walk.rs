@@ -12,7 +12,9 @@ use crate::time::Timestamp;
 pub mod names {
     pub use core::option::Option::{None as __None, Some as __Some};
 
-    pub use super::super::leaf::Phase::{Enter as __Enter, Prepare as __Prepare, Resume as __Resume};
+    pub use super::super::leaf::Phase::{
+        Enter as __Enter, Prepare as __Prepare, Resume as __Resume, Retest as __Retest,
+    };
     pub use super::super::leaf::RunningLeaf as __RunningLeaf;
     pub use super::super::probe::Probe as __Probe;
     pub use super::super::trial::{OnTrial as _, Pass as __Pass};

@@ -47,6 +47,15 @@ pub(super) fn is_due(unit: &Unit<'_>, life: Life, now: &TokenStream, deadline: &
     quote!(!#is_pending)
 }
 
+/// An expression: the `Wake` of `deadline`.
+pub(super) fn wake(unit: &Unit<'_>, deadline: &TokenStream) -> TokenStream {
+    if unit.deadline_unit().is_none() {
+        return quote!(__core::Wake::At(#deadline));
+    }
+    let now = sites::now(unit);
+    quote!(__bt::deadlines::Short::to_wake(#deadline, #now))
+}
+
 /// The statement that tells `__request` of `deadline`.
 pub(super) fn needs(unit: &Unit<'_>, deadline: &TokenStream) -> TokenStream {
     if unit.deadline_unit().is_none() {

@@ -127,8 +127,9 @@ impl<'a> Linker<'a> {
         self.layout.heads.extend([&*written.name, &*written.args]);
         let head = [start, start + written.name.len(), self.layout.heads.len()];
         let place = self.place(span);
+        let clauses = bt_lang::clauses::of(written).iter().map(|clause| clause.expr.to_string()).collect();
         let label = written.label.as_deref().map(Box::from);
-        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, head, place, at, spec });
+        self.layout.outline.push(Entry { shape: [id, 0, depth as u32], role, label, head, place, at, spec, clauses });
         let chooses_a_child = matches!(op, Op::RandomChoice(_) | Op::Best { .. } | Op::ReactiveSwitch { .. });
         let scans_children = chooses_a_child || matches!(op, Op::Parallel { .. } | Op::Prechecked { .. });
         let cost = (1 + self.tokens - tokens + if scans_children { written.children.len() } else { 0 }) as i64;

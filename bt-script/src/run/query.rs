@@ -37,6 +37,9 @@ impl Runner<'_> {
             Op::Leaf(leaf) if leaf.is_tree || matches!(query, Query::Wake(_)) => {
                 self.hook(node, leaf, Call::Query(query))?;
             }
+            Op::Control(control) if node.wake == WakeRule::ChildOrUser && matches!(query, Query::Wake(_)) => {
+                self.hook(node, control, Call::Query(query))?;
+            }
             Op::Tree(tree) => {
                 return self.staged(node, &tree.staging, true, |runner| {
                     runner.query_root(&node.children[0], &tree.detached, query)
@@ -49,7 +52,8 @@ impl Runner<'_> {
             Op::Listen(event) if self.hears(event, query)? => self.one_tick(&node.children[0]),
             Op::Uninterruptible => query.meet_uninterruptible(),
             _ if self.program.layout.has_uninterruptible && self.is_spared_looking_back(node, query) => {}
-            _ => query.needs(self.own_wake(node)),
+            _ if matches!(query, Query::Wake(_)) => query.needs(self.own_wake(node)),
+            _ => {}
         }
         self.query_running(node, query);
         Ok(())
@@ -67,16 +71,15 @@ impl Runner<'_> {
                 Wake::OnEvent
             }
             WakeRule::AllChildrenElseNow if node.children.iter().all(|child| self.is_running(child)) => Wake::OnEvent,
-            WakeRule::Child | WakeRule::Event | WakeRule::User => Wake::OnEvent,
+            WakeRule::Child | WakeRule::Event | WakeRule::User | WakeRule::ChildOrUser => Wake::OnEvent,
             WakeRule::ChildElseDeadline if matches!(node.op, Op::Every(_)) => {
                 Beat(self.slot(node, 0).cast_signed()).wake()
             }
             WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {
                 Wake::At(Timestamp::from_micros(*self.slot(node, 0)))
             }
-            WakeRule::ChildElseNow | WakeRule::FirstChildElseNow | WakeRule::AllChildrenElseNow | WakeRule::Now => {
-                Wake::Now
-            }
+            WakeRule::FirstChildElseNow | WakeRule::Now => self.retest(node),
+            WakeRule::ChildElseNow | WakeRule::AllChildrenElseNow => Wake::Now,
         }
     }
 

@@ -15,6 +15,7 @@ mod loops;
 mod manual;
 mod parallel;
 mod priorities;
+mod retest;
 mod supervisors;
 mod untagged;
 mod walk;

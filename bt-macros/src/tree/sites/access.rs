@@ -10,6 +10,7 @@ use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::globals::Globals;
 use super::keys;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
@@ -24,8 +25,7 @@ pub(super) struct Access<'a> {
     pub out: &'a mut Output,
     /// The keys that the site takes from a blackboard of unknown type, each with its trait.
     loans: BTreeMap<String, TokenStream>,
-    /// The globals that the site copies in, and whether it writes each.
-    globals: BTreeMap<usize, bool>,
+    globals: Globals,
     /// Whether the site passes the whole blackboard on, and so can write its keys only through copies.
     pub passes_board: bool,
     /// The place on the blackboard of each such copy, by the name of its variable.
@@ -44,7 +44,7 @@ impl<'a> Access<'a> {
             unit: scope.unit,
             out,
             loans: BTreeMap::new(),
-            globals: BTreeMap::new(),
+            globals: Globals::default(),
             passes_board: false,
             copies: BTreeMap::new(),
             checks: Vec::new(),
@@ -80,13 +80,9 @@ impl<'a> Access<'a> {
                 false => quote!(#split #(let mut #names = #traits::take(&mut __slots);)*),
             });
         }
-        // The context lends the globals and is itself lent to the node, so the site works on copies.
-        for (index, written) in globals {
-            let local = unit.local(&format!("__global{index}"));
-            let global = keys::global(unit, out, &unit.tree.globals[index]);
-            before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&*#global);));
-            after.extend(written.then(|| quote!(*#global = #local;)));
-        }
+        let globals = globals.around(unit, out, body);
+        before.extend(globals.before);
+        after.extend(globals.after);
         let code = match after.is_empty() {
             true => quote!(#before #body),
             false => quote!(#before let __answer = { #body }; #after __answer),
@@ -159,6 +155,7 @@ impl<'a> Access<'a> {
             let help = format!("a key is written by its name alone: `{key}`");
             self.refuse(Error::new(tokens[at].span, "a tree has no `self`").help(help));
         }
+        self.globals.note_calls(operand);
         let mut keys = operand.keys.iter().peekable();
         with_places(self.unit.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
@@ -206,10 +203,13 @@ impl<'a> Access<'a> {
                 quote_spanned!(span=> (*#local))
             }
             (KeyRef::Global(index), _) => {
-                *self.globals.entry(index).or_default() |= written;
-                let local = format_ident!("__global{index}", span = span);
-                // A change that hides in an expression would be lost with the copy, so rustc refuses it.
-                if written { quote!(#local) } else { quote_spanned!(span=> (*::core::convert::identity(&#local))) }
+                let local = self.globals.name(index, written, span);
+                // A change that hides in an expression would be lost with a clone, so rustc refuses it.
+                if written {
+                    quote_spanned!(span=> (*#local))
+                } else {
+                    quote_spanned!(span=> (*::core::convert::identity(&*#local)))
+                }
             }
             (KeyRef::Context, _) => {
                 if header.written.context.is_none() {
