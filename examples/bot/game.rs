@@ -24,8 +24,8 @@ pub struct World<'a> {
     now: Timestamp,
     at: f32,
     stuck_since: Option<Timestamp>,
-    enemy_at: f32,
-    has_base: bool,
+    pub enemy_at: f32,
+    pub has_base: bool,
     places: &'a [f32],
     team: Team,
     /// What the leaves have done in this frame.
@@ -33,15 +33,15 @@ pub struct World<'a> {
 }
 
 impl World<'_> {
-    fn enemy_distance(&self) -> f32 {
+    pub fn enemy_distance(&self) -> f32 {
         (self.enemy_at - self.at).abs()
     }
 
-    fn seconds_stuck(&self) -> f32 {
+    pub fn seconds_stuck(&self) -> f32 {
         self.stuck_since.map_or(0.0, |since| (self.now - since).as_secs_f32())
     }
 
-    fn place(&self, index: usize) -> f32 {
+    pub fn place(&self, index: usize) -> f32 {
         self.places[index]
     }
 }
@@ -125,6 +125,7 @@ impl<C: Clock> Check<C> for IsBefore {
 dictionary! {
     pub Bots {
         nodes: [Do, Go, IsBefore],
+        constants: [f32::NAN],
         context: [Clock, Globals<Team>],
         cx: World<'_> { enemy_at, has_base, enemy_distance(), seconds_stuck(), place() },
     }
@@ -152,8 +153,8 @@ pub fn play(mut tick: impl FnMut(&mut Bot, &mut World<'_>) -> Wake) -> Vec<Strin
         match frame {
             15 => world.enemy_at = 24.0,
             26 => bot.hp = 30,
-            50 => world.enemy_at = world.at + 1.0,
-            56 => world.enemy_at = 100.0,
+            35 => world.enemy_at = world.at + 1.0,
+            41 => world.enemy_at = 100.0,
             100 => world.team.wants_builder = true,
             150 => world.stuck_since = Some(world.now),
             170 => world.stuck_since = None,
