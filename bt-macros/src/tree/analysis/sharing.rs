@@ -38,7 +38,9 @@ impl Sharing {
             self.seats.insert(node.id, (*first, group.len()));
             group.push(node.id);
         }
-        let inner = if node.op.bindings().is_empty() { scope } else { Some(node.id) };
+        // The child of a detached node has no key of an ancestor.
+        let has_own_keys = matches!(node.op, Op::With(_) | Op::Detached(_));
+        let inner = if has_own_keys { Some(node.id) } else { scope };
         node.children.iter().for_each(|child| self.add(child, inner, open));
     }
 }
