@@ -196,11 +196,14 @@ fn without_self(generics: &Generics) -> Generics {
     let predicates = predicates.filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
     // Clippy reports a function that has a parameter's bounds in two places.
     let mut moved = generics.clone();
-    let of_params = moved.type_params_mut().map(|param| {
-        let bounds = std::mem::take(&mut param.bounds);
-        let name = &param.ident;
-        quote!(#name: #bounds)
-    });
+    let of_params = moved
+        .type_params_mut()
+        .filter(|_| generics.where_clause.as_ref().is_some_and(|clause| !clause.predicates.is_empty()))
+        .map(|param| {
+            let bounds = std::mem::take(&mut param.bounds);
+            let name = &param.ident;
+            quote!(#name: #bounds)
+        });
     let where_clause = Some(parse_quote!(where #(#of_params,)* #(#predicates,)*));
     Generics { where_clause, ..moved }
 }
