@@ -37,7 +37,7 @@ pub enum Position {
 
 /// What a check has found.
 pub struct Finding {
-    /// A [`Verdict`], as the number that a const argument can be.
+    /// A `Verdict`, as the number that a const argument can be.
     pub verdict: usize,
     /// The index of the port or key that it concerns, or else 0.
     pub index: usize,
