@@ -53,6 +53,25 @@ pub trait Observer {
     /// assert_eq!(blame.0, "3 > 4");
     /// ```
     fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {}
+
+    /// `node` is a leaf that has returned `Err(error)`, and is about to fail.
+    ///
+    /// ```
+    /// # use bt_core::{inspect::{NodeInfo, Observer}, prelude::*};
+    /// struct Blame(String);
+    ///
+    /// impl Observer for Blame {
+    ///     fn leaf_error(&mut self, _: &NodeInfo<'_>, error: &dyn std::fmt::Debug) { self.0 = format!("{error:?}") }
+    /// }
+    ///
+    /// #[action]
+    /// fn read() -> Result<u8, u32> { Err(404) }
+    ///
+    /// let mut blame = Blame(String::new());
+    /// bt! { read }.observed(&mut blame).tick(&mut (), &mut ());
+    /// assert_eq!(blame.0, "404");
+    /// ```
+    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn fmt::Debug) {}
 }
 
 /// Something that went wrong, for [`Observer::report`].

@@ -7,6 +7,7 @@ pub mod compiled;
 pub mod data;
 pub mod deadlines;
 pub mod detached;
+pub mod edits;
 pub mod globals;
 pub mod grouping;
 pub mod kept;

@@ -1,6 +1,7 @@
 //! How generated code reports to an observer. It is generic over [`Probe`], so a plain tick has no trace of one.
 
 use core::cell::Cell;
+use core::fmt;
 
 use super::outline::Frame;
 use super::trial::OnTrial;
@@ -34,6 +35,9 @@ pub trait Probe: OnTrial {
 
     #[inline(always)]
     fn false_clause(&mut self, id: u32, clause: &str) {}
+
+    #[inline(always)]
+    fn leaf_error(&mut self, id: u32, error: &dyn fmt::Debug) {}
 
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
@@ -165,6 +169,10 @@ impl Probe for Watch<'_> {
 
     fn false_clause(&mut self, id: u32, clause: &str) {
         self.observer.false_clause(&self.frame.node(id), clause);
+    }
+
+    fn leaf_error(&mut self, id: u32, error: &dyn fmt::Debug) {
+        self.observer.leaf_error(&self.frame.node(id), error);
     }
 
     fn descend(&mut self, id: u32) -> Frame {

@@ -252,6 +252,11 @@ impl<P: Probe> Probe for Trying<'_, P> {
     }
 
     #[inline(always)]
+    fn leaf_error(&mut self, id: u32, error: &dyn core::fmt::Debug) {
+        self.outer.leaf_error(id, error);
+    }
+
+    #[inline(always)]
     fn wrote(&mut self) {
         self.outer.wrote();
     }

@@ -1,0 +1,4 @@
+//! Carrying state from a tree to an edited one. Saved games, reloads and the debugger share these rules.
+
+pub mod fingerprint;
+pub mod pairing;
