@@ -4,6 +4,7 @@ use std::alloc::System;
 use std::time::Duration;
 
 use bt_core::prelude::*;
+use bt_core::snapshot::Snapshot;
 use bt_core::testing::TestContext;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -59,6 +60,11 @@ fn whole_life() -> u32 {
         match round % 100 {
             33 => tree.halt(&mut keys, &mut cx),
             66 => tree.reset(&mut keys, &mut cx),
+            7 => {
+                let mut buffer = [0; 2_048];
+                let saved = postcard::to_slice(&tree.keyed_snapshot(cx.now()), &mut buffer).unwrap();
+                assert!(tree.migrate(&mut postcard::Deserializer::from_bytes(saved), cx.now()).unwrap().is_empty());
+            }
             _ => tree = tree.clone(),
         }
     }

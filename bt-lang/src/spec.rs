@@ -27,6 +27,19 @@ pub struct Spec {
     pub can_be_retested: bool,
     /// Whether it wakes only to look back, which it does not while an [`Op::Uninterruptible`] runs below it.
     pub looks_back: bool,
+    /// Whether a child that has ended beside others starts again on the next tick.
+    pub restarts_children: bool,
+}
+
+/// What it means that a child is idle while the node that runs it beside others is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fork {
+    /// It starts again on the next tick.
+    Restarts,
+    /// It has ended, and its result has been counted.
+    Ends,
+    /// Only the user's node knows.
+    User,
 }
 
 /// One value that a node stores.
@@ -179,7 +192,7 @@ pub fn of(node: &Node) -> Spec {
                 uses(&[Concurrent]).wake(if successes == 1 && failures == 1 { AllChildrenElseNow } else { Child });
             counted.fold(spec, |spec, (name, needed)| spec.slot(name, Count(needed as u32), Running))
         }
-        Op::ReactiveParallel => uses(&[Concurrent]).wake(AllChildrenElseNow),
+        Op::ReactiveParallel => Spec { restarts_children: true, ..uses(&[Concurrent]) }.wake(AllChildrenElseNow),
         Op::Finally => uses(&[Resumed, OneTick("the cleanup of `Finally`")]),
         Op::Loop(Loop { limit, pace, .. }) => {
             let wake = if *pace == Pace::Burst { Child } else { ChildElseNow };
@@ -267,6 +280,21 @@ impl Spec {
     /// Its slots that last for `life`.
     pub fn slots_of(&self, life: Life) -> impl Iterator<Item = Slot> {
         self.slots.iter().copied().filter(move |slot| slot.life == life)
+    }
+
+    fn is_users(&self) -> bool {
+        self.slots.iter().any(|slot| slot.kind == Kind::User)
+    }
+
+    /// `None` unless it may run its children side by side.
+    pub fn fork(&self) -> Option<Fork> {
+        let built_in = if self.restarts_children { Fork::Restarts } else { Fork::Ends };
+        self.children.contains(&ChildUse::Concurrent).then_some(if self.is_users() { Fork::User } else { built_in })
+    }
+
+    /// Whether users' code is owed the end of its run: hooks, or a cleanup.
+    pub fn has_hooks(&self) -> bool {
+        self.is_users() || self.children.iter().any(|used| matches!(used, ChildUse::OneTick(_)))
     }
 
     /// Whether it can be running while none of its children is.

@@ -18,7 +18,7 @@ use crate::fault::Fault;
 use crate::program::Program;
 use crate::run::direct::{self, Handover};
 use crate::run::host::{Dispatch, Game, Host};
-use crate::run::{Runner, State};
+use crate::run::{Runner, State, keeping};
 use crate::shared::Shared;
 use crate::write_tracker::WriteTracker;
 
@@ -82,6 +82,11 @@ impl Agent {
         let program = self.shared.current();
         // The same text has the same layout, and only the places in its files have moved.
         if program.text() == self.program.text() {
+            self.program = program;
+            return;
+        }
+        if self.shared.origin.keeps_state {
+            self.state = keeping::change_over(&self.program, &program, &mut self.state, host, observer);
             self.program = program;
             return;
         }

@@ -32,6 +32,7 @@ use crate::types::registry::Registry;
 pub struct Loader {
     root: Option<PathBuf>,
     dictionary: Option<DictionaryFile>,
+    keeps_state: bool,
 }
 
 impl Loader {
@@ -52,6 +53,25 @@ impl Loader {
     #[must_use]
     pub fn dictionary(self, file: DictionaryFile) -> Self {
         Self { dictionary: Some(file), ..self }
+    }
+
+    /// Whether agents keep their state over a reload. An action that is still there then runs on, with its new
+    /// arguments, and only what was removed is halted. By default an agent is halted, and keeps only its `let` keys.
+    ///
+    /// ```
+    /// # use bt_core::prelude::*;
+    /// # bt_script::dictionary! { Guards {} }
+    /// let script = bt_script::Loader::new().keep_state(true).parse::<(), Guards>("guard.bt", "Once< Succeed >")?;
+    /// let mut guard = script.instance();
+    /// assert_eq!(guard.tick(&mut (), &mut ()), Status::Success);
+    ///
+    /// script.replace("guard.bt", "Selector[Check(1 > 2), Once< Succeed >]")?;
+    /// assert_eq!(guard.tick(&mut (), &mut ()), Status::Failure);
+    /// # Ok::<(), bt_script::Error>(())
+    /// ```
+    #[must_use]
+    pub fn keep_state(self, keep: bool) -> Self {
+        Self { keeps_state: keep, ..self }
     }
 
     /// Loads a file, which can later be [reloaded](Script::reload).
@@ -128,6 +148,6 @@ impl Loader {
             bt_formats::aki::adopt_names(&mut registry.manifest, edited);
             registry = registry.finish();
         }
-        Script::unloaded(registry, Origin { file, root: self.root.clone(), main: None })
+        Script::unloaded(registry, Origin { file, root: self.root.clone(), main: None, keeps_state: self.keeps_state })
     }
 }

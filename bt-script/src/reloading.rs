@@ -17,6 +17,8 @@ use crate::watch::Watcher;
 /// `Inspect` and `Snapshot`, and takes the same derives. Mistakes and faults go to standard error, and the tree fails
 /// on every tick until its file has loaded once.
 ///
+/// With `reloading! { Guards, keep_state:` as that line, agents [keep their state](crate::Loader::keep_state) over a reload.
+///
 /// It is for development: the program reads the file from the folder that it was built in. Each tree names its
 /// blackboard by a plain path, holds nothing but the `include`, and cannot be a compiled tree's `Subtree`.
 ///
@@ -32,7 +34,7 @@ use crate::watch::Watcher;
 /// ```
 #[macro_export]
 macro_rules! reloading {
-    ($dictionary:ty: $(
+    (@ $keeps_state:literal $dictionary:ty: $(
         $(#[$attribute:meta])*
         $visibility:vis tree $name:ident for $($board:ident)::* $(($($unit:tt)*))? $(in $context:ty)? { include $file:literal $(;)? }
     )+) => {$(
@@ -50,7 +52,7 @@ macro_rules! reloading {
                 fn __instance() -> $crate::Instance<__Board, $dictionary> {
                     type __Loaded = ($crate::Script<__Board, $dictionary>, ::core::option::Option<$crate::Watcher>);
                     static __LOADED: ::std::sync::LazyLock<__Loaded> = ::std::sync::LazyLock::new(|| {
-                        $crate::__private::watch(::core::env!("CARGO_MANIFEST_DIR"), $file, ::core::stringify!($name))
+                        $crate::__private::watch(::core::env!("CARGO_MANIFEST_DIR"), $file, ::core::stringify!($name), $keeps_state)
                     });
                     __LOADED.0.instance()
                 }
@@ -143,6 +145,8 @@ macro_rules! reloading {
             }
         }; } }
     )+};
+    ($dictionary:ty, keep_state: $($trees:tt)+) => { $crate::reloading! { @ true $dictionary: $($trees)+ } };
+    ($dictionary:ty: $($trees:tt)+) => { $crate::reloading! { @ false $dictionary: $($trees)+ } };
 }
 
 #[cfg(not(feature = "serde"))]
@@ -176,6 +180,10 @@ macro_rules! __forward_snapshots {
 
             fn obstacle(&self) -> &str {
                 __save::SaveTree::obstacle(self.0.get())
+            }
+
+            fn with_scratch(count: usize, work: &mut dyn ::core::ops::FnMut(__save::Scratch<'_>)) {
+                <$crate::Instance<(), ()> as __save::SaveTree>::with_scratch(count, work);
             }
         }
     };
@@ -249,9 +257,10 @@ pub fn watch<B: Scripted<D>, D: Dictionary>(
     root: &str,
     file: &str,
     name: &'static str,
+    keeps_state: bool,
 ) -> (Script<B, D>, Option<Watcher>) {
     let main = Some(name.trim_start_matches("r#"));
-    let origin = Origin { file: Some(Path::new(root).join(file)), root: Some(root.into()), main };
+    let origin = Origin { file: Some(Path::new(root).join(file)), root: Some(root.into()), main, keeps_state };
     let script = Script::unloaded(Registry::of::<B, D>(), origin);
     let report = |result: Result<(), _>| result.unwrap_or_else(|error: crate::Error| eprintln!("{error}"));
     report(script.reload().map(drop));

@@ -13,7 +13,7 @@ use crate::pipeline::build;
 use crate::program::Program;
 use crate::types::registry::Registry;
 
-/// Where a script comes from.
+/// Where a script comes from, and how it is reloaded.
 #[derive(Default)]
 pub(crate) struct Origin {
     /// Its file, unless it was given as text.
@@ -22,6 +22,8 @@ pub(crate) struct Origin {
     pub root: Option<PathBuf>,
     /// The tree to run, if the text has several and no root.
     pub main: Option<&'static str>,
+    /// Whether agents keep what runs over an edit.
+    pub keeps_state: bool,
 }
 
 pub(crate) struct Shared {

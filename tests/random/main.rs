@@ -4,6 +4,7 @@
 
 mod back_ends;
 mod coverage;
+mod edits;
 mod grower;
 mod properties;
 mod shapes;

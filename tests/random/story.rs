@@ -26,10 +26,11 @@ pub struct Seen {
     pub events: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Story {
     rng: Rng,
     keys: Keys,
-    stage: Stage,
+    pub stage: Stage,
     journal: Option<Journal>,
     /// The microseconds after which the clock starts again from 0.
     wrap: u64,
@@ -79,7 +80,16 @@ impl Story {
         seen
     }
 
-    fn step(&mut self, tree: &mut Subject) -> Seen {
+    /// One tick, whatever the seed would have chosen. It gives what the leaves saw.
+    pub fn tick(&mut self, tree: &mut Subject) -> String {
+        let tick = Move::Tick(self.stage.now);
+        match &mut self.journal {
+            Some(journal) => tick.play_on(&mut *tree.watched(journal), &mut self.keys, &mut self.stage),
+            None => tick.play_on(tree, &mut self.keys, &mut self.stage),
+        }
+    }
+
+    pub fn step(&mut self, tree: &mut Subject) -> Seen {
         self.stage.now += Duration::from_millis(5 * self.rng.u64(..4));
         self.stage.now = Timestamp::from_micros(self.stage.now.as_micros() % self.wrap);
         self.keys.noise = self.rng.i32(0..4);

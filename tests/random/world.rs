@@ -8,7 +8,7 @@ use bt_core::prelude::*;
 
 pub use crate::support::stage::{Act, Cond, Stage};
 
-#[derive(Blackboard, Debug, Default)]
+#[derive(Blackboard, Clone, Debug, Default)]
 pub struct Keys {
     pub level: i32,
     /// The story changes it before each step, and no tree does.

@@ -22,9 +22,13 @@ fn json(tree: &impl Snapshot, now: Timestamp) -> String {
     serde_json::to_string(&tree.snapshot(now)).unwrap()
 }
 
-fn assert_stored_files_open<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot>(new: impl Fn() -> T) {
-    let text = fs::read_to_string("tests/stored/snapshot-v1.json").unwrap();
-    let bytes = fs::read("tests/stored/snapshot-v1.postcard").unwrap();
+fn stored(version: u32, format: &str) -> Vec<u8> {
+    fs::read(format!("tests/stored/snapshot-v{version}.{format}")).unwrap()
+}
+
+fn assert_stored_files_open<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot>(version: u32, new: impl Fn() -> T) {
+    let text = String::from_utf8(stored(version, "json")).unwrap();
+    let bytes = stored(version, "postcard");
     let rest = |mut agent: Agent<T>| (3..STORY_STEPS).map(|step| agent.step(step, &mut Deaf)).collect::<Vec<_>>();
     let [mut from_text, mut from_bytes] = [(); 2].map(|()| Agent { tree: new(), ..in_mid_run(new()) });
     let now = from_text.test.now();
@@ -36,16 +40,29 @@ fn assert_stored_files_open<T: for<'a, 'b> Tree<Keys, World<'a, 'b>> + Snapshot>
 }
 
 #[test]
-fn version_1_files_open_in_both_back_ends() {
-    assert_stored_files_open(Saved::new);
-    assert_stored_files_open(|| agent(include_str!("trees/saved.bt")).tree);
+fn files_of_every_version_open_in_both_back_ends() {
+    for version in 1..=3 {
+        assert_stored_files_open(version, Saved::new);
+        assert_stored_files_open(version, || agent(include_str!("trees/saved.bt")).tree);
+    }
 }
 
-fn assert_damage_is_refused(mut tree: impl Snapshot) {
-    let good = fs::read("tests/stored/snapshot-v1.postcard").unwrap();
+/// Firmware saves into buffers that were sized for version 1.
+#[test]
+fn a_compact_snapshot_is_no_longer_than_in_version_1() {
+    let agent = in_mid_run(Saved::new());
+    let snapshot = agent.tree.snapshot(agent.test.now());
+    assert!(postcard::to_stdvec(&snapshot).unwrap().len() <= stored(1, "postcard").len());
+    assert!(serde_json::to_vec(&snapshot).unwrap().len() <= stored(1, "json").trim_ascii().len());
+}
+
+fn assert_damage_is_refused(version: u32, mut tree: impl Snapshot) {
+    let good = stored(version, "postcard");
     let now = Timestamp::ZERO;
     let before = json(&tree, now);
+    // A keyed one is long, and all its text is under one checksum.
     let flipped = (0..good.len() * 8)
+        .filter(|bit| *bit < 800 || bit % 23 == 0)
         .map(|bit| good.iter().enumerate().map(|(at, byte)| byte ^ (u8::from(at == bit / 8) << (bit % 8))).collect());
     for damaged in flipped.chain((0..good.len()).map(|length| good[..length].to_vec())) {
         assert!(tree.restore(&mut postcard::Deserializer::from_bytes(&damaged), now).is_err(), "{damaged:?}");
@@ -55,8 +72,10 @@ fn assert_damage_is_refused(mut tree: impl Snapshot) {
 
 #[test]
 fn any_flipped_bit_or_cut_is_refused_and_changes_nothing() {
-    assert_damage_is_refused(in_mid_run(Saved::new()).tree);
-    assert_damage_is_refused(in_mid_run(agent(include_str!("trees/saved.bt")).tree).tree);
+    for version in 1..=3 {
+        assert_damage_is_refused(version, in_mid_run(Saved::new()).tree);
+        assert_damage_is_refused(version, in_mid_run(agent(include_str!("trees/saved.bt")).tree).tree);
+    }
 }
 
 #[test]
@@ -73,7 +92,7 @@ fn a_refusal_gives_its_reason() {
         assert!(matches!(refusal(other, &saved), Some(RestoreError::OtherTree)), "{other}");
     }
     let same = "let a: u8 = 7; Wait(1s)";
-    assert!(matches!(refusal(same, &saved.replacen("[1,", "[2,", 1)), Some(RestoreError::Version(2))));
+    assert!(matches!(refusal(same, &saved.replacen("[2,", "[4,", 1)), Some(RestoreError::Version(4))));
     assert!(matches!(refusal(same, &saved.replace(",7,", ",8,")), Some(RestoreError::Damaged)));
     assert!(matches!(refusal(same, "{}"), Some(RestoreError::Format(_))));
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bt_core::inspect::{NodeInfo, Observer, Report, Role};
 use bt_core::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Journal {
     pub lines: Vec<String>,
     /// The nodes that have entered and not ended.

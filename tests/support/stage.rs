@@ -64,6 +64,16 @@ impl Stage {
         std::mem::take(&mut self.trace).join(" ")
     }
 
+    /// The ids of the actions that run.
+    pub fn running(&self) -> Vec<u32> {
+        self.runs.keys().copied().collect()
+    }
+
+    /// For an action that will get no more hooks.
+    pub fn abandon(&mut self, id: u32) {
+        self.runs.remove(&id);
+    }
+
     fn next(&mut self, id: u32) -> Status {
         let (results, given) = self.scripts.get_mut(&id).unwrap_or_else(|| panic!("leaf {id} has no script"));
         *given += 1;

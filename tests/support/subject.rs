@@ -17,6 +17,11 @@ pub trait Subject<B>: Tree<B, Stage> + Inspect {
     fn save(&self, now: Timestamp) -> Vec<u8>;
 
     fn restore_from(&mut self, bytes: &[u8], now: Timestamp);
+
+    fn save_keyed(&self, now: Timestamp) -> Vec<u8>;
+
+    /// Gives what was lost.
+    fn migrate_from(&mut self, bytes: &[u8], now: Timestamp) -> String;
 }
 
 impl<B, T: Tree<B, Stage> + Snapshot + Clone + 'static> Subject<B> for T {
@@ -38,5 +43,13 @@ impl<B, T: Tree<B, Stage> + Snapshot + Clone + 'static> Subject<B> for T {
 
     fn restore_from(&mut self, bytes: &[u8], now: Timestamp) {
         self.restore(&mut postcard::Deserializer::from_bytes(bytes), now).unwrap();
+    }
+
+    fn save_keyed(&self, now: Timestamp) -> Vec<u8> {
+        postcard::to_stdvec(&self.keyed_snapshot(now)).unwrap()
+    }
+
+    fn migrate_from(&mut self, bytes: &[u8], now: Timestamp) -> String {
+        self.migrate(&mut postcard::Deserializer::from_bytes(bytes), now).unwrap().to_string()
     }
 }

@@ -40,7 +40,7 @@ impl<T: Compiled> Inspect for T {
     }
 
     fn nodes(&self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
-        Frame::root::<T>().visit(&mut |node, _| visit(node));
+        T::OWN_OUTLINE.nodes(visit);
     }
 
     fn is_running(&self, node: &NodeInfo<'_>) -> bool {

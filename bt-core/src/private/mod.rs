@@ -30,8 +30,24 @@ pub mod unwinding;
 pub mod verdict;
 pub mod walk;
 
+pub use crate::__if_serde as if_serde;
 pub use crate::packed_wake::PackedWake;
 pub use bt_macros::{bracket_sections, check_dictionary, compile, configured, context_members, listed_node};
+
+/// Chooses items by this crate's feature. The macros' own may be on without it, as a build script's copy shares them.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($with:tt)* } else $without:tt) => { $($with)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ($with:tt else { $($without:tt)* }) => { $($without)* };
+}
 
 /// `Debug` for any tree.
 pub fn debug(tree: &dyn crate::inspect::Inspect, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {

@@ -11,6 +11,18 @@ pub struct Outline {
     pub entries: &'static [Entry],
 }
 
+impl Outline {
+    /// The id that a node of this tree has once its subtrees' nodes are counted.
+    pub fn id_with_subtrees(&self, id: u32) -> u32 {
+        self.entries[id as usize].id
+    }
+
+    /// Visits its nodes and those of its subtrees.
+    pub fn nodes(&'static self, visit: &mut dyn FnMut(&NodeInfo<'_>)) {
+        Frame::outermost(self).visit(&mut |node, _| visit(node));
+    }
+}
+
 /// A node, numbered within its own tree. Its fields are those of [`NodeInfo`].
 #[derive(Clone, Copy)]
 pub struct Entry {

@@ -4,40 +4,110 @@ use core::fmt::{self, Write};
 
 use serde::{Serialize, Serializer, ser};
 
-/// FNV-1a, of 64 bits.
+use crate::__private::edits::fingerprint::Hash;
+
+/// Of the compact format.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Version {
+    /// It hashes a number's bytes, so it cannot tell a `u8` of 200 from an `i8` of -56.
+    One = 1,
+    Two = 2,
+}
+
+/// How an `f64` counts.
+///
+/// A text format may read one back a step or two off, so there only its `f32` part does. But one that lies halfway
+/// between two `f32`s, as sums of them often do, may then round the other way. So a reader tries each way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Floats {
+    Exact,
+    Rounded,
+    /// As if each one that is nearly halfway were exactly so.
+    Halfway,
+    Down,
+    Up,
+}
+
+impl Floats {
+    /// A reader is not always told the truth about its format: under `flatten` or `tag`, serde calls each one text.
+    pub const ALL: [Self; 5] = [Self::Exact, Self::Rounded, Self::Halfway, Self::Down, Self::Up];
+
+    fn round(self, value: f64) -> f32 {
+        const SLACK: f64 = 8.0 * f64::EPSILON;
+        let down = (value * (1.0 - SLACK)) as f32;
+        let up = (value * (1.0 + SLACK)) as f32;
+        match self {
+            Self::Exact | Self::Rounded => value as f32,
+            Self::Halfway => f64::midpoint(down.into(), up.into()) as f32,
+            Self::Down => down,
+            Self::Up => up,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Checksum {
-    hash: u64,
-    /// Text formats may read an `f64` back one step off, so only its `f32` part counts in them.
-    as_text: bool,
+    pub hash: Hash,
+    version: Version,
+    floats: Floats,
+    /// Whether the last thing added was the start of a `Some`.
+    is_in_some: bool,
+    /// Whether it has met a value that formats like JSON store as another.
+    pub is_lossy: bool,
 }
 
 impl Checksum {
-    pub fn new(as_text: bool) -> Self {
-        Self { hash: 0xcbf2_9ce4_8422_2325, as_text }
-    }
-
-    /// With every bit of the input stirred into the high ones.
-    pub fn value(&self) -> u64 {
-        (self.hash ^ (self.hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-
-    pub fn add_bytes(&mut self, bytes: &[u8]) {
-        self.hash = bytes.iter().fold(self.hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+    pub fn new(version: Version, floats: Floats) -> Self {
+        Self { hash: Hash::EMPTY, version, floats, is_in_some: false, is_lossy: false }
     }
 
     /// A value that fails to serialize fails again for the real format, which reports it.
     pub fn add<T: Serialize + ?Sized>(&mut self, value: &T) {
+        self.is_in_some = false;
         let _ = value.serialize(self);
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> fmt::Result {
-        self.add_bytes(bytes);
+        self.is_in_some = false;
+        self.hash = self.hash.bytes(bytes);
         Ok(())
     }
 
-    fn variant(&mut self, index: u32) -> Result<&mut Self, fmt::Error> {
-        self.bytes(&index.to_le_bytes()).map(|()| self)
+    /// Version 2 tells apart the kinds of value whose bytes may be the same.
+    fn tagged(&mut self, tag: u8, bytes: &[u8]) -> fmt::Result {
+        if self.version == Version::Two {
+            self.bytes(&[tag])?;
+        }
+        self.bytes(bytes)
+    }
+
+    fn float(&mut self, tag: u8, value: f64) -> fmt::Result {
+        self.is_lossy |= !value.is_finite() && self.floats != Floats::Exact;
+        match (tag, self.floats) {
+            _ if value.is_nan() => self.tagged(tag, &u32::MAX.to_le_bytes()),
+            (b'd', Floats::Exact) => self.tagged(tag, &value.to_le_bytes()),
+            _ => self.tagged(tag, &self.floats.round(value).to_le_bytes()),
+        }
+    }
+
+    /// Adds what many formats write as `null`, with or without a `Some` round it.
+    fn null(&mut self, bytes: &[u8]) -> fmt::Result {
+        self.is_lossy |= self.is_in_some;
+        self.bytes(bytes)
+    }
+
+    /// By its name in version 2, or a new order would turn one variant into another.
+    fn variant(&mut self, index: u32, name: &str) -> Result<&mut Self, fmt::Error> {
+        match self.version {
+            Version::One => self.bytes(&index.to_le_bytes())?,
+            Version::Two => self.serialize_str(name)?,
+        }
+        Ok(self)
+    }
+
+    /// For the elements of a list.
+    fn blank(&self) -> Self {
+        Self::new(self.version, self.floats)
     }
 }
 
@@ -50,7 +120,10 @@ impl Write for Checksum {
 macro_rules! integers {
     ($($method:ident $int:ty)*) => {$(
         fn $method(self, value: $int) -> fmt::Result {
-            self.bytes(&value.to_le_bytes())
+            match self.version {
+                Version::One => self.bytes(&value.to_le_bytes()),
+                Version::Two => self.bytes(&(value as i128).to_le_bytes()),
+            }
         }
     )*};
 }
@@ -70,23 +143,19 @@ impl<'a> Serializer for &'a mut Checksum {
     integers!(serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128);
 
     fn serialize_bool(self, value: bool) -> fmt::Result {
-        self.serialize_u8(value.into())
+        self.tagged(b'b', &[value.into()])
     }
 
     fn serialize_f32(self, value: f32) -> fmt::Result {
-        self.serialize_u32(if value.is_nan() { u32::MAX } else { value.to_bits() })
+        self.float(b'f', value.into())
     }
 
     fn serialize_f64(self, value: f64) -> fmt::Result {
-        if self.as_text || value.is_nan() {
-            self.serialize_f32(value as f32)
-        } else {
-            self.serialize_u64(value.to_bits())
-        }
+        self.float(b'd', value)
     }
 
     fn serialize_char(self, value: char) -> fmt::Result {
-        self.serialize_u32(value.into())
+        self.tagged(b'c', &u32::from(value).to_le_bytes())
     }
 
     fn serialize_str(self, value: &str) -> fmt::Result {
@@ -102,35 +171,43 @@ impl<'a> Serializer for &'a mut Checksum {
     }
 
     fn serialize_none(self) -> fmt::Result {
-        self.serialize_bool(false)
+        self.null(&[0])
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> fmt::Result {
-        (true, value).serialize(self)
+        self.bytes(&[1])?;
+        self.is_in_some = true;
+        value.serialize(self)
     }
 
     fn serialize_unit(self) -> fmt::Result {
-        Ok(())
+        self.null(&[])
     }
 
     fn serialize_unit_struct(self, _: &str) -> fmt::Result {
-        Ok(())
+        self.null(&[])
     }
 
-    fn serialize_unit_variant(self, _: &str, index: u32, _: &str) -> fmt::Result {
-        self.serialize_u32(index)
+    fn serialize_unit_variant(self, _: &str, index: u32, name: &str) -> fmt::Result {
+        self.variant(index, name).map(drop)
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> fmt::Result {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, index: u32, _: &str, value: &T) -> fmt::Result {
-        value.serialize(self.variant(index)?)
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        index: u32,
+        name: &str,
+        value: &T,
+    ) -> fmt::Result {
+        value.serialize(self.variant(index, name)?)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Unordered<'a>, fmt::Error> {
-        Ok(Unordered { entry: Checksum::new(self.as_text), sum: 0, outer: self })
+        Ok(Unordered { entry: self.blank(), sum: 0, outer: self })
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Unordered<'a>, fmt::Error> {
@@ -138,23 +215,23 @@ impl<'a> Serializer for &'a mut Checksum {
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self, fmt::Error> {
-        Ok(self)
+        self.bytes(&[]).map(|()| self)
     }
 
     fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
-        Ok(self)
+        self.bytes(&[]).map(|()| self)
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
-        Ok(self)
+        self.bytes(&[]).map(|()| self)
     }
 
-    fn serialize_tuple_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, fmt::Error> {
-        self.variant(index)
+    fn serialize_tuple_variant(self, _: &str, index: u32, name: &str, _: usize) -> Result<Self, fmt::Error> {
+        self.variant(index, name)
     }
 
-    fn serialize_struct_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, fmt::Error> {
-        self.variant(index)
+    fn serialize_struct_variant(self, _: &str, index: u32, name: &str, _: usize) -> Result<Self, fmt::Error> {
+        self.variant(index, name)
     }
 
     fn is_human_readable(&self) -> bool {
@@ -200,13 +277,14 @@ impl ser::SerializeSeq for Unordered<'_> {
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> fmt::Result {
         value.serialize(&mut self.entry)?;
-        self.sum = self.sum.wrapping_add(self.entry.value());
-        self.entry = Checksum::new(self.entry.as_text);
+        self.sum = self.sum.wrapping_add(self.entry.hash.value());
+        self.outer.is_lossy |= self.entry.is_lossy;
+        self.entry = self.entry.blank();
         Ok(())
     }
 
     fn end(self) -> fmt::Result {
-        self.outer.serialize_u64(self.sum)
+        self.outer.bytes(&self.sum.to_le_bytes())
     }
 }
 

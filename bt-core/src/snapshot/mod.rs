@@ -3,17 +3,24 @@
 //! A snapshot describes the tree as it was written, not the generated enums, so it moves between
 //! releases, and between a compiled tree and a script of the same text.
 
+pub(crate) mod blank;
 mod checksum;
-mod envelope;
-
-use core::fmt;
+mod compact;
+mod error;
+mod inline_text;
+pub(crate) mod keyed;
+mod lost;
+mod restoring;
+mod survey;
 
 use serde::de::DeserializeSeed;
 use serde::{Deserializer, Serialize};
 
 use crate::__private::snapshot::SaveTree;
 use crate::Timestamp;
-use envelope::{Restoring, Saving};
+pub use error::{Culprit, RestoreError};
+pub use lost::Lost;
+use restoring::{Edits, Migrating, Restoring};
 
 /// Saves and restores what runs, memory and `let` keys. The blackboard is yours to save.
 ///
@@ -39,64 +46,67 @@ use envelope::{Restoring, Saving};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Snapshot: SaveTree {
-    /// The tree's state at the time `now`, for any serde format. It allocates nothing.
+    /// The tree's state at the time `now`, for any serde format. It is compact, opens only in the same tree, and
+    /// allocates nothing.
     fn snapshot(&self, now: Timestamp) -> impl Serialize {
-        Saving { tree: self, now }
+        compact::Saving { tree: self, now }
     }
 
-    /// Replaces the tree's state with a snapshot's. Waits and cooldowns go on from `now`.
+    /// As [`snapshot`](Self::snapshot), but it says which node each value belongs to, so that it can
+    /// [`migrate`](Self::migrate) to an edited tree. It is about as long as the tree's text.
+    fn keyed_snapshot(&self, now: Timestamp) -> impl Serialize {
+        keyed::Saving { tree: self, now }
+    }
+
+    /// Replaces the tree's state with a snapshot's, of either kind. Waits and cooldowns go on from `now`.
     ///
     /// No hook runs, neither for what was running nor for what now is.
     ///
     /// # Errors
     /// If the snapshot is damaged, of another tree, or of a later release. The tree is then unchanged.
     fn restore<'de, D: Deserializer<'de>>(&mut self, from: D, now: Timestamp) -> Result<(), RestoreError<D::Error>> {
-        Restoring { tree: self, now }.read(from)
+        restoring::read(self, from, now, Edits::Refuse)
     }
 
     /// As [`restore`](Self::restore), for a snapshot inside a larger value that you are deserializing.
     fn restorer<'de>(&mut self, now: Timestamp) -> impl DeserializeSeed<'de, Value = ()> {
         Restoring { tree: self, now }
     }
-}
 
-impl<T: SaveTree> Snapshot for T {}
+    /// As [`restore`](Self::restore), but the tree may have been edited since a keyed snapshot of it. All that still has
+    /// a place is restored, and the rest is reported.
+    ///
+    /// ```
+    /// # use bt_core::prelude::*;
+    /// use bt_core::snapshot::Snapshot;
+    ///
+    /// bt! {
+    ///     tree Shipped for () { Once< Succeed > }
+    ///     tree Patched for () { Selector[Check(1 > 2), Once< Succeed >] }
+    /// }
+    ///
+    /// let mut shipped = Shipped::new();
+    /// shipped.tick(&mut (), &mut ());
+    /// let saved = serde_json::to_string(&shipped.keyed_snapshot(Timestamp::ZERO))?;
+    ///
+    /// let mut patched = Patched::new();
+    /// let lost = patched.migrate(&mut serde_json::Deserializer::from_str(&saved), Timestamp::ZERO)?;
+    /// assert!(lost.is_empty());
+    /// assert_eq!(patched.tick(&mut (), &mut ()), Status::Failure);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the snapshot is damaged, of a later release, or a compact one of another tree. The tree is then unchanged.
+    fn migrate<'de, D: Deserializer<'de>>(&mut self, from: D, now: Timestamp) -> Result<Lost, RestoreError<D::Error>> {
+        let mut lost = Lost::default();
+        restoring::read(self, from, now, Edits::Report(&mut lost)).map(|()| lost)
+    }
 
-/// Why a snapshot was refused. `E` is the serde format's error.
-///
-/// ```
-/// # use bt_core::prelude::*;
-/// use bt_core::snapshot::{RestoreError, Snapshot};
-///
-/// let json = serde_json::to_string(&bt! { Once< Fail > }.snapshot(Timestamp::ZERO))?;
-/// let refusal = bt! { Once< Succeed > }.restore(&mut serde_json::Deserializer::from_str(&json), Timestamp::ZERO);
-/// assert!(matches!(refusal, Err(RestoreError::OtherTree)));
-/// # Ok::<(), serde_json::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RestoreError<E> {
-    /// It has this version, which this release does not know.
-    Version(u32),
-    /// It is of a tree with other nodes, arguments, keys or fields.
-    OtherTree,
-    /// Its values are impossible, or do not match its checksum.
-    Damaged,
-    /// The format could not read it.
-    Format(E),
-}
-
-impl<E: fmt::Display> fmt::Display for RestoreError<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Version(version) => {
-                write!(f, "the snapshot has version {version}, and this release reads version {}", envelope::VERSION)
-            }
-            Self::OtherTree => f.write_str("the snapshot is of another tree"),
-            Self::Damaged => f.write_str("the snapshot is damaged"),
-            Self::Format(error) => write!(f, "the snapshot cannot be read: {error}"),
-        }
+    /// As [`migrate`](Self::migrate), for a snapshot inside a larger value that you are deserializing.
+    fn migrator<'de>(&mut self, now: Timestamp) -> impl DeserializeSeed<'de, Value = Lost> {
+        Migrating { tree: self, now }
     }
 }
 
-impl<E: fmt::Debug + fmt::Display> core::error::Error for RestoreError<E> {}
+impl<T: SaveTree> Snapshot for T {}

@@ -11,32 +11,37 @@ pub(super) fn persist(node: &TokenStream, generics: &Generics, Fields { state, m
     let all = || state.iter().chain(memory);
     let saved: Vec<_> = all().map(|Stored { ty, .. }| generics::saved(ty)).collect();
     let (params, where_clause) = generics::extended(generics, &[syn::parse_quote!(__Lazy)], &saved);
-    let labels = all().map(|field| rust::plain(&field.name));
+    let types = all().map(|field| &field.ty);
+    let all_names = all().map(|field| rust::plain(&field.name));
+    let [state_names, memory_names] =
+        [state, memory].map(|fields| fields.iter().map(|field| rust::plain(&field.name)).collect::<Vec<_>>());
     let [state, memory] = [state, memory].map(|fields| fields.iter().map(|field| &field.name).collect::<Vec<_>>());
     let ok = quote!(::core::result::Result::Ok);
     let marker = quote!(__marker: ::core::marker::PhantomData);
-    quote! {
+    let items = quote! {
         use __bt::snapshot as __save;
 
         impl #params __save::Persist<__Lazy> for #node #where_clause {
             fn save_state(__from: &Self::State, __sink: &mut impl __save::Sink) -> __save::Done {
-                #(__save::Saved::<__Lazy>::save(&__from.#state, __sink)?;)*
+                #(__save::Saved::<__Lazy>::save(&__from.#state, #state_names, __sink)?;)*
                 #ok(())
             }
 
             fn load_state(__source: &mut impl __save::Source) -> __save::Done<Self::State> {
-                #ok(__State { #(#state: __save::Saved::<__Lazy>::load(__source)?,)* #marker })
+                #ok(__State { #(#state: __save::Saved::<__Lazy>::load(#state_names, __source)?,)* #marker })
             }
 
             fn save_memory(__from: &Self::Memory, __sink: &mut impl __save::Sink) -> __save::Done {
-                #(__save::Sink::name(__sink, #labels);)*
-                #(__save::Saved::<__Lazy>::save(&__from.#memory, __sink)?;)*
+                #(<#types as __save::Saved<__Lazy>>::declare(#all_names, __sink);)*
+                #(__save::Saved::<__Lazy>::save(&__from.#memory, #memory_names, __sink)?;)*
                 #ok(())
             }
 
-            fn load_memory(__source: &mut impl __save::Source) -> __save::Done<Self::Memory> {
-                #ok(__Memory { #(#memory: __save::Saved::<__Lazy>::load(__source)?,)* #marker })
+            fn load_memory(__into: &mut Self::Memory, __source: &mut impl __save::Source) -> __save::Done {
+                #(__save::Saved::<__Lazy>::recall(&mut __into.#memory, #memory_names, __source)?;)*
+                #ok(())
             }
         }
-    }
+    };
+    quote!(__bt::if_serde! { { #items } else {} })
 }

@@ -97,10 +97,10 @@ fn slot_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
     unit.spec(node).slots_of(Life::Kept).filter(move |_| is_first).map(move |slot| slot_field(unit, node, slot))
 }
 
-/// The last good values of `node`'s arguments. They are no slots: a snapshot leaves them out.
+/// The last good values of `node`'s arguments. They are no slots: a compact snapshot leaves them out.
 fn kept_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
     let all = (0..node.op.args().len()).filter_map(|index| sites::kept(unit, node, index));
-    all.map(|Kept { field: name, keep }| Field {
+    all.map(|Kept { field: name, keep, .. }| Field {
         ty: quote!(#keep::Slot),
         first_value: quote!(#keep::EMPTY),
         cloned: quote!(__from.#name),

@@ -148,6 +148,7 @@ impl Linker<'_> {
             let is_quick = quick.map(|(key, slot)| *slot = key).is_some();
             let borrows = arg.is_some() && port.mode != Mode::Copied;
             user.writes_whole_keys &= !borrows || (port.mode == Mode::Written && is_quick);
+            user.staging.end_port(user.args.len());
             user.args.push(arg);
         }
         self.limit(user.loans.len() > MAX_BORROWED_PORTS, node.span, "borrowed ports of one node", MAX_BORROWED_PORTS);

@@ -127,11 +127,11 @@ impl<'a> Linker<'a> {
         let (ports, types): (Vec<Port>, Vec<Ty>) = declared.iter().map(|(_, key)| self.port(key)).collect();
         let mut staging = Staging::default();
         let values = self.arguments(node, &ports, &types, frame);
-        let keys = declared
-            .iter()
-            .zip(values)
-            .map(|((_, key), value)| self.port_key(tree, key, value, &mut staging))
-            .collect();
+        let mut keys = Vec::with_capacity(declared.len());
+        for ((_, key), value) in declared.iter().zip(values) {
+            keys.push(self.port_key(tree, key, value, &mut staging));
+            staging.end_port(keys.len() - 1);
+        }
         let first_let = self.layout.lets.len();
         let inner = match &mut self.unused {
             Some(unused) => {

@@ -10,19 +10,21 @@ mod user;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use bt_core::__private::edits::pairing::Identity;
 use bt_core::__private::outline::{node_info, with_label};
 use bt_core::Status;
 use bt_core::inspect::{NodeInfo, Role};
 use bt_lang::ir::Precheck;
 use bt_lang::source::Sources;
-use bt_lang::spec::{Kind, Life, Spec, WakeRule};
+use bt_lang::spec::{Life, Slot, Spec, WakeRule};
 use bt_lang::token::Span;
 
 pub(crate) use node::*;
 pub(crate) use screen::{Screen, Screened, screen};
 pub(crate) use shortcuts::{Jump, Leaf, NO_NODE, Shortcuts, Target, side};
+use succession::LastAnswer;
 pub(crate) use succession::SubtreeUse;
-use succession::Succession;
+
 pub(crate) use user::*;
 
 use crate::expr::code::Code;
@@ -39,7 +41,8 @@ pub(crate) struct Program {
     pub shortcuts: Shortcuts,
     /// Set once a reload has replaced it. Agents look at it on every tick.
     pub superseded: AtomicBool,
-    succession: Succession,
+    kept_cells: LastAnswer<(usize, usize)>,
+    identities: LastAnswer<Identity>,
     /// Why its agents cannot be saved, once that has been asked.
     #[cfg(feature = "serde")]
     pub obstacle: OnceLock<String>,
@@ -105,7 +108,8 @@ impl Program {
         Self {
             shortcuts: Shortcuts::find(&root, &layout.outline),
             superseded: AtomicBool::new(false),
-            succession: Succession::default(),
+            kept_cells: LastAnswer::default(),
+            identities: LastAnswer::default(),
             #[cfg(feature = "serde")]
             obstacle: OnceLock::new(),
             name,
@@ -137,12 +141,12 @@ impl Program {
     }
 
     /// What `node` stores for `life`, each with its first word.
-    pub fn slots(&self, node: &Node, life: Life) -> impl Iterator<Item = (Kind, usize)> {
+    pub fn slots(&self, node: &Node, life: Life) -> impl Iterator<Item = (Slot, usize)> {
         let mut next = node.at + 1;
         self.spec(node).slots.iter().filter_map(move |slot| {
             let at = next;
             next += words(slot.kind);
-            (slot.life == life).then_some((slot.kind, at))
+            (slot.life == life).then_some((*slot, at))
         })
     }
 

@@ -106,8 +106,17 @@ impl Op {
         if let Self::Leaf(user) | Self::Control(user) = self { Some(user) } else { None }
     }
 
+    /// The cell of each argument that is computed before each call, with its port's position.
+    pub fn staged(&self) -> impl Iterator<Item = (u32, usize)> {
+        let staging =
+            if let Self::Tree(tree) = self { Some(&tree.staging) } else { self.user().map(|user| &user.staging) };
+        staging
+            .into_iter()
+            .flat_map(|staging| staging.ports.iter().zip(&staging.inputs))
+            .map(|(&port, &(cell, _))| (port, cell))
+    }
+
     /// The keys that it makes for its child.
-    #[cfg(feature = "serde")]
     pub fn bindings(&self) -> &[Binding] {
         match self {
             Self::With(bindings) => bindings,
@@ -117,7 +126,6 @@ impl Op {
     }
 
     /// The cells that hold one pending timer's keys.
-    #[cfg(feature = "serde")]
     pub fn timer_cells(&self, timer: usize) -> std::ops::Range<usize> {
         let Self::Detached(detached) = self else { return 0..0 };
         let Trigger::Timer { first_cell, .. } = detached.trigger else { return 0..0 };
@@ -150,6 +158,7 @@ pub(crate) struct Growing {
 }
 
 pub(crate) struct Binding {
+    pub name: String,
     pub cell: usize,
     pub value: Code,
     /// If the value is an `Option` to unwrap, the key's own operations.

@@ -1,4 +1,4 @@
-//! Which `let` keys an agent takes from one program to the next.
+//! What an agent takes from one program to the next: with `keep_state`, all that has a partner, and else its `let` keys.
 //!
 //! A subtree's keys belong to one use of it. Uses have no names, so each has marks: its tree and arguments, and then its
 //! place in each branch around it. Two uses are the same if they share a mark that no other use has, in either program.
@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use bt_core::__private::edits::pairing::{Identity, Pairing};
 
 use super::{Layout, Program};
 
@@ -22,21 +24,43 @@ pub(crate) struct SubtreeUse {
     pub lets: Range<usize>,
 }
 
-/// Pairs of an old cell and the new one that takes its value.
-type KeptCells = Arc<[(usize, usize)]>;
+/// What has last been worked out about an older program, as a whole crowd asks the same.
+pub(super) struct LastAnswer<T>(Mutex<(Weak<Program>, Arc<[T]>)>);
 
-/// The last answer of [`Program::cells_kept_from`], as a whole crowd asks the same.
-#[derive(Default)]
-pub(crate) struct Succession(Mutex<(Weak<Program>, KeptCells)>);
+impl<T> Default for LastAnswer<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
 
-impl Program {
-    pub fn cells_kept_from(&self, old: &Arc<Program>) -> KeptCells {
-        let (asked, kept) = &mut *self.succession.0.lock().unwrap_or_else(PoisonError::into_inner);
+impl<T> LastAnswer<T> {
+    fn about(&self, old: &Arc<Program>, work_out: impl FnOnce() -> Vec<T>) -> Arc<[T]> {
+        let (asked, answer) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if asked.as_ptr() != Arc::as_ptr(old) {
-            *kept = kept_cells(&old.layout, &self.layout).into();
+            *answer = work_out().into();
             *asked = Arc::downgrade(old);
         }
-        kept.clone()
+        answer.clone()
+    }
+}
+
+impl Program {
+    /// Pairs of an old cell and the new one that takes its value.
+    pub fn cells_kept_from(&self, old: &Arc<Program>) -> Arc<[(usize, usize)]> {
+        self.kept_cells.about(old, || kept_cells(&old.layout, &self.layout))
+    }
+
+    /// The old program's nodes and then this one's, paired.
+    pub fn paired_with(&self, old: &Arc<Program>) -> Arc<[Identity]> {
+        self.identities.about(old, || {
+            let mut nodes = Vec::new();
+            for program in [&**old, self] {
+                nodes.extend((0..program.layout.outline.len() as u32).map(|id| Identity::of(&program.info(id))));
+            }
+            let mut order = vec![0; nodes.len()];
+            Pairing::find(&mut nodes, old.layout.outline.len(), &mut order);
+            nodes
+        })
     }
 }
 

@@ -10,8 +10,17 @@ use crate::types::ops::{Boxed, Getter, GetterMut, Ops};
 pub(crate) struct Staging {
     /// Before each call: the cell, and its value.
     pub inputs: Vec<(usize, Code)>,
+    /// For each input, its port's position.
+    pub ports: Vec<u32>,
     /// After each call: the key, and the cell.
     pub outputs: Vec<(Code, Code)>,
+}
+
+impl Staging {
+    /// Says that the inputs added since the last call are for this port.
+    pub fn end_port(&mut self, port: usize) {
+        self.ports.resize(self.inputs.len(), port as u32);
+    }
 }
 
 pub(crate) const QUICK_PORTS: usize = 8;

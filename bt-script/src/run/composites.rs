@@ -242,7 +242,7 @@ impl Runner<'_> {
         }
         let mut pass = self.trial.resumed_pass().unwrap_or(Pass::new(entering));
         for (index, child) in node.children.iter().enumerate().skip(pass.child()) {
-            if !pass.is_entering() && !self.is_running(child) {
+            if !pass.is_entering() && !self.is_running(child) && !self.take_unstarted(node, index) {
                 continue;
             }
             let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };

@@ -211,7 +211,7 @@ impl Runner<'_> {
         bindings.iter().try_fold(true, |bound, binding| Ok(bound && self.bind(binding)?))
     }
 
-    fn bind(&mut self, Binding { cell, value, unwrap }: &Binding) -> Done<bool> {
+    fn bind(&mut self, Binding { cell, value, unwrap, .. }: &Binding) -> Done<bool> {
         let mut env = self.env();
         let Some(key) = unwrap else { return env.set_cell(*cell, value).map(|()| true) };
         (value.ops.with_cell)(&mut |option| {

@@ -83,8 +83,8 @@ impl Runner<'_> {
     pub(super) fn forget(&mut self, node: &Node) {
         self.pay(1);
         let program = self.program;
-        for (kind, at) in program.slots(node, Life::Kept) {
-            if kind != Kind::User {
+        for (slot, at) in program.slots(node, Life::Kept) {
+            if slot.kind != Kind::User {
                 self.words[at] = 0;
             } else if let Op::Tree(tree) = &node.op {
                 self.set_lets(tree.lets.clone());

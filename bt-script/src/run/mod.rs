@@ -10,6 +10,7 @@ pub(crate) mod direct;
 mod halt;
 pub(crate) mod host;
 mod interrupting;
+pub(crate) mod keeping;
 mod query;
 mod resume;
 mod retest;

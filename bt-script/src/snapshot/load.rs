@@ -3,49 +3,63 @@
 use std::ops::Range;
 
 use bt_core::__private::beat::Beat;
-use bt_core::__private::snapshot::{Done, Slot, Source, Stop};
+use bt_core::__private::snapshot::{Done, Fork, Position, Slot as _, Source, Stop, count, pending};
 use bt_core::Timestamp;
-use bt_lang::spec::{ChildUse, Kind, Life};
+use bt_lang::spec::{self, Kind, Life, Slot};
 
 use super::Schema;
 use crate::program::{Node, Op};
 use crate::run::State;
-use crate::types::savers::Reader;
+use crate::types::erased::Reader;
 
-struct Loading<'a, 'r> {
+struct Loading<'a, S> {
     schema: Schema<'a>,
     state: State,
-    source: &'a mut Reader<'r>,
+    source: &'a mut S,
 }
 
-pub(super) fn tree(schema: Schema<'_>, source: &mut Reader<'_>) -> Done<State> {
+pub(super) fn tree(schema: Schema<'_>, source: &mut impl Source) -> Done<State> {
     let mut loading = Loading { schema, state: State::new(schema.program), source };
     loading.lets(schema.own_lets())?;
     loading.memory(&schema.program.root)?;
-    loading.maybe_run(&schema.program.root, 1)?;
+    // The root is the child of no node.
+    loading.source.leave(Position::default());
+    let place = loading.source.running_child(true)?;
+    loading.maybe_run(&schema.program.root, place, 1)?;
     Ok(loading.state)
 }
 
-impl Loading<'_, '_> {
-    fn cell(&mut self, cell: usize) -> Done {
+impl<S: Source> Loading<'_, S> {
+    fn cell(&mut self, name: &str, cell: usize) -> Done {
         let (saver, index) = self.schema.cell(cell)?;
-        (saver.load)(&mut *self.state.boxes[index], self.source)
+        (saver.load)(&mut *self.state.boxes[index], name, &mut Reader::new(self.source))
     }
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
-        self.schema.program.layout.lets[lets].iter().try_for_each(|key| self.cell(key.cell))
+        let mut keys = self.schema.program.layout.lets[lets].iter();
+        keys.try_for_each(|key| self.cell(&key.name, key.cell).or_else(|Stop| self.source.go_without()))
     }
 
     fn memory(&mut self, node: &Node) -> Done {
-        self.slots(node, Life::Kept)?;
+        for (slot, at) in self.schema.program.slots(node, Life::Kept) {
+            let is_saved = match slot.kind {
+                // It follows the running child, so it is loaded even where the node has no memory.
+                Kind::ChildIndex => true,
+                Kind::User => self.source.has_memory(node.id),
+                _ => self.source.has_slot(node.id, slot.name),
+            };
+            if is_saved {
+                self.slot(node, slot, at)?;
+            }
+        }
         node.children.iter().try_for_each(|child| self.memory(child))
     }
 
-    /// Reads 0, or else `place` and the node's run.
-    fn maybe_run(&mut self, node: &Node, place: u32) -> Done {
-        match u32::load(self.source)? {
+    /// `read` must be 0, or else the node's `place`, which its run follows.
+    fn maybe_run(&mut self, node: &Node, read: u32, place: u32) -> Done {
+        match read {
             0 => Ok(()),
-            read if read == place => self.run(node),
+            _ if read == place => self.run(node),
             _ => Err(Stop),
         }
     }
@@ -53,17 +67,28 @@ impl Loading<'_, '_> {
     fn run(&mut self, node: &Node) -> Done {
         let program = self.schema.program;
         let spec = program.spec(node);
+        let fork = spec.fork().map(|fork| match fork {
+            spec::Fork::Restarts => Fork::Restarts,
+            spec::Fork::Ends => Fork::Ends,
+            spec::Fork::User => Fork::User,
+        });
+        let parent = fork.map(|fork| self.source.fork(fork)).transpose()?;
         self.state.words[node.at] = 1;
         self.slots(node, Life::Running)?;
-        if spec.children.contains(&ChildUse::Concurrent) {
-            return node.children.iter().zip(1..).try_for_each(|(child, place)| self.maybe_run(child, place));
+        self.last_values(node);
+        if let Some(parent) = parent {
+            return node.children.iter().zip(1..).try_for_each(|(child, place)| {
+                let read = self.source.branch(parent, place)?;
+                self.maybe_run(child, read, place)
+            });
         }
-        let place = if node.children.is_empty() { 0 } else { u32::load(self.source)? as usize };
-        let Some(position) = place.checked_sub(1) else {
+        let place = if node.children.is_empty() { 0 } else { self.source.running_child(spec.waits_by_itself())? };
+        let Some(position) = (place as usize).checked_sub(1) else {
             return if spec.waits_by_itself() { self.slots(node, Life::BeforeChild) } else { Err(Stop) };
         };
         let (index, child) = node.parts().nth(position).ok_or(Stop)?;
-        let disagrees = |(kind, at): (Kind, usize)| kind == Kind::ChildIndex && self.state.words[at] != index as u64;
+        let disagrees =
+            |(slot, at): (Slot, usize)| slot.kind == Kind::ChildIndex && self.state.words[at] != index as u64;
         if !spec.children[position].outlasts_a_tick() || program.slots(node, Life::Kept).any(disagrees) {
             return Err(Stop);
         }
@@ -71,34 +96,53 @@ impl Loading<'_, '_> {
         self.run(child)
     }
 
+    /// Its hooks need a value for each argument, even if it is halted before its next tick.
+    fn last_values(&mut self, node: &Node) {
+        let layout = &self.schema.program.layout;
+        for (port, cell) in node.op.staged() {
+            let saver = self.schema.cell(cell).ok();
+            let held = &mut *self.state.boxes[layout.stores.len() + cell];
+            let revived = saver.and_then(|(saver, _)| (saver.revive)(held, self.source.note(port)));
+            revived.or_else(|| layout.cells[cell].default?(held));
+        }
+    }
+
     fn slots(&mut self, node: &Node, life: Life) -> Done {
-        for (kind, at) in self.schema.program.slots(node, life) {
-            match kind {
-                Kind::Flag => self.state.words[at] = bool::load(self.source)?.into(),
-                Kind::Count(max) => self.state.words[at] = u32::load(self.source)?.min(max).into(),
-                Kind::ChildIndex => self.state.words[at] = self.source.index(node.children.len())?.into(),
-                Kind::Deadline => self.state.words[at] = Timestamp::load(self.source)?.as_micros(),
-                Kind::Beat => self.state.words[at] = Beat::load(self.source)?.0.cast_unsigned(),
-                Kind::Key(index) => self.cell(node.op.bindings()[index].cell)?,
-                Kind::Timers(capacity) => {
-                    let pending = self.source.index(capacity + 1)?;
-                    self.state.words[at] = pending.into();
-                    for timer in 0..usize::from(pending) {
-                        self.state.words[at + 1 + timer] = Timestamp::load(self.source)?.as_micros();
-                        node.op.timer_cells(timer).try_for_each(|cell| self.cell(cell))?;
-                    }
+        self.schema.program.slots(node, life).try_for_each(|(slot, at)| self.slot(node, slot, at))
+    }
+
+    fn slot(&mut self, node: &Node, Slot { name, kind, life }: Slot, at: usize) -> Done {
+        let bindings = node.op.bindings();
+        match kind {
+            Kind::Flag => self.state.words[at] = bool::load(name, self.source)?.into(),
+            Kind::Count(max) => self.state.words[at] = count(name, max, self.source)?,
+            Kind::ChildIndex => self.state.words[at] = self.source.cursor(node.id, node.children.len())?.into(),
+            Kind::Deadline => self.state.words[at] = Timestamp::load(name, self.source)?.as_micros(),
+            Kind::Beat => self.state.words[at] = Beat::load(name, self.source)?.0.cast_unsigned(),
+            Kind::Key(index) => self.cell(&bindings[index].name, bindings[index].cell)?,
+            Kind::Timers(capacity) => {
+                let pending = pending(name, capacity, self.source)?;
+                self.state.words[at] = pending as u64;
+                for timer in 0..pending {
+                    self.state.words[at + 1 + timer] = Timestamp::load("deadline", self.source)?.as_micros();
+                    bindings
+                        .iter()
+                        .zip(node.op.timer_cells(timer))
+                        .try_for_each(|(key, cell)| self.cell(&key.name, cell))?;
                 }
-                Kind::Subscription => {
-                    let listens = bool::load(self.source)?;
-                    self.state.words[at] = listens.into();
-                    node.op.bindings().iter().filter(|_| listens).try_for_each(|binding| self.cell(binding.cell))?;
-                }
-                Kind::User => match (&node.op, self.schema.store(node, life)?) {
-                    (_, Some((saver, index))) => (saver.load)(&mut *self.state.boxes[index], self.source)?,
-                    (Op::Tree(tree), _) if life == Life::Kept => self.lets(tree.lets.clone())?,
-                    _ => {}
-                },
             }
+            Kind::Subscription => {
+                let listens = bool::load(name, self.source)?;
+                self.state.words[at] = listens.into();
+                bindings.iter().filter(|_| listens).try_for_each(|key| self.cell(&key.name, key.cell))?;
+            }
+            Kind::User => match (&node.op, self.schema.store(node, life)?) {
+                (_, Some((saver, index))) => {
+                    (saver.load)(&mut *self.state.boxes[index], &mut Reader::new(self.source))?
+                }
+                (Op::Tree(tree), _) if life == Life::Kept => self.lets(tree.lets.clone())?,
+                _ => {}
+            },
         }
         Ok(())
     }

@@ -4,6 +4,8 @@
 
 pub(crate) mod builtins;
 pub(crate) mod data;
+#[cfg(feature = "serde")]
+pub(crate) mod erased;
 pub(crate) mod function;
 mod listing;
 pub(crate) mod member;

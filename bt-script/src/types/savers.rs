@@ -5,109 +5,32 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use bt_core::__private::leaf::NodeType;
-use bt_core::__private::snapshot::{Done, Persist, Sink, Source, Stop};
+use bt_core::__private::snapshot::last_values::revive;
+use bt_core::__private::snapshot::{Done, Name, Persist, Source, Stop};
 use bt_core::Timestamp;
-use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
-use serde::{Deserializer, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::erased::{Reader, Writer};
 use super::ops::put;
 use super::store::Store;
 use super::traits::Has;
 
-/// A [`Sink`] that can be a trait object.
-pub trait AnySink {
-    fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done;
-
-    fn add_name(&mut self, name: &str);
-}
-
-impl<S: Sink> AnySink for S {
-    fn put_erased(&mut self, value: &dyn erased_serde::Serialize) -> Done {
-        self.put(value)
-    }
-
-    fn add_name(&mut self, name: &str) {
-        self.name(name);
-    }
-}
-
-pub struct Writer<'a> {
-    pub(crate) now: Timestamp,
-    pub(crate) sink: &'a mut dyn AnySink,
-}
-
-impl Sink for Writer<'_> {
-    fn now(&self) -> Timestamp {
-        self.now
-    }
-
-    fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        self.sink.put_erased(&value)
-    }
-
-    fn name(&mut self, name: &str) {
-        self.sink.add_name(name);
-    }
-}
-
-type Read<'a> = &'a mut dyn FnMut(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<()>;
-
-/// A [`Source`] that can be a trait object.
-pub trait AnySource {
-    fn read_erased(&mut self, read: Read<'_>) -> Done;
-
-    fn count_erased(&mut self, value: &dyn erased_serde::Serialize);
-}
-
-struct Seed<'a>(Read<'a>);
-
-impl<'de> DeserializeSeed<'de> for Seed<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        self.0(&mut <dyn erased_serde::Deserializer>::erase(from)).map_err(D::Error::custom)
-    }
-}
-
-impl<S: Source> AnySource for S {
-    fn read_erased(&mut self, read: Read<'_>) -> Done {
-        self.read(Seed(read))
-    }
-
-    fn count_erased(&mut self, value: &dyn erased_serde::Serialize) {
-        self.count(value);
-    }
-}
-
-pub struct Reader<'a> {
-    pub(crate) now: Timestamp,
-    pub(crate) source: &'a mut dyn AnySource,
-}
-
-impl Source for Reader<'_> {
-    fn now(&self) -> Timestamp {
-        self.now
-    }
-
-    fn read<V, S: for<'de> DeserializeSeed<'de, Value = V>>(&mut self, seed: S) -> Done<V> {
-        let mut seed = Some(seed);
-        let mut value = None;
-        self.source.read_erased(&mut |from| {
-            seed.take().map(|seed| seed.deserialize(from)).transpose().map(|read| value = read)
-        })?;
-        value.ok_or(Stop)
-    }
-
-    fn count<T: Serialize + ?Sized>(&mut self, value: &T) {
-        self.source.count_erased(&value);
-    }
-}
-
-/// Saves and loads one thing behind `dyn Any`.
+/// Saves and loads a listed node's memory or its state.
 #[derive(Clone, Copy)]
 pub struct Saver {
     pub(crate) save: fn(&dyn Any, &mut Writer<'_>) -> Done,
     pub(crate) load: fn(&mut dyn Any, &mut Reader<'_>) -> Done,
+}
+
+/// Saves and loads the cells of one type.
+#[derive(Clone, Copy)]
+pub(crate) struct CellSaver {
+    pub type_name: &'static str,
+    pub value: fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>,
+    pub load: fn(&mut dyn Any, &str, &mut Reader<'_>) -> Done,
+    /// Fills it with the last good value of an argument, from that value's note.
+    pub revive: fn(&mut dyn Any, Option<&str>) -> Option<()>,
 }
 
 /// What can be saved, among a dictionary's types and nodes.
@@ -115,7 +38,7 @@ pub struct Saver {
 #[derive(Clone, Default)]
 pub struct Savers {
     /// For cells, by the type of their value.
-    pub(crate) values: HashMap<TypeId, Saver>,
+    pub(crate) values: HashMap<TypeId, CellSaver>,
     /// For each node's memory and state.
     pub(crate) nodes: Vec<Option<[Saver; 2]>>,
 }
@@ -131,9 +54,11 @@ impl Savers {
     }
 
     fn add<T: Any + Serialize + DeserializeOwned>(&mut self) {
-        let saver = Saver {
-            save: |cell, sink| sink.put(cell.downcast_ref::<Option<T>>().and_then(Option::as_ref).ok_or(Stop)?),
-            load: |cell, source| put(cell, source.take::<T>()?).ok_or(Stop),
+        let saver = CellSaver {
+            type_name: std::any::type_name::<T>(),
+            value: |cell| Some(cell.downcast_ref::<Option<T>>()?.as_ref()?),
+            load: |cell, name, source| put(cell, source.take::<T>(Name::Key(name))?).ok_or(Stop),
+            revive: |cell, note| put(cell, revive::<T>(note)?),
         };
         self.values.insert(TypeId::of::<T>(), saver);
     }
@@ -173,7 +98,7 @@ impl<L: Persist + 'static> Has<L> {
     pub const SAVED_NODE: Option<[Saver; 2]> = Some([
         Saver {
             save: |store, sink| L::save_memory(&store_of::<L>(store)?.memory, sink),
-            load: |store, source| L::load_memory(source).and_then(|memory| set_memory::<L>(store, memory)),
+            load: |store, source| L::load_memory(&mut store.downcast_mut::<Store<L>>().ok_or(Stop)?.memory, source),
         },
         Saver {
             save: |store, sink| L::save_state(store_of::<L>(store)?.state.as_ref().ok_or(Stop)?, sink),
@@ -184,10 +109,6 @@ impl<L: Persist + 'static> Has<L> {
 
 fn store_of<L: NodeType + 'static>(store: &dyn Any) -> Done<&Store<L>> {
     store.downcast_ref().ok_or(Stop)
-}
-
-fn set_memory<L: NodeType + 'static>(store: &mut dyn Any, memory: L::Memory) -> Done {
-    store.downcast_mut::<Store<L>>().map(|store| store.memory = memory).ok_or(Stop)
 }
 
 fn set_state<L: NodeType + 'static>(store: &mut dyn Any, state: L::State) -> Done {

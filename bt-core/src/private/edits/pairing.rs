@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::fingerprint::Hash;
 use crate::node_info::{NodeInfo, Role};
 
-const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = u32::MAX;
 
 /// What one node is known by.
 #[derive(Clone, Copy)]
@@ -108,6 +108,16 @@ impl<'a> Pairing<'a> {
         Self { nodes, new_root }
     }
 
+    /// Pairs each node with the one in its position, for two trees that are known to be the same.
+    pub fn in_order(nodes: &'a mut [Identity]) -> Self {
+        let new_root = nodes.len() / 2;
+        link(nodes, 0..new_root);
+        link(nodes, new_root..nodes.len());
+        let mut pairer = Pairer { nodes, new_root };
+        (0..new_root).for_each(|old| pairer.join(old, new_root + old, false));
+        Self { nodes, new_root }
+    }
+
     /// The same node in the other tree.
     pub fn partner(self, node: usize) -> Option<usize> {
         self.counterpart(node).filter(|_| !self.nodes[node].is_doubtful)
@@ -120,6 +130,19 @@ impl<'a> Pairing<'a> {
 
     pub fn parent(self, node: usize) -> Option<usize> {
         some(self.nodes[node].parent)
+    }
+
+    /// From its parent up.
+    pub fn ancestors(self, node: usize) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        core::iter::successors(self.parent(node), move |&node| self.parent(node))
+    }
+
+    /// Its children, with each arm's own in its place.
+    pub fn parts(self, node: usize) -> impl Iterator<Item = usize> + use<'a> {
+        self.children(node).flat_map(move |child| {
+            let is_arm = self.role(child) == Role::Arm;
+            self.children(child).take(if is_arm { usize::MAX } else { 0 }).chain((!is_arm).then_some(child))
+        })
     }
 
     pub fn children(self, node: usize) -> impl Iterator<Item = usize> + Clone + use<'a> {
@@ -148,7 +171,7 @@ impl<'a> Pairing<'a> {
     }
 }
 
-fn some(node: u32) -> Option<usize> {
+pub(super) fn some(node: u32) -> Option<usize> {
     (node != NONE).then_some(node as usize)
 }
 

@@ -26,6 +26,8 @@ fn can_fail(value: &Operand) -> bool {
 pub struct Kept {
     pub field: Ident,
     pub keep: TokenStream,
+    /// The alias of its port's position.
+    pub port: Ident,
 }
 
 /// What the tree keeps for an argument of `node`, if that can fail.
@@ -36,7 +38,7 @@ pub fn kept(unit: &Unit<'_>, node: &Node, index: usize) -> Option<Kept> {
     let port = port_alias(unit.leaves[&node.id].checked_as, index);
     let answer = format_ident!("__Keeps{}_{index}", node.id);
     let keep = quote!(<#answer as __bt::kept::Keep<__bt::ports::KindOf<#leaf, #port>>>);
-    is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep })
+    is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep, port })
 }
 
 impl Access<'_> {
@@ -48,10 +50,9 @@ impl Access<'_> {
         index: usize,
         arg: &UserArg,
     ) -> (TokenStream, TokenStream) {
-        let Some(Kept { field, keep }) = kept(self.unit, node, index) else {
+        let Some(Kept { field, keep, port }) = kept(self.unit, node, index) else {
             return (self.bind(node, leaf, index, arg), TokenStream::new());
         };
-        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
         let answer = format_ident!("__Keeps{}_{index}", node.id);
         self.out.items.extend(quote! {
             type #answer = __bt::kept::If<{

@@ -1,10 +1,8 @@
-//! A tree's part in snapshots: its memory, its impls, and the serde derives.
+//! A tree's impls for snapshots, and the serde derives.
 
+mod kept;
 mod run;
 
-use bt_lang::ast::Key;
-use bt_lang::ir::Node;
-use bt_lang::spec::{Kind, Life, Slot};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse_quote;
@@ -17,11 +15,24 @@ use super::{deadlines, memory};
 use crate::generics;
 
 pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
-    let Header { ty, generics, derives, .. } = unit.header;
-    let derives = derives.iter().filter_map(|path| serde_derive(unit.header, path));
+    let named = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string());
+    let derives = unit.header.derives.iter().filter_map(|path| Some((path, named(path)?)));
+    let derives: Vec<_> = derives.filter(|(_, name)| name.ends_with("erialize")).collect();
+    let refusals = derives.iter().map(|(path, name)| {
+        let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
+        syn::Error::new_spanned(path, message).into_compile_error()
+    });
+    // This crate has the feature whenever bt-core has, so without it there is nothing to generate.
     if !cfg!(feature = "serde") {
-        return derives.collect();
+        return refusals.collect();
     }
+    let persist = persist(unit);
+    let derives = derives.iter().map(|(path, name)| serde_derive(unit.header, path, name));
+    quote!(__bt::if_serde! { { #persist #(#derives)* } else { #(#refusals)* } })
+}
+
+fn persist(unit: &Unit<'_>) -> TokenStream {
+    let Header { ty, generics, .. } = unit.header;
     let mut bounds = Predicates::default();
     memory::key_types(unit).for_each(|ty| bounds.add(generics::saved(&ty)));
     for leaf in unit.leaves.values().map(|leaf| &leaf.shared) {
@@ -30,13 +41,11 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
     let (params, where_clause) = generics::extended(generics, &[parse_quote!(__Lazy)], &bounds.list);
     let (own_params, _, own_where_clause) = generics.split_for_impl();
     let regions = unit.analysis.root.walk().filter_map(|node| run::save_and_load(unit, node));
-    let keys = memory::own_keys(unit).map(|key| own_key(unit, key));
-    let slots =
-        unit.nodes.values().flat_map(|node| unit.spec(node).slots_of(Life::Kept).map(|slot| kept(unit, node, slot)));
-    let (saves, loads): (TokenStream, TokenStream) = keys.chain(slots).collect();
+    let (saves, loads) = kept::save_and_load(unit);
     let memory = unit.local("__memory");
     let marker = unit.header.marker();
     let first_memory = deadlines::own_first_memory(unit);
+    let outline = quote!(<Self as __bt::compiled::Compiled>::OWN_OUTLINE);
     quote! {
         use __bt::snapshot as __save;
 
@@ -44,22 +53,31 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
 
         impl #params __save::Persist<__Lazy> for #ty #where_clause {
             fn save_state(__state: &Self::State, __sink: &mut impl __save::Sink) -> __save::Done {
-                __Shape::<(Self, __Lazy)>::save0(__state, __sink)
-            }
-
-            fn load_state(__source: &mut impl __save::Source) -> __save::Done<Self::State> {
-                __Shape::<(Self, __Lazy)>::load0(__save::Slot::load(__source)?, __source)
-            }
-
-            fn save_memory(#memory: &Self::Memory, __sink: &mut impl __save::Sink) -> __save::Done {
-                #saves
+                let __outer = __sink.enter(#outline)?;
+                __Shape::<(Self, __Lazy)>::save0(__state, __sink)?;
+                __sink.leave(__outer);
                 ::core::result::Result::Ok(())
             }
 
-            fn load_memory(__source: &mut impl __save::Source) -> __save::Done<Self::Memory> {
-                let mut #memory = #first_memory;
+            fn load_state(__source: &mut impl __save::Source) -> __save::Done<Self::State> {
+                let __outer = __source.enter(#outline)?;
+                let __state = __Shape::<(Self, __Lazy)>::load0(__source.running_child(true)?, __source)?;
+                __source.leave(__outer);
+                ::core::result::Result::Ok(__state)
+            }
+
+            fn save_memory(#memory: &Self::Memory, __sink: &mut impl __save::Sink) -> __save::Done {
+                let __outer = __sink.enter(#outline)?;
+                #saves
+                __sink.leave(__outer);
+                ::core::result::Result::Ok(())
+            }
+
+            fn load_memory(#memory: &mut Self::Memory, __source: &mut impl __save::Source) -> __save::Done {
+                let __outer = __source.enter(#outline)?;
                 #loads
-                ::core::result::Result::Ok(#memory)
+                __source.leave(__outer);
+                ::core::result::Result::Ok(())
             }
         }
 
@@ -67,67 +85,19 @@ pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
             #[inline]
             fn memory(&self) -> &Self::Memory { &self.memory }
             #[inline]
+            fn first_memory() -> Self::Memory { #first_memory }
+            #[inline]
             fn from_parts(state: Self::State, memory: Self::Memory) -> Self { Self { state, memory, #marker } }
-        }
-
-        #(#derives)*
-    }
-}
-
-/// The statements that save and load a key of the tree's own.
-fn own_key(unit: &Unit<'_>, key: &Key) -> (TokenStream, TokenStream) {
-    let memory = unit.local("__memory");
-    let name = unit.input.name(&key.name);
-    let text = key.name.as_str();
-    (
-        quote!(__save::Sink::name(__sink, #text); __save::Saved::<__Lazy>::save(&#memory.#name, __sink)?;),
-        quote!(#memory.#name = __save::Saved::<__Lazy>::load(__source)?;),
-    )
-}
-
-/// The statements that save and load a kept slot.
-fn kept(unit: &Unit<'_>, node: &Node, slot: Slot) -> (TokenStream, TokenStream) {
-    let place = memory::place(unit, node, slot);
-    let save = quote!(__save::Slot::save(&#place, __sink)?;);
-    let indices = (0..node.op.bindings().len()).map(syn::Index::from);
-    let save_keys = quote!(#(__save::Sink::put(__sink, &__keys.#indices)?;)*);
-    let keys = node.op.bindings().iter().map(|_| quote!(__save::Source::take(__source)?));
-    let children = node.children.len();
-    match slot.kind {
-        Kind::Flag | Kind::Count(_) | Kind::Deadline | Kind::Beat | Kind::Key(_) => {
-            (save, quote!(#place = __save::Slot::load(__source)?;))
-        }
-        Kind::ChildIndex => (save, quote!(#place = __save::Source::index(__source, #children)?;)),
-        Kind::Timers(capacity) => (
-            quote! {
-                __save::Slot::save(&(::core::iter::Iterator::count(#place.pending()) as ::core::primitive::u32), __sink)?;
-                for (__deadline, __keys) in #place.pending() { __save::Slot::save(__deadline, __sink)?; #save_keys }
-            },
-            quote!(for _ in 0..__save::Source::index(__source, #capacity + 1)? { #place.set(__save::Slot::load(__source)?, (#(#keys,)*)); }),
-        ),
-        Kind::Subscription => (
-            quote!(__save::Slot::save(&#place.is_some(), __sink)?; if let ::core::option::Option::Some(__keys) = &#place { #save_keys }),
-            quote!(if __save::Slot::load(__source)? { #place = ::core::option::Option::Some((#(#keys,)*)); }),
-        ),
-        Kind::User => {
-            let leaf = unit.leaf(node.id);
-            let persist = quote!(<#leaf as __save::Persist<__Lazy>>);
-            (quote!(#persist::save_memory(&#place, __sink)?;), quote!(#place = #persist::load_memory(__source)?;))
         }
     }
 }
 
 /// `Serialize` and `Deserialize` are a snapshot at the clock's origin, so deadlines keep their times.
-fn serde_derive(Header { ty, generics, written, .. }: &Header<'_>, path: &syn::Path) -> Option<TokenStream> {
-    let name = path.segments.last().map(|last| last.ident.to_string()).filter(|name| name.ends_with("erialize"))?;
-    if !cfg!(feature = "serde") {
-        let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
-        return Some(syn::Error::new_spanned(path, message).into_compile_error());
-    }
+fn serde_derive(Header { ty, generics, written, .. }: &Header<'_>, path: &syn::Path, name: &str) -> TokenStream {
     if written.deadline_unit.is_some() {
         let message =
             format!("`{name}` has no clock to read 32-bit deadlines by: use `Snapshot`, which takes the time");
-        return Some(syn::Error::new_spanned(path, message).into_compile_error());
+        return syn::Error::new_spanned(path, message).into_compile_error();
     }
     let can_be_saved = [quote_spanned!(path.span()=> Self: __save::SaveTree)];
     let implemented = if name == "Serialize" {
@@ -152,5 +122,5 @@ fn serde_derive(Header { ty, generics, written, .. }: &Header<'_>, path: &syn::P
         }
     };
     // Naming it keeps the user's import of it in use.
-    Some(quote!(use #path as _; #implemented))
+    quote!(use #path as _; #implemented)
 }

@@ -3,8 +3,8 @@
 //! A snapshot follows the tree as written: each running node gives its place among its parent's
 //! children, then its own values. Where regions begin and end does not show.
 
-use bt_lang::ir::Node;
-use bt_lang::spec::ChildUse;
+use bt_lang::ir::{Node, NodeId};
+use bt_lang::spec::{ChildUse, Kind, Spec};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -12,12 +12,14 @@ use crate::tree::analysis::{Field, Region, Shape, Variant};
 use crate::tree::state;
 use crate::tree::unit::Unit;
 
-fn read_place() -> TokenStream {
-    quote!(<::core::primitive::u32 as __save::Slot>::load(__source)?)
+/// An expression: the place of the running child of a node with this spec.
+fn running_child(spec: &Spec) -> TokenStream {
+    let can_wait = spec.waits_by_itself();
+    quote!(__source.running_child(#can_wait)?)
 }
 
-fn write_place(place: u32) -> TokenStream {
-    quote!(__save::Slot::save(&#place, __sink)?;)
+fn save_no_run() -> TokenStream {
+    quote!(__sink.no_run()?;)
 }
 
 fn damaged() -> TokenStream {
@@ -31,7 +33,7 @@ pub(super) fn save_and_load(unit: &Unit<'_>, root: &Node) -> Option<TokenStream>
     let load = match region.shape {
         Shape::Flat => saver.flat(root, &TokenStream::new()),
         Shape::Choosing => Some(saver.choosing(root)),
-        Shape::Holding | Shape::Tagless => Some(saver.variant(&region.variants[0], &write_place(saver.span(root).0))),
+        Shape::Holding | Shape::Tagless => Some(saver.holding(root)),
     };
     let load_arm = load.map(|load| saver.arm(root, &load));
     let save_arms = saver.save_arms;
@@ -40,7 +42,7 @@ pub(super) fn save_and_load(unit: &Unit<'_>, root: &Node) -> Option<TokenStream>
     let ty = state::ty(unit, root.id);
     let idle = state::idle(unit, root.id);
     let idle_pattern = state::idle_pattern(unit, root.id);
-    let save_idle = write_place(0);
+    let save_idle = save_no_run();
     let damaged = damaged();
     Some(quote! {
         #[inline]
@@ -73,11 +75,18 @@ impl Saver<'_> {
         };
         let (save, load) = match field {
             Field::Evidence(_) => return (TokenStream::new(), quote!(let #name = __save::evidence()?;)),
-            Field::Counter(..) | Field::Value(_) => {
-                (quote!(__save::Slot::save(#name, __sink)), quote!(__save::Slot::load(__source)))
+            Field::Counter(_, slot) | Field::Value(slot) => {
+                let slot_name = slot.name;
+                let load = match slot.kind {
+                    Kind::Count(max) => quote!(__save::count(#slot_name, #max, __source)),
+                    _ => quote!(__save::Slot::load(#slot_name, __source)),
+                };
+                (quote!(__save::Slot::save(#name, #slot_name, __sink)), load)
             }
-            Field::Key(..) => {
-                (quote!(__save::Saved::<__Lazy>::save(#name, __sink)), quote!(__save::Saved::<__Lazy>::load(__source)))
+            Field::Key(node, index) => {
+                let key = self.unit.nodes[&node].op.bindings()[index].name.as_str();
+                let saved = quote!(__save::Saved::<__Lazy>);
+                (quote!(#saved::save(#name, #key, __sink)), quote!(#saved::load(#key, __source)))
             }
             Field::Leaf(node) => {
                 let persist = persist(node);
@@ -93,13 +102,37 @@ impl Saver<'_> {
             Field::Child(_, root) => {
                 let save = format_ident!("save{root}");
                 let load = format_ident!("load{root}");
-                // Where the child's place chose the variant, it has been read already.
-                let has_place = matches!(self.region.shape, Shape::Flat | Shape::Choosing);
-                let place = if has_place { quote!(__place) } else { read_place() };
+                let place = self.place_of_child(root);
                 (quote!(Self::#save(#name, __sink)), quote!(Self::#load(#place, __source)))
             }
         };
         (quote!(#save?;), quote!(let #name = #load?;))
+    }
+
+    /// An expression: the place of the region at `child` if it runs, or else 0.
+    fn place_of_child(&self, child: NodeId) -> TokenStream {
+        // Where the child's place chose the variant, it has been read already.
+        if matches!(self.region.shape, Shape::Flat | Shape::Choosing) {
+            return quote!(__place);
+        }
+        let spec = &self.unit.analysis.specs[&self.region.root];
+        let place = self.unit.analysis.places[&child];
+        if spec.fork().is_some() { quote!(__source.branch(__parent, #place)?) } else { running_child(spec) }
+    }
+
+    /// The statement that says that `node` runs. A group has none.
+    fn save_run(&self, node: &Node) -> Option<TokenStream> {
+        let id = node.id;
+        let place = self.unit.analysis.places.get(&id)?;
+        let has_hooks = self.unit.spec(node).has_hooks();
+        Some(quote!(__sink.run(#id, #place, #has_hooks)?;))
+    }
+
+    /// Its one variant has a field for each child.
+    fn holding(&mut self, node: &Node) -> TokenStream {
+        let fork = self.unit.spec(node).fork().map(|fork| format_ident!("{fork:?}")).into_iter();
+        let load = self.variant(&self.region.variants[0], &self.save_run(node).unwrap_or_default());
+        quote!(#(let __parent = __source.fork(__save::Fork::#fork)?;)* #load)
     }
 
     /// The first and last place that `node` stands for. A group stands for all its children.
@@ -127,14 +160,14 @@ impl Saver<'_> {
 
     /// The running child's place says which variant it is.
     fn choosing(&mut self, node: &Node) -> TokenStream {
-        let own_place = write_place(self.span(node).0);
+        let own_place = self.save_run(node).unwrap_or_default();
+        let place = running_child(self.unit.spec(node));
         let parts = node.parts().zip(&self.unit.spec(node).children);
         let alternatives = parts.filter(|(_, used)| **used == ChildUse::Alternative);
         let arms = alternatives.zip(&self.region.variants).map(|((child, _), variant)| {
             let load = self.variant(variant, &own_place);
             self.arm(child, &load)
         });
-        let place = read_place();
         let damaged = damaged();
         quote!(match #place { #(#arms)* _ => #damaged })
     }
@@ -145,8 +178,7 @@ impl Saver<'_> {
         if node.id != self.region.root && self.unit.analysis.regions.contains_key(&node.id) {
             return own.map(|nested| self.variant(nested, before));
         }
-        let place = self.unit.analysis.places.get(&node.id).copied();
-        let own_place = place.map(write_place);
+        let own_place = self.save_run(node);
         let fields = own.iter().flat_map(|variant| &variant.fields);
         let counters = fields.filter(|field| matches!(field, Field::Counter(owner, _) if *owner == node.id));
         let (saves, loads): (TokenStream, TokenStream) = counters.map(|&field| self.field(field)).collect();
@@ -154,7 +186,7 @@ impl Saver<'_> {
         if node.children.is_empty() {
             return own.map(|variant| self.variant(variant, &before));
         }
-        let no_child = write_place(0);
+        let no_child = save_no_run();
         let waiting = own.map(|variant| self.variant(variant, &quote!(#before #no_child)));
         let mut arms: Vec<_> = waiting.into_iter().map(|load| quote!(0 => { #load })).collect();
         for part in node.parts() {
@@ -162,7 +194,7 @@ impl Saver<'_> {
             arms.extend(load.map(|load| self.arm(part, &load)));
         }
         // A group has no place of its own, so the one that has been read is its child's.
-        let next = if place.is_some() { read_place() } else { quote!(__place) };
+        let next = if own_place.is_some() { running_child(self.unit.spec(node)) } else { quote!(__place) };
         let damaged = damaged();
         (!arms.is_empty()).then(|| quote!(#loads match #next { #(#arms)* _ => #damaged }))
     }

@@ -1,0 +1,3 @@
+//! Without a build script, cargo would pass over the build-dependency.
+
+const fn main() {}
