@@ -1,7 +1,8 @@
 //! Random trees under random edits. The stage asserts that each action's hooks come in turn, so one that is kept ends once.
 
+use std::ops::Range;
+
 use bt_core::inspect::Role;
-use bt_core::prelude::*;
 use bt_script::{Loader, Script};
 use fastrand::Rng;
 
@@ -59,10 +60,12 @@ fn edited(text: &str, rng: &mut Rng) -> String {
     let mut text = text.to_owned();
     for new_id in 1_000_000..1_000_001 + rng.u32(..3) {
         let find = |piece: &str| text.match_indices(piece).map(|(at, _)| at..at + piece.len()).collect::<Vec<_>>();
-        let whole_action =
-            |start: std::ops::Range<usize>| start.start..start.end + text[start.end..].find(')').unwrap() + 1;
+        let whole_action = |start: Range<usize>| start.start..start.end + text[start.end..].find(')').unwrap() + 1;
         let actions: Vec<_> = find("Act(").into_iter().map(whole_action).collect();
-        let in_main_tree: Vec<_> = actions.iter().filter(|action| !text[action.end..].contains("}\n")).collect();
+        // One that takes another's label, or its place in a subtree, is that one with new arguments.
+        let can_swap =
+            |action: &&Range<usize>| !text[action.end..].contains("}\n") && !text[..action.start].ends_with(": ");
+        let in_main_tree: Vec<_> = actions.iter().filter(can_swap).collect();
         let places = REPLACEMENTS.iter().flat_map(|&(old, new)| find(old).into_iter().map(move |place| (place, new)));
         let changes = match (rng.u8(..5), rng.choice(&actions), rng.choice(places.collect::<Vec<_>>())) {
             (0, ..) if in_main_tree.len() > 1 => {
