@@ -51,16 +51,40 @@ impl<C> Tick<C> for Walk {
 
 bt! { tree Patrol for Keys { Sequence[Walk, Fire] } }"#;
 
-/// One node's rule, without its name or example.
-pub fn entry(row: &'static Row) -> String {
-    let Row { answers: [success, failure, running], halt, .. } = row;
-    let heads = match row.role() {
+/// The headings of a table of nodes' answers.
+fn headings(row: &Row) -> &'static str {
+    match row.role() {
         Role::Action | Role::Condition => "| Gives S | Gives F | Gives R | Halt |",
         Role::Composite | Role::Decorator => "| Child gives S | Child gives F | Child gives R | Halt |",
-    };
-    let usage = row.usage();
-    let summary = row.description();
-    format!("`{usage}`\n\n{summary}\n\n{heads}\n|---|---|---|---|\n| {success} | {failure} | {running} | {halt} |\n")
+    }
+}
+
+fn answers(Row { answers: [success, failure, running], halt, .. }: &Row) -> String {
+    format!("| {success} | {failure} | {running} | {halt} |")
+}
+
+/// One node's rule, without its name or example.
+pub fn entry(row: &'static Row) -> String {
+    format!("`{}`\n\n{}\n\n{}\n|---|---|---|---|\n{}\n", row.usage(), row.description(), headings(row), answers(row))
+}
+
+/// The nodes' answers side by side, and then each one's rule and example.
+fn section(nodes: &[&'static Row]) -> String {
+    let mut text = String::new();
+    let mut by_headings = nodes.to_vec();
+    by_headings.sort_by_key(|row| headings(row));
+    for table in by_headings.chunk_by(|one, other| headings(one) == headings(other)) {
+        text += &format!("| Node {}\n|---|---|---|---|---|\n", headings(table[0]));
+        text.extend(table.iter().map(|row| format!("| `{}` {}\n", row.name, answers(row))));
+        text.push('\n');
+    }
+    for row in nodes {
+        let Row { name, example, .. } = row;
+        let results: Vec<String> = row.example_results.chars().map(String::from).collect();
+        text += &format!("### {name}\n\n`{}`: {}\n", row.usage(), row.description());
+        text += &format!("For example, `{example}` gives {}.\n\n", results.join(", "));
+    }
+    text
 }
 
 /// The generated part of the node reference: every row, the other names, and the examples' set-up.
@@ -72,14 +96,9 @@ pub fn reference() -> String {
         (_, Role::Action | Role::Condition) => "Leaves",
     };
     let mut page = String::new();
-    for section in ["Composites", "Decorators", "Leaves", "Nodes of other systems"] {
-        page += &format!("## {section}\n\n");
-        for row in rows().filter(|row| section_of(row) == section) {
-            let results: Vec<String> = row.example_results.chars().map(String::from).collect();
-            let Row { name, example, .. } = row;
-            let results = results.join(", ");
-            page += &format!("### {name}\n\n{}\n```text\n{example}  // {results}\n```\n\n", entry(row));
-        }
+    for title in ["Composites", "Decorators", "Leaves", "Nodes of other systems"] {
+        let nodes: Vec<_> = rows().filter(|row| section_of(row) == title).collect();
+        page += &format!("## {title}\n\n{}", section(&nodes));
     }
     page += "## Other names\n\n| Accepted | Main spelling |\n|---|---|\n";
     for row in rows() {

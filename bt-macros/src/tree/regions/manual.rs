@@ -1,11 +1,9 @@
-//! Holds the generated code in `docs/performance.md` to what the macro makes. `cargo xtask renew test` rewrites the page.
+//! Holds the listing that the manual links to, to what the macro makes. `cargo xtask renew test` rewrites it.
 
 use std::path::Path;
 
 use quote::quote;
 use syn::visit::Visit;
-
-const MARKS: [&str; 2] = ["<!-- generated -->", "<!-- end of generated -->"];
 
 /// The outermost region's enum, and its tick.
 #[derive(Default)]
@@ -50,15 +48,12 @@ fn the_manual_shows_the_attackers_code() {
     let expansion = crate::tree::expand(quote!(bt_core tree AttackerAi for Attacker in World { #tree }));
     let mut excerpt = Excerpt::default();
     excerpt.visit_file(&syn::parse2(expansion).unwrap());
-    let expected = format!("\n\n```rust,ignore\n{}```\n\n", readable(excerpt.0));
+    let expected = readable(excerpt.0);
 
-    let path = root.join("docs/performance.md");
-    let page = read(&path);
-    let (before, rest) = page.split_once(MARKS[0]).unwrap();
-    let (shown, after) = rest.split_once(MARKS[1]).unwrap();
+    let path = root.join("benches/src/attacker/expansion.txt");
     if std::env::var_os("BLESS").is_some() {
-        std::fs::write(path, [before, MARKS[0], &expected, MARKS[1], after].concat()).unwrap();
+        std::fs::write(path, expected).unwrap();
     } else {
-        assert!(shown == expected, "run `cargo xtask renew test` to show this:{expected}");
+        assert!(read(&path) == expected, "run `cargo xtask renew test` to show this:\n{expected}");
     }
 }
