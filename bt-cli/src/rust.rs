@@ -1,13 +1,17 @@
 //! The trees in the `bt!` blocks of a Rust file. Their expressions are Rust's, so their types are not checked.
 
+mod declarations;
+
 use std::collections::HashSet;
 use std::path::Path;
 
 use bt_formats::layout::blocks;
+use bt_lang::analysis::Program;
 use bt_lang::ast::{Body, Item, ItemKind};
 use bt_lang::include::Includer;
+use bt_lang::manifest::{Kind, Manifest};
 use bt_lang::source::Sources;
-use bt_lang::token::{self, Token};
+use bt_lang::token::Token;
 use bt_lang::{Errors, cfg, lex, lower, parse};
 
 use crate::failure::Failure;
@@ -15,29 +19,75 @@ use crate::input::Inputs;
 use crate::names;
 use crate::reader::Tree;
 
-/// The file's trees, and the names of the conditions that it declares.
-///
-/// As in the macro, an `include` is relative to the crate's folder. `root` may name that.
-pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tree, Vec<String>), Failure> {
-    let text = inputs.text(path)?;
-    let mut sources = Sources::default();
-    let mut errors = Errors::default();
-    let file = sources.add(names::name(path), text.as_str());
-    let tokens = lex::lex(&text, file, &mut errors).unwrap_or_default().tokens;
-    let bodies = blocks(&tokens).into_iter().map(|inside| {
-        let opening = tokens[inside.start - 1].span;
-        hand_constants_down(parse::tokens(&tokens[inside], opening, &mut errors))
-    });
-    let Some(mut body) = merge(bodies) else {
-        Failure::if_any(errors, &sources)?;
-        return Err(Failure::file(path, "it has no `bt!` block"));
-    };
+pub const NO_BLOCK: &str = "it has no `bt!` block";
+
+/// A Rust file's blocks as they are written, with their includes in place.
+pub struct Blocks {
+    pub bodies: Vec<Body>,
+    /// How many more there are, which hold a macro's `$` variables.
+    pub templates: usize,
+    pub sources: Sources,
+    pub errors: Errors,
+    tokens: Vec<Token>,
+}
+
+impl Blocks {
+    /// As in the macro, an `include` is relative to the crate's folder. `root` may name that.
+    pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<Self, Failure> {
+        let mut blocks = Self::parse(path, inputs)?;
+        include(&mut blocks.bodies, path, root, inputs, &mut blocks.sources, &mut blocks.errors)?;
+        Ok(blocks)
+    }
+
+    fn parse(path: &Path, inputs: &mut Inputs) -> Result<Self, Failure> {
+        let text = inputs.text(path)?;
+        let mut sources = Sources::default();
+        let mut errors = Errors::default();
+        let file = sources.add(names::name(path), text.as_str());
+        let tokens = lex::lex(&text, file, &mut errors).unwrap_or_default().tokens;
+        let bodies = blocks(&tokens).into_iter().map(|inside| {
+            let opening = tokens[inside.start - 1].span;
+            parse::tokens(&tokens[inside], opening, &mut errors)
+        });
+        let bodies: Vec<Body> = bodies.collect();
+        let calls = (0..tokens.len()).filter(|&at| declarations::is_block(&tokens[at..])).count();
+        Ok(Self { templates: calls.saturating_sub(bodies.len()), bodies, sources, errors, tokens })
+    }
+
+    /// What the file and a dictionary say of the names in the blocks.
+    pub fn program(&self, manifest: Option<&Manifest>) -> Program {
+        let mut program = Program::of(manifest);
+        declarations::declare(&self.tokens, &mut program);
+        program
+    }
+}
+
+fn include(
+    bodies: &mut [Body],
+    path: &Path,
+    root: Option<&Path>,
+    inputs: &mut Inputs,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> Result<(), Failure> {
     let path = std::path::absolute(path).map_err(|cause| Failure::file(path, cause))?;
     let folders = || path.ancestors().skip(1);
     let root = root.or_else(|| folders().find(|folder| folder.join("Cargo.toml").is_file()).or(folders().next()));
     let root = root.unwrap_or(&path);
     let mut read = |included: &Path| inputs.included(root, &root.join(included));
-    Includer::new(&mut sources, &mut read).expand(&mut body, Path::new(""), &mut errors);
+    let mut includer = Includer::new(sources, &mut read);
+    bodies.iter_mut().for_each(|body| includer.expand(body, Path::new(""), errors));
+    Ok(())
+}
+
+/// The file's trees as one body, and the names of the conditions that it declares.
+pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tree, Vec<String>), Failure> {
+    let Blocks { bodies, mut sources, mut errors, tokens, .. } = Blocks::parse(path, inputs)?;
+    let Some(mut body) = merge(bodies.into_iter().map(hand_constants_down)) else {
+        Failure::if_any(errors, &sources)?;
+        return Err(Failure::file(path, NO_BLOCK));
+    };
+    include(std::slice::from_mut(&mut body), path, root, inputs, &mut sources, &mut errors)?;
     // Any tree may be asked for, whichever builds have it.
     for item in &mut body.items {
         if let ItemKind::Tree(tree) = &mut item.kind {
@@ -51,7 +101,8 @@ pub fn read(path: &Path, root: Option<&Path>, inputs: &mut Inputs) -> Result<(Tr
         }
     }
     Failure::if_any(errors, &sources)?;
-    Ok((Tree { body, sources }, conditions(&tokens)))
+    let conditions = declarations::items(&tokens).into_iter().filter(|(_, kind)| *kind == Some(Kind::Condition));
+    Ok((Tree { body, sources }, conditions.map(|(name, _)| name.to_owned()).collect()))
 }
 
 /// Moves a block's constants into the trees below them, as the trees of other blocks must not see them.
@@ -78,19 +129,4 @@ fn merge(mut bodies: impl Iterator<Item = Body>) -> Option<Body> {
     let is_new_tree = |item: &Item| matches!(&item.kind, ItemKind::Tree(tree) if names.insert(tree.name.text.clone()));
     merged.items.extend(bodies.flat_map(|body| body.items).filter(is_new_tree));
     Some(merged)
-}
-
-/// What follows `#[derive(Condition)]` or `#[condition]`.
-fn conditions(tokens: &[Token]) -> Vec<String> {
-    let mut names = Vec::new();
-    let mut is_marked = false;
-    for (at, pair) in tokens.windows(2).enumerate() {
-        if pair[0].is("#") && pair[1].is("[") {
-            let attribute = &tokens[at..token::skip(tokens, at + 1)];
-            is_marked |= attribute.iter().any(|word| word.is("Condition") || word.is("condition"));
-        } else if (pair[0].is("struct") || pair[0].is("fn")) && std::mem::take(&mut is_marked) {
-            names.push(pair[1].name().to_owned());
-        }
-    }
-    names
 }

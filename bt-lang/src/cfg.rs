@@ -3,7 +3,7 @@
 use crate::ast::{Body, ItemKind, Key, Node};
 use crate::expr::Expr;
 use crate::token::{self, Token};
-use crate::{Error, Errors};
+use crate::{Error, Errors, allow};
 
 /// How deep `cfg_attr`, or a predicate, may nest.
 const MAX_NESTING: usize = 32;
@@ -58,7 +58,7 @@ fn resolve_nested(attributes: &mut Vec<Expr>, nesting: usize, holds: Holds<'_>, 
 }
 
 /// What the commas separate in `name(..)`.
-fn arguments(call: &[Token]) -> Vec<Expr> {
+pub(crate) fn arguments(call: &[Token]) -> Vec<Expr> {
     let [_, open, inner @ .., _] = call else { return Vec::new() };
     if !open.is("(") || token::skip(call, 1) != call.len() {
         return Vec::new();
@@ -79,17 +79,21 @@ fn arguments(call: &[Token]) -> Vec<Expr> {
 
 /// A predicate's value in a build that sets every option, for tools that know of no real build.
 pub fn holds_with_every_option(predicate: &Expr) -> bool {
-    fn holds(predicate: &Expr, nesting: usize) -> bool {
-        let operands = if nesting < MAX_NESTING { arguments(&predicate.0) } else { Vec::new() };
-        let mut values = operands.iter().map(|operand| holds(operand, nesting + 1));
-        match predicate.0.first().map(|word| word.text.as_str()) {
-            Some("all") => values.all(|value| value),
-            Some("any") => values.any(|value| value),
-            Some("not") => !values.any(|value| value),
-            word => word != Some("false"),
-        }
+    holds_with(predicate, &mut |_| true, 0)
+}
+
+/// A predicate's value, given whether each option is set. `is_set` is asked about all of them, whatever it answers.
+pub(crate) fn holds_with(predicate: &Expr, is_set: Holds<'_>, nesting: usize) -> bool {
+    let operands = if nesting < MAX_NESTING { arguments(&predicate.0) } else { Vec::new() };
+    let holding = operands.iter().filter(|operand| holds_with(operand, is_set, nesting + 1)).count();
+    match predicate.0.first().map(|word| word.text.as_str()) {
+        Some("all") => holding == operands.len(),
+        Some("any") => holding > 0,
+        Some("not") => holding == 0,
+        Some("true") => true,
+        Some("false") => false,
+        _ => is_set(predicate),
     }
-    holds(predicate, 0)
 }
 
 /// Makes `body` what it would be had all that is off never been written, and all that is on had no `cfg`.
@@ -99,7 +103,7 @@ pub fn configure(body: &mut Body, holds: Holds<'_>, errors: &mut Errors) {
     body.items.retain_mut(|item| match &mut item.kind {
         ItemKind::Let(key) | ItemKind::Global(key) | ItemKind::Const(key) => {
             let is_kept = configure_key(key, holds, errors);
-            key.attributes.clear();
+            key.attributes.retain(allow::is_allow);
             is_kept
         }
         ItemKind::Tree(tree) => {
@@ -127,10 +131,8 @@ fn configure_key(key: &mut Key, holds: Holds<'_>, errors: &mut Errors) -> bool {
 
 fn configure_node(node: &mut Node, holds: Holds<'_>, errors: &mut Errors) -> bool {
     let is_kept = resolve(&mut node.attributes, holds, errors);
-    for attribute in std::mem::take(&mut node.attributes) {
-        node.disabled |= is_disabled(&attribute);
-        errors.keep(check_on_node(&attribute));
-    }
+    node.disabled |= node.attributes.iter().any(is_disabled);
+    node.attributes.retain(|attribute| errors.keep(check_on_node(attribute)).is_some() && allow::is_allow(attribute));
     node.children.retain_mut(|child| configure_node(child, holds, errors));
     is_kept
 }
@@ -140,18 +142,22 @@ pub(crate) fn is_disabled(attribute: &Expr) -> bool {
 }
 
 pub(crate) fn check_on_node(attribute: &Expr) -> Result<(), Error> {
-    if is_disabled(attribute) {
-        return Ok(());
-    }
-    let message = "a node takes only `#[disabled]`, `#[cfg]`, `#[cfg_attr]` and doc comments";
-    check_on_key(attribute).map_err(|error| Error::new(error.span, message))
+    if is_disabled(attribute) { Ok(()) } else { check_on(attribute, "a node takes only `#[disabled]`,") }
 }
 
 pub(crate) fn check_on_key(attribute: &Expr) -> Result<(), Error> {
+    check_on(attribute, "a key or a port takes only")
+}
+
+/// Accepts what any node or declaration may have. `refusal` starts the error for anything else.
+pub(crate) fn check_on(attribute: &Expr, refusal: &str) -> Result<(), Error> {
+    if allow::is_allow(attribute) {
+        return allow::check(attribute);
+    }
     if is_conditional(attribute) || doc_value(attribute).is_some() {
         return Ok(());
     }
-    Err(Error::new(attribute.span(), "a key or a port takes only `#[cfg]`, `#[cfg_attr]` and doc comments"))
+    Err(Error::new(attribute.span(), format!("{refusal} `#[allow]`, `#[cfg]`, `#[cfg_attr]` and doc comments")))
 }
 
 /// Reports each `cfg` that no compiler has decided. Those of a `tree` are passed over, as all its attributes are.

@@ -7,6 +7,7 @@
 //! [`parse`] turns into an [`ast`]. [`include`](mod@include) splices files in, and [`lower`] checks
 //! each node against the [`catalogue`] and gives the primitives of [`ir`]. [`module`] does that for
 //! all the trees of a source, and [`spec`] tells the back ends the facts about each primitive.
+//! With the feature of that name, `analysis` finds a module's lints and bounds.
 //!
 //! ```
 //! use bt_lang::{Errors, ir::Op, lower, parse};
@@ -19,6 +20,9 @@
 //! assert!(matches!(tree.root.children[1].op, Op::Loop(_)));
 //! ```
 
+pub mod allow;
+#[cfg(feature = "analysis")]
+pub mod analysis;
 pub mod ast;
 pub mod catalogue;
 pub mod cfg;

@@ -2,12 +2,15 @@
 //!
 //! The input is `(core) #[attributes] { items }` or `(core) #[attributes] (path) arguments`. Unless an attribute is a `cfg`
 //! that is off, the output is the items, or a call of the macro `path`. Each `[..]` among its arguments is a list, and
-//! loses the entries that are off.
+//! loses the entries that are off. `(core) #[attributes] = item` gives a tree's type with the attributes that are rustc's.
 
+use bt_lang::allow;
+use bt_lang::expr::Expr;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::cfg::{Predicates, split_attributes};
+use crate::input::Input;
 use crate::rust;
 
 pub(crate) fn expand(stream: TokenStream) -> TokenStream {
@@ -16,8 +19,13 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
     let [TokenTree::Group(core), rest @ ..] = tokens.as_slice() else { return TokenStream::new() };
     let core = core.stream();
     let (attributes, rest) = split_attributes(rest);
-    let is_kept = predicates.resolve(attributes).is_some();
+    let applied = predicates.resolve(attributes);
+    let is_kept = applied.is_some();
     let output = match rest {
+        [equals, item @ ..] if rust::is_punct(equals, '=') => {
+            let attributes = applied.into_iter().flatten().filter_map(for_rustc);
+            quote!(#(#[#attributes])* #(#item)*)
+        }
         [TokenTree::Group(items)] if items.delimiter() == Delimiter::Brace => items.stream(),
         [TokenTree::Group(path), arguments @ ..] => {
             let path = path.stream();
@@ -34,6 +42,12 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
         let output = is_kept.then_some(output);
         quote!(#errors #output)
     })
+}
+
+fn for_rustc(attribute: TokenStream) -> Option<TokenStream> {
+    let mut input = Input::default();
+    let written = Expr(input.read(attribute.clone()));
+    if allow::is_allow(&written) { input.attribute(&written) } else { Some(attribute) }
 }
 
 /// `list` without its attributes, and without the entries that are off. If it `nests`, an entry may end in a list.

@@ -9,7 +9,7 @@ use bt_lang::literal::Literal as Value;
 use bt_lang::manifest::Mode;
 use bt_lang::source::Sources;
 use bt_lang::token::{Kind, Span as Place, Token};
-use bt_lang::{Error, cfg, spacing};
+use bt_lang::{Error, allow, cfg, spacing};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
@@ -192,6 +192,13 @@ impl Input {
     pub fn doc(&self, lines: &[String], attributes: &[Expr]) -> Doc {
         let computed = attributes.iter().filter_map(cfg::doc_value).map(|value| self.rust(&value));
         Doc::new(lines.iter().map(ToTokens::to_token_stream).chain(computed))
+    }
+
+    /// The contents of a tree's attribute without the lints of trees, which rustc does not know. `None` if that is all.
+    pub fn attribute(&self, attribute: &Expr) -> Option<TokenStream> {
+        let Some(others) = allow::without_our_lints(attribute) else { return Some(self.rust(attribute)) };
+        let entries = others.iter().map(|entry| self.rust(entry));
+        (!others.is_empty()).then(|| quote_spanned!(self.span(attribute.span())=> allow(#(#entries),*)))
     }
 
     pub fn rust(&self, expr: &Expr) -> TokenStream {

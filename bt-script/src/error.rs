@@ -71,18 +71,19 @@ impl Error {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        self.0.iter().map(|diagnostic| diagnostic.render(renderer)).collect::<Vec<_>>().join("\n\n")
+        self.0.iter().map(|diagnostic| diagnostic.render(renderer, None)).collect::<Vec<_>>().join("\n\n")
     }
 }
 
 /// Locates errors in their sources.
 pub fn report(errors: Vec<bt_lang::Error>, sources: &Sources) -> Error {
-    let locate = |bt_lang::Error { span, message, help }| {
-        let (file, line, column) = place_of(span, sources);
-        let excerpt = sources.file(span.file).and_then(|file| excerpt(&file.text, span.range()));
-        Diagnostic { file: file.into(), line, column, message, help, excerpt }
-    };
-    Error(errors.into_iter().map(locate).collect())
+    Error(errors.into_iter().map(|error| locate(error, sources)).collect())
+}
+
+pub(crate) fn locate(bt_lang::Error { span, message, help }: bt_lang::Error, sources: &Sources) -> Diagnostic {
+    let (file, line, column) = place_of(span, sources);
+    let excerpt = sources.file(span.file).and_then(|file| excerpt(&file.text, span.range()));
+    Diagnostic { file: file.into(), line, column, message, help, excerpt }
 }
 
 /// The file, line and column of `span`. They are empty and 0 if it is in no file.
@@ -111,16 +112,21 @@ fn tamed(text: &str) -> String {
 }
 
 impl Diagnostic {
-    fn render(&self, renderer: &Renderer) -> String {
+    /// As an error, or as a warning if it has the name of a `lint`.
+    pub(crate) fn render(&self, renderer: &Renderer, lint: Option<&str>) -> String {
+        let title = |message: String| match lint {
+            Some(lint) => Level::WARNING.primary_title(message).id(lint),
+            None => Level::ERROR.primary_title(message),
+        };
         let file = tamed(&self.file);
         let message = tamed(&self.message);
         let Some((line, guilty)) = &self.excerpt else {
             let place = if self.line == 0 { file } else { format!("{file}:{}:{}", self.line, self.column) };
-            return renderer.render(&[Group::with_title(Level::ERROR.primary_title(format!("{place}: {message}")))]);
+            return renderer.render(&[Group::with_title(title(format!("{place}: {message}")))]);
         };
         let mark = AnnotationKind::Primary.span(guilty.clone());
         let snippet = Snippet::source(line).line_start(self.line as usize).annotation(mark);
-        let title = Level::ERROR.primary_title(message);
+        let title = title(message);
         let help = self.help.as_deref().map(|help| Level::HELP.message(tamed(help)));
         // The renderer counts columns from the excerpt's start, which for a long line is not the line's.
         let group = if line[..guilty.start].chars().count() + 1 == self.column as usize {
@@ -135,7 +141,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&Renderer::plain()))
+        f.write_str(&self.render(&Renderer::plain(), None))
     }
 }
 

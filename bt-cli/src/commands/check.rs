@@ -1,33 +1,41 @@
 //! `bt check`.
 
+mod report;
+
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use bt_lang::analysis::{self, MAX_OPTIONS, Program};
 use bt_lang::ast::{Body, ItemKind, Node};
 use bt_lang::{catalogue, did_you_mean};
-use serde_json::{Value, json};
 
-use crate::failure::{self, Failure};
+use crate::failure::Failure;
 use crate::folder::{self, Found};
-use crate::reader::Options;
-use crate::{names, output};
+use crate::names;
+use crate::reader::{Options, Reader, Tree};
+use crate::rust::{Blocks, NO_BLOCK};
+use report::Report;
 
-/// The version of the JSON report. Fields may be added without changing it.
-const REPORT_VERSION: u32 = 1;
 const MAX_NAMES_IN_A_NOTE: usize = 8;
 
-/// Report the mistakes in tree files
+/// Report the mistakes in tree files, and warn of likely ones
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, or folders to search for .bt files; `-` is standard input
+    /// Tree files, Rust files with `bt!` blocks, or folders to search for .bt files; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// In a folder, check every tree: those of other formats, hidden ones and linked ones too
     #[arg(long)]
     all: bool,
-    /// Print the mistakes as JSON on standard output
+    /// Print the report as JSON on standard output
     #[arg(long)]
     json: bool,
+    /// Exit with status 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Print the most leaf calls that one tick of each tree can make
+    #[arg(long)]
+    bounds: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -36,36 +44,66 @@ impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let search = if self.all { all_files } else { bt_files };
         let files: Vec<_> = self.paths.iter().flat_map(|path| search(path)).collect();
-        let passed_over = if self.all { Vec::new() } else { passed_over(&self.paths, &files) };
-        let mut unchecked = BTreeSet::new();
-        let failures: Vec<Failure> = match self.options.reader() {
-            Ok(mut reader) => {
-                let mut check = |file: Result<PathBuf, Failure>| {
-                    let tree = reader.tree(&file?)?;
-                    unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&tree.body), |_| Vec::new()));
-                    Ok(())
-                };
-                files.into_iter().filter_map(|file| check(file).err()).collect()
-            }
-            Err(failure) => vec![failure],
-        };
-        if self.json {
-            let diagnostics: Vec<Value> = failures.iter().flat_map(diagnostics).collect();
-            let mut report = json!({ "version": REPORT_VERSION, "diagnostics": diagnostics });
-            if !passed_over.is_empty() {
-                report["passed_over"] = passed_over.into();
-            }
-            output::print(format!("{report:#}\n"))?;
-        } else {
-            failures.iter().for_each(Failure::show);
-            note(&unchecked).inspect(|note| failure::tell(&names::tamed(note)));
-            if !passed_over.is_empty() {
-                failure::tell("note: these were passed over; `--all` checks them too:");
-                passed_over.iter().for_each(|name| failure::tell(&format!("  {}", names::tamed(name))));
-            }
+        let mut report = Report::new(self.bounds);
+        if !self.all {
+            report.passed_over = passed_over(&self.paths, &files);
         }
-        if failures.is_empty() { Ok(()) } else { Err(Failure::Shown) }
+        match self.options.reader() {
+            Ok(reader) => check_all(files, reader, &mut report),
+            Err(failure) => report.failures.push(failure),
+        }
+        if self.json { report.print_json() } else { report.show() }?;
+        let is_refused = !report.failures.is_empty() || (self.deny_warnings && report.has_warnings());
+        if is_refused { Err(Failure::Shown) } else { Ok(()) }
     }
+}
+
+fn check_all(files: Vec<Result<PathBuf, Failure>>, mut reader: Reader, report: &mut Report) {
+    let program = Program::of(reader.manifest());
+    let mut unchecked = BTreeSet::new();
+    let mut without_blocks = Vec::new();
+    let count = files.len();
+    for file in files {
+        let checked = file.and_then(|path| {
+            if names::is_rust(&path) {
+                let has_blocks = check_rust(&path, &mut reader, report)?;
+                without_blocks.extend((!has_blocks).then(|| Failure::file(&path, NO_BLOCK)));
+                return Ok(());
+            }
+            let Tree { body, sources } = reader.tree(&path)?;
+            unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&body), |_| Vec::new()));
+            let name = PathBuf::from(names::name(&path));
+            report.add(
+                analysis::script(body, &name.file_stem().unwrap_or_default().to_string_lossy(), &program),
+                &sources,
+            );
+            Ok(())
+        });
+        report.failures.extend(checked.err());
+    }
+    // `src/*.rs` names many files without a tree, which is a mistake only if that leaves nothing to check.
+    if without_blocks.len() == count {
+        report.failures.extend(without_blocks);
+    }
+    report.unchecked_nodes = note(&unchecked);
+}
+
+/// Says whether the file has a block.
+fn check_rust(path: &Path, reader: &mut Reader, report: &mut Report) -> Result<bool, Failure> {
+    let blocks = Blocks::read(path, reader.root.as_deref(), &mut reader.inputs)?;
+    let program = blocks.program(reader.manifest());
+    let Blocks { bodies, templates, sources, mut errors, .. } = blocks;
+    let analysed = analysis::blocks(&bodies, &program, &mut errors);
+    Failure::if_any(errors, &sources)?;
+    let mut leave_out = |what: String| report.left_out.push(format!("{}: {what}", names::name(path)));
+    if templates > 0 {
+        leave_out("a block that holds a macro's `$` variables is not checked".into());
+    }
+    if analysed.is_none() {
+        leave_out(format!("its blocks have more than {MAX_OPTIONS} `cfg` options, so they get no lints or bounds"));
+    }
+    report.add(analysed.unwrap_or_default(), &sources);
+    Ok(!bodies.is_empty())
 }
 
 fn bt_files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
@@ -146,18 +184,4 @@ fn note(unchecked: &BTreeSet<String>) -> Option<String> {
     names.extend((unchecked.len() > names.len()).then(|| format!("and {} more", unchecked.len() - names.len())));
     let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
     Some(format!("note: without `--dictionary`, keys are not checked, nor are these nodes: {names}"))
-}
-
-fn diagnostics(failure: &Failure) -> Vec<Value> {
-    fn diagnostic(file: &str, (line, column): (u32, u32), message: &str, help: Option<&str>) -> Value {
-        json!({ "file": file, "line": line, "column": column, "message": message, "help": help })
-    }
-    match failure {
-        Failure::Mistakes(error) => {
-            let found = error.diagnostics().iter();
-            found.map(|it| diagnostic(&it.file, (it.line, it.column), &it.message, it.help.as_deref())).collect()
-        }
-        Failure::File { name, cause } => vec![diagnostic(name, (0, 0), cause, None)],
-        Failure::Shown => Vec::new(),
-    }
 }

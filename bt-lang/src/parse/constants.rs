@@ -8,10 +8,7 @@ use crate::{Error, Errors, cfg, spacing};
 
 /// What follows `const`, with the attributes that stood before that.
 pub(super) fn constant(mut attributes: Vec<Expr>, input: &mut Cursor<'_>, errors: &mut Errors) -> Result<Key, Error> {
-    attributes.retain(|attribute| {
-        let message = "a constant takes only `#[cfg]`, `#[cfg_attr]` and doc comments";
-        errors.keep(cfg::check_on_key(attribute).map_err(|error| Error::new(error.span, message))).is_some()
-    });
+    attributes.retain(|attribute| errors.keep(cfg::check_on(attribute, "a constant takes only")).is_some());
     let name = input.name("a constant's name")?;
     if !name.as_str().starts_with(char::is_uppercase) {
         let error = Error::new(name.span, format!("`{}` cannot be a constant's name", name.text));

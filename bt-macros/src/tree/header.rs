@@ -209,7 +209,7 @@ fn attributes(written: &[Expr], input: &Input) -> (TokenStream, Vec<syn::Path>) 
     let mut ours = Vec::new();
     // The parser has read `bt(..)`.
     for attribute in written.iter().filter(|attribute| !attribute.0.first().is_some_and(|word| word.is("bt"))) {
-        let tokens = input.rust(attribute);
+        let Some(tokens) = input.attribute(attribute) else { continue };
         let Some(paths) = derived_paths(attribute, &tokens) else {
             kept.extend(quote!(#[#tokens]));
             continue;
