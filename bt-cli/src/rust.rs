@@ -74,9 +74,12 @@ fn include(
     let folders = || path.ancestors().skip(1);
     let root = root.or_else(|| folders().find(|folder| folder.join("Cargo.toml").is_file()).or(folders().next()));
     let root = root.unwrap_or(&path);
-    let mut read = |included: &Path| inputs.included(root, &root.join(included));
+    // Messages name an included file by a path that leads to it from here.
+    let here = std::env::current_dir().unwrap_or_default();
+    let manifest = root.strip_prefix(here).unwrap_or(root).join("Cargo.toml");
+    let mut read = |included: &Path| inputs.included(root, included);
     let mut includer = Includer::new(sources, &mut read);
-    bodies.iter_mut().for_each(|body| includer.expand(body, Path::new(""), errors));
+    bodies.iter_mut().for_each(|body| includer.expand(body, &manifest, errors));
     Ok(())
 }
 

@@ -3,13 +3,16 @@
 //! `BT_SEED=7 cargo test --test random` tries other trees.
 
 mod back_ends;
+mod bounds;
 mod coverage;
 mod grower;
+mod lints;
 mod properties;
 mod shapes;
 mod story;
 #[path = "../support/mod.rs"]
 mod support;
 mod trees;
+mod variants;
 mod world;
 mod wrapping;

@@ -69,10 +69,13 @@ pub(super) fn missing_halt_first(
                 return Some(finding(node, name, is_sure));
             }
         }
-        // An action that starts on a later tick comes after the halt. One that gets a single tick never waits for it.
-        let starting = walker.below(child, |_, part| part.starts_at_once && !part.is_brief);
-        let actions = starting.iter().filter_map(|visit| action(forest, presumed, visit.address));
-        started_earlier.extend(actions.map(|(name, _)| name));
+        // A child that is forced to give way is there to act without disturbing the later ones.
+        if !matches!(forest.node(child).op, Op::Map { success, failure } if success == go_on && failure == go_on) {
+            // An action that starts on a later tick comes after the halt. One that gets a single tick never waits for it.
+            let starting = walker.below(child, |_, part| part.starts_at_once && !part.is_brief);
+            let actions = starting.iter().filter_map(|visit| action(forest, presumed, visit.address));
+            started_earlier.extend(actions.map(|(name, _)| name));
+        }
         if !part.ticks.ever()[go_on].is_possible() {
             break;
         }

@@ -30,7 +30,7 @@ pub(super) struct Ticks {
     pub halt: Calls,
     /// When an `aki::` composite asks whether it could run.
     pub precheck: Calls,
-    /// Whether an `Uninterruptible` may run in it.
+    /// Whether an `Uninterruptible` may run in it after its first tick, so that it gets a second.
     pub may_hold: bool,
 }
 
@@ -139,6 +139,10 @@ impl Tick<'_> {
         }
         let mut entry = self.gives();
         let can_wait = entry.running.is_possible();
+        let is_opaque = self.target() != Target::BuiltIn && self.parts.is_empty();
+        let holds_below = self.parts.iter().any(|part| part.is_left_running && part.ticks.may_hold);
+        // A leaf of the program's may be a compiled tree.
+        let may_hold = can_wait && (is_opaque || holds_below || matches!(self.node.op, Op::Uninterruptible));
         self.is_entry = false;
         let mut later = if can_wait { self.gives() } else { Gives::default() };
         let halt = self.halt(is_concurrent);
@@ -146,10 +150,6 @@ impl Tick<'_> {
             entry.failure |= entry.any();
             later.failure |= later.any() + halt;
         }
-        let is_opaque = self.target() != Target::BuiltIn && self.parts.is_empty();
-        let holds_below = self.parts.iter().any(|part| part.is_left_running && part.ticks.may_hold);
-        // A leaf of the program's may be a compiled tree.
-        let may_hold = can_wait && (is_opaque || holds_below || matches!(self.node.op, Op::Uninterruptible));
         Ticks { entry, later, halt: halt.when(can_wait), precheck: self.precheck(entry), may_hold }
     }
 
