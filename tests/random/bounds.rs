@@ -57,7 +57,7 @@ fn no_tick_passes_the_bound() {
         bounded += 1;
         reached += u32::from(most == bound);
     }
-    assert!(bounded > 200 && reached > 50, "{bounded} trees had a bound, and {reached} reached it");
+    assert!(bounded > 200 && reached > 100, "{bounded} trees had a bound, and {reached} reached it");
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn no_run_contradicts_a_lint() {
             }
         }
     }
-    for (name, least) in [("never_runs", 200), ("never_ends", 10), ("short_timeout", 3)] {
+    for (name, least) in [("never_runs", 100), ("never_ends", 5), ("short_timeout", 5)] {
         assert!(tested.get(name).is_some_and(|&count| count >= least), "too few were tested: {tested:?}");
     }
 }

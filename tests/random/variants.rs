@@ -10,11 +10,15 @@ use crate::world::{Keys, Nodes};
 /// Leaves whose results are known. The first two may stand anywhere.
 const KNOWN: [&str; 6] = ["Succeed", "Fail", "Wait(10ms)", "Wait(30ms)", "Wait(REST)", "Wait(10ms)"];
 
+/// These become `Timeout`s, of which the trees have few.
+const WRAPPERS: [&str; 3] = ["Assert(\"it failed\")<", "Fresh<", "Patience(FEW)<"];
+
 /// Each of `count` random trees, and then the same with built-in leaves for most of its actions.
 pub fn trees(count: usize) -> impl Iterator<Item = String> {
     let mut rng = Rng::with_seed(SEED);
     grower::trees(SEED).take(count).flat_map(move |text| {
-        let waiting = with_leaves(&text, &KNOWN, &mut rng);
+        let timed = WRAPPERS.iter().fold(text.clone(), |text, wrapper| text.replace(wrapper, "Timeout(30ms)<"));
+        let waiting = with_leaves(&timed, &KNOWN, &mut rng);
         // A `Wait` is refused where there is only one tick.
         let loads = Script::<Keys, Nodes>::parse("random.bt", &waiting).is_ok();
         let variant = if loads { waiting } else { with_leaves(&text, &KNOWN[..2], &mut rng) };

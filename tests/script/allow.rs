@@ -24,16 +24,28 @@ bt! {
     #[allow(never_runs, deprecated, reason = "one list holds both kinds")]
     #[allow(unused_key, reason = "only ours")]
     #[cfg_attr(test, allow(short_timeout, non_camel_case_types))]
-    tree mixed_lints for () { Sequence[Check(old()), Subtree< Quiet >] }
+    tree mixed_lints for () {
+        Sequence[Check(old()), Subtree< Quiet >]
+    }
 
     tree Quiet for () {
         #[allow(unused_key)]
         let idle: u8 = 0;
+
         #[allow(unused_tree)]
-        tree Spare(#[allow(unused_key)] far: u8) { Check(far > 0) }
+        tree Spare(
+            #[allow(unused_key)]
+            far: u8,
+        ) {
+            Check(far > 0)
+        }
 
         #[allow(never_ends)]
-        Selector[Succeed, #[cfg_attr(test, allow(never_runs))] Fail]
+        Selector[
+            Succeed,
+            #[cfg_attr(test, allow(never_runs))]
+            Fail,
+        ]
     }
 }
 

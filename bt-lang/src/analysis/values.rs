@@ -10,6 +10,13 @@ use crate::token::Kind;
 /// How many constants in a row may each name the next.
 const MAX_RENAMINGS: usize = 16;
 
+/// The most tokens of a declaration that are read at each of its uses, and the most bytes of a lone literal.
+const MAX_LENGTH: usize = 400;
+
+fn is_short(declared: &Expr) -> bool {
+    declared.0.len() <= MAX_LENGTH && declared.0.last().is_none_or(|last| last.text.len() <= MAX_LENGTH)
+}
+
 /// Reads the operands of one tree.
 #[derive(Clone, Copy)]
 pub(super) struct Values<'a> {
@@ -33,7 +40,11 @@ impl<'a> Values<'a> {
                 None => self.program.constant(name),
             }
         };
-        std::iter::successors(Some(expr), value_of).take(MAX_RENAMINGS).last().unwrap_or(expr)
+        std::iter::successors(Some(expr), value_of)
+            .take(MAX_RENAMINGS)
+            .take_while(|expr| is_short(expr))
+            .last()
+            .unwrap_or(expr)
     }
 
     pub fn integer(self, expr: &Expr) -> Option<i128> {
@@ -71,7 +82,7 @@ impl<'a> Values<'a> {
             }
             KeyRef::Context => return None,
         };
-        self.capacity(ty)
+        is_short(ty).then(|| self.capacity(ty))?
     }
 
     /// The `N` of `[T; N]` or `heapless::Vec<T, N>`, or of a reference to one.
@@ -92,5 +103,6 @@ impl<'a> Values<'a> {
 
 /// Whether `name` may be one of the generic parameters of `tree`.
 pub(super) fn is_parameter(tree: &Tree, name: &str) -> bool {
-    tree.written.generics.0.iter().any(|token| token.is(name))
+    let generics = &tree.written.generics;
+    !is_short(generics) || generics.0.iter().any(|token| token.is(name))
 }

@@ -6,7 +6,7 @@ use crate::analysis::forest::{Address, Forest, Target};
 use crate::analysis::tick::Part;
 use crate::ir::{Node, NodeId};
 
-/// Nodes of subtrees that all walks together visit. Many branches may each run one large tree.
+/// Nodes that all walks together visit. Many branches may each run one large tree. Past it, lints are only missed.
 const MAX_STEPS: usize = 1_000_000;
 
 pub(super) struct Walker<'f, 'a> {
@@ -32,13 +32,12 @@ impl<'f, 'a> Walker<'f, 'a> {
         let mut visits = Vec::new();
         let mut entered = HashSet::new();
         let mut waiting = vec![Visit { address: branch, through: branch.1 }];
-        while let Some(visit) = waiting.pop() {
+        while let Some(visit) = waiting.pop().filter(|_| self.steps < MAX_STEPS) {
             let (position, _) = visit.address;
             let is_own = position == branch.0;
-            self.steps += usize::from(!is_own);
+            self.steps += 1;
             visits.push(visit);
             if let Target::Tree(callee) = self.forest.target(visit.address)
-                && self.steps < MAX_STEPS
                 && callee != branch.0
                 && entered.insert(callee)
             {
