@@ -20,6 +20,7 @@ bt! {
                 >,
                 Sequence[
                     Call("WouldHelp"),
+                    #[allow(missing_halt_first, reason = "`NewGoal` only asks")]
                     ReactiveSelector[
                         Call("NewGoal"),
                         RoundRobin[Call("ClearBoth"), Call("Spin"), Call("Wait"), Call("BackUp")],

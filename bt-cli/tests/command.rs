@@ -33,7 +33,7 @@ fn check_reports_every_file() {
     assert_eq!(folder.pipe("check -", "alias Go = Wait; tree T { Go(1s) } Subtree< T >").succeeds(), "");
     folder.run("check a.bt gone.bt good.bt b.txt").fails_with(&["a.bt:2:6", "no unit", "gone.bt: ", "b.txt:1:7"]);
     folder.pipe("check -", "Invert[A, B]").fails_with(&["<stdin>:1:1"]);
-    folder.run("check main.rs").fails_with(&["cargo check"]);
+    folder.run("convert --to bt main.rs").fails_with(&["cargo check"]);
 }
 
 #[test]

@@ -48,6 +48,7 @@ mod shared;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod types;
+mod warnings;
 #[cfg(feature = "watch")]
 mod watch;
 mod write_tracker;
@@ -85,6 +86,7 @@ pub mod __private {
     pub use crate::types::store::duplicate;
     pub use crate::types::traits::{Has, Lacks, Traits};
     pub use crate::types::ty::Ty;
+    pub use crate::warnings::{Warning, lints};
     #[cfg(feature = "serde")]
     pub use crate::{snapshot::Loaded, types::savers::Unsaved};
 }

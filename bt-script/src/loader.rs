@@ -31,7 +31,7 @@ use crate::types::registry::Registry;
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     root: Option<PathBuf>,
-    dictionary: Option<DictionaryFile>,
+    pub(crate) dictionary: Option<DictionaryFile>,
 }
 
 impl Loader {

@@ -36,8 +36,9 @@ macro_rules! reloading {
         $(#[$attribute:meta])*
         $visibility:vis tree $name:ident for $($board:ident)::* $(($($unit:tt)*))? $(in $context:ty)? { include $file:literal $(;)? }
     )+) => {$(
-        $(#[$attribute])*
-        $visibility struct $name($crate::__private::Deferred<$name, $($board)::* $(($($unit)*))?, $dictionary>);
+        $crate::__private::core::__private::configured! { ($crate::__private::core) $(#[$attribute])* =
+            $visibility struct $name($crate::__private::Deferred<$name, $($board)::* $(($($unit)*))?, $dictionary>);
+        }
 
         $crate::__private::core::__private::configured! { ($crate::__private::core) $(#[$attribute])* { const _: () = {
             use $crate::__private::core::{self as __core, inspect as __inspect};

@@ -1,5 +1,6 @@
 //! The run-time back end, beside the compiled one wherever both can run a tree.
 
+mod allow;
 mod attributes;
 mod behavior3;
 mod dictionary;

@@ -39,6 +39,7 @@ pub(super) struct Element {
     pub versioned: bool,
     pub spelling: Option<String>,
     pub label: Option<String>,
+    pub allows: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -122,6 +123,9 @@ fn notes(fields: &Fields<'_>) -> Result<Notes, Error> {
     if let Some(label) = notes.labels.values().find(|label| !is_label(label)) {
         return Err(refuse(format!("is damaged: `{}` is not a label", label.chars().take(60).collect::<String>())));
     }
+    if notes.allows.values().flatten().any(|text| bt_lang::allow::from_text(text, Span::default()).is_none()) {
+        return Err(refuse("is damaged: its `allows` hold something else".into()));
+    }
     match notes.version {
         1..=NOTES_VERSION => Ok(notes),
         version => Err(refuse(format!("has version {version}, and this release reads version {NOTES_VERSION}"))),
@@ -166,6 +170,7 @@ impl Parser<'_> {
         let stable_id: Option<String> = field(&fields, "uuid")?.or(field(&fields, "$id")?);
         let element = Element {
             label: stable_id.as_ref().and_then(|id| self.notes.labels.get(id)).cloned(),
+            allows: stable_id.as_ref().and_then(|id| self.notes.allows.get(id)).cloned().unwrap_or_default(),
             spelling: spellings.and_then(|spellings| spellings.get(&head.signature()).cloned()),
             head,
             stable_id,

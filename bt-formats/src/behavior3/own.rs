@@ -32,4 +32,7 @@ pub(super) struct Notes {
     /// The labels, by their nodes' stable ids, which outlast an edit.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
+    /// The contents of each `#[allow(..)]`, likewise.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub allows: BTreeMap<String, Vec<String>>,
 }

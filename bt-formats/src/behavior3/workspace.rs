@@ -87,7 +87,8 @@ impl<'a> Workspace<'a> {
         self.open.pop();
         let desc = if element.desc.is_empty() { root.desc } else { element.desc };
         let label = element.label.or(root.label);
-        Ok(Element { desc, label, disabled: element.disabled, ..root })
+        let allows = [element.allows, root.allows].concat();
+        Ok(Element { desc, label, allows, disabled: element.disabled, ..root })
     }
 
     /// The node without its children, with the overrides of the files that lead to its own. The outermost is last.
@@ -102,12 +103,14 @@ impl<'a> Workspace<'a> {
             children: Vec::new(),
             spelling: spelling.clone(),
             label: label.clone(),
+            allows: written.allows.clone(),
             ..*written
         };
         let patches = self.open.iter().rev().skip(1).filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?));
         patches.for_each(|patch| patch.apply(&mut element));
         self.nodes += 1;
         self.bytes += element.head.signature().len() + element.desc.len() + spelling.as_ref().map_or(0, String::len);
+        self.bytes += element.allows.iter().map(String::len).sum::<usize>();
         check_size(written.span, depth, self.nodes)?;
         if self.bytes > MAX_BYTES {
             let cause = format!("with its subtrees, this tree passes the limit of {} MiB", MAX_BYTES >> 20);

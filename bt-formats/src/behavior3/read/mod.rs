@@ -138,6 +138,7 @@ impl Translator<'_> {
             }
         };
         node.docs.splice(0..0, docs(&element.desc));
+        node.attributes.extend(element.allows.iter().filter_map(|text| bt_lang::allow::from_text(text, element.span)));
         // A subtree that is put in place twice brings its labels twice, and the first use keeps them.
         let label = element.label.as_ref().filter(|label| disabled || self.labels.insert(label.to_string()));
         Node { disabled: element.disabled, label: label.map(|label| Name::new(label, element.span)), ..node }

@@ -96,6 +96,9 @@ impl Writer<'_> {
         let desc: Vec<&str> = node.docs.iter().map(|doc| doc.strip_prefix(' ').unwrap_or(doc)).collect();
         let stable_id = format!("{}-{}", self.name, self.nodes);
         self.notes.labels.extend(node.label.as_ref().map(|label| (stable_id.clone(), label.text.clone())));
+        for allow in node.attributes.iter().filter(|attribute| bt_lang::allow::is_allow(attribute)) {
+            self.notes.allows.entry(stable_id.clone()).or_default().push(allow.to_string());
+        }
         let mut written = json!({"id": self.nodes.to_string(), "$id": stable_id, "name": name});
         let fields = [
             ("desc", !desc.is_empty(), json!(desc.join("\n"))),
