@@ -39,6 +39,15 @@ pub fn save(path: &Path, text: &str, inputs: &[PathBuf]) -> io::Result<()> {
     if !path.is_file() {
         return fs::write(path, text);
     }
+    check_replaceable(path, inputs)?;
+    replace(path, text.as_bytes())
+}
+
+/// Refuses a file that is one of `inputs`, or is read-only.
+pub fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> io::Result<()> {
+    if !path.is_file() {
+        return Ok(());
+    }
     // Files are compared, not paths, as a file can have any number of those.
     if let Ok(output) = Handle::from_path(path)
         && let Some(input) = inputs.iter().find(|input| handle(input).is_some_and(|input| input == output))
@@ -46,7 +55,14 @@ pub fn save(path: &Path, text: &str, inputs: &[PathBuf]) -> io::Result<()> {
         let cause = format!("it is the file that was read as {}; name another `--output`", name(input));
         return Err(io::Error::other(cause));
     }
-    replace(path, text.as_bytes())
+    check_writable(&fs::metadata(path)?)
+}
+
+fn check_writable(metadata: &fs::Metadata) -> io::Result<()> {
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    Ok(())
 }
 
 fn handle(input: &Path) -> Option<Handle> {
@@ -63,9 +79,7 @@ fn handle(input: &Path) -> Option<Handle> {
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let metadata = fs::metadata(&path)?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
+    check_writable(&metadata)?;
     let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     new.write_all(bytes)?;
     if !keep_owner(new.as_file(), &metadata)

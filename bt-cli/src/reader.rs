@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bt_formats::behavior3::{self, Remark};
 use bt_formats::{Format, aki};
 use bt_lang::ast::Body;
 use bt_lang::manifest::Manifest;
@@ -52,13 +53,19 @@ impl Reader {
 
     /// Reads a tree of any format, and checks it as far as the dictionary allows.
     pub fn tree(&mut self, path: &Path) -> Result<Tree, Failure> {
+        self.tree_and_remarks(path).map(|(tree, _)| tree)
+    }
+
+    /// As [`tree`](Self::tree), with the warnings that only a behavior3 file can have. They lie in the tree's `sources`.
+    pub fn tree_and_remarks(&mut self, path: &Path) -> Result<(Tree, Vec<Remark>), Failure> {
         if is_rust(path) {
             return Err(Failure::file(path, "this is Rust; `cargo check` checks its `bt!` blocks"));
         }
         let text = self.inputs.text(path)?;
         let names_only = self.dictionary.as_ref().filter(|dictionary| !dictionary.is_typed);
         // The loader goes first, since it keeps includes in their folder. AkiBTDSL has none.
-        if names_only.is_none() || bt_formats::detect(&text) != Format::Aki {
+        let format = bt_formats::detect(&text);
+        if names_only.is_none() || format != Format::Aki {
             let explain = |error| other_kind(&text).map_or(Failure::Mistakes(error), |kind| Failure::file(path, kind));
             self.check_types(path, &text).map_err(explain)?;
         }
@@ -69,14 +76,19 @@ impl Reader {
         let root = self.root.clone().unwrap_or_else(|| Path::new(".").join(path).with_file_name(""));
         let mut read = |included: &Path| self.inputs.included(&root, &base.join(included));
         let manifest = self.dictionary.as_ref().map(Dictionary::data);
-        let body = read_body(Path::new(&name(path)), &text, manifest, &mut read, &mut sources, &mut errors);
+        let (body, remarks) = if format == Format::Behavior3 {
+            let file = sources.add(name(path), text);
+            behavior3::read_with_remarks(file, manifest, &mut read, &mut sources, &mut errors)
+        } else {
+            (read_body(Path::new(&name(path)), &text, manifest, &mut read, &mut sources, &mut errors), Vec::new())
+        };
         if let Some(dictionary) = names_only {
             let mut main = body.clone();
             lower::inline_main_tree(&mut main, None);
             aki::check_names(&lower::tree(&main, None, &mut errors), dictionary.data(), &mut errors);
         }
         Failure::if_any(errors, &sources)?;
-        Ok(Tree { body, sources })
+        Ok((Tree { body, sources }, remarks))
     }
 
     fn check_types(&self, path: &Path, text: &str) -> Result<(), bt_script::Error> {

@@ -4,7 +4,7 @@ use bt_lang::ast::{Extent, Node, Path};
 use bt_lang::catalogue;
 use bt_lang::expr::Expr;
 use bt_lang::token::{Kind, Span, is_keyword};
-use heck::ToSnakeCase;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 
 /// `text` as a Rust name, with `r#` if it is a keyword.
 pub(crate) fn identifier(text: &str) -> Option<String> {
@@ -24,6 +24,25 @@ pub(crate) fn key(text: &str) -> Option<String> {
 pub(crate) fn node_path(name: &str) -> Option<String> {
     let path = name.replace('.', "::").split("::").map(identifier).collect::<Option<Vec<_>>>()?.join("::");
     Some(if catalogue::find(&path).is_some() { format!("r#{path}") } else { path })
+}
+
+/// A Rust name for a node whose own is any text, such as `Move to`.
+pub(crate) fn type_name(text: &str) -> String {
+    usable(&text.to_upper_camel_case())
+}
+
+/// A Rust name for a port whose own is any text, such as `max hp`.
+pub(crate) fn field_name(text: &str) -> String {
+    usable(&text.to_snake_case())
+}
+
+fn usable(words: &str) -> String {
+    let name: String = words.chars().filter(|c| identifier(&format!("x{c}")).is_some()).collect();
+    match identifier(&name) {
+        Some(_) => name,
+        None if name.is_empty() => "unnamed".into(),
+        None => format!("_{name}"),
+    }
 }
 
 pub(crate) fn is_integer(ty: &str) -> bool {

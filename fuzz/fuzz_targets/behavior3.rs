@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use std::path::Path;
 use std::time::Duration;
 
 use bt_core::prelude::*;
@@ -31,13 +32,17 @@ dictionary! { Game { includes: [Values], nodes: [find], types: [Value], context:
 
 /// Each node's name, children, inputs and outputs, and then its arguments.
 const SHAPES: &str = "Sequence 300, Selector 200, Parallel 200, Race 200, IfElse 300, Watchdog 300, Once 100, Not 100, \
+    IfElse 200, AlwaysFail 200, go-to 011 max-hp, \
     Repeat 110 count, Loop 210 count, RepeatUntilSuccess 110 maxLoop, Timeout 110 time, Delay 110 delay, \
     Listen 112 event, Assert 100 message, ForEach 112, Filter 112, Wait 010 time random, WaitForCount 000 tick, \
     Check 000 value, Cmp 010 value gt, IsNull 010, NotNull 010, Includes 020, Let 011 value, Clear 001, \
     Calculate 001 value, GetField 021 field, SetField 030 field value, Index 021 index, RandomIndex 012, Push 020, \
     Concat 021, Random 021 min max, Math 021 op, Now 001, Log 010 message, find 021 radius";
 
-const VARIABLES: [&str; 10] = ["a", "b", "", "hp", "target", "seen", "name", "Big", "type", "$x"];
+const VARIABLES: [&str; 12] = ["a", "b", "", "hp", "target", "seen", "name", "Big", "big", "_", "type", "$x"];
+
+/// Pieces of expressions, of both runtimes.
+const WORDS: &str = "a hp target seen name nil 0.3 2 'a' and or not ~= == < ^ // % # - ( ) .x [0] math.floor( && ? :";
 
 /// Changed bytes are seldom valid JSON, so the same bytes also choose the parts of a file that is.
 fn node(choices: &mut Unstructured<'_>, depth: usize) -> Result<Json> {
@@ -49,8 +54,9 @@ fn node(choices: &mut Unstructured<'_>, depth: usize) -> Result<Json> {
     for arg in shape {
         let values =
             json!([2, 0.5, -1, 1e300, "max", "a", "hp > 1 ? a[0] : seen.length", [1, 2], {"a": 1}, true, null]);
-        built["args"][arg] = match values.get(choices.int_in_range(0..=12)?) {
+        built["args"][arg] = match values.get(choices.int_in_range(0..=15)?) {
             Some(value) => value.clone(),
+            None if choices.ratio(2, 3)? => expression(choices)?.into(),
             None => choices.arbitrary::<&str>()?.into(),
         };
     }
@@ -59,19 +65,30 @@ fn node(choices: &mut Unstructured<'_>, depth: usize) -> Result<Json> {
     Ok(built)
 }
 
+fn expression(choices: &mut Unstructured<'_>) -> Result<String> {
+    let words = Vec::from_iter(WORDS.split(' '));
+    let chosen = (0..choices.int_in_range(1..=9)?).map(|_| choices.choose(&words).copied());
+    Ok(chosen.collect::<Result<Vec<_>>>()?.join(" "))
+}
+
 fn check(file: &str) {
     if let Err(error) = Loader::new().check_text("fuzz.json", file) {
         assert!(!error.to_string().is_empty());
     }
+    let mut sources = Sources::default();
+    let number = sources.add("fuzz.json", file);
+    let absent = &mut |_: &Path| Err("absent".into());
+    let (_, remarks) = behavior3::read_with_remarks(number, None, absent, &mut sources, &mut Errors::default());
+    assert!(remarks.iter().all(|remark| sources.place(remark.span).is_some()));
+
     let Ok(script) = Script::<Keys, Game>::parse("fuzz.json", file) else { return };
     let text = script.to_string();
     assert_eq!(Script::<Keys, Game>::parse("fuzz.bt", &text).expect(&text).to_string(), text);
 
     let mut errors = Errors::default();
     let tree = parse::text(&text, 1, &mut errors);
-    let mut sources = Sources::default();
     let again = sources.add("again.json", behavior3::write(&tree, "fuzz", None, &mut errors));
-    let again = behavior3::read(again, None, &mut |_| Err("absent".into()), &mut sources, &mut errors);
+    let again = behavior3::read(again, None, absent, &mut sources, &mut errors);
     assert!(again == tree && errors.is_empty(), "{text}\n{errors:?}");
 
     let mut keys = Keys { hp: 2.5, target: None, seen: vec![1, 2], name: "a".into() };

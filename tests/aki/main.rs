@@ -1,5 +1,6 @@
 //! AkiBTDSL scripts and AkiBT's leaves, through the loader.
 
+mod dictionaries;
 mod leaves;
 mod scripts;
 mod workflows;

@@ -6,7 +6,7 @@ use bt_lang::ir::{KeyRef, Node, Op, Tree, UserArg};
 use bt_lang::manifest::{self, Kind, Manifest};
 use bt_lang::{Error, Errors, did_you_mean};
 
-use super::schema::{self, CORE_PREFIX};
+use super::schema::{self, CORE_PREFIX, UNDESCRIBED};
 
 /// Reports the nodes and ports that `manifest` lacks, children where a node takes none, and undeclared variables.
 pub fn check_names(tree: &Tree, manifest: &Manifest, errors: &mut Errors) {
@@ -30,6 +30,9 @@ pub fn check_names(tree: &Tree, manifest: &Manifest, errors: &mut Errors) {
 }
 
 fn check_node(node: &Node, args: &[UserArg], known: &manifest::Node, errors: &mut Errors) {
+    if known.doc == UNDESCRIBED {
+        return;
+    }
     let wanted = match (known.kind, node.children.len()) {
         (Kind::Action | Kind::Condition, 1..) => Some("no children"),
         (Kind::Decorator, 0 | 2..) => Some("one child"),

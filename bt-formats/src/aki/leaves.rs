@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use bt_lang::manifest::{Kind, Manifest, Mode, Node, Port, Type};
 
-/// Each leaf's ports, as `name:type`. `&` marks a lent port and `>` a written one, and `|` starts an alias.
+/// Each leaf's ports, as `name:type`. `&` marks a lent port and `>` a written one, and `|` starts an older name.
 const ACTIONS: [(&str, &str); 26] = [
     ("FixedReturn", "return_status:ReturnStatus"),
     ("FloatOperator", "float1:f32 float2:f32 operation:Arithmetic store_result:>f32"),
@@ -17,18 +17,18 @@ const ACTIONS: [(&str, &str); 26] = [
     ("Float2Int", "value:f32 store_result:>i32"),
     ("Int2Float", "value:i32 new_value:>f32"),
     ("IntRandom", "range:IVec2 operation:Placement random_int:>i32"),
-    ("SetBool", "bool_value:bool store_result:>bool"),
-    ("SetInt", "int_value:i32 store_result:>i32"),
-    ("SetFloat", "float_value:f32 store_result:>f32"),
+    ("SetBool", "bool_value|set_value:bool store_result|bool_to_set:>bool"),
+    ("SetInt", "int_value|set_value:i32 store_result|int_to_set:>i32"),
+    ("SetFloat", "float_value|set_value:f32 store_result|float_to_set:>f32"),
     ("SetString", "string_value|value:&str store_result:>String"),
     ("BuildString", "values:&[String] store_result:>String"),
     ("FormatString", "format:&str parameters:&[String] store_result:>String"),
     ("ReplaceString", "target:&str replace_from:&str replace_to:&str store_result:>String"),
     ("StringRandom", "random_strings:&[String] store_result:>String"),
     ("Vector3Operator", "first_vector3:Vec3 second_vector3:Vec3 operation:VectorOperation store_result:>Vec3"),
-    ("Vector3Random", "x_range:Vec2 y_range:Vec2 z_range:Vec2 operation:Placement store_result:>Vec3"),
+    ("Vector3Random", "x_range:Vec2 y_range:Vec2 z_range:Vec2 operation:Placement store_result|random_vector3:>Vec3"),
     ("Vector3GetSqrMagnitude", "vector3:Vec3 result:>f32"),
-    ("Vector3Distance", "first_vector3:Vec3 second_vector3:Vec3 store_result:>f32"),
+    ("Vector3Distance", "first_vector3:Vec3 second_vector3:Vec3 store_result|result:>f32"),
     ("Lerp", "from_vector3:Vec3 to_vector3:Vec3 lerp_amount:f32 store_result:>Vec3"),
     ("Multiply", "vector3:Vec3 multiply_by:f32 store_result:>Vec3"),
     ("Normalize", "vector3:Vec3 store_result:>Vec3"),

@@ -13,6 +13,9 @@ pub(super) const UNKNOWN_TYPE: &str = "_";
 /// node's `child` and its like. The space keeps `bt!` text from naming it.
 pub(super) const CORE_PREFIX: &str = "AkiBT ";
 
+/// The doc of a node whose dictionary gives only its name, so that it may have any properties and children.
+pub(super) const UNDESCRIBED: &str = "The dictionary does not list its properties.";
+
 pub(super) const CHILDREN: &str = "children";
 pub(super) const CHILD: &str = "child";
 pub(super) const ABORT: &str = "abortOnConditionChanged";
@@ -35,6 +38,11 @@ pub(super) fn core_properties(name: &str) -> Option<&'static [&'static str]> {
     })
 }
 
+/// Whether `node` says that scripts call a core node by its class's name.
+pub(super) fn is_core_by_own_name(node: &Node) -> bool {
+    node.name == node.id && node.id.strip_prefix(CORE_PREFIX).and_then(core_properties).is_some()
+}
+
 pub(super) struct Schema<'a> {
     pub manifest: Option<&'a Manifest>,
     nodes: HashMap<&'a str, &'a Node>,
@@ -48,6 +56,8 @@ impl<'a> Schema<'a> {
         let mut nodes = HashMap::new();
         for source in sources() {
             nodes.extend(source.nodes.iter().flat_map(|node| node.names().map(move |name| (name, node))));
+            let core = source.nodes.iter().filter(|node| is_core_by_own_name(node));
+            nodes.extend(core.map(|node| (node.name.trim_start_matches(CORE_PREFIX), node)));
             nodes.extend(source.nodes.iter().map(|node| (node.name.as_str(), node)));
         }
         let types = sources().flat_map(|source| &source.types).map(|ty| (ty.name.as_str(), ty)).collect();

@@ -1,16 +1,20 @@
 //! The JSON in which AkiBTDSL lists a project's nodes: version 1's TypeDictionary and version 2's NodeTypeRegistry.
+//!
+//! Until late 2023 the file was the map of entries alone. At first an entry had only `class`, `ns` and `asm`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bt_lang::manifest::{Kind, Manifest, Node, Port, Type};
 use heck::ToUpperCamelCase;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::leaves::leaves;
-use super::schema::{self, CHILD, CHILDREN, CORE_PREFIX, EVALUATE, UNKNOWN_TYPE, core_properties};
+use super::schema::{self, CHILD, CHILDREN, CORE_PREFIX, EVALUATE, UNDESCRIBED, UNKNOWN_TYPE, core_properties};
 
 /// Version 2's `fieldType`, as far as it tells a Rust type.
 const FIELD_TYPES: [&str; 8] = ["i32", "f32", "bool", "Vec2", "IVec2", "Vec3", "IVec3", "str"];
+const NAMESPACE: &str = "Kurisu.AkiBT";
 const VARIABLE_CLASS: u32 = 1;
 const ENUM_PROPERTY: u32 = 2;
 
@@ -37,12 +41,23 @@ pub struct TypeDictionary {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Entry {
+    #[serde(alias = "class")]
     class_name: String,
+    /// `None` for C#'s global namespace. An entry that leaves it out may be AkiBT's.
+    #[serde(default = "own_namespace")]
+    ns: Option<String>,
     #[serde(default)]
     compile_type: u32,
     #[serde(default)]
     is_variable: bool,
     properties: Option<Vec<Property>>,
+    /// Whether it is of the first form, which does not say what properties and children a node takes.
+    #[serde(skip)]
+    is_undescribed: bool,
+}
+
+fn own_namespace() -> Option<String> {
+    Some(NAMESPACE.into())
 }
 
 #[derive(Debug, Deserialize)]
@@ -63,27 +78,41 @@ struct Enum {
 }
 
 impl TypeDictionary {
-    /// Reads either version. `None` if `json` is an object of another kind, and otherwise any mistake with its place.
+    /// Reads any version. `None` if `json` is an object of another kind, and otherwise any mistake with its place.
     pub fn parse(json: &str) -> Option<Result<Self, String>> {
         let json = json.trim_start_matches('\u{feff}');
-        let fields = serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json);
-        let is_ours = |key: &String| key == "internalDictionary" || key == "NodeInfos";
-        let is_other = fields.is_ok_and(|fields| !fields.keys().any(is_ours));
-        (!is_other).then(|| serde_json::from_str(json).map_err(|error| error.to_string()))
+        let wrapped = || serde_json::from_str(json).map_err(|error| error.to_string());
+        let Ok(fields) = serde_json::from_str::<HashMap<String, Value>>(json) else { return Some(wrapped()) };
+        if fields.contains_key("internalDictionary") || fields.contains_key("NodeInfos") {
+            return Some(wrapped());
+        }
+        if !fields.values().any(|entry| entry["className"].is_string() || entry["class"].is_string()) {
+            return None;
+        }
+        let entries = serde_json::from_str::<BTreeMap<String, Entry>>(json).map_err(|error| error.to_string());
+        Some(entries.map(|mut entries| {
+            entries.iter_mut().for_each(|(name, entry)| entry.is_undescribed = fields[name].get("class").is_some());
+            Self { entries, enum_infos: None }
+        }))
     }
 
     /// Its nodes as a dictionary of ours. A port whose type it does not tell has the type `_`.
     pub fn manifest(&self) -> Manifest {
         let mut manifest = Manifest { types: leaves().types.clone(), ..Manifest::default() };
         let mut enums = HashMap::new();
+        let akibts = self.nodes().filter(|(_, entry)| entry.is_akibts());
+        let akibts: HashSet<&str> = akibts.map(|(_, entry)| entry.class_name.as_str()).collect();
         for (name, entry) in self.nodes() {
-            if core_properties(&entry.class_name).is_some() {
+            if entry.is_akibts() && core_properties(&entry.class_name).is_some() {
                 manifest.nodes.push(labels(&entry.class_name, name, entry.kind(), entry.properties()));
                 continue;
             }
-            let node = match leaves().node(&entry.class_name) {
+            let node = match leaves().node(&entry.class_name).filter(|_| entry.is_akibts()) {
                 Some(leaf) => with_labels(leaf.clone(), entry.properties().map(|property| property.port(UNKNOWN_TYPE))),
-                None => self.project_node(name, entry, &mut enums, &mut manifest.types),
+                None => {
+                    let id = entry.path(name, !entry.is_akibts() && akibts.contains(entry.class_name.as_str()));
+                    Node { id, ..self.project_node(entry, &mut enums, &mut manifest.types) }
+                }
             };
             let structure = labels(&node.id, name, node.kind, entry.properties().filter(|p| p.is_structure()));
             manifest.nodes.push(Node { name: name.into(), ..node });
@@ -93,13 +122,11 @@ impl TypeDictionary {
     }
 
     fn nodes(&self) -> impl Iterator<Item = (&str, &Entry)> {
-        let is_node =
-            |entry: &Entry| !entry.is_variable && entry.compile_type != VARIABLE_CLASS && entry.class_name != "Root";
-        self.entries.iter().filter(move |(_, entry)| is_node(entry)).map(|(name, entry)| (name.as_str(), entry))
+        self.entries.iter().map(|(name, entry)| (name.as_str(), entry)).filter(|(name, entry)| entry.is_node(name))
     }
 
     /// `enums` holds the name of each type in `types` by its index, since the dictionary gives it none.
-    fn project_node(&self, name: &str, entry: &Entry, enums: &mut HashMap<i64, String>, types: &mut Vec<Type>) -> Node {
+    fn project_node(&self, entry: &Entry, enums: &mut HashMap<i64, String>, types: &mut Vec<Type>) -> Node {
         let mut ports = Vec::new();
         for property in entry.properties().filter(|property| !property.is_structure()) {
             let listed = usize::try_from(property.enum_index).ok().filter(|_| property.compile_type == ENUM_PROPERTY);
@@ -113,14 +140,32 @@ impl TypeDictionary {
             };
             ports.push(property.port(ty));
         }
-        // Two classes of one name are told apart by their namespace, which only the key has.
-        let has_namespace = name.ends_with(&format!(".{}", entry.class_name));
-        let id = if has_namespace { name.replace('.', "::") } else { entry.class_name.clone() };
-        Node { id, kind: entry.kind(), ports, ..Node::default() }
+        let doc = if entry.is_undescribed { UNDESCRIBED.into() } else { String::new() };
+        Node { kind: entry.kind(), ports, doc, ..Node::default() }
     }
 }
 
 impl Entry {
+    fn is_akibts(&self) -> bool {
+        let inner = self.ns.as_deref().and_then(|ns| ns.strip_prefix(NAMESPACE));
+        inner.is_some_and(|inner| inner.is_empty() || inner.starts_with('.'))
+    }
+
+    fn is_node(&self, name: &str) -> bool {
+        let is_root = self.class_name == "Root" && (self.is_akibts() || name == "Root");
+        let is_unmarked_variable = self.is_undescribed && self.is_akibts() && self.class_name.starts_with("Shared");
+        !(is_root || is_unmarked_variable || self.is_variable || self.compile_type == VARIABLE_CLASS)
+    }
+
+    /// The class, with its namespace if that tells it from another: the key `name` has it, or AkiBT has a `namesake`.
+    fn path(&self, name: &str, namesake: bool) -> String {
+        let in_key = name.strip_suffix(&format!(".{}", self.class_name));
+        match in_key.or(self.ns.as_deref().filter(|_| namesake)).filter(|ns| !ns.is_empty()) {
+            Some(ns) => format!("{}::{}", ns.replace('.', "::"), self.class_name),
+            None => self.class_name.clone(),
+        }
+    }
+
     fn kind(&self) -> Kind {
         let has = |name: &str| self.properties().any(|property| property.name == name);
         match (has(CHILDREN), has(EVALUATE), has(CHILD)) {
@@ -169,12 +214,18 @@ fn with_labels(mut node: Node, labelled: impl Iterator<Item = Port>) -> Node {
 pub fn adopt_names(own: &mut Manifest, named: &Manifest) {
     let ids: HashMap<String, usize> =
         own.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
+    let core_names: HashSet<&str> =
+        named.nodes.iter().filter(|node| schema::is_core_by_own_name(node)).map(|node| node.name.as_str()).collect();
     for entry in &named.nodes {
         if entry.id.starts_with(CORE_PREFIX) {
             own.nodes.push(entry.clone());
         } else if let Some(&index) = entry.id.rsplit("::").next().and_then(|class| ids.get(class)) {
             let mut node = with_labels(std::mem::take(&mut own.nodes[index]), entry.ports.iter().cloned());
             node.aliases.extend((node.name != entry.name).then(|| entry.name.clone()));
+            // Where the dictionary gives the class's name to a core node, scripts call the program's by its key.
+            if core_names.contains(format!("{CORE_PREFIX}{}", node.name).as_str()) && node.name != entry.name {
+                node.name.clone_from(&entry.name);
+            }
             own.nodes[index] = node;
         }
     }

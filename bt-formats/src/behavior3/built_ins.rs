@@ -144,14 +144,34 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("Not", "Invert"),
 ];
 
+const README_NAMES: [&str; 2] = ["Concate", "Foreach"];
+
+impl BuiltIn {
+    pub fn has_arg(&self, name: &str) -> bool {
+        self.args.iter().any(|(known, _)| *known == name) || self.older_arg == Some(name)
+    }
+}
+
 pub(super) fn find(name: &str) -> Option<&'static BuiltIn> {
     let name = OTHER_NAMES.iter().find(|(other, _)| *other == name).map_or(name, |(_, main)| main);
     BUILT_INS.iter().chain(LUA_NODES).find(|built_in| built_in.name == name)
 }
 
-/// Whether `name` means a built-in node even where the program has one of that name.
+/// Whether behavior3-ts has a node called `name`. That comes before one of the program's, where the file's node fits it.
 pub(super) fn is_reserved(name: &str) -> bool {
     BUILT_INS.iter().any(|built_in| built_in.name == name)
+}
+
+/// Whether only the Lua runtime has a node called `name`.
+pub(super) fn is_lua_only(name: &str) -> bool {
+    find(name).is_some() && !is_reserved(name) && !README_NAMES.contains(&name)
+}
+
+/// Whether the Lua runtime lacks the node of behavior3-ts that is called `name`.
+pub(super) fn is_typescript_only(name: &str) -> bool {
+    const NAMES: &str = "AlwaysFailure AlwaysRunning Assert Case Delay JustFailure JustSuccess Math Race \
+        RetryUntilFailure RetryUntilSuccess Switch WaitForEvent Watchdog";
+    NAMES.split(' ').any(|known| known == name)
 }
 
 /// The editor's name for a program's node.

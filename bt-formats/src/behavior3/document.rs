@@ -10,7 +10,9 @@ use serde_json::Value;
 
 use super::head::Head;
 use super::json::{Fields, Json, field};
-use super::own::{NOTES_VERSION, Notes};
+use super::own::{NOTES_PREFIX, NOTES_VERSION, Notes};
+use super::saving::kept_desc;
+use super::spellings::{Defaults, Spellings};
 
 pub(super) struct Document {
     pub desc: String,
@@ -22,6 +24,7 @@ pub(super) struct Document {
     /// By the stable id of a subtree's node.
     pub overrides: BTreeMap<String, Patch>,
     pub notes: Notes,
+    pub spellings: Spellings,
 }
 
 /// One of the editor's nodes.
@@ -37,6 +40,7 @@ pub(super) struct Element {
     pub span: Span,
     /// Whether its file has a `version`, as those of the later runtime do.
     pub versioned: bool,
+    /// Its tree text, if we wrote it and it has not been edited. Known once overrides have been applied.
     pub spelling: Option<String>,
     pub label: Option<String>,
 }
@@ -75,9 +79,6 @@ impl Patch {
         self.output.iter().for_each(|output| head.output = names(Some(output.clone())));
         self.desc.iter().for_each(|new| desc.clone_from(new));
         *disabled = self.disabled.unwrap_or(*disabled);
-        if !self.args.is_empty() || self.input.is_some() || self.output.is_some() {
-            element.spelling = None;
-        }
     }
 }
 
@@ -86,13 +87,21 @@ fn names(list: Option<Vec<Option<String>>>) -> Vec<String> {
 }
 
 impl Document {
-    pub fn parse(text: &str, file: u32) -> Result<Self, Error> {
+    /// `defaults` are those of the dictionary.
+    pub fn parse(text: &str, file: u32, defaults: &Defaults) -> Result<Self, Error> {
         let whole = Json::parse(text, file)?;
         let not_a_tree = |why: &str| Error::new(whole.span(), format!("this is not a behavior3 tree: {why}"));
         let fields = whole.fields("an object").map_err(|_| {
             not_a_tree("it is not an object").help("a list of node definitions is given as the dictionary")
         })?;
+        if is_behavior3js(&fields) {
+            let cause = "this is a tree of the older behavior3js editor, whose nodes are a map by id";
+            let help =
+                "bt reads the trees of behavior3-ts and behavior3lua, whose nodes nest; behavior3js is another format";
+            return Err(Error::new(whole.span(), cause).help(help));
+        }
         let root = *fields.get("root").ok_or_else(|| not_a_tree("it has no `root`"))?;
+        let fields = whole.filled_fields("an object")?;
         let notes = notes(&fields)?;
         let mut parser = Parser { notes: &notes, versioned: fields.contains_key("version"), nodes: 0 };
         let root = parser.element(root, 0)?;
@@ -108,9 +117,27 @@ impl Document {
             variables: declared.locals.into_iter().map(|local| (local.name, local.desc.unwrap_or_default())).collect(),
             imports: declared.imports,
             overrides: field(&fields, "overrides")?.or(field(&fields, "$override")?).unwrap_or_default(),
+            spellings: Spellings::new(&notes, defaults),
             notes,
         })
     }
+}
+
+/// Its editor exports one tree or a project of `trees`, and saves a project under `data`.
+fn is_behavior3js(fields: &Fields<'_>) -> bool {
+    let is_tree = |fields: &Fields<'_>| fields.get("nodes").is_some_and(|nodes| nodes.fields("").is_ok());
+    let is_project = |fields: &Fields<'_>| {
+        let first = || fields.get("trees")?.elements("").ok()?.first()?.fields("").ok();
+        first().is_some_and(|tree| is_tree(&tree))
+    };
+    let saved = || fields.get("data")?.fields("").ok();
+    let has_root_node = fields.get("root").is_some_and(|root| root.fields("").is_ok());
+    !has_root_node && (is_tree(fields) || is_project(fields) || saved().is_some_and(|data| is_project(&data)))
+}
+
+/// If `text` is one of the files of a folder that we wrote, the name of that folder's main file.
+pub fn main_file(text: &str) -> Option<String> {
+    notes(&Json::parse(text, 0).ok()?.fields("").ok()?).ok()?.main_file
 }
 
 fn notes(fields: &Fields<'_>) -> Result<Notes, Error> {
@@ -118,13 +145,14 @@ fn notes(fields: &Fields<'_>) -> Result<Notes, Error> {
     // The editor's own fields there hold only text, numbers and flags, so ours is JSON inside a string.
     let Some(text) = field::<String>(&custom, "bt")? else { return Ok(Notes::default()) };
     let refuse = |cause: String| Error::new(custom["bt"].span(), format!("`custom.bt` {cause}"));
-    let notes: Notes = serde_json::from_str(&text).map_err(|error| refuse(format!("is damaged: {error}")))?;
+    let json = text.strip_prefix(NOTES_PREFIX).unwrap_or(&text);
+    let notes: Notes = serde_json::from_str(json).map_err(|error| refuse(format!("is damaged: {error}")))?;
     if let Some(label) = notes.labels.values().find(|label| !is_label(label)) {
         return Err(refuse(format!("is damaged: `{}` is not a label", label.chars().take(60).collect::<String>())));
     }
     match notes.version {
         1..=NOTES_VERSION => Ok(notes),
-        version => Err(refuse(format!("has version {version}, and this release reads version {NOTES_VERSION}"))),
+        version => Err(refuse(format!("has version {version}, and this release reads up to version {NOTES_VERSION}"))),
     }
 }
 
@@ -150,7 +178,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn without_children<'j>(&mut self, json: Json<'j>, depth: usize) -> Result<(Element, Vec<Json<'j>>), Error> {
-        let fields = json.fields("a node")?;
+        let fields = json.filled_fields("a node")?;
         let name = fields.get("name").ok_or_else(|| Error::new(json.span(), "this node has no `name`"))?;
         self.nodes += 1;
         check_size(name.span(), depth, self.nodes)?;
@@ -162,14 +190,15 @@ impl Parser<'_> {
             input: names(field(&fields, "input")?),
             output: names(field(&fields, "output")?),
         };
-        let spellings = Some(&self.notes.spellings).filter(|spellings| !spellings.is_empty());
         let stable_id: Option<String> = field(&fields, "uuid")?.or(field(&fields, "$id")?);
+        let shown: String = field(&fields, "desc")?.unwrap_or_default();
+        let written = stable_id.as_ref().and_then(|id| self.notes.descs.get(id));
         let element = Element {
             label: stable_id.as_ref().and_then(|id| self.notes.labels.get(id)).cloned(),
-            spelling: spellings.and_then(|spellings| spellings.get(&head.signature()).cloned()),
+            spelling: None,
             head,
             stable_id,
-            desc: field(&fields, "desc")?.unwrap_or_default(),
+            desc: written.filter(|written| kept_desc(written) == shown).cloned().unwrap_or(shown),
             disabled: field(&fields, "disabled")?.unwrap_or_default(),
             path: field::<String>(&fields, "path")?.filter(|path| !path.is_empty()),
             children: Vec::new(),

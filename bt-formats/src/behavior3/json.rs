@@ -51,6 +51,14 @@ impl<'a> Json<'a> {
         Ok(present.map(|(name, value)| (name, Self { raw: value.get(), ..self })).collect())
     }
 
+    /// As [`fields`](Self::fields), without the empty lists and objects. Lua has one table for both, and writes either.
+    pub fn filled_fields(self, wanted: &str) -> Result<Fields<'a>, Error> {
+        let is_empty = |raw: &str| raw.starts_with(['[', '{']) && raw[1..].trim_start().len() == 1;
+        let mut fields = self.fields(wanted)?;
+        fields.retain(|_, value| !is_empty(value.raw));
+        Ok(fields)
+    }
+
     pub fn elements(self, wanted: &str) -> Result<Vec<Self>, Error> {
         Ok(self.get::<Vec<&RawValue>>(wanted)?.into_iter().map(|value| Self { raw: value.get(), ..self }).collect())
     }

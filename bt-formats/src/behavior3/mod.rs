@@ -17,18 +17,24 @@
 //! ```
 
 mod built_ins;
+mod declared;
 mod document;
+mod folder;
 mod head;
 mod json;
 mod label;
 mod own;
 mod read;
+mod saving;
 pub mod setting;
+mod spellings;
 mod types;
 mod workspace;
 mod write;
 
+pub use document::main_file;
+pub use head::claim_names;
 pub(crate) use json::after_comments;
 pub use label::name_node;
-pub use read::read;
-pub use write::write;
+pub use read::{Remark, read, read_with_remarks};
+pub use write::{write, write_folder};

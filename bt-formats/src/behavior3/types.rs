@@ -10,6 +10,9 @@ pub(super) const VALUE: &str = "Value";
 /// A key of a blackboard that is not known, which is used as it stands.
 pub(super) const UNKNOWN: &str = "_";
 
+/// The function that makes an `f64` of an `f32`.
+pub(super) const DECIMAL: &str = "bt_core::decimal";
+
 pub(super) fn is_float(ty: &str) -> bool {
     matches!(ty, "f32" | "f64")
 }

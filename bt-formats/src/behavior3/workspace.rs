@@ -11,6 +11,8 @@ use bt_lang::token::Span;
 use bt_lang::{Error, Errors};
 
 use super::document::{Document, Element, check_size};
+use super::folder::Folder;
+use super::spellings::Defaults;
 
 pub(super) struct Workspace<'a> {
     /// The main file's folder.
@@ -18,6 +20,9 @@ pub(super) struct Workspace<'a> {
     read: Reader<'a>,
     sources: &'a mut Sources,
     errors: &'a mut Errors,
+    defaults: &'a Defaults,
+    /// The files that hold declared trees, which are called and not put in place.
+    declared: Folder,
     documents: HashMap<PathBuf, Result<Rc<Document>, Error>>,
     /// The files that lead to the current node, outermost first.
     open: Vec<(PathBuf, Rc<Document>)>,
@@ -31,13 +36,29 @@ pub(super) struct Workspace<'a> {
     pub items: Vec<(String, Span)>,
 }
 
+/// The root of one file, with its subtrees in place.
+pub(super) struct Shown {
+    /// The declared tree that it is the root of, or `None` for the root of the text.
+    pub tree: Option<String>,
+    pub root: Element,
+    pub document: Rc<Document>,
+}
+
 impl<'a> Workspace<'a> {
-    pub fn new(main: &Path, read: Reader<'a>, sources: &'a mut Sources, errors: &'a mut Errors) -> Self {
+    pub fn new(
+        main: &Path,
+        defaults: &'a Defaults,
+        read: Reader<'a>,
+        sources: &'a mut Sources,
+        errors: &'a mut Errors,
+    ) -> Self {
         Self {
             folder: tidy(main.parent().unwrap_or(Path::new(""))),
             read,
             sources,
             errors,
+            defaults,
+            declared: Folder::default(),
             documents: HashMap::new(),
             open: Vec::new(),
             bytes_read: 0,
@@ -48,15 +69,39 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// The whole tree of `main`.
-    pub fn expand(&mut self, main: &Rc<Document>) -> Result<Element, Error> {
-        self.open.push((PathBuf::new(), main.clone()));
-        self.declare(main);
-        // Declarations only describe variables, so a tree runs without the files that it imports.
-        for import in main.imports.iter().take(MAX_INCLUDE_DEPTH) {
-            self.document(import, main.root.span).ok();
+    /// The tree of `opened`. If that is a file of a folder that we wrote, all of the folder's, with the main one first.
+    pub fn expand(&mut self, opened: Rc<Document>) -> Result<Vec<Shown>, Error> {
+        let main = match (&opened.notes.main_file, &opened.notes.files) {
+            (Some(name), None) => self.beside(name, 0, opened.root.span)?,
+            _ => opened,
+        };
+        self.declared = Folder::new(&main.notes);
+        let mut shown = vec![self.show(main.notes.tree.clone(), PathBuf::new(), main.clone())?];
+        for (tree, name) in main.notes.files.iter().flatten() {
+            if main.notes.tree.as_ref() != Some(tree) {
+                let document = self.beside(name, shown.len(), main.root.span)?;
+                // The main file stays open, so that its overrides apply.
+                shown.push(self.show(Some(tree.clone()), file_name(name), document)?);
+                self.open.pop();
+            }
         }
-        self.element(&main.root, 0, false)
+        super::folder::check_overrides(&shown[1..])?;
+        Ok(shown)
+    }
+
+    fn show(&mut self, tree: Option<String>, name: PathBuf, document: Rc<Document>) -> Result<Shown, Error> {
+        self.open.push((name, document.clone()));
+        self.declare(&document);
+        // Declarations only describe variables, so a tree runs without the files that it imports.
+        for import in document.imports.iter().take(MAX_INCLUDE_DEPTH) {
+            self.document(import, document.root.span).ok();
+        }
+        let mut root = self.element(&document.root, 0, false)?;
+        root.disabled = false;
+        if !document.desc.is_empty() {
+            root.desc = [document.desc.as_str(), &root.desc].join("\n\n").trim_matches('\n').into();
+        }
+        Ok(Shown { tree, root, document })
     }
 
     fn declare(&mut self, document: &Document) {
@@ -68,6 +113,9 @@ impl<'a> Workspace<'a> {
     /// An `Err` is a limit that has been passed. Other mistakes are recorded, unless the node is `disabled`.
     fn element(&mut self, written: &Element, depth: usize, disabled: bool) -> Result<Element, Error> {
         let mut element = self.patched(written, depth)?;
+        if self.declared.make_call(&mut element, &written.children, self.errors) {
+            return Ok(element);
+        }
         let disabled = disabled || (element.disabled && depth > 0);
         let Some(path) = &written.path else {
             for child in &written.children {
@@ -93,21 +141,24 @@ impl<'a> Workspace<'a> {
     /// The node without its children, with the overrides of the files that lead to its own. The outermost is last.
     #[inline(never)]
     fn patched(&mut self, written: &Element, depth: usize) -> Result<Element, Error> {
-        let Element { head, stable_id, desc, path, spelling, label, .. } = written;
+        let Element { head, stable_id, desc, path, label, .. } = written;
         let mut element = Element {
             head: head.clone(),
             stable_id: None,
             desc: desc.clone(),
             path: path.clone(),
             children: Vec::new(),
-            spelling: spelling.clone(),
+            spelling: None,
             label: label.clone(),
             ..*written
         };
         let patches = self.open.iter().rev().skip(1).filter_map(|(_, file)| file.overrides.get(stable_id.as_ref()?));
         patches.for_each(|patch| patch.apply(&mut element));
+        element.spelling =
+            self.open.last().and_then(|(_, file)| file.spellings.restore(&mut element.head, self.defaults));
         self.nodes += 1;
-        self.bytes += element.head.signature().len() + element.desc.len() + spelling.as_ref().map_or(0, String::len);
+        self.bytes +=
+            element.head.signature().len() + element.desc.len() + element.spelling.as_ref().map_or(0, String::len);
         check_size(written.span, depth, self.nodes)?;
         if self.bytes > MAX_BYTES {
             let cause = format!("with its subtrees, this tree passes the limit of {} MiB", MAX_BYTES >> 20);
@@ -134,23 +185,39 @@ impl<'a> Workspace<'a> {
         if let Some(known) = self.documents.get(&name) {
             return known.clone();
         }
-        if self.documents.len() >= MAX_INCLUDES || self.bytes_read > MAX_BYTES {
-            let cause = format!("a tree uses at most {MAX_INCLUDES} files, of {} MiB in all", MAX_BYTES >> 20);
-            return Err(unreadable(path, span, &cause));
-        }
+        self.check_room(self.documents.len()).map_err(|cause| unreadable(path, span, &cause))?;
         let found = self.find(&name).map_err(|cause| {
             unreadable(path, span, &cause).help("a path is relative to the workspace, which must be the root folder")
         });
-        let document = found.and_then(|(found, text)| {
-            self.bytes_read += text.len();
-            Document::parse(&text, self.sources.add(found.to_string_lossy(), text.as_str())).map(Rc::new)
-        });
+        let document = found.and_then(|(found, text)| self.parse(&found, &text));
         if let Ok(document) = &document {
             self.declare(document);
             self.items.push((document.notes.items.clone(), span));
         }
         self.documents.insert(name, document.clone());
         document
+    }
+
+    fn check_room(&self, files: usize) -> Result<(), String> {
+        if files >= MAX_INCLUDES || self.bytes_read > MAX_BYTES {
+            return Err(format!("a tree uses at most {MAX_INCLUDES} files, of {} MiB in all", MAX_BYTES >> 20));
+        }
+        Ok(())
+    }
+
+    fn parse(&mut self, path: &Path, text: &str) -> Result<Rc<Document>, Error> {
+        self.bytes_read += text.len();
+        Document::parse(text, self.sources.add(path.to_string_lossy(), text), self.defaults).map(Rc::new)
+    }
+
+    /// Another file of a folder that we wrote, which has `files` before it.
+    fn beside(&mut self, name: &str, files: usize, span: Span) -> Result<Rc<Document>, Error> {
+        let path = tidy(&self.folder.join(file_name(name)));
+        let text = self.check_room(files).and_then(|()| (self.read)(&path)).map_err(|cause| {
+            let error = Error::new(span, format!("cannot use `{name}`, which was written with this file: {cause}"));
+            error.help("keep the files of the folder together, under their names")
+        })?;
+        self.parse(&path, &source::normalize(&text))
     }
 
     /// No tree says where its workspace is, so each folder around the main file is tried, from the outermost in.
@@ -169,7 +236,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-fn file_name(path: &str) -> PathBuf {
+pub(super) fn file_name(path: &str) -> PathBuf {
     tidy(Path::new(&path.replace('\\', "/")))
 }
 

@@ -8,7 +8,7 @@ use bt_lang::{Errors, lower, parse};
 use crate::error::{Error, report};
 use crate::manifest::{DictionaryFile, unwrap, wrap};
 
-/// The names in an AkiBTDSL TypeDictionary of either version, for [`Loader::dictionary`](crate::Loader::dictionary) to
+/// The names in an AkiBTDSL TypeDictionary of any version, for [`Loader::dictionary`](crate::Loader::dictionary) to
 /// load scripts with. `name` stands for its file in messages.
 ///
 /// ```
@@ -23,7 +23,7 @@ use crate::manifest::{DictionaryFile, unwrap, wrap};
 /// # Errors
 /// If `json` is not such a dictionary.
 pub fn read_type_dictionary(name: &str, json: &str) -> Result<DictionaryFile, Error> {
-    let other = || Err("it has neither `internalDictionary` nor `NodeInfos`".into());
+    let other = || Err("it has neither `internalDictionary` nor `NodeInfos`, and is no map of classes".into());
     match TypeDictionary::parse(json).unwrap_or_else(other) {
         Ok(dictionary) => Ok(wrap(dictionary.manifest())),
         Err(cause) => Err(Error::at(name, (0, 0), format!("this is not a valid TypeDictionary: {cause}"))),

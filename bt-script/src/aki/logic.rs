@@ -128,10 +128,10 @@ impl<C> Tick<C> for BoolFlip<'_> {
 #[derive(Action, Debug)]
 pub struct SetBool<'a> {
     /// The value.
-    #[bt(default)]
+    #[bt(default, alias = "set_value")]
     bool_value: bool,
     /// The result.
-    #[bt(default)]
+    #[bt(default, alias = "bool_to_set")]
     store_result: &'a mut bool,
 }
 

@@ -152,10 +152,10 @@ impl<C: RandomBits> Tick<C> for IntRandom<'_> {
 #[derive(Action, Debug)]
 pub struct SetInt<'a> {
     /// The value.
-    #[bt(default)]
+    #[bt(default, alias = "set_value")]
     int_value: i32,
     /// The result.
-    #[bt(default)]
+    #[bt(default, alias = "int_to_set")]
     store_result: &'a mut i32,
 }
 
@@ -170,10 +170,10 @@ impl<C> Tick<C> for SetInt<'_> {
 #[derive(Action, Debug)]
 pub struct SetFloat<'a> {
     /// The value.
-    #[bt(default)]
+    #[bt(default, alias = "set_value")]
     float_value: f32,
     /// The result.
-    #[bt(default)]
+    #[bt(default, alias = "float_to_set")]
     store_result: &'a mut f32,
 }
 

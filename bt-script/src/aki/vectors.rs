@@ -54,7 +54,7 @@ pub struct Vector3Random<'a> {
     #[bt(default)]
     operation: Placement,
     /// The result.
-    #[bt(default)]
+    #[bt(default, alias = "random_vector3")]
     store_result: &'a mut Vec3,
 }
 
@@ -95,7 +95,7 @@ pub struct Vector3Distance<'a> {
     #[bt(default)]
     second_vector3: Vec3,
     /// The result.
-    #[bt(default)]
+    #[bt(default, alias = "result")]
     store_result: &'a mut f32,
 }
 

@@ -181,4 +181,6 @@ pub(crate) fn rename(own: &mut data::Manifest, edited: &data::Manifest) {
             }
         }
     }
+    #[cfg(feature = "formats")]
+    bt_formats::behavior3::claim_names(own, edited);
 }

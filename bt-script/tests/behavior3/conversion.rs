@@ -38,9 +38,9 @@ pub fn to_editor(text: &str, typed: bool) -> String {
 }
 
 /// The file as if every node had been edited, so that only its fields say what it means.
-fn without_spellings(file: &str) -> String {
+pub fn without_spellings(file: &str) -> String {
     let mut file: Json = serde_json::from_str(file).unwrap();
-    let mut notes: Json = serde_json::from_str(file["custom"]["bt"].as_str().unwrap()).unwrap();
+    let mut notes: Json = file["custom"]["bt"].as_str().unwrap().strip_prefix("notes ").unwrap().parse().unwrap();
     notes.as_object_mut().unwrap().remove("spellings").unwrap();
     file["custom"]["bt"] = notes.to_string().into();
     file.to_string()

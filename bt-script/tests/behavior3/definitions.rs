@@ -29,7 +29,7 @@ takers!(flags: bool, integers: i32, floats: f32, texts: String, values: Value, g
 /// # Notes
 /// It is *loud*.
 #[derive(Action)]
-struct Horn<'a> {
+pub struct Horn<'a> {
     /// How many blasts.
     #[bt(default = 2)]
     blasts: u32,
@@ -82,7 +82,7 @@ impl Compose<World> for Backwards {
 }
 
 dictionary! {
-    Kinds { includes: [Values], nodes: [Horn, above, Unless, Backwards], types: [Value, Enemy, Gait [Walk, FlatOut]] }
+    pub Kinds { includes: [Values], nodes: [Horn, above, Unless, Backwards], types: [Value, Enemy, Gait [Walk, FlatOut]] }
 }
 
 fn log_of(mut agent: impl Tree<Keys, World>) -> String {

@@ -1,8 +1,10 @@
 //! Expressions have the values that JavaScript gives them.
 
+use bt_core::prelude::*;
+use bt_script::Script;
 use serde_json::json;
 
-use crate::game::{calculate, file, node, refusal, run, set, show};
+use crate::game::{Gait, Game, World, calculate, file, leaf, node, refusal, run, set, show};
 
 fn value_of(expression: &str) -> String {
     let object = json!({"q": {"y": 4, "tag": "x"}, "list": [10, 20]});
@@ -85,4 +87,43 @@ fn mistakes_are_refused_at_load() {
         let message = refusal(&file(&[calculate("x", expression)]));
         assert!(message.starts_with("node 2 (Calculate): ") && message.contains(cause), "{message:.200}");
     }
+}
+
+#[test]
+fn an_f32_is_the_decimal_that_it_was_set_to() {
+    let holds = |speed: f64, test: &str| {
+        let steps = [set("speed", json!(speed)), set("same", json!(speed)), leaf("Let", "speed > copy")];
+        run(&[&steps[..], &[node("Check", json!({"value": test}), "", &[])]].concat()) == "Success at 0"
+    };
+    for speed in [0.3, 0.1, 0.7, -2.6, 1.5, 1e-7, 3e20, 16_777_216.0] {
+        for test in
+            ["speed == N && N == speed && speed <= N && speed >= N", "speed - N == 0", "speed == same && copy == N"]
+        {
+            assert!(holds(speed, &test.replace('N', &format!("{speed:?}"))), "{test} for {speed}");
+        }
+    }
+    assert!(holds(0.7, "speed * 10 == 7 && speed < 0.70000001 && speed > 1e-60 && speed < 1e60 && speed < hp"));
+    assert!(holds(0.1, "speed + 0.2 != 0.3"));
+    assert_eq!(run(&[set("speed", json!(0.3)), node("Cmp", json!({"le": 0.3}), "speed", &[])]), "Success at 0");
+}
+
+#[test]
+fn an_enum_compares_with_a_variant() {
+    #[derive(Blackboard)]
+    struct Walker {
+        gait: Gait,
+        last: Option<Gait>,
+    }
+    let load = |steps: &[_]| Script::<Walker, Game>::parse("a.json", &file(steps));
+    let check = |test: &str| node("Check", json!({"value": test}), "", &[]);
+    let steps = [
+        check("gait == 'Walk' && 'flat_out' != gait && gait === 0 && last != 'Walk'"),
+        calculate("last", "'FlatOut'"),
+        check("last == 'FlatOut' and gait ~= 'FlatOut'"),
+    ];
+    let mut agent = load(&steps).unwrap().instance();
+    for (gait, status) in [(Gait::Walk, Status::Success), (Gait::FlatOut, Status::Failure)] {
+        assert_eq!(agent.tick(&mut Walker { gait, last: None }, &mut World::default()), status);
+    }
+    assert!(load(&[check("gait == 'Hop'")]).unwrap_err().to_string().contains("none of the variants of `Gait`"));
 }

@@ -95,7 +95,7 @@ fn mistakes_name_the_node_and_the_cause() {
         (leaf("find", ""), "node 2 (find): `find` needs its port `radius`"),
         (show("a),b"), "node 2 (Log): `a),b` cannot be the name of a variable"),
         (leaf("Let", "myHp > my_hp MyHp"), "node 2 (Let): it has no output left for `MyHp`"),
-        (leaf("Let", "MyHp > my_hp"), "node 2 (Let): the variables `my_hp` and `MyHp` would both be the key `my_hp`"),
+        (leaf("Let", "Hp > HP"), "node 2 (Let): the variables `Hp` and `HP` would both be the key `hp`"),
         (
             json!({"name": "Log", "input": 3}),
             "node 2 (Log): expected another kind of `input`: invalid type: integer `3`, expected a sequence",
@@ -109,7 +109,7 @@ fn mistakes_name_the_node_and_the_cause() {
     for commented in ["// A guard.\n{\"root\": {}}", "{\"root\": /* soon */ {}}"] {
         assert_eq!(refusal(commented), "this is not valid JSON: JSON has no comments");
     }
-    assert!(refusal(r#"{"root": {"name": "Log"}, "custom": {"bt": "{\"version\": 2}"}}"#).contains("has version 2"));
+    assert!(refusal(r#"{"root": {"name": "Log"}, "custom": {"bt": "{\"version\": 3}"}}"#).contains("has version 3"));
 }
 
 #[test]
@@ -120,4 +120,19 @@ fn the_deepest_tree_loads_and_a_deeper_one_is_refused() {
     };
     assert_eq!(crate::game::play(&nested(99)), ["Failure at 0"]);
     assert!(refusal(&nested(5_000)).contains("deeper than the limit of 100"));
+}
+
+#[test]
+fn a_behavior3js_file_is_refused_by_that_name() {
+    let tree = json!({"title": "A", "root": "7a", "nodes": {"7a": {"id": "7a", "name": "Sequence", "children": []}}});
+    let project = json!({"scope": "project", "trees": [tree]});
+    for file in [json!({"root": null, "nodes": {}}), json!({"name": "A", "data": project}), project, tree] {
+        assert!(refusal(&file.to_string()).contains("the older behavior3js editor"), "{file}");
+    }
+}
+
+#[test]
+fn an_empty_table_of_lua_is_a_list_or_an_object() {
+    let file = json!({"vars": {}, "root": {"name": "JustSuccess", "args": [], "input": {}, "children": {}}});
+    assert_eq!(to_text(&file.to_string(), true), "Succeed\n");
 }

@@ -1,4 +1,4 @@
-//! Converts every public behavior3 tree there and back, and runs behavior3-ts's examples.
+//! Converts every public behavior3 tree there and back, runs behavior3-ts's examples, and has behavior3js's refused by name.
 //!
 //! They are not ours to copy, so this needs them in `../shared`.
 
@@ -34,8 +34,10 @@ pub fn check(context: &Context) -> Result<()> {
     }
     let corpus = context.root.join(CORPUS).canonicalize()?;
     convert_all(shell, &built, &corpus, scratch.path())?;
+    check_games(context, &built, &corpus, scratch.path())?;
+    check_classic(context, &built, &corpus)?;
 
-    for setting in files::matching(&corpus, "*/*/node-config.*")? {
+    for setting in files::matching(&corpus, "**/node-config.*")? {
         cmd!(shell, "{built}/bt dictionary {setting}").ignore_stdout().run()?;
     }
     let head = corpus.join("behavior3-ts/head");
@@ -85,6 +87,39 @@ fn convert_all(shell: &Shell, built: &Path, corpus: &Path, scratch: &Path) -> Re
     }
     println!("{converted_count} trees converted there and back, and {refused_count} files refused with their cause");
     ensure!(converted_count > 0, "the corpus has no tree");
+    Ok(())
+}
+
+/// Each game's trees must open with its setting file, and without.
+fn check_games(context: &Context, built: &Path, corpus: &Path, scratch: &Path) -> Result<()> {
+    let shell = &context.shell;
+    if !shell.path_exists(corpus.join("games")) {
+        return context.skips.record(&format!("the trees of public games: there is no {CORPUS}/games"));
+    }
+    let trees = files::matching(corpus, "games/*/*/*.json")?;
+    for tree in &trees {
+        let setting = tree.with_file_name("node-config.b3-setting");
+        cmd!(shell, "{built}/bt check {tree}").quiet().ignore_stderr().run()?;
+        let text = cmd!(shell, "{built}/bt convert --to bt --dictionary {setting} {tree}").read_exactly()?;
+        convert_back(shell, built, &text, scratch).with_context(|| tree.display().to_string())?;
+    }
+    println!("{} trees of games converted there and back", trees.len());
+    Ok(())
+}
+
+fn check_classic(context: &Context, built: &Path, corpus: &Path) -> Result<()> {
+    let shell = &context.shell;
+    if !shell.path_exists(corpus.join("classic")) {
+        return context.skips.record(&format!("the trees of behavior3js: there is no {CORPUS}/classic"));
+    }
+    let trees = files::matching(corpus, "classic/*/*/*")?;
+    for tree in &trees {
+        let run = cmd!(shell, "{built}/bt check {tree}").ignore_status().output()?;
+        let errors = String::from_utf8_lossy(&run.stderr);
+        let is_named = !run.status.success() && errors.contains("older behavior3js editor");
+        ensure!(is_named, "{} was not refused as behavior3js's\n{errors}", tree.display());
+    }
+    println!("{} files of behavior3js refused by that name", trees.len());
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use bt_lang::expr::Expr;
 use bt_lang::token::Span;
 
 use super::Reader;
-use super::properties::Properties;
+use super::properties::{Properties, if_own_class};
 use super::values::{self, set_flag, tokens};
 use crate::aki::schema::{ABORT, RESET, core_properties};
 use crate::aki::syntax::Value;
@@ -41,7 +41,7 @@ impl Reader<'_> {
             "Selector" if children.is_empty() => ("Fail", Vec::new()),
             _ if children.is_empty() => {
                 let wanted = core_properties(core).and_then(|known| known.first()).unwrap_or(&"child");
-                return Err(Error::new(span, format!("`{core}` needs `{wanted}`")));
+                return Err(Error::new(span, format!("`{core}` needs `{wanted}`")).help(if_own_class(core)));
             }
             "Sequence" if abort => ("aki::Sequence", Vec::new()),
             "Selector" if abort => ("aki::Selector", Vec::new()),

@@ -9,7 +9,7 @@ use super::Reader;
 use super::properties::{Properties, Property};
 use super::values::{self, set_flag, tokens};
 use crate::aki::notes;
-use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE};
+use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE, UNDESCRIBED};
 use crate::aki::syntax::{self, Value, Word};
 use crate::rust::{self, broken};
 
@@ -90,6 +90,7 @@ impl Reader<'_> {
         in_a_list: bool,
     ) -> Result<Node, Error> {
         let path = values::node_path(known.map_or(name.text, |known| &known.id), name)?;
+        let known = known.filter(|known| known.doc != UNDESCRIBED);
         let may_be_condition = !in_a_list && known.is_none_or(|known| known.kind == Kind::Condition);
         let evaluate = if may_be_condition { properties.flag(EVALUATE)? } else { None };
         let mut node = Node { path, ..Node::default() };

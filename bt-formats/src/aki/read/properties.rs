@@ -6,6 +6,11 @@ use super::values;
 use crate::aki::schema::{self, core_properties};
 use crate::aki::syntax::{self, Value, Word};
 
+/// The fix for a game's class that was taken for the core node `core`.
+pub(super) fn if_own_class(core: &str) -> String {
+    format!("if `{core}` is the game's own class, a TypeDictionary or a dictionary that lists it may resolve this")
+}
+
 /// A property, under its name in the program.
 pub(super) struct Property<'a> {
     pub id: &'a str,
@@ -38,7 +43,8 @@ impl<'a> Properties<'a> {
         let Some(stray) = self.0.iter().find(|property| !known.contains(&property.id)) else { return Ok(()) };
         let help = did_you_mean(stray.id, known.iter().copied());
         let error = Error::new(stray.key.span, format!("`{core}` has no property `{}`", stray.key.shown()));
-        Err(error.help(help.unwrap_or_else(|| format!("it has {}", quoted_list(known.iter().copied())))))
+        let all = || format!("it has {}; {}", quoted_list(known.iter().copied()), if_own_class(core));
+        Err(error.help(help.unwrap_or_else(all)))
     }
 
     pub fn take(&mut self, id: &str) -> Option<&'a Value<'a>> {

@@ -7,7 +7,7 @@ use heck::ToLowerCamelCase;
 
 use super::{Writer, inexpressible, values};
 use crate::aki::notes;
-use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE};
+use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE, UNDESCRIBED};
 
 const INDENT: &str = "    ";
 
@@ -87,7 +87,8 @@ impl<'a> Writer<'a> {
             properties.extend(self.errors.keep(property));
         }
         let noted = notes::find(&node.docs, notes::COMPOSITE).is_some();
-        let listed = node.children.len() > 1 || known.map_or(noted, |known| known.kind == Kind::Composite);
+        let described = known.filter(|known| known.doc != UNDESCRIBED);
+        let listed = node.children.len() > 1 || described.map_or(noted, |known| known.kind == Kind::Composite);
         Ok(Shape { name: values::word(&name, span)?, properties, listed, children: &node.children })
     }
 

@@ -30,7 +30,7 @@ impl Translator<'_> {
                 self.parent(&format!("{row}({})", ticks as u32), vec![self.single("Succeed")?])
             }
             "WaitForEvent" => self.single(&format!("{row}({:?})", head.text("event")?)),
-            "Check" => self.expression(&head.text("value")?).and_then(|test| self.check(&test.truth())),
+            "Check" => self.condition(&head.text("value")?).and_then(|test| self.check(&test)),
             "Cmp" => self.compare(head),
             "IsNull" | "NotNull" => match self.input(head, 0)? {
                 key if optional(&key.ty).is_some() || key.ty == UNKNOWN => self.single(&format!("{row}({})", key.text)),
@@ -44,7 +44,7 @@ impl Translator<'_> {
             "Calculate" => {
                 let value = self.expression(&head.text("value")?)?;
                 let out = self.output(head, 0)?;
-                self.assign(value, &out)
+                self.assign(self.as_variant(value, &out.ty)?, &out)
             }
             "Now" => match self.output(head, 0)? {
                 out if is_float(unwrapped(&out.ty)) || unwrapped(&out.ty) == "Timestamp" => {
@@ -119,7 +119,7 @@ impl Translator<'_> {
         let value = if head.input(0).is_some() { self.input(head, 0)? } else { self.expression(&head.text("value")?)? };
         let signs = [("gt", ">"), ("ge", ">="), ("eq", "=="), ("lt", "<"), ("le", "<=")];
         match signs.into_iter().find_map(|(arg, sign)| Some((sign, head.args.get(arg)?))) {
-            Some((sign, bound)) => self.check(&operate(value, sign, Term::json(bound))?),
+            Some((sign, bound)) => self.check(&self.operate(value, sign, Term::json(bound))?),
             None => Err("it needs one of the arguments `gt`, `ge`, `eq`, `lt` and `le`".into()),
         }
     }

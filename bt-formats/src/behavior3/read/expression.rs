@@ -1,6 +1,10 @@
 //! behavior3's expressions, with the meaning that C gives their operators.
 
-use super::term::Term;
+use serde_json::{Value as Json, json};
+
+use super::lua_expression::looks_like_lua;
+use super::remarks::Difference;
+use super::term::{Term, compared, constant};
 use super::{Translator, Worded};
 use crate::behavior3::types::{self, UNKNOWN, VALUE, is_number, is_text, unwrapped};
 use crate::rust::identifier;
@@ -23,18 +27,75 @@ const LEVELS: &[&[&str]] = &[
 const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 16 << 10;
 
-struct Parser<'p, 'a> {
-    translator: &'p mut Translator<'a>,
-    rest: &'p str,
+pub(super) struct Parser<'p, 'a> {
+    pub translator: &'p mut Translator<'a>,
+    pub rest: &'p str,
     depth: usize,
+    /// What it has read that Lua would take otherwise.
+    differences: Vec<Difference>,
+    /// Whether it has read something that Lua would refuse.
+    is_typescript: bool,
 }
 
 impl Translator<'_> {
     pub(super) fn expression(&mut self, text: &str) -> Worded<Term> {
-        let mut parser = Parser { translator: self, rest: text.trim_start(), depth: 0 };
-        let term = parser.choice();
-        let term = term.and_then(|term| if parser.rest.is_empty() { Ok(term) } else { parser.expected("an operator") });
-        term.map_err(|cause| format!("{cause}, in the expression `{}`", text.trim()))
+        self.parse(text, false)
+    }
+
+    /// Whether the expression counts as true.
+    pub(super) fn condition(&mut self, text: &str) -> Worded<Term> {
+        self.parse(text, true)
+    }
+
+    fn parse(&mut self, text: &str, as_truth: bool) -> Worded<Term> {
+        let uses = self.variables.use_count();
+        let mut parser = Parser::new(self, text);
+        let parsed = parser.whole(Parser::choice);
+        let Parser { mut differences, is_typescript, .. } = parser;
+        let term = match parsed {
+            Ok(term) => term,
+            Err(_) if !is_typescript && looks_like_lua(text) => {
+                // The first attempt may have taken `not` or `nil` for a variable.
+                self.variables.forget_uses_after(uses);
+                self.remarks.is_lua = true;
+                let operand = Parser::new(self, text).whole(Parser::lua);
+                let term = operand.and_then(|operand| if as_truth { Ok(operand.truth) } else { operand.value });
+                return term.map_err(|cause| format!("{cause}, in the Lua expression `{}`", text.trim()));
+            }
+            Err(cause) => return Err(format!("{cause}, in the expression `{}`", text.trim())),
+        };
+        let held = unwrapped(&term.ty);
+        differences
+            .extend((as_truth && (held == VALUE || is_number(held) || is_text(held))).then_some(Difference::Truth));
+        self.remarks.is_typescript |= is_typescript;
+        if self.variables.counts_uses && !is_typescript {
+            differences.dedup();
+            differences.into_iter().for_each(|difference| self.remarks.differs(difference, self.span));
+        }
+        Ok(if as_truth { term.truth() } else { term })
+    }
+
+    /// As [`operate`], and an enum compares with a variant's name or index.
+    pub(super) fn operate(&self, left: Term, sign: &str, right: Term) -> Worded<Term> {
+        if !sign.starts_with("==") && !sign.starts_with("!=") {
+            return operate(left, sign, right);
+        }
+        let left = self.as_variant(left, &right.ty)?;
+        let right = self.as_variant(right, &left.ty)?;
+        operate(left, sign, right)
+    }
+
+    /// `term` as a `ty`, if it is a literal and that is a listed enum or an `Option` of one. Otherwise `term` itself.
+    pub(super) fn as_variant(&self, term: Term, ty: &str) -> Worded<Term> {
+        let listed = self.manifest.and_then(|manifest| manifest.ty(unwrapped(ty)));
+        if listed.is_none_or(|listed| listed.variants.is_empty()) {
+            return Ok(term);
+        }
+        let index = term.literal().filter(|index| index.fract() == 0.0).map(|index| json!(index as i64));
+        match index.or_else(|| term.text.parse::<Json>().ok().filter(Json::is_string)) {
+            Some(json) => Ok(Term::atom(constant(&json, ty, self.manifest)?, ty)),
+            None => Ok(term),
+        }
     }
 
     /// `owner.name`.
@@ -51,7 +112,16 @@ impl Translator<'_> {
     }
 }
 
-impl<'p> Parser<'p, '_> {
+impl<'p, 'a> Parser<'p, 'a> {
+    fn new(translator: &'p mut Translator<'a>, text: &'p str) -> Self {
+        Self { translator, rest: text.trim_start(), depth: 0, differences: Vec::new(), is_typescript: false }
+    }
+
+    fn whole<T>(&mut self, parse: fn(&mut Self) -> Worded<T>) -> Worded<T> {
+        let parsed = parse(self)?;
+        if self.rest.is_empty() { Ok(parsed) } else { self.expected("an operator") }
+    }
+
     fn expected<T>(&self, what: &str) -> Worded<T> {
         let found = self.rest.chars().next().map_or("the end".into(), |next| format!("`{next}`"));
         Err(format!("expected {what}, found {found}"))
@@ -63,29 +133,29 @@ impl<'p> Parser<'p, '_> {
         taken
     }
 
-    fn eat(&mut self, sign: &str) -> bool {
+    pub fn eat(&mut self, sign: &str) -> bool {
         self.rest.starts_with(sign) && !self.take(sign.len()).is_empty()
     }
 
-    fn require(&mut self, sign: &str) -> Worded<()> {
+    pub fn require(&mut self, sign: &str) -> Worded<()> {
         if self.eat(sign) { Ok(()) } else { self.expected(&format!("`{sign}`")) }
     }
 
-    fn word(&mut self) -> Worded<&'p str> {
+    pub fn word(&mut self) -> Worded<&'p str> {
         match self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(self.rest.len()) {
             0 => self.expected("a value"),
             length => Ok(self.take(length)),
         }
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Worded<Term>) -> Worded<Term> {
+    pub fn nested<T>(&mut self, parse: fn(&mut Self) -> Worded<T>) -> Worded<T> {
         if self.depth == MAX_DEPTH {
             return Err(format!("it nests deeper than the limit of {MAX_DEPTH}"));
         }
         self.depth += 1;
-        let term = parse(self);
+        let parsed = parse(self);
         self.depth -= 1;
-        term.and_then(bounded)
+        parsed
     }
 
     fn choice(&mut self) -> Worded<Term> {
@@ -96,14 +166,8 @@ impl<'p> Parser<'p, '_> {
         let then = self.nested(Self::choice)?;
         self.require(":")?;
         let otherwise = self.nested(Self::choice)?;
-        let [then, otherwise] = match (then.ty.as_str(), otherwise.ty.as_str()) {
-            (one, other) if is_text(one) && is_text(other) => [then.convert("String")?, otherwise.convert("String")?],
-            (one, other) if one == other => [then, otherwise],
-            (one, other) if is_number(one) && is_number(other) => [then.number()?, otherwise.number()?],
-            _ => [then.value()?, otherwise.value()?],
-        };
-        let text = format!("if {} {{ {} }} else {{ {} }}", test.truth().text, then.owned(), otherwise.owned());
-        Ok(Term::compound(text, &then.ty))
+        self.is_typescript = true;
+        choose(test.truth(), then, otherwise)
     }
 
     /// Operators of `level` and tighter.
@@ -114,14 +178,22 @@ impl<'p> Parser<'p, '_> {
             let next = all.filter(|(_, sign)| self.rest.starts_with(sign)).max_by_key(|(_, sign)| sign.len());
             let Some((own, sign)) = next.filter(|&(own, _)| own >= level) else { return Ok(left) };
             self.take(sign.len());
-            left = bounded(operate(left, sign, self.binary(own + 1)?)?)?;
+            match sign {
+                "^" => self.differences.push(Difference::Power),
+                "%" => self.differences.push(Difference::Remainder),
+                "&&" | "||" | "===" | "!==" | ">>>" => self.is_typescript = true,
+                _ => {}
+            }
+            let right = self.binary(own + 1)?;
+            left = bounded(self.translator.operate(left, sign, right)?)?;
         }
     }
 
     fn unary(&mut self) -> Worded<Term> {
         let Some(sign) = ["!", "-", "+", "~"].into_iter().find(|sign| self.eat(sign)) else { return self.path() };
         let operand = self.nested(Self::unary)?;
-        Ok(match sign {
+        self.is_typescript |= sign == "!";
+        bounded(match sign {
             "!" => Term::compound(format!("!{}", operand.truth().tight()), "bool"),
             "-" => Term::compound(format!("-{}", operand.number()?.tight()), "f64"),
             "~" => Term::compound(format!("!{}", bits(operand)?.tight()), "i32"),
@@ -138,6 +210,9 @@ impl<'p> Parser<'p, '_> {
             } else if self.eat("[") {
                 let key = self.nested(Self::choice)?;
                 self.require("]")?;
+                if !is_text(&key.ty) && types::map_value(unwrapped(&term.ty)).is_none() {
+                    self.differences.push(Difference::Indexing);
+                }
                 index(term.present(), key)?
             } else {
                 return Ok(term);
@@ -150,6 +225,10 @@ impl<'p> Parser<'p, '_> {
             let inner = self.nested(Self::choice)?;
             return self.require(")").map(|()| inner);
         }
+        self.literal_or_variable()
+    }
+
+    pub fn literal_or_variable(&mut self) -> Worded<Term> {
         if let Some(quote) = self.rest.chars().next().filter(|quote| "'\"".contains(*quote)) {
             let length = self.rest[1..].find(quote).ok_or("a string is not closed")?;
             return Ok(Term::text(&self.take(length + 2)[1..=length]));
@@ -172,7 +251,19 @@ impl<'p> Parser<'p, '_> {
     }
 }
 
-fn bounded(term: Term) -> Worded<Term> {
+/// `then` if the flag `test` holds, or else `otherwise`, in a type that takes both.
+pub(super) fn choose(test: Term, then: Term, otherwise: Term) -> Worded<Term> {
+    let [then, otherwise] = match (then.ty.as_str(), otherwise.ty.as_str()) {
+        (one, other) if is_text(one) && is_text(other) => [then.convert("String")?, otherwise.convert("String")?],
+        (one, other) if one == other => [then, otherwise],
+        (one, other) if is_number(one) && is_number(other) => [then.number()?, otherwise.number()?],
+        _ => [then.value()?, otherwise.value()?],
+    };
+    let text = format!("if {} {{ {} }} else {{ {} }}", test.text, then.owned(), otherwise.owned());
+    bounded(Term::compound(text, &then.ty))
+}
+
+pub(super) fn bounded(term: Term) -> Worded<Term> {
     if term.text.len() > MAX_BYTES { Err("it is too long".into()) } else { Ok(term) }
 }
 
@@ -213,7 +304,10 @@ pub(super) fn operate(left: Term, sign: &str, right: Term) -> Worded<Term> {
         "&" | "|" | "^" => join(bits(left)?, sign, bits(right)?, "i32"),
         "<<" | ">>" => join(bits(left)?, sign, shift(right)?, "i32"),
         ">>>" => join(bits(left)?.cast("u32"), ">>", shift(right)?, "u32"),
-        "<" | "<=" | ">" | ">=" => join(left.number()?, sign, right.number()?, "bool"),
+        "<" | "<=" | ">" | ">=" => {
+            let [left, right] = compared(left, right)?;
+            join(left, sign, right, "bool")
+        }
         "==" | "===" | "!=" | "!==" => {
             let (one, other) = (unwrapped(&left.ty), unwrapped(&right.ty));
             let [left, right] = if left.is_null() || right.is_null() {
@@ -223,7 +317,7 @@ pub(super) fn operate(left: Term, sign: &str, right: Term) -> Worded<Term> {
             } else if one == VALUE || other == VALUE {
                 [left.value()?, right.value()?]
             } else if is_number(one) && is_number(other) {
-                [left.number()?, right.number()?]
+                compared(left, right)?
             } else if one == other || (is_text(one) && is_text(other)) {
                 [left.present(), right.present()]
             } else {

@@ -1,5 +1,7 @@
 //! Nodes that behavior3 does not have: the program's, and ours.
 
+use std::collections::HashMap;
+
 use bt_lang::ast::Node;
 use bt_lang::catalogue::{self, Children, ParamKind};
 use bt_lang::did_you_mean;
@@ -9,10 +11,10 @@ use serde_json::Value as Json;
 use super::data::bind_present;
 use super::term::{Term, constant, list};
 use super::{Translator, Worded};
-use crate::behavior3::head::{Head, connected};
+use crate::behavior3::head::{Head, connected, rust_path};
 use crate::behavior3::own::{TYPE_ARG, VERBATIM_ARG};
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, is_number, optional, unwrapped};
-use crate::rust::{identifier, node_path};
+use crate::rust::{field_name, identifier, type_name};
 
 /// A node's arguments, and what must happen around it.
 #[derive(Default)]
@@ -24,8 +26,14 @@ struct Call {
     last_steps: Vec<Node>,
 }
 
-fn port_name(name: &str) -> Worded<String> {
-    identifier(name).ok_or_else(|| format!("`{name}` cannot be the name of a port"))
+/// The editor allows any name, and one that Rust does not is put in snake case.
+fn port_name(name: &str) -> String {
+    identifier(name).or_else(|| identifier(&field_name(name))).unwrap_or_default()
+}
+
+/// Whether the editor's type `expr`, which is text, can stand for a `ty`.
+fn is_computed(ty: &str) -> bool {
+    is_number(unwrapped(ty)) || ["bool", "Duration"].contains(&unwrapped(ty))
 }
 
 fn verbatim(head: &Head) -> Option<String> {
@@ -49,6 +57,10 @@ impl Translator<'_> {
     pub(super) fn own(&self, name: &str, head: &Head, children: Vec<Node>) -> Worded {
         let row = catalogue::find(name).ok_or_else(|| format!("there is no built-in node `{name}`"))?;
         if row.children == Children::TreeName {
+            let call = self.single(&head.text(TYPE_ARG)?)?;
+            if self.without_board.contains(call.path.text().as_ref()) {
+                return Ok(Node { children, ..call });
+            }
             return self.spelt(head, row.name, children);
         }
         let names = row.params.iter().map(|param| param.name).chain([TYPE_ARG, VERBATIM_ARG]);
@@ -69,12 +81,8 @@ impl Translator<'_> {
 
     pub(super) fn listed(&mut self, head: &Head, children: Vec<Node>) -> Worded {
         let node = head.listed(self.manifest);
-        let path = |name: &str| {
-            let (name, generics) = name.split_at(name.find('<').unwrap_or(name.len()));
-            Some(format!("{}{}{generics}", node_path(name)?, if generics.is_empty() { "" } else { "::" }))
-        };
-        let name = path(head.name.trim_start_matches("r#")).or_else(|| path(&node?.id));
-        let name = name.ok_or("its name cannot be a node's")?;
+        let written = head.name.trim_start_matches("r#");
+        let name = rust_path(written).or_else(|| rust_path(&node?.id)).map_or_else(|| self.rename(written), Ok)?;
         let verbatim = verbatim(head);
         let mut call = Call { pads: verbatim.is_none(), ..Call::default() };
         match node {
@@ -88,6 +96,15 @@ impl Translator<'_> {
         self.within(&call.bindings, self.followed(node, call.last_steps)?)
     }
 
+    /// The path of a node whose name cannot be one.
+    fn rename(&mut self, name: &str) -> Worded<String> {
+        let path = rust_path(&type_name(name)).ok_or("its name cannot be a node's")?;
+        match self.renamed.entry(path.clone()).or_insert_with(|| name.into()) {
+            first if first == name => Ok(path),
+            first => Err(format!("it and `{first}` would both be the node `{path}`; a setting file tells them apart")),
+        }
+    }
+
     /// Without a dictionary, inputs and outputs keep their order, and arguments their looks.
     fn guess_ports(&mut self, head: &Head, call: &mut Call) -> Worded<()> {
         for (names, arrow) in [(&head.input, ""), (&head.output, "=> ")] {
@@ -97,26 +114,33 @@ impl Translator<'_> {
             }
         }
         for (name, json) in head.args.iter().filter(|(name, _)| ![VERBATIM_ARG, TYPE_ARG].contains(&name.as_str())) {
-            call.args.push(format!("{}: {}", port_name(name)?, constant(json, UNKNOWN, None)?));
+            call.args.push(format!("{}: {}", port_name(name), constant(json, UNKNOWN, None)?));
         }
         Ok(())
     }
 
     fn fill_ports(&mut self, head: &Head, ports: &[Port], call: &mut Call) -> Worded<()> {
         let names = ports.iter().flat_map(Port::names).chain([VERBATIM_ARG, TYPE_ARG]);
-        if let Some(arg) = head.args.keys().find(|arg| names.clone().all(|name| name != *arg)) {
-            let help = did_you_mean(arg, names).map(|help| format!("; {help}")).unwrap_or_default();
-            return Err(format!("it has no port for the argument `{arg}`{help}"));
+        let mut args = HashMap::new();
+        for (arg, value) in &head.args {
+            let find = |wanted: &str| names.clone().find(|name| *name == wanted);
+            let Some(name) = find(arg).or_else(|| find(port_name(arg).trim_start_matches("r#"))) else {
+                let help = did_you_mean(arg, names).map(|help| format!("; {help}")).unwrap_or_default();
+                return Err(format!("it has no port for the argument `{arg}`{help}"));
+            };
+            if args.insert(name, value).is_some() {
+                return Err(format!("two of its arguments are for the port `{name}`"));
+            }
         }
         for (written, variables) in [(false, &head.input), (true, &head.output)] {
             let mut rest = variables.as_slice();
             for port in types::positional(ports, written) {
                 let taken;
                 (taken, rest) = rest.split_at(if types::is_variadic(port) { rest.len() } else { rest.len().min(1) });
-                let value =
-                    if written { self.written(port, taken, call) } else { self.passed(head, port, taken, call) };
+                let arg = port.names().find_map(|name| args.get(name).copied());
+                let value = if written { self.written(port, taken, call) } else { self.passed(arg, port, taken, call) };
                 let value = value.map_err(|cause| format!("for its port `{}`, {cause}", port.name))?;
-                let name = port_name(&port.name).or_else(|_| port_name(&port.id))?;
+                let name = identifier(&port.name).unwrap_or_else(|| port_name(&port.id));
                 let sign = if written { " =>" } else { ":" };
                 call.args.extend(value.map(|value| format!("{name}{sign} {value}")));
             }
@@ -128,9 +152,10 @@ impl Translator<'_> {
     }
 
     /// A connected input comes before the argument.
-    fn passed(&mut self, head: &Head, port: &Port, names: &[String], call: &mut Call) -> Worded<Option<String>> {
+    fn passed(&mut self, arg: Option<&Json>, port: &Port, names: &[String], call: &mut Call) -> Worded<Option<String>> {
         let ty = port.ty.as_str();
-        let arg = port.names().find_map(|name| head.args.get(name));
+        // The editor leaves empty text in an expression that was cleared.
+        let arg = arg.filter(|arg| !(is_computed(ty) && *arg == ""));
         if let Some(element) = element(ty).filter(|_| types::is_variadic(port) && arg.is_none()) {
             let mut items = Vec::new();
             for name in names.iter().filter(|name| !name.is_empty()) {
@@ -150,14 +175,15 @@ impl Translator<'_> {
             (None, None) if call.pads && port.default.is_none() && (optional(ty).is_some() || ty == VALUE) => {
                 Term::null().convert(ty)?.text
             }
+            // The editor writes nothing for a flag that was never set.
+            (None, None) if call.pads && port.default.is_none() && ty == "bool" => "false".into(),
             (None, None) => return Ok(None),
         }))
     }
 
-    /// The editor's type `expr` is text, for a port or an element that takes none.
     fn argument(&mut self, json: &Json, ty: &str) -> Worded<String> {
-        let is_computed = |ty: &str| is_number(unwrapped(ty)) || ["bool", "Duration"].contains(&unwrapped(ty));
         match (json, element(unwrapped(ty))) {
+            (Json::String(text), _) if ty == "bool" => Ok(self.condition(text)?.text),
             (Json::String(text), _) if is_computed(ty) => Ok(self.expression(text)?.exactly(ty)?.text),
             (Json::Array(items), Some(element)) if is_computed(element) => {
                 let items: Worded<Vec<_>> = items.iter().map(|item| self.argument(item, element)).collect();

@@ -6,30 +6,37 @@
 mod control;
 mod data;
 mod expression;
+mod keys;
 mod listed;
 mod lists;
+mod lua_expression;
+mod lua_nodes;
+mod remarks;
 mod term;
 mod variables;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use bt_lang::ast::{Body, Extent, Flow, ItemKind, Name, Node, Path};
+use bt_lang::ast::{Body, Extent, Flow, Name, Node, Path};
 use bt_lang::expr::Expr;
 use bt_lang::include::Reader;
 use bt_lang::manifest::Manifest;
 use bt_lang::source::Sources;
 use bt_lang::token::Span;
-use bt_lang::{Error, Errors, did_you_mean, parse, quoted_list};
+use bt_lang::{Error, Errors, parse};
 
-use super::built_ins::BuiltIn;
+use super::built_ins::{self, BuiltIn};
+use super::declared;
 use super::document::{Document, Element, docs};
-use super::head::Head;
 use super::label::name_node;
 use super::own::OWN_PREFIX;
-use super::workspace::Workspace;
+use super::spellings;
+use super::workspace::{Shown, Workspace};
 use crate::rust::broken;
+pub use remarks::Remark;
+use remarks::Remarks;
 use term::Worded;
 use variables::Variables;
 
@@ -43,9 +50,33 @@ pub fn read(
     sources: &mut Sources,
     errors: &mut Errors,
 ) -> Body {
+    read_into(file, manifest, read, sources, errors, &mut Remarks::default())
+}
+
+/// As [`read`], and gives what is no mistake but may not run as the file's author meant.
+pub fn read_with_remarks(
+    file: u32,
+    manifest: Option<&Manifest>,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+) -> (Body, Vec<Remark>) {
+    let mut remarks = Remarks::default();
+    let body = read_into(file, manifest, read, sources, errors, &mut remarks);
+    (body, remarks.finish(sources))
+}
+
+fn read_into(
+    file: u32,
+    manifest: Option<&Manifest>,
+    read: Reader<'_>,
+    sources: &mut Sources,
+    errors: &mut Errors,
+    remarks: &mut Remarks,
+) -> Body {
     let start = Span::new(file, 0..0);
     let mut own = Errors::default();
-    let body = translate(file, manifest, read, sources, &mut own);
+    let body = translate(file, manifest, read, sources, &mut own, remarks);
     let body = own.keep(body).unwrap_or_else(|| Body { root: Some(broken(start)), ..Body::default() });
     own.into_sorted().into_iter().for_each(|error| errors.push(name_node(error, sources)));
     Body { extent: Extent(start), ..body }
@@ -57,35 +88,48 @@ fn translate(
     read: Reader<'_>,
     sources: &mut Sources,
     errors: &mut Errors,
+    remarks: &mut Remarks,
 ) -> Result<Body, Error> {
     let main = sources.file(file).ok_or_else(|| Error::new(Span::default(), "there is no such file"))?;
     let path = PathBuf::from(&main.name);
-    let document = Rc::new(Document::parse(&main.text, file)?);
-    let mut workspace = Workspace::new(&path, read, sources, errors);
-    let mut root = workspace.expand(&document)?;
+    let defaults = spellings::defaults(manifest);
+    let opened = Rc::new(Document::parse(&main.text, file, &defaults)?);
+    let mut workspace = Workspace::new(&path, &defaults, read, sources, errors);
+    let shown = workspace.expand(opened)?;
     let Workspace { variables: descriptions, items: subtree_items, .. } = workspace;
-    root.disabled = false;
-    root.desc = [document.desc.as_str(), &root.desc].join("\n\n").trim_matches('\n').into();
 
-    let mut body = declarations(&document.notes.items, Span::new(file, 0..0), sources)?;
+    let main = &shown[0].document;
+    remarks.is_typescript |= main.notes.version > 0;
+    let mut body = declarations(&main.notes.items, main.root.span, sources)?;
     for (text, span) in subtree_items {
         let mut items = declarations(&text, span, sources)?.items;
         items.retain(|item| !body.items.contains(item));
         body.items.extend(items);
     }
-    let shown = body.items.iter_mut().find_map(|item| match &mut item.kind {
-        ItemKind::Tree(tree) if Some(&tree.name.text) == document.notes.tree.as_ref() => Some(tree),
-        _ => None,
-    });
-    let (ports, inner) = match shown {
-        Some(tree) => (tree.ports.iter().map(|(_, port)| port.clone()).collect(), &mut tree.body),
-        None => (Vec::new(), &mut body),
-    };
-    let mut variables = Variables::new(manifest, &inner.items, &ports, &document.notes.keys);
-    variables.infer(&root, sources, errors);
-    let mut translator = Translator { manifest, variables, errors, labels: HashSet::new(), span: root.span };
-    inner.root = Some(translator.node(&root, false));
-    inner.items.extend(translator.variables.declare(&descriptions, translator.errors));
+    let without_board = declared::trees(&body).into_iter().filter(|tree| tree.lacks_board());
+    let without_board = without_board.map(|tree| tree.name.text.clone()).collect();
+    for (index, Shown { tree, mut root, document }) in shown.into_iter().enumerate() {
+        let (ports, inner) = match tree.as_ref().and_then(|name| declared::tree_mut(&mut body, name)) {
+            Some(tree) => (tree.ports.iter().map(|(_, port)| port.clone()).collect(), &mut tree.body),
+            None if index == 0 => (Vec::new(), &mut body),
+            None => return Err(Error::new(root.span, "the folder's main file does not declare this file's tree")),
+        };
+        lua_nodes::adapt(&mut root, manifest, remarks);
+        let mut variables = Variables::new(manifest, &inner.items, &ports, &document.notes.keys);
+        variables.infer(&root, sources, errors);
+        let mut translator = Translator {
+            manifest,
+            variables,
+            errors,
+            remarks,
+            without_board: &without_board,
+            renamed: HashMap::new(),
+            labels: HashSet::new(),
+            span: root.span,
+        };
+        inner.root = Some(translator.node(&root, false));
+        inner.items.extend(translator.variables.declare(&descriptions, translator.errors));
+    }
     Ok(body)
 }
 
@@ -104,6 +148,11 @@ struct Translator<'a> {
     manifest: Option<&'a Manifest>,
     variables: Variables<'a>,
     errors: &'a mut Errors,
+    remarks: &'a mut Remarks,
+    /// The declared trees that have ports in place of a blackboard, and so are not called through `Subtree`.
+    without_board: &'a HashSet<String>,
+    /// The editor's name for each node whose path was made up.
+    renamed: HashMap<String, String>,
     /// The labels of the enabled nodes so far.
     labels: HashSet<String>,
     /// The node that is being translated.
@@ -133,7 +182,12 @@ impl Translator<'_> {
             // Its subtree could not be read, which has been reported.
             (Some(_), _) => broken(self.span),
             (None, Err(cause)) => {
-                self.errors.push(Error::new(self.span, cause));
+                let name = &element.head.name;
+                let may_be_own = built_ins::is_lua_only(name) || check_shape(element, self.manifest).is_err();
+                let help = (may_be_own && element.head.built_in(self.manifest).is_some()).then(|| {
+                    format!("`{name}` was taken for the runtime's node; if it is the game's own, a setting file or a dictionary that defines it may resolve this")
+                });
+                self.errors.push(Error::new(self.span, cause).maybe_help(help));
                 broken(self.span)
             }
         };
@@ -152,7 +206,7 @@ impl Translator<'_> {
             return self.own(name, head, children);
         }
         let Some(built_in) = head.built_in(self.manifest) else { return self.listed(head, children) };
-        check_shape(built_in, head, children.iter().filter(|child| !child.disabled).count())?;
+        check_shape(element, self.manifest)?;
         if built_in.children != Some(0) {
             return self.control(built_in, element, children);
         }
@@ -203,31 +257,21 @@ impl Translator<'_> {
     }
 }
 
-fn check_shape(built_in: &BuiltIn, head: &Head, children: usize) -> Worded<()> {
-    if let Some(wanted) = built_in.children.filter(|&wanted| wanted != children) {
-        let noun = if wanted == 1 { "child" } else { "children" };
-        return Err(format!("it takes {wanted} {noun}, but has {children}"));
-    }
-    let names = built_in.args.iter().map(|(name, _)| *name);
-    let is_known = |arg: &str| names.clone().chain(built_in.older_arg).any(|name| name == arg);
-    if let Some(arg) = head.args.keys().find(|arg| !is_known(arg)) {
-        let takes = if built_in.args.is_empty() { "none".into() } else { quoted_list(names.clone()) };
-        let help = did_you_mean(arg, names).unwrap_or_else(|| format!("it takes {takes}"));
-        return Err(format!("it has no argument `{arg}`; {help}"));
-    }
-    for (what, labels, given) in [("input", built_in.input, &head.input), ("output", built_in.output, &head.output)] {
-        let is_variadic = labels.last().is_some_and(|label| label.ends_with("..."));
-        if let Some(surplus) = given.iter().skip(labels.len()).find(|name| !name.is_empty() && !is_variadic) {
-            return Err(format!("it has no {what} left for `{surplus}`"));
+/// Whether a built-in node has the children and the ports that it takes.
+fn check_shape(element: &Element, manifest: Option<&Manifest>) -> Worded<()> {
+    let Some(built_in @ BuiltIn { name, .. }) = element.head.built_in(manifest) else { return Ok(()) };
+    let children = element.children.iter().filter(|child| !child.disabled).count();
+    match built_in.children {
+        Some(1) if children > 1 && lua_nodes::FORMER_COMPOSITES.contains(name) => Err(format!(
+            "it has {children} children, of which the early Lua runtime runs all and the later runtimes only the first; \
+             put them in one composite, or disable the others"
+        )),
+        Some(wanted) if wanted != children => {
+            let noun = if wanted == 1 { "child" } else { "children" };
+            Err(format!("it takes {wanted} {noun}, but has {children}"))
         }
-        let is_missing = |&(at, label): &(usize, &&str)| {
-            !label.ends_with(['?', '.']) && given.get(at).is_none_or(|name| name.is_empty())
-        };
-        if let Some((_, label)) = labels.iter().enumerate().find(is_missing) {
-            return Err(format!("its {what} `{label}` is not connected"));
-        }
+        _ => element.head.check_ports(built_in),
     }
-    Ok(())
 }
 
 fn place(expr: &mut Expr, span: Span) {

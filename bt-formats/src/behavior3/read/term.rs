@@ -5,7 +5,7 @@ use bt_lang::literal::duration_text;
 use bt_lang::manifest::Manifest;
 use serde_json::Value as Json;
 
-use crate::behavior3::types::{UNKNOWN, VALUE, element, is_float, is_integer, is_number, is_text, optional};
+use crate::behavior3::types::{DECIMAL, UNKNOWN, VALUE, element, is_float, is_integer, is_number, is_text, optional};
 
 /// A translation, or the cause of its failure.
 pub(super) type Worded<T = Node> = Result<T, String>;
@@ -84,7 +84,20 @@ impl Term {
         }
     }
 
+    /// The number, if it is a literal.
+    pub fn literal(&self) -> Option<f64> {
+        self.text.parse::<f64>().ok().filter(|number| self.ty == "f64" && number.is_finite())
+    }
+
+    /// behavior3 would hold the 0.3 that an `f32` was set to, and not the 0.30000001192092896 that `as` makes of it.
     pub fn cast(&self, ty: &str) -> Self {
+        match (self.ty.as_str(), ty) {
+            ("f32", "f64") => Self::atom(format!("{DECIMAL}({})", self.text), ty),
+            _ => self.with_as(ty),
+        }
+    }
+
+    fn with_as(&self, ty: &str) -> Self {
         if self.ty == ty { self.clone() } else { Self::compound(format!("{} as {ty}", self.tight()), ty) }
     }
 
@@ -107,7 +120,7 @@ impl Term {
             "bool" | UNKNOWN => Self { ty: "bool".into(), ..self },
             VALUE => self.dot("is_truthy()", "bool"),
             NULL => Self::atom("false", "bool"),
-            ty if is_number(ty) => test(format!("f64::abs({}) > 0.0", self.cast("f64").text)),
+            ty if is_number(ty) => test(format!("f64::abs({}) > 0.0", self.with_as("f64").text)),
             ty if is_text(ty) => test(format!("!{}.is_empty()", self.tight())),
             ty if optional(ty).is_some() => {
                 test(format!("{}.is_some() && {}", self.tight(), self.clone().present().truth().tight()))
@@ -183,6 +196,24 @@ impl Term {
     pub fn mismatch(&self, wanted: &str) -> String {
         format!("expected {wanted}, but `{}` is `{}`", self.text, self.ty)
     }
+}
+
+/// Two numbers in one type, to be compared.
+///
+/// The decimal of an `f32` is slow to find, so this does without it where the result is the same.
+pub(super) fn compared(left: Term, right: Term) -> Worded<[Term; 2]> {
+    let decimal = |number: f64| bt_core::decimal(number as f32);
+    let is_exact = |number: f64| f64::from(number as f32) == number && decimal(number) == number;
+    let side = |own: &Term, other: &Term| match (own.ty.as_str(), other.literal()) {
+        ("f32", Some(number)) if is_exact(number) => Ok(own.with_as("f64")),
+        // The literal is then an `f32` too.
+        ("f32", Some(number)) if decimal(number) == number => Ok(own.clone()),
+        ("f32", None) if other.ty == "f32" || is_integer(&other.ty) => Ok(own.with_as("f64")),
+        _ => own.clone().number(),
+    };
+    let left = left.present();
+    let right = right.present();
+    Ok([side(&left, &right)?, side(&right, &left)?])
 }
 
 /// Seconds as a duration literal.

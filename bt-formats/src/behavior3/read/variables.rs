@@ -12,18 +12,20 @@ use bt_lang::source::Sources;
 use bt_lang::token::Span;
 use bt_lang::{Error, Errors, spacing};
 
+use super::keys::Keys;
 use super::term::{Term, Worded};
 use crate::behavior3::document::{Element, docs};
 use crate::behavior3::label::label;
 use crate::behavior3::types::{self, UNKNOWN, VALUE, element, first_value, optional, unwrapped};
-use crate::rust::{self, identifier};
+use crate::rust::identifier;
 
 #[derive(Default)]
 pub(super) struct Variables<'a> {
     manifest: Option<&'a Manifest>,
     /// By key.
     types: HashMap<String, Typed>,
-    /// The variable that each key stands for.
+    keys: Keys,
+    /// The variable that each key stands for, once a node has been translated with it.
     owners: HashMap<String, String>,
     /// The keys that a node tests for absence, or deletes.
     nullable: HashSet<String>,
@@ -60,13 +62,6 @@ enum Link<'a> {
     Field(&'a str),
 }
 
-/// The key for a variable: its own name if that can be one, or else that in snake case.
-fn key_of(variable: &str) -> Worded<String> {
-    let plain = variable.replace('$', "_");
-    let is_name = !plain.is_empty() && plain.chars().all(|c| c.is_alphanumeric() || c == '_');
-    rust::key(&plain).filter(|_| is_name).ok_or_else(|| format!("`{variable}` cannot be the name of a variable"))
-}
-
 fn enabled(root: &Element) -> impl Iterator<Item = &Element> {
     let mut stack = vec![root];
     let all = std::iter::from_fn(move || {
@@ -89,17 +84,23 @@ impl<'a> Variables<'a> {
         let globals = manifest.and_then(|manifest| manifest.globals.as_ref());
         globals.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Global));
         keys.into_iter().flatten().for_each(|key| add(&key.name, &key.ty, Origin::Blackboard));
-        ports.iter().for_each(|port| add(port.name.as_str(), UNKNOWN, Origin::Declared));
+        for port in ports {
+            // Any other type may be one of the tree's parameters.
+            let ty = spacing::ty(&port.passing().1.0);
+            add(port.name.as_str(), if types::is_number(&ty) { &ty } else { UNKNOWN }, Origin::Declared);
+        }
         for item in items {
             if let ItemKind::Let(key) | ItemKind::Global(key) = &item.kind {
                 add(key.name.as_str(), &spacing::ty(&key.ty.0), Origin::Declared);
             }
         }
-        Self { manifest, types, counts_uses: true, ..Self::default() }
+        let keys = Keys::new(types.keys().cloned().collect());
+        Self { manifest, types, keys, counts_uses: true, ..Self::default() }
     }
 
     pub fn infer(&mut self, root: &Element, sources: &Sources, errors: &mut Errors) {
         let manifest = self.manifest;
+        self.keys.reserve(enabled(root).flat_map(|element| element.head.input.iter().chain(&element.head.output)));
         // Writers come first, as they need their exact type and a reader takes several.
         for written in [true, false] {
             for element in enabled(root).filter(|element| element.head.built_in(manifest).is_none()) {
@@ -127,7 +128,7 @@ impl<'a> Variables<'a> {
 
     /// Gives the variable the type of `port`, or else the type that it has already if the two conflict.
     fn touch(&mut self, name: &str, port: &Port, span: Span) -> Result<(), Typed> {
-        let Ok(key) = key_of(name) else { return Ok(()) };
+        let Ok(key) = self.keys.of(name) else { return Ok(()) };
         let variadic = element(&port.ty).filter(|_| types::is_variadic(port));
         let wanted = variadic.unwrap_or(&port.ty);
         let is_exact = port.mode == Mode::Written && variadic.is_none();
@@ -153,7 +154,8 @@ impl<'a> Variables<'a> {
         for Element { head, span, .. } in enabled(root) {
             let Some(node) = head.built_in(self.manifest) else { continue };
             let mut link = |from: Option<&str>, how, to: Option<&str>| {
-                if let (Some(Ok(from)), Some(Ok(to))) = (from.map(key_of), to.map(key_of)) {
+                let mut key = |name: Option<&str>| self.keys.of(name?).ok();
+                if let (Some(from), Some(to)) = (key(from), key(to)) {
                     links.entry(from).or_default().push((how, to, *span));
                 }
             };
@@ -178,7 +180,7 @@ impl<'a> Variables<'a> {
                 "Let" | "Clear" if first.is_none() && head.args.is_empty() => out,
                 _ => None,
             };
-            self.nullable.extend(absent.and_then(|name| key_of(name).ok()));
+            self.nullable.extend(absent.and_then(|name| self.keys.of(name).ok()));
         }
         let mut pending: Vec<String> = self.types.keys().cloned().collect();
         pending.sort_unstable();
@@ -210,11 +212,8 @@ impl<'a> Variables<'a> {
 
     /// The key of a variable that the node at `span` uses.
     pub fn get(&mut self, variable: &str, span: Span) -> Worded<Term> {
-        let key = key_of(variable)?;
-        let owner = self.owners.entry(key.clone()).or_insert_with(|| variable.into());
-        if owner != variable {
-            return Err(format!("the variables `{owner}` and `{variable}` would both be the key `{key}`"));
-        }
+        let key = self.keys.of(variable)?;
+        self.owners.entry(key.clone()).or_insert_with(|| variable.into());
         let ty = self.types.get(&key).map_or(VALUE, |typed| &typed.ty).to_owned();
         if self.counts_uses && self.is_used.insert(key.clone()) {
             self.used.push((key.clone(), span));
@@ -222,10 +221,21 @@ impl<'a> Variables<'a> {
         Ok(Term::atom(key, ty))
     }
 
+    pub fn use_count(&self) -> usize {
+        self.used.len()
+    }
+
+    /// Takes back the first uses of keys since [`use_count`](Self::use_count) gave `count`.
+    pub fn forget_uses_after(&mut self, count: usize) {
+        for (key, _) in self.used.drain(count..) {
+            self.is_used.remove(&key);
+        }
+    }
+
     /// A new key, for a value on its way between a node and a variable.
     pub fn spare(&mut self, ty: &str, span: Span) -> Worded<Term> {
         let mut names = (self.owners.len()..).map(|number| format!("_spare{number}"));
-        let key = names.find(|key| !self.types.contains_key(key) && !self.owners.contains_key(key));
+        let key = names.find(|key| !self.types.contains_key(key) && !self.keys.is_taken(key));
         let key = key.unwrap_or_default();
         self.types.insert(key.clone(), Typed { ty: ty.into(), origin: Origin::Node(span), is_exact: true });
         self.get(&key, span)

@@ -1,16 +1,14 @@
 //! A dictionary to a setting file.
 
 use bt_lang::catalogue::{self, Children, Param, ParamKind, Row};
-use bt_lang::expr::Expr;
 use bt_lang::manifest::{Kind, Manifest, Node, Port};
-use bt_lang::token::Span;
 use heck::ToLowerCamelCase;
 use serde_json::{Value as Json, json};
 
 use crate::behavior3::built_ins::{BUILT_INS, BuiltIn, LEVELS, editor_name};
 use crate::behavior3::own::{OWN_PREFIX, TYPE_ARG, VERBATIM_ARG};
+use crate::behavior3::spellings::default_of;
 use crate::behavior3::types::{self, VALUE};
-use crate::behavior3::write::constant;
 
 /// The setting file that lists behavior3's nodes, ours under `bt::`, and the manifest's.
 pub fn write(manifest: &Manifest) -> String {
@@ -82,9 +80,10 @@ fn upstream(built_in: &BuiltIn) -> Json {
 
 fn own(row: &'static Row) -> Json {
     let children = match row.children {
-        Children::None | Children::TreeName => Some(0),
+        Children::None => Some(0),
         Children::Exactly(children) => Some(children.len()),
-        Children::Many => None,
+        // In a folder, a call has a child that shows the tree.
+        Children::Many | Children::TreeName => None,
     };
     let doc = format!("{}\n\n`{}`", row.description(), row.usage());
     let mut node = definition(&format!("{OWN_PREFIX}{}", row.name), children, is_condition(row), &doc);
@@ -127,7 +126,7 @@ fn listed(listed: &Node, manifest: &Manifest) -> Json {
             _ => return None,
         };
         let mut arg = arg(&port.name, &format!("{ty}{brackets}?"), &port.doc, variants);
-        if let Some(value) = port.default.as_deref().and_then(|written| default(written, variants)) {
+        if let Some(value) = default_of(port, manifest) {
             arg["default"] = value;
         }
         Some(arg)
@@ -135,11 +134,4 @@ fn listed(listed: &Node, manifest: &Manifest) -> Json {
     node["args"] = args.chain([text_arg(VERBATIM_ARG, "other ports, as tree text")]).collect();
     (node["input"], node["output"]) = (labels(false), labels(true));
     node
-}
-
-/// A port's default as the editor would hold it, if it is a literal or one of `variants`.
-fn default(written: &str, variants: &[String]) -> Option<Json> {
-    let value = Expr::from_text(written, Span::default())?;
-    let variant = || variants.iter().find(|name| value.0.last().is_some_and(|last| last.text == name.as_str()));
-    constant(&value).or_else(|| Some(variant()?.as_str().into()))
 }

@@ -5,11 +5,13 @@ use bt_lang::expr::Expr;
 use bt_lang::literal::Literal;
 use serde_json::{Value as Json, json};
 
+use crate::behavior3::saving::is_kept;
+
 pub(super) fn variable(value: &Expr) -> Option<String> {
     value.lone().filter(|_| !value.key_positions().is_empty()).map(|key| key.name().into())
 }
 
-/// `value` as JSON, if it is a literal or a flat list of them.
+/// `value` as JSON, if it is a literal or a flat list of them, and a save in an editor leaves it as it is.
 pub(in crate::behavior3) fn constant(value: &Expr) -> Option<Json> {
     if let Some(elements) = value.elements() {
         return elements.iter().map(|element| element.elements().map_or_else(|| constant(element), |_| None)).collect();
@@ -33,6 +35,7 @@ pub(in crate::behavior3) fn constant(value: &Expr) -> Option<Json> {
     .map(|json: Json| {
         json.as_f64().filter(|n| json.is_f64() && n.fract() == 0.0 && n.abs() < 1e15).map_or(json, |n| json!(n as i64))
     })
+    .filter(is_kept)
 }
 
 pub(super) fn connect(names: &mut Vec<String>, index: usize, name: String) {

@@ -11,6 +11,7 @@ use super::args::{connect, constant, match_up, variable};
 use crate::behavior3::built_ins::{self, BUILT_INS, BuiltIn, LEVELS};
 use crate::behavior3::head::Head;
 use crate::behavior3::own::{OWN_PREFIX, VERBATIM_ARG};
+use crate::behavior3::types::DECIMAL;
 
 fn params<'n>(row: &'static Row, node: &'n Node) -> Option<Vec<(&'static Param, &'n Arg)>> {
     let takes = |index: usize, flow: &Flow| match row.params[index].kind {
@@ -26,7 +27,11 @@ fn params<'n>(row: &'static Row, node: &'n Node) -> Option<Vec<(&'static Param, 
 /// Our node under our own name, with an argument for each parameter.
 pub(super) fn own(row: &'static Row, node: &Node) -> Head {
     let mut head = Head { name: format!("{OWN_PREFIX}{}", row.name), ..Head::default() };
-    let Some(params) = params(row, node) else {
+    // A text's argument holds the text itself, with no escapes.
+    let is_held = |(param, arg): &(&Param, &Arg)| {
+        !matches!(param.kind, ParamKind::Text | ParamKind::Message) || constant(&arg.value).is_some()
+    };
+    let Some(params) = params(row, node).filter(|params| params.iter().all(is_held)) else {
         head.args.insert(VERBATIM_ARG.into(), print::args(&node.args).into());
         return head;
     };
@@ -68,7 +73,10 @@ fn place(built_in: &BuiltIn, param: &Param, arg: &Arg, head: &mut Head) -> Optio
         (_, "jitter") => ("random", constant(&arg.value)),
         ("RepeatUntilSuccess" | "RepeatUntilFailure", "max") => ("maxLoop", constant(&arg.value)),
         ("Check", _) | ("Calculate", "value") => ("value", Some(expression(&arg.value)?.into())),
-        ("Log", "message") => ("message", arg.value.text().filter(|text| !text.contains(['{', '}'])).map(Into::into)),
+        ("Log", "message") => (
+            "message",
+            constant(&arg.value).filter(|text| text.as_str().is_some_and(|text| !text.contains(['{', '}']))),
+        ),
         ("Log", "level") => {
             let level = arg.value.0.last()?.text.to_lowercase();
             ("level", LEVELS.contains(&level.as_str()).then(|| level.into()))
@@ -87,8 +95,8 @@ fn place(built_in: &BuiltIn, param: &Param, arg: &Arg, head: &mut Head) -> Optio
 
 /// `value` in behavior3's syntax, if it is made of the parts that mean the same there.
 fn expression(value: &Expr) -> Option<String> {
-    let text =
-        [".number()", ".is_truthy()", " as f64"].iter().fold(value.to_string(), |text, part| text.replace(part, ""));
+    let implied = [".number()", ".is_truthy()", " as f64", DECIMAL];
+    let text = implied.iter().fold(value.to_string(), |text, part| text.replace(part, ""));
     let tokens = Expr::from_text(&text, value.span())?.0;
     let is_at = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.is(text));
     let is_shared = |(at, token): (usize, &Token)| match token.kind {
