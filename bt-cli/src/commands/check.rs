@@ -41,7 +41,12 @@ impl Args {
         let failures: Vec<Failure> = match self.options.reader() {
             Ok(mut reader) => {
                 let mut check = |file: Result<PathBuf, Failure>| {
-                    let tree = reader.tree(&file?)?;
+                    let (tree, remarks) = reader.tree_and_remarks(&file?)?;
+                    for remark in remarks {
+                        let place = tree.sources.place(remark.span).map(|place| place.to_string()).unwrap_or_default();
+                        let (name, message, fix) = (remark.name, remark.message, remark.fix);
+                        failure::tell(&names::tamed(&format!("warning[{name}]: {place}: {message}; {fix}")));
+                    }
                     unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&tree.body), |_| Vec::new()));
                     Ok(())
                 };

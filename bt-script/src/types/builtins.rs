@@ -109,6 +109,7 @@ fn numbers(registry: &mut Registry) {
     integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
     signed!(i8 i16 i32 i64 isize);
     floats!(f32 f64);
+    registry.function::<(), _>("bt_core::decimal", bt_core::decimal);
 }
 
 /// An operator on a type that is not a number is the function of the name that Rust's trait gives it.
