@@ -183,6 +183,10 @@ macro_rules! __forward_snapshots {
                 __save::SaveTree::obstacle(self.0.get())
             }
 
+            fn args_of_version_1(&self, args: &str, take: &mut dyn ::core::ops::FnMut(&str)) {
+                __save::SaveTree::args_of_version_1(self.0.get(), args, take);
+            }
+
             fn with_scratch(count: usize, work: &mut dyn ::core::ops::FnMut(__save::Scratch<'_>)) {
                 <$crate::Instance<(), ()> as __save::SaveTree>::with_scratch(count, work);
             }

@@ -200,3 +200,13 @@ fn what_cannot_be_saved_still_compiles_and_runs() {
     assert_eq!([Outer::new().tick(&mut (), &mut ()), loaded.tick(&mut (), &mut ())], [Status::Success; 2]);
     assert!(serde_json::to_string(&loaded.snapshot(Timestamp::ZERO)).is_err());
 }
+
+/// Its translation has changed since version 1, in how it computes with an `f32`.
+#[test]
+fn a_version_1_snapshot_of_a_behavior3_tree_opens() {
+    let mut tree = bt_script::Script::<Keys, Game>::load("tests/script/trees/decimals.json").unwrap().instance();
+    assert!(tree.source().to_string().contains("bt_core::decimal(speed)"));
+    let saved = fs::read_to_string("tests/stored/snapshot-v1-decimals.json").unwrap();
+    tree.restore(&mut serde_json::Deserializer::from_str(&saved), Timestamp::ZERO).unwrap();
+    assert!(format!("{tree:?}").contains("Wait"));
+}

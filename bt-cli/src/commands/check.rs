@@ -5,9 +5,11 @@ mod report;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use bt_formats::behavior3::Remark;
 use bt_lang::analysis::{self, MAX_OPTIONS, Program};
 use bt_lang::ast::{Body, ItemKind, Node};
-use bt_lang::{catalogue, did_you_mean};
+use bt_lang::{Error, catalogue, did_you_mean};
+use bt_script::__private::Warning;
 
 use crate::failure::Failure;
 use crate::folder::{self, Found};
@@ -70,7 +72,10 @@ fn check_all(files: Vec<Result<PathBuf, Failure>>, mut reader: Reader, report: &
                 without_blocks.extend((!has_blocks).then(|| Failure::file(&path, NO_BLOCK)));
                 return Ok(());
             }
-            let Tree { body, sources } = reader.tree(&path)?;
+            let (Tree { body, sources }, remarks) = reader.tree_and_remarks(&path)?;
+            for Remark { name, span, message, fix } in remarks {
+                report.warn(Warning::new(name, Error::new(span, message).help(fix), &sources));
+            }
             unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&body), |_| Vec::new()));
             let name = PathBuf::from(names::name(&path));
             report.add(

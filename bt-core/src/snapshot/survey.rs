@@ -25,7 +25,10 @@ impl Survey {
         tree.nodes(&mut |node| {
             survey.tree = survey.tree.bytes(&node.depth.to_le_bytes());
             survey.add_code(node.name);
-            survey.add_code(node.args);
+            match version {
+                Version::One => tree.args_of_version_1(node.args, &mut |args| survey.add_code(args)),
+                Version::Two => survey.add_code(node.args),
+            }
         });
         tree.save(&mut survey).map(|()| survey)
     }

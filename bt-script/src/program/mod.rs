@@ -46,6 +46,9 @@ pub(crate) struct Program {
     /// Why its agents cannot be saved, once that has been asked.
     #[cfg(feature = "serde")]
     pub obstacle: OnceLock<String>,
+    /// Whether it was read from another system's file.
+    #[cfg(all(feature = "formats", feature = "serde"))]
+    pub is_translated: bool,
 }
 
 /// What one agent stores, and the outline.
@@ -112,6 +115,8 @@ impl Program {
             identities: LastAnswer::default(),
             #[cfg(feature = "serde")]
             obstacle: OnceLock::new(),
+            #[cfg(all(feature = "formats", feature = "serde"))]
+            is_translated: text.is_some(),
             name,
             printed: text.map(OnceLock::from).unwrap_or_default(),
             sources,

@@ -104,6 +104,11 @@ impl<B, D> SaveTree for Instance<B, D> {
         schema.program.obstacle.get_or_init(|| schema.obstacle().unwrap_or_default())
     }
 
+    #[cfg(feature = "formats")]
+    fn args_of_version_1(&self, args: &str, take: &mut dyn FnMut(&str)) {
+        if self.agent.program.is_translated { take(&bt_formats::behavior3::without_decimals(args)) } else { take(args) }
+    }
+
     fn with_scratch(count: usize, work: &mut dyn FnMut(Scratch<'_>)) {
         work(Scratch {
             identities: &mut vec![Identity::BLANK; count],

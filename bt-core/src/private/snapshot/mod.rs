@@ -100,6 +100,11 @@ pub trait SaveTree: Inspect + Sized {
         ""
     }
 
+    /// Lends a node's `args` as they were written when snapshots had version 1.
+    fn args_of_version_1(&self, args: &str, take: &mut dyn FnMut(&str)) {
+        take(args);
+    }
+
     /// Lends room for `count` nodes and as many values, unless that is too much.
     fn with_scratch(count: usize, work: &mut dyn FnMut(Scratch<'_>)) {
         Scratch::on_the_stack(count, work);
