@@ -72,6 +72,51 @@ pub trait Observer {
     /// assert_eq!(blame.0, "404");
     /// ```
     fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn fmt::Debug) {}
+
+    /// A `Best` has worked out the `score` of `arm`. It chooses once it has them all.
+    ///
+    /// ```
+    /// # use bt_core::{inspect::{NodeInfo, Observer}, prelude::*};
+    /// struct Scores(Vec<f64>);
+    ///
+    /// impl Observer for Scores {
+    ///     fn arm_scored(&mut self, _: &NodeInfo<'_>, score: f64) { self.0.push(score) }
+    /// }
+    ///
+    /// let mut scores = Scores(Vec::new());
+    /// bt! { Best[Score(0.5)< Fail >, Score(2)< Succeed >] }.observed(&mut scores).tick(&mut (), &mut ());
+    /// assert_eq!(scores.0, [0.5, 2.0]);
+    /// ```
+    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {}
+
+    /// The value of a `let` key, after each tick of the tree or subtree that declares it. `root` is that tree's.
+    ///
+    /// A value whose type is not known to be `Debug` shows as `..`.
+    ///
+    /// ```
+    /// # use bt_core::{inspect::{NodeInfo, Observer}, prelude::*};
+    /// # use std::fmt::Debug;
+    /// struct Keys(Vec<String>);
+    ///
+    /// impl Observer for Keys {
+    ///     fn let_key(&mut self, _: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+    ///         self.0.push(format!("{name} = {value:?}"));
+    ///     }
+    ///
+    ///     fn with_key(&mut self, node: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+    ///         self.let_key(node, name, value);
+    ///     }
+    /// }
+    ///
+    /// let mut keys = Keys(Vec::new());
+    /// let mut tree = bt! { let sum: u32 = 1; With(let step: u32 = 2)< Let(sum + step, => sum) > };
+    /// tree.observed(&mut keys).tick(&mut (), &mut ());
+    /// assert_eq!(keys.0, ["step = 2", "sum = 3"]);
+    /// ```
+    fn let_key(&mut self, root: &NodeInfo<'_>, name: &str, value: &dyn fmt::Debug) {}
+
+    /// The value of a key of the `With` `node`, after each tick of its child. [`let_key`](Self::let_key) has an example.
+    fn with_key(&mut self, node: &NodeInfo<'_>, name: &str, value: &dyn fmt::Debug) {}
 }
 
 /// Something that went wrong, for [`Observer::report`].

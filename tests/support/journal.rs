@@ -1,6 +1,7 @@
 //! An observer that writes down what it hears, and checks that it is well formed.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 
 use bt_core::inspect::{NodeInfo, Observer, Report, Role};
 use bt_core::prelude::*;
@@ -48,5 +49,19 @@ impl Observer for Journal {
 
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {
         self.write(node, format_args!("{report}"));
+    }
+
+    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+        assert_eq!(arm.role, Role::Arm);
+        self.write(arm, format_args!("scores {score}"));
+    }
+
+    fn let_key(&mut self, root: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+        self.write(root, format_args!("let {name} = {value:?}"));
+    }
+
+    fn with_key(&mut self, node: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+        assert!(self.open.contains(&node.id), "{node} has a key outside a run");
+        self.write(node, format_args!("with {name} = {value:?}"));
     }
 }

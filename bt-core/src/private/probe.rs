@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 use core::fmt;
+use core::ops::Deref;
 
 use super::outline::Frame;
 use super::trial::OnTrial;
@@ -39,6 +40,15 @@ pub trait Probe: OnTrial {
     #[inline(always)]
     fn leaf_error(&mut self, id: u32, error: &dyn fmt::Debug) {}
 
+    #[inline(always)]
+    fn arm_scored(&mut self, id: u32, score: f64) {}
+
+    #[inline(always)]
+    fn let_key(&mut self, name: &str, value: &dyn fmt::Debug) {}
+
+    #[inline(always)]
+    fn with_key(&mut self, id: u32, name: &str, value: &dyn fmt::Debug) {}
+
     /// A node has had a key of the blackboard as `&mut`.
     #[inline(always)]
     fn wrote(&mut self) {}
@@ -60,6 +70,36 @@ impl Upwards {
     #[inline(always)]
     pub fn new(by_tag: &[u32], tag: usize) -> Self {
         Self(by_tag.get(tag).copied().unwrap_or(0))
+    }
+}
+
+/// `Shown(&key).debug()` asks no `Debug` of the key: Rust takes this type's method where its bound holds, and
+/// otherwise goes on to [`Opaque`]'s.
+pub struct Shown<'a, T: ?Sized>(pub &'a T);
+
+impl<T: fmt::Debug> Shown<'_, T> {
+    #[inline(always)]
+    pub fn debug(&self) -> &dyn fmt::Debug {
+        self.0
+    }
+}
+
+impl<T: ?Sized> Deref for Shown<'_, T> {
+    type Target = Opaque;
+
+    #[inline(always)]
+    fn deref(&self) -> &Opaque {
+        &Opaque
+    }
+}
+
+pub struct Opaque;
+
+impl Opaque {
+    /// Shows as `..`.
+    #[inline(always)]
+    pub fn debug(&self) -> &dyn fmt::Debug {
+        &(..)
     }
 }
 
@@ -173,6 +213,18 @@ impl Probe for Watch<'_> {
 
     fn leaf_error(&mut self, id: u32, error: &dyn fmt::Debug) {
         self.observer.leaf_error(&self.frame.node(id), error);
+    }
+
+    fn arm_scored(&mut self, id: u32, score: f64) {
+        self.observer.arm_scored(&self.frame.node(id), score);
+    }
+
+    fn let_key(&mut self, name: &str, value: &dyn fmt::Debug) {
+        self.observer.let_key(&self.frame.node(0), name, value);
+    }
+
+    fn with_key(&mut self, id: u32, name: &str, value: &dyn fmt::Debug) {
+        self.observer.with_key(&self.frame.node(id), name, value);
     }
 
     fn descend(&mut self, id: u32) -> Frame {

@@ -257,6 +257,21 @@ impl<P: Probe> Probe for Trying<'_, P> {
     }
 
     #[inline(always)]
+    fn arm_scored(&mut self, id: u32, score: f64) {
+        self.outer.arm_scored(id, score);
+    }
+
+    #[inline(always)]
+    fn let_key(&mut self, name: &str, value: &dyn core::fmt::Debug) {
+        self.outer.let_key(name, value);
+    }
+
+    #[inline(always)]
+    fn with_key(&mut self, id: u32, name: &str, value: &dyn core::fmt::Debug) {
+        self.outer.with_key(id, name, value);
+    }
+
+    #[inline(always)]
     fn wrote(&mut self) {
         self.outer.wrote();
     }

@@ -212,7 +212,9 @@ impl Runner<'_> {
         for (index, arm) in node.children.iter().enumerate() {
             if let (Op::Score(score), 0) = (&arm.op, failed.unbounded_shr(index as u32) & 1) {
                 self.pay(arm.cost);
-                contest.enter(index, self.number(score)?);
+                let score = self.number(score)?;
+                self.tell(arm, move |observer, info| observer.arm_scored(info, score));
+                contest.enter(index, score);
             }
         }
         Ok(contest.winner(margin.map_or(Ok(0.0), |margin| self.number(margin))?))

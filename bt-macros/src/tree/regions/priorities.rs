@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::supervisors::Supervisor;
-use super::{FAILURE, RUNNING, SUCCESS, status, tick_in_local};
+use super::{FAILURE, RUNNING, SUCCESS, shown, status, tick_in_local};
 use crate::tree::analysis::Variant;
 use crate::tree::{deadlines, memory, sites, state};
 
@@ -144,7 +144,10 @@ impl Supervisor<'_> {
     pub(super) fn best(&mut self, margin: Option<&Operand>, fallback: bool) -> TokenStream {
         let decide = self.decide_to_stay();
         let scores = self.node.children.iter().map(|arm| match &arm.op {
-            Op::Score(score) => sites::number(self.scope, self.out, arm, "score", score),
+            Op::Score(score) => {
+                let score = sites::number(self.scope, self.out, arm, "score", score);
+                shown::score(self.unit, arm, &score)
+            }
             _ => quote!(0.0),
         });
         let scores: Vec<_> = scores.collect();

@@ -7,7 +7,7 @@ use bt_lang::spec::Life;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, status_of_one_tick, walk};
+use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, shown, status_of_one_tick, walk};
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -204,7 +204,8 @@ impl Supervisor<'_> {
         let store = self.store(&self.variants[0]);
         let open = self.open();
         let tick = &self.ticks(&self.variants[0])[0];
-        quote!(if __entering { #bind #store } #open #tick)
+        let tell = shown::with_keys(self.unit, self.node);
+        quote!(if __entering { #bind #store } #open let __status = #tick; #tell __status)
     }
 
     /// A user's decorator or composite.
