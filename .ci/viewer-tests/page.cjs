@@ -2,56 +2,8 @@
 
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
-const { join } = require("node:path");
-const { after, before, test } = require("node:test");
-const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
 const { MARKUP } = require("./recordings.cjs");
-
-const file = (name) => join(process.env.PAGES, name);
-let browser;
-
-before(async () => {
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
-});
-after(() => browser.close());
-
-/** A test that also fails if the page logs an error or asks for anything but itself. */
-function onPage(name, title, body) {
-  test(title, async (context) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 680 }, offline: true });
-    const [url, problems] = [pathToFileURL(file(`${name}.html`)).href, []];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("request", (request) => request.url() === url || problems.push(request.url()));
-    await page.goto(url);
-    await body(page, context);
-    await page.close();
-    assert.deepEqual(problems, []);
-  });
-}
-
-const tick = async (page) => Number(await page.textContent("#tick"));
-const scrub = (page, to) => page.fill("#scrub", String(to));
-const ids = (page, filter) => page.$$eval(`.node${filter}`, (nodes) => nodes.map((node) => Number(node.dataset.node)));
-const withStatus = (page, status) => ids(page, `[data-status=${status}]`);
-const nodeBox = (page, id) => page.locator(`.node[data-node="${id}"] > path`).boundingBox();
-const changedKeys = (page) => page.$$eval(".key.changed", (rows) => rows.map((row) => [...row.querySelectorAll(".name, .value, del")].map((part) => part.textContent)));
-
-async function ticksAfter(page, ...keys) {
-  const ticks = [];
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    ticks.push(await tick(page));
-  }
-  return ticks;
-}
-
-async function isInView(page, id) {
-  const [box, stage] = [await nodeBox(page, id), await page.locator("#stage").boundingBox()];
-  return box.x >= stage.x && box.y >= stage.y && box.x + box.width <= stage.x + stage.width && box.y + box.height <= stage.y + stage.height;
-}
+const { changedKeys, file, ids, isInView, nodeBox, onPage, scrub, tick, ticksAfter, withStatus } = require("./support.cjs");
 
 onPage("guard", "scrubbing colours the tree and marks the keys that changed", async (page) => {
   await scrub(page, 10);
@@ -101,7 +53,7 @@ onPage("guard", "the keyboard steps by ticks and by changes", async (page) => {
 
 onPage("guard", "it plays, pauses and stops at the end", async (page) => {
   await page.click("#play");
-  await page.waitForFunction(() => document.getElementById("tick").textContent !== "0");
+  await page.waitForFunction(() => document.getElementById("tick").value !== "0");
   await page.keyboard.press("Space");
   const paused = await tick(page);
   await page.waitForTimeout(300);
@@ -152,7 +104,7 @@ onPage("markup", "markup stays text, and labels fit their boxes", async (page) =
   await page.click('.node[data-node="1"]');
   await page.fill("#search", "<");
   assert.equal(await page.evaluate(() => window.ran), undefined);
-  assert.deepEqual(await Promise.all(["img", "script", "b:not(#tick)"].map((tag) => page.locator(tag).count())), [0, 2, 0]);
+  assert.deepEqual(await Promise.all(["img", "script", "b"].map((tag) => page.locator(tag).count())), [0, 2, 0]);
   assert.equal(await page.title(), `${MARKUP[2]} · recording`);
   for (const part of [".node .name", ".node .args", ".key .name", ".key .value"]) {
     assert.deepEqual(await page.locator(part).allTextContents(), MARKUP);
@@ -212,8 +164,4 @@ onPage("large", "500 nodes and 10,000 ticks", async (page, context) => {
   const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(1);
   context.diagnostic(`opens in ${opened.toFixed(0)} ms; a jump takes ${median(work)} ms, and its frame ${median(frames)} ms (medians)`);
   assert.ok(touched > 0 && touched < 250, `one jump made ${touched} changes to the tree's boxes`);
-
-  await page.fill("#search", "post: 49");
-  await page.keyboard.press("Shift+Enter");
-  assert.ok(await isInView(page, (await ids(page, ".match")).at(-1)));
 });

@@ -1,4 +1,4 @@
-// Writes the recordings that no small program would: a large one, one full of markup, and one with no ticks.
+// Writes the recordings that no small program would: a large one, a crowded one, one full of markup, and one with no ticks.
 
 const { writeFileSync } = require("node:fs");
 const { join } = require("node:path");
@@ -24,6 +24,26 @@ function markup() {
   const nodes = MARKUP.map((text, id) => node(Math.min(id, 1), roles[id % 3], text, text, text));
   const events = [{ enter: 0 }, { enter: 1 }, { fault: [1, MARKUP[1]] }, { failure: 1 }, { failure: 0 }];
   return recording(MARKUP[2], nodes, MARKUP, [{ events, keys: MARKUP.map((text, key) => [key, text]) }]);
+}
+
+/** 80 keys and 5,000 ticks. `Open` fails and is retried on tick 1,000, and an assertion is buried in tick 3,333. */
+function raid() {
+  const nodes = [
+    node(0, "composite", "Parallel"),
+    node(1, "decorator", "Retry", "3"),
+    node(2, "action", "Open", Array(30).fill("door: 1").join(", ")),
+    node(1, "decorator", "Forever"),
+    node(2, "decorator", "Assert", '"the gate is shut"'),
+    node(3, "condition", "Check", "is_open"),
+    node(2, "action", "Knock"),
+  ];
+  const ticks = Array.from({ length: 5_000 }, () => ({ events: [] }));
+  const knocks = Array(100).fill([{ enter: 6 }, { success: 6 }]).flat();
+  const assertion = [{ enter: 4 }, { enter: 5 }, { failure: 5 }, { assertion: [4, "the gate is shut"] }, { failure: 4 }];
+  ticks[0].events = [{ enter: 0 }, { enter: 1 }, { enter: 2 }];
+  ticks[1_000] = { events: [{ failure: 2 }, { enter: 2 }], errors: [[0, "Locked"]] };
+  ticks[3_333].events = [...knocks, ...assertion, ...knocks];
+  return recording("Raid", nodes, Array.from({ length: 80 }, (_, key) => `key${key}`), ticks);
 }
 
 /** 500 nodes and 10,000 ticks of sequences and selectors, whose leaves give seeded results. */
@@ -70,6 +90,6 @@ function large() {
 module.exports = { MARKUP };
 
 if (require.main === module) {
-  const files = { large: large(), markup: markup(), empty: recording("Empty", [node(0, "action", "Idle")], [], []) };
+  const files = { large: large(), raid: raid(), markup: markup(), empty: recording("Empty", [node(0, "action", "Idle")], [], []) };
   for (const [name, file] of Object.entries(files)) writeFileSync(join(process.argv[2], `${name}.json`), JSON.stringify(file));
 }

@@ -5,6 +5,7 @@
 //! | Print a tree with its running path, or make a picture of it | [`draw`] |
 //! | Learn which node made it fail | [`Why`] |
 //! | Keep the latest ticks, and replay them in a browser | [`Recorder`] |
+//! | Watch a running program in a browser, and break | `live`, with the `live` feature |
 //! | Log what each node does | `Tracing`, with the `tracing` feature |
 //!
 //! ```
@@ -23,6 +24,8 @@
 
 mod draw;
 mod escape;
+#[cfg(feature = "live")]
+pub mod live;
 mod outline;
 mod page;
 mod record;
@@ -39,3 +42,7 @@ pub use why::{Failure, Why};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "live"))]
+#[doc = include_str!("../docs/live.md")]
+struct LiveManual;

@@ -8,7 +8,7 @@ use crate::escape::visible;
 
 /// Makes a `tracing` event, with the target `bt`, of all that a tree does.
 ///
-/// `enter` is at the level TRACE, `success`, `failure` and `halt` at DEBUG, and reports at WARN.
+/// `enter` is at the level TRACE, `success`, `failure`, `halt` and a leaf's error at DEBUG, and reports at WARN.
 /// Each has the fields `id` and `node`. Tick inside a span of your own to tell agents apart.
 ///
 /// ```
@@ -35,6 +35,10 @@ impl Observer for Tracing {
 
     fn halt(&mut self, node: &NodeInfo<'_>) {
         debug!(target: "bt", id = node.id, node = %label(node), "halt");
+    }
+
+    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn std::fmt::Debug) {
+        debug!(target: "bt", id = node.id, node = %label(node), "error: {}", visible(&format!("{error:?}")));
     }
 
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {

@@ -66,9 +66,14 @@ explains! {
     ];
     a_running_gate_is_not_closed: { ReactiveSwitch[Case[Succeed, Once< Wait(9s) >], Succeed] } => ["-", "-"];
     a_lower_score: { Best[Score(step)< Wait(9s) >, Score(0.5)< Wait(9s) >] }
-        => ["Score(step): Score(0.5) was chosen | -", "- | Score(0.5): Score(step) was chosen"];
+        => [
+            "Score(step): Score(0.5) was chosen, with 0.5 against 0 | -",
+            "- | Score(0.5): Score(step) was chosen, with 1 against 0.5",
+        ];
     a_winner_that_fails: { Best[Score(2)< Fail >, Score(1)< Succeed >] }
-        => ["Score(2) failed because Fail failed | Score(1): Score(2) was chosen"];
+        => ["Score(2) failed because Fail failed | Score(1): Score(2) was chosen, with 2 against 1"];
+    a_winner_that_gives_way: { Best(fallback: true)[Score(2)< Fail >, Score(0.3f32)< Succeed >, Score(0.1)< Fail >] }
+        => ["Score(2) failed because Fail failed | - | Score(0.1): Score(0.3f32) was chosen, with 0.3 against 0.1"];
     no_number: { Best[Score(f32::NAN)< Succeed >] } => ["Score(f32::NAN): Score(f32::NAN) is not a number"];
 }
 

@@ -4,12 +4,15 @@ const READABLE_SCALE = 0.75;
 const [MIN_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [0.02, 1.3, 4];
 // Room for the buttons and the trail that lie over the stage.
 const [STAGE_MARGIN, TRAIL_HEIGHT] = [48, 30];
+// How many pixels the pointer may move in a click.
+const CLICK_WOBBLE = 4;
 
 class Camera {
   /** `onPan` is called when the user moves the view. */
-  constructor(stage, scene, [width, height], onPan) {
-    Object.assign(this, { stage, scene, width, height, onPan, x: 0, y: 0, scale: 1, dragged: false });
-    this.measure();
+  constructor(stage, scene, onPan) {
+    // `fitted` is the argument of the latest fit, until the view is moved.
+    Object.assign(this, { stage, scene, onPan, width: 1, height: 1, x: 0, y: 0, scale: 1, dragged: false, fitted: null });
+    this.resize();
     this.pointers = new Map();
     stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     stage.addEventListener("pointerdown", (event) => {
@@ -20,9 +23,16 @@ class Camera {
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (event) => this.pointers.delete(event.pointerId));
   }
 
-  /** Kept, because asking for it after each change to the tree would force a layout. */
-  measure() {
+  /** Starts on a tree of this size. */
+  frame([width, height]) {
+    Object.assign(this, { width, height, fitted: READABLE_SCALE });
+    this.resize();
+  }
+
+  /** The stage's box is kept, because asking for it after each change to the tree would force a layout. */
+  resize() {
     this.view = this.stage.getBoundingClientRect();
+    if (this.fitted !== null) this.fit(this.fitted);
   }
 
   wheel(event) {
@@ -41,8 +51,7 @@ class Camera {
     const before = this.pointers.get(event.pointerId);
     if (!before) return;
     const [dx, dy] = [event.clientX - before.clientX, event.clientY - before.clientY];
-    // A click may wobble.
-    if (!this.dragged && Math.hypot(dx, dy) < 4) return;
+    if (!this.dragged && Math.hypot(dx, dy) < CLICK_WOBBLE) return;
     this.dragged = true;
     this.pointers.set(event.pointerId, event);
     const other = [...this.pointers.values()].find((pointer) => pointer !== event);
@@ -70,10 +79,11 @@ class Camera {
 
   /** Shows the whole tree, or its top left corner if that would take a scale below `least`. */
   fit(least = 0.001) {
-    const [width, height] = [this.view.width, this.view.height - STAGE_MARGIN];
     const top = this.isCramped() ? TRAIL_HEIGHT : 0;
+    const [width, height] = [this.view.width, this.view.height - STAGE_MARGIN - top];
     const scale = Math.max(least, Math.min(MAX_FIT_SCALE, width / this.width, height / this.height));
-    this.moveTo(Math.max(0, (width - this.width * scale) / 2), Math.max(top, (height - this.height * scale) / 2), scale);
+    this.moveTo(Math.max(0, (width - this.width * scale) / 2), top + Math.max(0, (height - this.height * scale) / 2), scale);
+    this.fitted = least;
   }
 
   /** Brings a box into view, if it is not. */
@@ -87,7 +97,7 @@ class Camera {
   }
 
   moveTo(x, y, scale) {
-    Object.assign(this, { x, y, scale });
+    Object.assign(this, { x, y, scale, fitted: null });
     this.scene.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   }
 }

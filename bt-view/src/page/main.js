@@ -1,16 +1,47 @@
-// Joins the views to the controls.
+// What the page shows, and the ways to change that.
 
-const data = JSON.parse(byId("data").textContent);
-const playback = new Playback(data);
-const tree = new TreeView(byId("scene"), playback);
-const panels = new Panels(playback);
-const timeline = new Timeline(document.querySelector("canvas"), byId("scrub"), playback);
-const camera = new Camera(byId("stage"), byId("scene"), data.size, () => follow(false));
+// These three are of one tree, and are null until there is one.
+let [playback, tree, panels] = [null, null, null];
+
+const timeline = new Timeline(document.querySelector("canvas"), byId("scrub"));
+const camera = new Camera(byId("stage"), byId("scene"), () => follow(false));
+const address = new Address(() => hooks.moment());
 
 // `selection` has a `node`, a `key` or neither. `player` is the pending animation frame while playing.
-const state = { tick: 0, selection: {}, matches: [], following: true, player: null };
+// `wasFollowing` says that only the selection has turned `following` off.
+const state = { tick: 0, selection: {}, matches: [], following: true, wasFollowing: false, player: null };
 
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// The live page replaces these.
+const hooks = {
+  moment: () => ({ tick: state.tick, ...state.selection }),
+  navigated: (moment) => showMoment(moment),
+  /** The user has chosen a tick. */
+  moved() {},
+  playedToEnd() {},
+  rendered() {},
+};
+
+/** Takes an update from `data.rs`. The caller then goes to a tick. */
+function receive(update) {
+  const isSameTree = update.tree?.scene === state.picture;
+  if (update.tree) {
+    playback = new Playback(update);
+    tree = new TreeView(byId("scene"), update.tree.scene, playback);
+    panels = new Panels(playback);
+    // Keys are numbered anew, and so are the nodes of another tree.
+    select(isSameTree && state.selection.node !== undefined ? state.selection : {}, { isShown: false });
+    state.picture = update.tree.scene;
+    setText(byId("name"), update.tree.name);
+    document.body.classList.remove("empty");
+    if (!isSameTree) camera.frame(update.tree.size);
+  }
+  playback.append(update);
+  if (update.tree || update.keys.length) search();
+  setText(byId("summary"), `${counted(playback.nodes.length, "node")} · ${counted(playback.ticks.length, "tick")}`);
+  setText(byId("range"), `of ${playback.first}–${playback.last}`);
+  Object.assign(byId("tick"), { min: playback.first, max: playback.last });
+  drawTimeline();
+}
 
 function render() {
   const { tick, selection } = state;
@@ -18,68 +49,113 @@ function render() {
   const active = tree.show(tick) ?? failure?.note.node;
   tree.ring(selection.node, failure?.note.node);
   panels.show(tick, selection, failure);
-  panels.showTrail(camera.isCramped() ? (selection.node ?? active) : undefined);
-  if (state.following && selection.node === undefined && active !== undefined) camera.reveal(data.nodes[active].box);
+  panels.showTrail(camera.isCramped() ? (state.following ? active : (selection.node ?? active)) : undefined);
   byId("scrub").value = tick;
-  setText(byId("tick"), String(data.firstTick + tick));
-  setText(byId("time"), data.micros[tick] == null ? "" : `${(data.micros[tick] / 1e6).toFixed(3)} s`);
+  if (document.activeElement !== byId("tick")) byId("tick").value = tick;
+  const micros = playback.ticks[tick - playback.first]?.micros;
+  setText(byId("time"), micros == null ? "" : `${(micros / 1e6).toFixed(3)} s`);
+  hooks.rendered();
+  return active;
 }
 
 function goTo(tick = state.tick) {
-  state.tick = Math.max(0, Math.min(playback.last, tick));
-  render();
+  state.tick = Math.max(playback.first, Math.min(playback.last, tick));
+  const active = render();
+  if (state.following && active !== undefined) camera.reveal(playback.nodes[active].box);
 }
 
-/** A move by hand, which ends playing. */
-function step(tick) {
+/** A move by hand, which ends playing. There is none if `tick` is undefined. */
+function step(tick, gesture) {
   pause();
+  if (tick === undefined) return;
+  hooks.moved();
   goTo(tick);
+  address.remember(gesture);
+}
+
+/** `moment` is from the address, so it may be of another recording. */
+function showMoment({ tick = playback.first, node, key }) {
+  pause();
+  state.tick = Math.max(playback.first, Math.min(playback.last, tick));
+  select(playback.nodes[node] ? { node } : playback.keys[key] ? { key } : {});
+  goTo();
 }
 
 function selectedTrack() {
-  return playback.nodes[state.selection.node] ?? playback.keys[state.selection.key] ?? playback.anyNode;
+  return playback.states[state.selection.node] ?? playback.keys[state.selection.key]?.track ?? playback.anyChange;
+}
+
+function selectedFailures() {
+  return playback.failures[state.selection.node] ?? playback.anyFailure;
+}
+
+function goToFailure(tick, gesture) {
+  step(tick, gesture);
+  const decider = tick === undefined ? undefined : playback.failureAt(tick, state.selection.node)?.note.node;
+  if (state.following && decider !== undefined) camera.reveal(playback.nodes[decider].box);
 }
 
 function drawTimeline() {
+  if (!playback) return;
   const { node, key } = state.selection;
-  timeline.draw(selectedTrack(), node !== undefined);
-  setText(byId("focus-lane"), data.nodes[node]?.label ?? data.keys[key]?.name ?? "Changes");
+  timeline.draw(playback, selectedFailures(), selectedTrack(), node !== undefined);
+  setText(byId("failure-lane"), node === undefined ? "Failures" : "Its failures");
+  setText(byId("focus-lane"), playback.nodes[node]?.text ?? playback.keys[key]?.name ?? "Changes");
 }
 
-function select(selection) {
+/** The view stays with a selected node, so Follow is dark until that is let go. */
+function select(selection, { isShown = true } = {}) {
+  const isNewNode = selection.node !== undefined && selection.node !== state.selection.node;
   state.selection = selection;
-  if (selection.node !== undefined) camera.reveal(data.nodes[selection.node].box, READABLE_SCALE);
+  if (isNewNode && state.following) follow(false, true);
+  else if (selection.node === undefined && state.wasFollowing) follow(true);
+  if (!isShown) return;
+  if (selection.node !== undefined) camera.reveal(playback.nodes[selection.node].box, READABLE_SCALE);
   drawTimeline();
   render();
 }
 
-function selectNeighbour(offset) {
-  const count = data.nodes.length;
-  select({ node: state.selection.node === undefined ? 0 : (state.selection.node + offset + count) % count });
+/** A selection by hand. */
+function choose(selection, gesture) {
+  select(selection);
+  address.remember(gesture);
 }
 
-function follow(following) {
-  state.following = following;
+function chooseNeighbour(offset) {
+  const count = playback.nodes.length;
+  choose({ node: state.selection.node === undefined ? 0 : (state.selection.node + offset + count) % count }, "neighbours");
+}
+
+function follow(following, wasFollowing = false) {
+  Object.assign(state, { following, wasFollowing });
   byId("follow").ariaPressed = following;
-  if (following) render();
 }
 
 function pause() {
   cancelAnimationFrame(state.player);
   state.player = null;
   byId("play").ariaPressed = false;
+  address.settle();
 }
 
 function play() {
-  if (state.tick === playback.last) goTo(0);
+  hooks.moved();
+  if (state.tick === playback.last) goTo(playback.first);
   let [position, before] = [state.tick, null];
   const frame = (now) => {
     // A tab that was hidden goes on from where it was.
     position += (Math.min(now - (before ?? now), 250) / 1000) * byId("speed").value;
     before = now;
-    if (Math.floor(position) !== state.tick) goTo(Math.floor(position));
-    if (state.tick === playback.last) pause();
-    else state.player = requestAnimationFrame(frame);
+    if (Math.floor(position) !== state.tick) {
+      goTo(Math.floor(position));
+      address.remember("playing");
+    }
+    if (state.tick < playback.last) {
+      state.player = requestAnimationFrame(frame);
+    } else {
+      pause();
+      hooks.playedToEnd();
+    }
   };
   state.player = requestAnimationFrame(frame);
   byId("play").ariaPressed = true;
@@ -96,86 +172,12 @@ function nextMatch(offset) {
   const { matches, selection } = state;
   if (!matches.length) return;
   const at = matches.indexOf(selection.node);
-  select({ node: matches.at(at < 0 ? Math.min(offset, 0) : (at + offset) % matches.length) });
+  choose({ node: matches.at(at < 0 ? Math.min(offset, 0) : (at + offset) % matches.length) }, "matches");
 }
 
 function clear() {
   byId("search").value = "";
   byId("search").blur();
   search();
-  select({});
+  choose({});
 }
-
-// By the id of the button.
-const commands = {
-  "play": () => (state.player === null ? play() : pause()),
-  "previous": (event) => step(state.tick - (event.shiftKey ? 10 : 1)),
-  "next": (event) => step(state.tick + (event.shiftKey ? 10 : 1)),
-  "previous-change": () => step(selectedTrack().changeBefore(state.tick)),
-  "next-change": () => step(selectedTrack().changeAfter(state.tick)),
-  "follow": () => follow(!state.following),
-  "fit": () => camera.fit(),
-  "zoom-in": () => camera.zoom(1.25),
-  "zoom-out": () => camera.zoom(0.8),
-  "show-help": () => byId("help").showModal(),
-};
-
-const shortcuts = {
-  " ": commands["play"],
-  "arrowleft": commands["previous"],
-  "arrowright": commands["next"],
-  "p": commands["previous-change"],
-  "n": commands["next-change"],
-  "home": () => step(0),
-  "end": () => step(playback.last),
-  "arrowup": () => selectNeighbour(-1),
-  "arrowdown": () => selectNeighbour(1),
-  "/": () => byId("search").select(),
-  "escape": clear,
-  "+": commands["zoom-in"],
-  "=": commands["zoom-in"],
-  "-": commands["zoom-out"],
-  "f": commands["fit"],
-  "a": commands["follow"],
-  "h": () => camera.pan(80, 0),
-  "j": () => camera.pan(0, -80),
-  "k": () => camera.pan(0, 80),
-  "l": () => camera.pan(-80, 0),
-  "?": commands["show-help"],
-};
-const searchShortcuts = { "enter": (event) => nextMatch(event.shiftKey ? -1 : 1), "escape": clear };
-
-addEventListener("keydown", (event) => {
-  const isBrowsers = event.ctrlKey || event.metaKey || event.altKey || event.isComposing;
-  if (isBrowsers || byId("help").open || event.target === byId("speed")) return;
-  const command = (event.target === byId("search") ? searchShortcuts : shortcuts)[event.key.toLowerCase()];
-  if (!command) return;
-  event.preventDefault();
-  command(event);
-});
-
-for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
-byId("scrub").addEventListener("input", (event) => step(event.target.valueAsNumber));
-byId("search").addEventListener("input", search);
-
-byId("stage").addEventListener("click", ({ target }) => {
-  const node = target.closest(".node")?.dataset.node;
-  if (!camera.dragged) select(node === undefined ? {} : { node: Number(node) });
-});
-function pick({ target }) {
-  const { node, key } = target.closest("[data-node], [data-key]")?.dataset ?? {};
-  if (node !== undefined) select({ node: Number(node) });
-  else if (key !== undefined) select(state.selection.key === Number(key) ? {} : { key: Number(key) });
-}
-for (const panel of document.querySelectorAll("aside, #trail")) panel.addEventListener("click", pick);
-
-addEventListener("resize", () => {
-  camera.measure();
-  drawTimeline();
-});
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawTimeline);
-
-setText(byId("summary"), `${counted(data.nodes.length, "node")} · ${counted(data.events.length, "tick")}`);
-setText(byId("range"), `of ${data.firstTick}–${data.firstTick + playback.last}`);
-camera.fit(READABLE_SCALE);
-select({});

@@ -1,46 +1,67 @@
-// The two lanes under the scrubber: the root's status, and the history of whatever is selected.
+// The lanes under the scrubber: the root's status, the failures, and the history of whatever is selected.
 
-const [LANE_HEIGHT, LANE_GAP] = [16, 4];
+const [LANE_HEIGHT, LANE_GAP] = [14, 4];
+const [TREE_LANE, FAILURE_LANE, FOCUS_LANE] = [0, 1, 2];
+const [SNAP_PIXELS, MIN_THUMB_PIXELS] = [6, 10];
 
 class Timeline {
-  constructor(canvas, scrubber, playback) {
-    Object.assign(this, { canvas, scrubber, playback, count: playback.last + 1 });
-    scrubber.max = playback.last;
+  constructor(canvas, scrubber) {
+    Object.assign(this, { canvas, scrubber });
   }
 
-  /** The second lane shows the statuses of `track` if it is a node's, and otherwise when it changes. */
-  draw(track, isNode) {
-    const { canvas } = this;
-    const style = getComputedStyle(canvas);
-    const colour = (name) => style.getPropertyValue(`--${name}`);
+  /** The last lane shows the states of `focus` if it is a node's, and otherwise when it changes. */
+  draw(playback, failures, focus, isNode) {
+    const { canvas, scrubber } = this;
+    Object.assign(this, { first: playback.first, count: playback.last - playback.first + 1, marked: [failures, focus] });
+    Object.assign(scrubber, { min: playback.first, max: playback.last });
+    this.style = getComputedStyle(canvas);
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
-    // With the thumb one tick wide, it lines up with the lanes.
-    this.scrubber.style.setProperty("--thumb", `${Math.max(4, canvas.clientWidth / this.count)}px`);
-    for (const lane of [0, 1]) this.fill(lane, colour("line"), [[0, this.count]]);
+    // The thumb frames one tick. Where it is wider than that, the scrubber overhangs the lanes, so that they line up.
+    const tickWidth = canvas.clientWidth / this.count;
+    const thumb = Math.max(MIN_THUMB_PIXELS, tickWidth);
+    scrubber.style.setProperty("--thumb", `${thumb}px`);
+    scrubber.style.setProperty("--overhang", `${(thumb - tickWidth) / 2}px`);
+    for (const lane of [TREE_LANE, FAILURE_LANE, FOCUS_LANE]) this.fill(lane, "lane", [[this.first, this.first + this.count]]);
 
-    for (const [lane, node] of [this.playback.nodes[0], isNode && track].entries()) {
-      if (!node) continue;
-      // Where many ticks share a pixel, the rarer news goes on top.
-      this.fill(lane, colour("running-lane"), this.spans(node, RUNNING));
-      for (const status of [SUCCESS, HALTED, FAILURE]) this.fill(lane, colour(STATUS_NAMES[status]), this.spans(node, status));
+    this.drawStates(TREE_LANE, playback.states[0]);
+    this.drawMarks(FAILURE_LANE, "failure", failures);
+    if (isNode) this.drawStates(FOCUS_LANE, focus);
+    else this.drawMarks(FOCUS_LANE, "accent", focus);
+  }
+
+  /** Running is a thin bar, so that results differ from it in more than colour. */
+  drawStates(lane, track) {
+    const [starts, states] = [[this.first, ...track.ticks], [track.initial, ...track.values]];
+    const spans = starts.map((start, index) => [start, starts[index + 1] ?? this.first + this.count]);
+    // Where many ticks share a pixel, the rarer news goes on top.
+    for (const status of [RUNNING, SUCCESS, HALTED, FAILURE]) {
+      const shows = (state) => lastOf(state) === status || earlierOf(state) === status;
+      const shown = spans.filter(([start, end], index) => shows(states[index]) && start < end);
+      this.fill(lane, STATUS_NAMES[status], shown, status === RUNNING ? { inset: 5 } : { least: 2 });
     }
-    const gap = canvas.width / this.count > 5 ? 1 : 0;
-    if (!isNode) this.fill(1, colour("accent"), track.ticks.map((tick) => [tick, tick + 1]), { gap, opacity: 0.6 });
   }
 
-  spans(track, status) {
-    const [starts, values] = [[0, ...track.ticks], [track.initial, ...track.values]];
-    const spans = starts.map((start, index) => [start, starts[index + 1] ?? this.count]);
-    return spans.filter(([start, end], index) => values[index] === status && start < end);
+  drawMarks(lane, colour, track) {
+    const gap = this.canvas.width / this.count > 5 ? 1 : 0;
+    this.fill(lane, colour, track.ticks.map((tick) => [tick, tick + 1]), { gap, least: 2 });
   }
 
-  fill(lane, colour, spans, { gap = 0, opacity = 1 } = {}) {
+  fill(lane, colour, spans, { gap = 0, inset = 0, least = 1 } = {}) {
     const pen = this.canvas.getContext("2d");
-    const x = (tick) => Math.floor((tick * this.canvas.width) / this.count);
-    const [top, height] = [lane * (LANE_HEIGHT + LANE_GAP), LANE_HEIGHT].map((pixels) => pixels * devicePixelRatio);
+    const x = (tick) => Math.floor(((tick - this.first) * this.canvas.width) / this.count);
+    const [top, height] = [lane * (LANE_HEIGHT + LANE_GAP) + inset, LANE_HEIGHT - 2 * inset].map((pixels) => pixels * devicePixelRatio);
     pen.beginPath();
-    for (const [start, end] of spans) pen.rect(x(start), top, Math.max(1, x(end) - x(start) - gap), height);
-    Object.assign(pen, { fillStyle: colour, globalAlpha: opacity }).fill();
+    for (const [start, end] of spans) pen.rect(Math.min(x(start), this.canvas.width - least), top, Math.max(least, x(end) - x(start) - gap), height);
+    pen.fillStyle = this.style.getPropertyValue(`--${colour}`);
+    pen.fill();
+  }
+
+  /** The nearest failure within a few pixels of `tick`, or else the nearest change, or else `tick`. */
+  snap(tick) {
+    const reach = (SNAP_PIXELS * this.count) / this.canvas.clientWidth;
+    const distance = (mark) => Math.abs(mark - tick);
+    const near = (track) => [track.changeBefore(tick + 1), track.changeAfter(tick)].filter((mark) => distance(mark) <= reach);
+    return this.marked.flatMap((track) => near(track).sort((a, b) => distance(a) - distance(b)))[0] ?? tick;
   }
 }

@@ -31,7 +31,7 @@ struct File<'a> {
     tree: Cow<'a, str>,
     nodes: Cow<'a, [Node]>,
     start: Cow<'a, Start>,
-    ticks: Cow<'a, [Tick]>,
+    ticks: Vec<Cow<'a, Tick>>,
 }
 
 impl Recording {
@@ -44,7 +44,7 @@ impl Recording {
             tree: self.outline.name.as_str().into(),
             nodes: self.outline.nodes.as_slice().into(),
             start: Cow::Borrowed(&self.start),
-            ticks: self.ticks.as_slice().into(),
+            ticks: self.ticks.iter().map(|tick| Cow::Borrowed(&**tick)).collect(),
         };
         serde_json::to_string(&file).expect("a recording holds only strings, integers and lists") + "\n"
     }
@@ -73,7 +73,8 @@ impl Recording {
         let file: File<'_> = serde_json::from_str(json).map_err(|cause| damaged(syntax(&cause)))?;
         check_nodes(&file.nodes).and_then(|()| check_ticks(&file)).map_err(damaged)?;
         let outline = Arc::new(Outline::link(file.tree.into_owned(), file.nodes.into_owned()));
-        Ok(Self { outline, start: file.start.into_owned(), ticks: file.ticks.into_owned() })
+        let ticks = file.ticks.into_iter().map(|tick| Arc::new(tick.into_owned())).collect();
+        Ok(Self { outline, start: file.start.into_owned(), ticks })
     }
 }
 
@@ -105,14 +106,34 @@ fn check_ticks(File { nodes, start, ticks, .. }: &File<'_>) -> Result<(), String
         return Err(format!("it cannot start at tick {}", start.tick));
     } else if let Some(id) = start.running.iter().find(|&&id| id >= nodes) {
         return Err(format!("it starts with node {id} running, but has {nodes} nodes"));
+    } else if let Some(owner) = start.keys.iter().filter_map(|key| key.owner).find(|owner| owner.node() >= nodes) {
+        return Err(format!("a key belongs to node {}, but there are {nodes} nodes", owner.node()));
     }
     for (number, tick) in (start.tick..).zip(ticks.iter()) {
         if let Some(event) = tick.events.iter().find(|event| event.node() >= nodes) {
             return Err(format!("tick {number} names node {}, but there are {nodes} nodes", event.node()));
         } else if let Some((key, _)) = tick.keys.iter().find(|(key, _)| *key >= keys) {
             return Err(format!("tick {number} names key {key}, but there are {keys} keys"));
-        } else if let Some((event, _)) = tick.clauses.iter().find(|(event, _)| *event >= tick.events.len()) {
-            return Err(format!("tick {number} has a clause for event {event}, but {} events", tick.events.len()));
+        }
+        check_details(tick, nodes).map_err(|cause| format!("tick {number} has {cause}"))?;
+    }
+    Ok(())
+}
+
+fn check_details(Tick { events, clauses, errors, scores, .. }: &Tick, nodes: usize) -> Result<(), String> {
+    let events = events.len();
+    for (what, causes) in [("a clause", clauses), ("an error", errors)] {
+        if let Some((event, _)) = causes.iter().find(|(event, _)| *event >= events) {
+            return Err(format!("{what} for event {event}, but {events} events"));
+        }
+    }
+    for (before, arm, score) in scores {
+        if *before > events {
+            return Err(format!("a score after {before} events, but {events} events"));
+        } else if *arm >= nodes {
+            return Err(format!("a score for node {arm}, but there are {nodes} nodes"));
+        } else if score.parse::<f64>().is_err() {
+            return Err(format!("a score for node {arm} that is no number"));
         }
     }
     Ok(())

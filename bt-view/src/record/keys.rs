@@ -78,7 +78,7 @@ fn drop_comma(value: &mut String) {
 }
 
 /// The start of `value`. Formatting stops there, however large the value is.
-pub(super) fn shorten(value: &dyn fmt::Display) -> String {
+pub(crate) fn shorten(value: &dyn fmt::Display) -> String {
     struct Capped(String);
 
     impl Write for Capped {

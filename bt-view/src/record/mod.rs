@@ -2,6 +2,7 @@
 
 mod file;
 mod keys;
+mod pending;
 mod recorder;
 mod tick;
 
@@ -10,8 +11,9 @@ use std::sync::Arc;
 use bt_core::inspect::Observer;
 
 pub use file::RecordingError;
+pub(crate) use keys::shorten;
 pub use recorder::Recorder;
-pub(crate) use tick::{Event, Start, Tick};
+pub(crate) use tick::{Event, Owner, Start, Tick};
 
 use crate::outline::Outline;
 use crate::why::{Failure, Why};
@@ -36,7 +38,8 @@ use crate::why::{Failure, Why};
 pub struct Recording {
     pub(crate) outline: Arc<Outline>,
     pub(crate) start: Start,
-    pub(crate) ticks: Vec<Tick>,
+    /// Shared with the recorder, so that a copy holds it up for next to no time.
+    pub(crate) ticks: Vec<Arc<Tick>>,
 }
 
 impl Recording {
@@ -46,11 +49,11 @@ impl Recording {
         self.start.tick..self.start.tick + self.ticks.len() as u64
     }
 
-    /// Tells `observer` all that was recorded, after an `enter` for each node that was running at the start.
+    /// Tells `observer` all that was recorded but the keys, after an `enter` for each node that was running at the start.
     pub fn replay(&self, observer: &mut dyn Observer) {
         self.start.running.iter().for_each(|&id| Event::Enter(id).tell(&self.outline, observer));
         for tick in &self.ticks {
-            (0..tick.events.len()).for_each(|position| tick.tell(position, &self.outline, observer));
+            tick.tell(&self.outline, observer, |_, _| {});
         }
     }
 

@@ -9,14 +9,15 @@ use bt_core::{Status, Timestamp, Tree};
 
 use super::Recording;
 use super::keys::{self, shorten};
-use super::tick::{Event, Key, Start, Tick};
+use super::pending::{self, Heard, OwnKey};
+use super::tick::{Event, Key, Owner, Start, Tick};
 use crate::outline::{Id, Outline};
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_EVENTS_IN_A_TICK: usize = 200_000;
 const MAX_KEYS: usize = 1_000;
 
-/// Keeps a tree's latest ticks, with its keys after each.
+/// Keeps a tree's latest ticks, with its keys after each: the blackboard's, and those of `let` and `With`.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -45,19 +46,19 @@ pub struct Recorder {
     outline: Arc<Outline>,
     capacity: usize,
     start: Start,
-    ticks: VecDeque<Tick>,
+    ticks: VecDeque<Arc<Tick>>,
     /// Of all the ticks but the latest, which can still gain keys.
     bytes: usize,
-    /// The events of the tick that has not ended. After a reload, some are of nodes that the outline lacks.
-    /// Each is with its false clause, if it has one.
-    pending: Vec<(Event, Option<Box<str>>)>,
-    /// The false clause of the failure that comes next.
-    false_clause: Option<Box<str>>,
+    /// What it has heard since the latest tick.
+    pending: Vec<Heard>,
+    pending_keys: Vec<OwnKey>,
     /// The nodes that it has heard start and not end.
     running: BTreeSet<Id>,
-    /// Each key's index, and its latest value.
-    latest: HashMap<String, (usize, Option<String>)>,
+    latest: HashMap<Option<Owner>, LatestByName>,
 }
+
+/// Each key's index, and its latest value.
+type LatestByName = HashMap<String, (usize, Option<String>)>;
 
 impl Recorder {
     /// A recorder for `tree` that keeps `capacity` ticks, or one if that is 0.
@@ -77,7 +78,7 @@ impl Recorder {
             ticks: VecDeque::new(),
             bytes: 0,
             pending: Vec::new(),
-            false_clause: None,
+            pending_keys: Vec::new(),
             latest: HashMap::new(),
         }
     }
@@ -109,6 +110,7 @@ impl Recorder {
             self.start_afresh(tree);
         }
         self.keep_pending();
+        self.keep_pending_keys();
         self
     }
 
@@ -120,7 +122,7 @@ impl Recorder {
         match keys::of_struct(&pretty) {
             Some(fields) => {
                 self.clear_vanished(&fields);
-                fields.into_iter().for_each(|(name, value)| self.set(&name, Some(value)));
+                fields.into_iter().for_each(|(name, value)| self.set(None, &name, Some(value)));
             }
             None if pretty == "()" => {}
             None => _ = self.key("blackboard", keys),
@@ -130,14 +132,14 @@ impl Recorder {
 
     /// Notes one value, such as a part of the context, as of the latest tick. It stands until noted again.
     pub fn key(&mut self, name: &str, value: &dyn Debug) -> &mut Self {
-        self.set(name, Some(shorten(&format_args!("{value:?}"))));
+        self.set(None, name, Some(shorten(&format_args!("{value:?}"))));
         self
     }
 
     /// Notes the time of the latest tick, for the page to show.
     pub fn time(&mut self, now: Timestamp) -> &mut Self {
         if let Some(tick) = self.ticks.back_mut() {
-            tick.micros = Some(now.as_micros());
+            Arc::make_mut(tick).micros = Some(now.as_micros());
         }
         self
     }
@@ -145,52 +147,77 @@ impl Recorder {
     /// A copy of what it holds. Events since the latest tick make one more.
     #[must_use]
     pub fn recording(&self) -> Recording {
-        let unfinished = (!self.pending.is_empty()).then(|| self.pending_tick());
-        let ticks = self.ticks.iter().cloned().chain(unfinished).collect();
+        let mut recording = self.ended_ticks();
+        recording.ticks.extend((!self.pending.is_empty()).then(|| self.pending_tick()));
+        recording
+    }
+
+    pub(crate) fn ended_ticks(&self) -> Recording {
+        let ticks = self.ticks.iter().cloned().collect();
         Recording { outline: self.outline.clone(), start: self.start.clone(), ticks }
+    }
+
+    /// The number of the tick that has not ended.
+    pub(crate) fn next_tick(&self) -> u64 {
+        self.start.tick + self.ticks.len() as u64
     }
 
     /// Keeps only the numbering of the ticks, and what `tree` has done since its root started.
     fn start_afresh(&mut self, tree: &dyn Inspect) {
         let mut old = std::mem::replace(self, Self::new(tree, self.capacity));
-        self.start.tick = old.start.tick + old.ticks.len() as u64;
-        if let Some(first) = old.pending.iter().rposition(|(event, _)| *event == Event::Enter(0)) {
+        self.start.tick = old.next_tick();
+        if let Some(first) = old.pending.iter().rposition(|heard| matches!(heard, Heard::Event(Event::Enter(0)))) {
             self.start.running.clear();
             self.pending = old.pending.split_off(first);
         }
+        self.pending_keys = old.pending_keys;
     }
 
-    fn pending_tick(&self) -> Tick {
-        let known = self.pending.iter().filter(|(event, _)| event.node() < self.outline.nodes.len());
-        let events = known.clone().map(|(event, _)| event.clone()).collect();
-        let clauses =
-            known.enumerate().filter_map(|(position, (_, clause))| Some((position, clause.clone()?))).collect();
-        Tick { events, clauses, ..Tick::default() }
+    fn pending_tick(&self) -> Arc<Tick> {
+        Arc::new(pending::tick(&self.pending, self.outline.nodes.len()))
     }
 
     fn keep_pending(&mut self) {
-        self.bytes += self.ticks.back().map_or(0, Tick::bytes);
+        self.bytes += self.ticks.back().map_or(0, |tick| tick.bytes());
         while self.ticks.len() >= self.capacity || self.bytes > MAX_BYTES {
             let Some(oldest) = self.ticks.pop_front() else { break };
             self.bytes -= oldest.bytes();
-            self.start.absorb(oldest);
+            self.start.absorb(&oldest);
         }
         self.ticks.push_back(self.pending_tick());
         self.pending.clear();
     }
 
+    /// A `With` takes its keys with it, but they still show on the tick that ends it.
+    fn keep_pending_keys(&mut self) {
+        let heard = std::mem::take(&mut self.pending_keys);
+        let owners: HashSet<Owner> = heard.iter().map(|key| key.owner).collect();
+        self.clear(|this, key| {
+            matches!(key.owner, Some(with @ Owner::With(id)) if !this.running.contains(&id) && !owners.contains(&with))
+        });
+        let nodes = self.outline.nodes.len();
+        for OwnKey { owner, name, value } in heard.into_iter().filter(|key| key.owner.node() < nodes) {
+            self.set(Some(owner), &name, Some(value));
+        }
+    }
+
     /// An enum takes its fields with it when it changes its variant.
     fn clear_vanished(&mut self, fields: &[(String, String)]) {
         let present: HashSet<&str> = fields.iter().map(|(name, _)| name.as_str()).collect();
-        let has_vanished = |name: &&String| {
+        self.clear(|_, Key { name, .. }| {
             name.split_once('.').is_some_and(|(outer, _)| present.contains(outer) && !present.contains(name.as_str()))
-        };
-        let vanished: Vec<String> = self.start.keys.iter().map(|key| &key.name).filter(has_vanished).cloned().collect();
-        vanished.iter().for_each(|name| self.set(name, None));
+        });
     }
 
-    fn set(&mut self, name: &str, value: Option<String>) {
-        let key = match self.latest.get_mut(name) {
+    fn clear(&mut self, has_gone: impl Fn(&Self, &Key) -> bool) {
+        let gone = self.start.keys.iter().filter(|key| has_gone(self, key));
+        let gone: Vec<_> = gone.map(|key| (key.owner, key.name.clone())).collect();
+        gone.iter().for_each(|(owner, name)| self.set(*owner, name, None));
+    }
+
+    fn set(&mut self, owner: Option<Owner>, name: &str, value: Option<String>) {
+        let by_name = self.latest.entry(owner).or_default();
+        let key = match by_name.get_mut(name) {
             Some((_, latest)) if *latest == value => return,
             Some((key, latest)) => {
                 latest.clone_from(&value);
@@ -199,12 +226,12 @@ impl Recorder {
             None if value.is_none() || self.start.keys.len() == MAX_KEYS => return,
             None => {
                 let key = self.start.keys.len();
-                self.start.keys.push(Key { name: shorten(&name), value: None });
-                self.latest.insert(name.into(), (key, value.clone()));
+                self.start.keys.push(Key { name: shorten(&name), owner, value: None });
+                by_name.insert(name.into(), (key, value.clone()));
                 key
             }
         };
-        match self.ticks.back_mut() {
+        match self.ticks.back_mut().map(Arc::make_mut) {
             Some(tick) => {
                 tick.keys.retain(|(changed, _)| *changed != key);
                 tick.keys.push((key, value));
@@ -213,23 +240,61 @@ impl Recorder {
         }
     }
 
-    fn hear(&mut self, node: &NodeInfo<'_>, event: impl FnOnce(Id) -> Event) {
-        if self.pending.len() >= MAX_EVENTS_IN_A_TICK {
+    fn push(&mut self, heard: Heard) {
+        // A failure stays in one tick with its cause.
+        let has_cause = matches!(
+            (self.pending.last(), &heard),
+            (Some(Heard::FalseClause(..) | Heard::Error(..)), Heard::Event(Event::Failure(_)))
+        );
+        if self.pending.len() >= MAX_EVENTS_IN_A_TICK && !has_cause {
             self.keep_pending();
         }
+        if let Heard::Event(event) = &heard {
+            event.apply(&mut self.running);
+        }
+        self.pending.push(heard);
+    }
+
+    fn hear(&mut self, node: &NodeInfo<'_>, event: impl FnOnce(Id) -> Event) {
         let event = event(node.id as Id);
         // A node that starts twice was halted without this observer. Its old run must not seem to go on.
         if let Event::Enter(id) = event
             && self.running.contains(&id)
         {
-            let stale = self.running.range(id..=id + node.descendants as Id);
-            for halt in stale.rev().copied().map(Event::Halt).collect::<Vec<_>>() {
-                halt.apply(&mut self.running);
-                self.pending.push((halt, None));
-            }
+            let stale: Vec<Id> = self.running.range(id..=id + node.descendants as Id).rev().copied().collect();
+            stale.into_iter().for_each(|id| self.push(Heard::Event(Event::Halt(id))));
         }
-        event.apply(&mut self.running);
-        self.pending.push((event, self.false_clause.take()));
+        self.push(Heard::Event(event));
+    }
+
+    fn hear_key(&mut self, owner: Owner, name: &str, value: &dyn Debug) {
+        let value = shorten(&format_args!("{value:?}"));
+        if let Some(key) = self.pending_keys.iter_mut().find(|key| key.owner == owner && key.name == name) {
+            key.value = value;
+        } else if self.pending_keys.len() < MAX_KEYS {
+            self.pending_keys.push(OwnKey { owner, name: name.into(), value });
+        }
+    }
+}
+
+/// What the live debugger asks between ticks.
+#[cfg(feature = "live")]
+impl Recorder {
+    pub(crate) fn outline(&self) -> &Arc<Outline> {
+        &self.outline
+    }
+
+    pub(crate) fn events_from(&self, tick: u64) -> impl Iterator<Item = &Event> {
+        let dropped = tick.saturating_sub(self.start.tick) as usize;
+        self.ticks.iter().skip(dropped).flat_map(|tick| &tick.events)
+    }
+
+    pub(crate) fn key_names(&self) -> impl Iterator<Item = &str> {
+        self.start.keys.iter().map(|key| key.name.as_str())
+    }
+
+    pub(crate) fn value(&self, owner: Option<Owner>, name: &str) -> Option<&str> {
+        self.latest.get(&owner)?.get(name)?.1.as_deref()
     }
 }
 
@@ -246,8 +311,24 @@ impl Observer for Recorder {
         self.hear(node, Event::Halt);
     }
 
-    fn false_clause(&mut self, _: &NodeInfo<'_>, clause: &str) {
-        self.false_clause = Some(shorten(&clause).into());
+    fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {
+        self.push(Heard::FalseClause(node.id as Id, shorten(&clause).into()));
+    }
+
+    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
+        self.push(Heard::Error(node.id as Id, shorten(&format_args!("{error:?}")).into()));
+    }
+
+    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+        self.push(Heard::Score(arm.id as Id, score));
+    }
+
+    fn let_key(&mut self, root: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+        self.hear_key(Owner::Let(root.id as Id), name, value);
+    }
+
+    fn with_key(&mut self, node: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
+        self.hear_key(Owner::With(node.id as Id), name, value);
     }
 
     fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {

@@ -21,8 +21,30 @@ pub(crate) struct Start {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Key {
     pub name: String,
+    /// For a key inside the tree.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
     pub value: Option<String>,
 }
+
+/// What declares a key inside the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Owner {
+    /// The tree or subtree that has this root.
+    Let(Id),
+    With(Id),
+}
+
+impl Owner {
+    pub fn node(self) -> Id {
+        let (Self::Let(id) | Self::With(id)) = self;
+        id
+    }
+}
+
+/// How many of the tick's events came before it, the arm, and its score. That is text, as JSON has no number for NaN.
+pub(crate) type Score = (usize, Id, Box<str>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tick {
@@ -33,6 +55,11 @@ pub(crate) struct Tick {
     /// themselves, as a reader passes over a field that it does not know, but not over a kind of event.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clauses: Vec<(usize, Box<str>)>,
+    /// The same for the errors that leaves returned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<(usize, Box<str>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<Score>,
     /// The keys that changed: each one's index in [`Start::keys`], and its new value, if it still has one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<(usize, Option<String>)>,
@@ -76,7 +103,7 @@ impl Event {
         }
     }
 
-    pub fn tell(&self, outline: &Outline, observer: &mut dyn Observer) {
+    pub fn tell(&self, outline: &Outline, observer: &mut (impl Observer + ?Sized)) {
         let node = &outline.info(self.node());
         match self {
             Self::Enter(_) => observer.enter(node),
@@ -89,13 +116,26 @@ impl Event {
 }
 
 impl Tick {
-    /// Tells `observer` of the event at `position`, after its false clause if it has one.
-    pub fn tell(&self, position: usize, outline: &Outline, observer: &mut dyn Observer) {
-        let event = &self.events[position];
-        if let Ok(found) = self.clauses.binary_search_by_key(&position, |&(position, _)| position) {
-            observer.false_clause(&outline.info(event.node()), &self.clauses[found].1);
+    /// Tells `observer` all of it but the keys, and calls `after` behind each event.
+    pub fn tell<O: Observer + ?Sized>(&self, outline: &Outline, observer: &mut O, mut after: impl FnMut(&Event, &O)) {
+        let mut scores = self.scores.iter().peekable();
+        let mut clauses = self.clauses.iter().peekable();
+        let mut errors = self.errors.iter().peekable();
+        // Scores can follow the last event.
+        for position in 0..=self.events.len() {
+            while let Some((_, arm, score)) = scores.next_if(|score| score.0 <= position) {
+                observer.arm_scored(&outline.info(*arm), score.parse().unwrap_or(f64::NAN));
+            }
+            let Some(event) = self.events.get(position) else { break };
+            while let Some((_, clause)) = clauses.next_if(|clause| clause.0 <= position) {
+                observer.false_clause(&outline.info(event.node()), clause);
+            }
+            while let Some((_, error)) = errors.next_if(|error| error.0 <= position) {
+                observer.leaf_error(&outline.info(event.node()), &format_args!("{error}"));
+            }
+            event.tell(outline, observer);
+            after(event, observer);
         }
-        event.tell(outline, observer);
     }
 
     /// About how much memory it holds.
@@ -105,18 +145,19 @@ impl Tick {
             _ => size_of::<Event>(),
         });
         let keys = self.keys.iter().map(|key| size_of_val(key) + key.1.as_ref().map_or(0, String::len));
-        let clauses = self.clauses.iter().map(|clause| size_of_val(clause) + clause.1.len());
-        size_of::<Self>() + events.chain(keys).chain(clauses).sum::<usize>()
+        let causes = self.clauses.iter().chain(&self.errors).map(|cause| size_of_val(cause) + cause.1.len());
+        let scores = self.scores.iter().map(|score| size_of_val(score) + score.2.len());
+        size_of::<Self>() + events.chain(keys).chain(causes).chain(scores).sum::<usize>()
     }
 }
 
 impl Start {
     /// Moves past `tick`, which is being dropped.
-    pub fn absorb(&mut self, tick: Tick) {
+    pub fn absorb(&mut self, tick: &Tick) {
         self.tick += 1;
         tick.events.iter().for_each(|event| event.apply(&mut self.running));
-        for (key, value) in tick.keys {
-            self.keys[key].value = value;
+        for (key, value) in &tick.keys {
+            self.keys[*key].value.clone_from(value);
         }
     }
 }

@@ -9,6 +9,13 @@ use super::Why;
 use super::verdict::{End, Verdict, closed_gate};
 use crate::outline::{Id, Kind};
 
+/// Most scores are `f32`s, which as `f64`s would show digits that nobody wrote.
+pub(crate) fn score_text(score: f64) -> String {
+    let narrow = score as f32;
+    let text = if f64::from(narrow) == score { format!("{narrow:?}") } else { format!("{score:?}") };
+    text.strip_suffix(".0").unwrap_or(&text).into()
+}
+
 impl Why {
     /// `runner` starts `part`, which is its child or the child of one of its arms.
     pub(super) fn part_entered(&mut self, runner: Id, part: Id) {
@@ -20,9 +27,18 @@ impl Why {
         }
         match (outline.nodes[runner].name.as_str(), arm) {
             ("Best", Some(winner)) => {
-                let cause = Arc::new(Verdict::alone(winner, End::Success, "was chosen"));
+                let best = self.runs[winner].score.take();
                 for &loser in siblings.iter().filter(|&&sibling| sibling != winner) {
-                    self.pass_over(loser, cause.clone());
+                    let reason = match (best, self.runs[loser].score.take()) {
+                        (Some(best), Some(own)) => {
+                            format!("was chosen, with {} against {}", score_text(best), score_text(own))
+                        }
+                        // With `fallback`, an arm that has failed is not scored again, and that explanation stands.
+                        (Some(_), None) => continue,
+                        // An older recording has no scores.
+                        (None, _) => "was chosen".into(),
+                    };
+                    self.pass_over(loser, Arc::new(Verdict::alone(winner, End::Success, reason)));
                 }
             }
             ("ReactiveSwitch", _) if arm.is_none() || outline.is_test(part) => {

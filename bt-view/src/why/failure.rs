@@ -43,6 +43,15 @@ impl Failure {
         &self.verdict.decider().reason
     }
 
+    /// Whether both explain one and the same run.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.verdict, &other.verdict)
+    }
+
+    pub(crate) fn is_passed_over(&self) -> bool {
+        self.verdict.end == End::PassedOver
+    }
+
     fn sentence(&self) -> String {
         let subject = match self.verdict.node {
             0 => self.outline.name.clone(),
@@ -50,7 +59,7 @@ impl Failure {
         };
         let place = self.outline.nodes[self.verdict.decider().node].place();
         let place = place.map(|place| format!(", at {place}")).unwrap_or_default();
-        let outcome = if self.verdict.end == End::PassedOver { "was passed over" } else { "failed" };
+        let outcome = if self.is_passed_over() { "was passed over" } else { "failed" };
         visible(&format!("{subject} {outcome} because {} {}{place}", self.node(), self.reason()))
     }
 }

@@ -4,15 +4,18 @@ mod arms;
 mod failure;
 mod verdict;
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use bt_core::Status;
 use bt_core::inspect::{Inspect, NodeInfo, Observer, Report, Role};
 
+pub(crate) use arms::score_text;
 pub use failure::Failure;
 use verdict::{End, Run, Verdict};
 
 use crate::outline::{Id, Outline};
+use crate::record::shorten;
 
 /// An observer that can say which node made a tree fail.
 ///
@@ -112,6 +115,18 @@ impl Observer for Why {
     fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {
         if let Some(id) = self.outline.find(node) {
             self.runs[id].false_clause = Some(clause.into());
+        }
+    }
+
+    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
+        if let Some(id) = self.outline.find(node) {
+            self.runs[id].error = Some(shorten(&format_args!("{error:?}")));
+        }
+    }
+
+    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+        if let Some(id) = self.outline.find(arm) {
+            self.runs[id].score = Some(score);
         }
     }
 

@@ -54,6 +54,10 @@ pub(super) struct Run {
     pub fault: Option<String>,
     /// In a `Check` of several clauses, the one that was false.
     pub false_clause: Option<String>,
+    /// What a leaf returned in an `Err`.
+    pub error: Option<String>,
+    /// In a `Score`, its value in the latest contest, unless it was left out of that.
+    pub score: Option<f64>,
     /// In a `ReactiveSwitch`, the position of the first child that this pass has not reached.
     pub unreached: usize,
 }
@@ -91,6 +95,8 @@ impl Run {
             return Verdict::alone(id, end, format!("had a fault: {fault}"));
         } else if let Some(clause) = self.false_clause.as_ref().filter(|_| failed) {
             return Verdict::alone(id, end, format!("failed at `{clause}`"));
+        } else if let Some(error) = self.error.as_ref().filter(|_| failed) {
+            return Verdict::alone(id, end, format!("failed with the error `{error}`"));
         } else if node.children.is_empty() {
             return own(plain, Vec::new());
         }

@@ -1,4 +1,5 @@
-//! Tests the page that replays a recording, in headless Chromium. It opens local files only.
+//! Tests the page that replays a recording, and the live one, in headless Chromium. It opens only local files, and the
+//! `live` example that it starts on loopback.
 //!
 //! `CHROMIUM` names a browser that is not on `PATH`. Screenshots are left in `target/viewer`.
 
@@ -20,13 +21,15 @@ pub fn check(context: &Context) -> Result<()> {
     let chromium = browser::install(shell, &pages)?;
 
     cmd!(shell, "node .ci/viewer-tests/recordings.cjs {pages}").run()?;
-    shell.copy_file("bt-view/tests/recordings/version-1.json", &pages)?;
-    let built = context.build_command_and_examples(&["inspect"])?;
+    for stored in ["version-1", "version-1-values"] {
+        shell.copy_file(format!("bt-view/tests/recordings/{stored}.json"), &pages)?;
+    }
+    let built = context.build_command_and_examples(&["inspect", "live"])?;
     cmd!(shell, "{built}/examples/inspect {pages}").ignore_stdout().run()?;
-    for name in ["large", "markup", "empty", "version-1"] {
+    for name in ["large", "raid", "markup", "empty", "version-1", "version-1-values"] {
         cmd!(shell, "{built}/bt view {pages}/{name}.json").ignore_stdout().run()?;
     }
 
-    let tests = cmd!(shell, "node --test --test-reporter=spec .ci/viewer-tests/page.cjs");
+    let tests = cmd!(shell, "node --test --test-reporter=spec .ci/viewer-tests/all.cjs").env("BUILT", built);
     Ok(tests.env("CHROMIUM", chromium).env("PAGES", &pages).env("NODE_PATH", pages.join("node_modules")).run()?)
 }

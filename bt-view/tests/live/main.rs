@@ -1,0 +1,6 @@
+//! The live debugger, through its server. Each test starts its own, on loopback.
+
+mod breaks;
+mod client;
+mod server;
+mod watching;
