@@ -7,6 +7,7 @@ const { readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { createInterface } = require("node:readline");
 const { test } = require("node:test");
+const { runInThisContext } = require("node:vm");
 const { assertContrast, changedKeys, file, node, shows, tick, usePage } = require("./support.cjs");
 
 // A request that is under way when the page leaves its agent is refused, and the browser logs that.
@@ -111,3 +112,18 @@ onProgram(
   },
   /^Failed to load resource: net::/,
 );
+
+test("ticks that come one at a time, while the oldest go, read as they do in a whole recording", () => {
+  const Playback = runInThisContext(`${readFileSync(join(__dirname, "../../bt-view/src/page/history.js"))}; Playback`);
+  const whole = JSON.parse(readFileSync(file("guard.html"), "utf8").match(/type="application\/json">(.*)<\/script>/)[1]);
+  const [expected, rolling] = [new Playback(whole), new Playback(whole)];
+  expected.append(whole);
+  const seen = (playback, tick) => [playback.eventsAt(tick), [...playback.states, ...playback.keys.map((key) => key.track)].map((track) => track.at(tick))];
+  for (let tick = 0; tick <= expected.last; tick++) {
+    const instalment = Object.fromEntries(["events", "changes", "scores", "micros"].map((part) => [part, [whole[part][tick]]]));
+    const firstTick = Math.max(0, tick - 4);
+    rolling.append({ ...instalment, firstTick, keys: tick ? [] : whole.keys, notes: whole.notes });
+    assert.deepEqual([rolling.last, seen(rolling, firstTick), seen(rolling, tick)], [tick, seen(expected, firstTick), seen(expected, tick)]);
+    assert.ok(rolling.states.every((track) => track.ticks.length <= 5));
+  }
+});

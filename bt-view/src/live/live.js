@@ -31,6 +31,7 @@ function watch(agent, wanted = null) {
   live.connection = agent === undefined ? null : new Connection(agent, { wantsTicks: () => live.isLive, connected, heard, failed });
   playback = null;
   document.body.classList.add("empty");
+  document.body.classList.toggle("unpicked", agent === undefined);
   agents.show(agent);
   showCondition();
 }
@@ -157,7 +158,7 @@ function showCondition() {
   const ahead = news.ticks - 1 - playback.last;
   setText(byId("go-live"), isLive || ahead <= 0 ? "Live" : `Live is ${counted(ahead, "tick")} on`);
   byId("go-live").ariaPressed = isLive;
-  byId("play").ariaPressed = state.player !== null || (isLive && !news.isHeld);
+  showPlaying(state.player !== null || (isLive && !news.isHeld && !news.hasGone && !trouble));
 }
 
 Object.assign(hooks, {
@@ -174,7 +175,7 @@ Object.assign(hooks, {
 
 const playOrPause = commands["play"];
 commands["play"] = () => {
-  if (live.isLive && !live.news.isHeld) step(state.tick);
+  if (state.player === null && byId("play").ariaPressed === "true") step(state.tick);
   else if (state.tick === playback.last) goLive();
   else playOrPause();
 };

@@ -131,10 +131,15 @@ function follow(following, wasFollowing = false) {
   byId("follow").ariaPressed = following;
 }
 
+function showPlaying(isPlaying) {
+  byId("play").ariaPressed = isPlaying;
+  byId("reasons").classList.toggle("playing", isPlaying);
+}
+
 function pause() {
   cancelAnimationFrame(state.player);
   state.player = null;
-  byId("play").ariaPressed = false;
+  showPlaying(false);
   address.settle();
 }
 
@@ -158,7 +163,7 @@ function play() {
     }
   };
   state.player = requestAnimationFrame(frame);
-  byId("play").ariaPressed = true;
+  showPlaying(true);
 }
 
 function search() {
