@@ -36,12 +36,17 @@ fn sleep(fatigue: &mut u32) -> Status {
 bt! {
     tree Forager for Keys in TestContext {
         let meals: u32 = 0;
+
         ReactiveSwitch[
             Case[Check(wolf_is_near), 'hide: Wait(1s)],
             Best(margin: 120)[
                 Score(hunger)<
                     With(let steps: u32 = berries?)<
-                        'eat: Sequence[Timeout(1500ms)< walk(=> steps) >, Let(0, => hunger), Let(meals + 1, => meals)]
+                        'eat: Sequence[
+                            Timeout(1500ms)< walk(=> steps) >,
+                            Let(0, => hunger),
+                            Let(meals + 1, => meals),
+                        ]
                     >
                 >,
                 Score(fatigue)< sleep(=> fatigue) >,
