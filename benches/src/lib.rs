@@ -35,6 +35,7 @@ pub const COMPILED: &str = "bt!";
 const HAND_GROUPED: &str = "hand-written, grouped";
 pub const GROUPED: &str = "bt!, grouped";
 pub const SCRIPT: &str = "bt-script";
+pub const UNWATCHED: &str = "bt!, unwatched";
 const BOXED: &str = "boxed nodes";
 
 pub fn workloads() -> Vec<Workload> {

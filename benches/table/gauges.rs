@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use bt_benches::{COMPILED, GROUPED, SCRIPT, Workload};
+use bt_benches::{COMPILED, GROUPED, SCRIPT, UNWATCHED, Workload};
 
 use crate::instructions;
 
@@ -11,7 +11,7 @@ pub const FLAG: &str = "--gauges";
 
 /// Each workload, its agents here, and its contenders.
 const GAUGES: &[(&str, usize, &[&str])] = &[
-    ("attacker", 250, &[COMPILED, GROUPED, SCRIPT]),
+    ("attacker", 250, &[COMPILED, GROUPED, SCRIPT, UNWATCHED]),
     ("soldier", 250, &[COMPILED, GROUPED]),
     ("game", 50, &[COMPILED, SCRIPT]),
     ("sleeping crowd", 5_000, &["bt!, polled", "bt!, scheduled"]),

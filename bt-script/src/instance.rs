@@ -74,7 +74,8 @@ impl Agent {
             Command::Query(query) if self.is_stale() => query.needs(Wake::Now),
             _ => {}
         }
-        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _)).execute(command)
+        Runner::new(&self.program, &mut self.state, host, observer.map(|observer| observer as _))
+            .execute_and_tell_keys(command)
     }
 
     #[cold]

@@ -5,12 +5,14 @@ mod peers;
 mod script;
 
 use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
 
 use bt_core::inspect::Observer;
 use bt_core::prelude::*;
+use bt_view::live::Debugger;
 
 use crate::crowd::{Data, grouped, one_key, polled};
-use crate::{BOXED, COMPILED, Contender, GROUPED, HAND, HAND_GROUPED, SCRIPT, World};
+use crate::{BOXED, COMPILED, Contender, Crowd, GROUPED, HAND, HAND_GROUPED, SCRIPT, UNWATCHED, World};
 pub use hand::HandWritten;
 
 pub const CONTENDERS: &[Contender] = &[
@@ -30,7 +32,15 @@ pub const CONTENDERS: &[Contender] = &[
     Contender { name: "bhv 0.4", spawn: peers::bhv },
     Contender { name: "bonsai-bt 0.14", spawn: peers::bonsai },
     Contender { name: "bt!, observed", spawn: |agents| polled(agents, AttackerAi::new, tick_observed) },
+    Contender { name: UNWATCHED, spawn: unwatched },
 ];
+
+/// Agents that the live debugger lists, and that no page watches.
+fn unwatched(agents: usize) -> Box<dyn Crowd> {
+    static DEBUGGER: LazyLock<Debugger> = LazyLock::new(|| Debugger::start().expect("loopback has a free port"));
+    let machine = || (DEBUGGER.agent("attacker"), AttackerAi::new());
+    polled(agents, machine, |(agent, ai), me, world| agent.tick(ai, me, world))
+}
 
 /// What hearing every node costs, before the observer does any work of its own.
 fn tick_observed(ai: &mut AttackerAi, me: &mut Attacker, world: &mut World) -> Status {
@@ -48,7 +58,7 @@ bt! {
     pub tree AttackerAi for Attacker in World { include "src/attacker/attacker.bt" }
 }
 
-#[derive(Blackboard, Clone, Copy, Default)]
+#[derive(Blackboard, Clone, Copy, Debug, Default)]
 pub struct Attacker {
     pos: f32,
     target: f32,

@@ -97,7 +97,7 @@ impl Linker<'_> {
         self.declare_constants(constants);
         let mut frame =
             Frame { subtree, constants: constants.clone(), ports, own_names, bound_names, ..Frame::default() };
-        frame.lets = tree.lets.iter().map(|key| self.let_key(key, constants)).collect();
+        frame.lets = tree.lets.iter().map(|key| self.let_key(key, false, constants)).collect();
         frame.globals = tree.globals.iter().map(|key| self.global_key(key, constants)).collect();
         frame
     }
@@ -138,7 +138,7 @@ impl Linker<'_> {
         code
     }
 
-    fn let_key(&mut self, key: &Key, constants: &Constants) -> Code {
+    fn let_key(&mut self, key: &Key, is_global: bool, constants: &Constants) -> Code {
         let mut ty = self.ty(&key.ty);
         if matches!(ty, Ty::Str | Ty::List(ListKind::Slice, _)) {
             let error = Error::new(key.ty.span(), format!("a key cannot be a `{ty}`"));
@@ -147,7 +147,7 @@ impl Linker<'_> {
         }
         let first_value = self.constant(key.value.as_ref().unwrap_or(&Expr::default()), &ty, false, constants);
         let (cell, code) = self.cell(ty, key.name.span);
-        self.layout.lets.push(LetKey { name: key.name.as_str().into(), cell, first_value });
+        self.layout.lets.push(LetKey { name: key.name.as_str().into(), is_global, cell, first_value });
         code
     }
 
@@ -156,7 +156,7 @@ impl Linker<'_> {
         let span = key.name.span;
         let shared = self.registry.declared.globals.as_ref().and_then(|globals| globals.get(name)).cloned();
         // The tree's own key exists even when the global hides it, as in a compiled tree, whose snapshots hold it.
-        let own = key.value.is_some().then(|| self.let_key(key, constants));
+        let own = key.value.is_some().then(|| self.let_key(key, true, constants));
         let is_shared = |own: &Code| shared.as_ref().is_some_and(|(_, held)| held.fits(&own.ty));
         if let Some(own) = own.filter(|own| !is_shared(own)) {
             return own;

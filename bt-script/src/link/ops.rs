@@ -127,7 +127,7 @@ impl Linker<'_> {
             let (cell, key) = self.cell(ty, binding.name.span);
             let unwrap = binding.unwrap.then(|| key.ops.clone());
             frame.bound.insert((node.id, index), key);
-            Binding { cell, value, unwrap }
+            Binding { name: binding.name.as_str().into(), cell, value, unwrap }
         };
         bindings.iter().enumerate().map(bind).collect()
     }

@@ -88,6 +88,8 @@ pub(crate) struct Entry {
 
 pub(crate) struct LetKey {
     pub name: String,
+    /// Whether it is the stand-in for a `global`.
+    pub is_global: bool,
     pub cell: usize,
     pub first_value: Code,
 }

@@ -150,6 +150,7 @@ pub(crate) struct Growing {
 }
 
 pub(crate) struct Binding {
+    pub name: Box<str>,
     pub cell: usize,
     pub value: Code,
     /// If the value is an `Option` to unwrap, the key's own operations.

@@ -200,6 +200,9 @@ impl Runner<'_> {
     pub(super) fn with(&mut self, node: &Node, entering: bool, bindings: &[Binding]) -> Done<Status> {
         let bound = !entering || self.bind_all(bindings)?;
         let status = if bound { self.tick(&node.children[0]) } else { Failure };
+        if bound {
+            self.tell_with_keys(node, bindings);
+        }
         if status != Running {
             self.unbind(bindings);
         }
@@ -211,7 +214,7 @@ impl Runner<'_> {
         bindings.iter().try_fold(true, |bound, binding| Ok(bound && self.bind(binding)?))
     }
 
-    fn bind(&mut self, Binding { cell, value, unwrap }: &Binding) -> Done<bool> {
+    fn bind(&mut self, Binding { cell, value, unwrap, .. }: &Binding) -> Done<bool> {
         let mut env = self.env();
         let Some(key) = unwrap else { return env.set_cell(*cell, value).map(|()| true) };
         (value.ops.with_cell)(&mut |option| {

@@ -13,6 +13,7 @@ mod interrupting;
 mod query;
 mod resume;
 mod retest;
+mod shown;
 mod user;
 
 use std::cell::{Cell, RefCell};

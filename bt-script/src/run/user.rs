@@ -117,6 +117,10 @@ impl Runner<'_> {
     }
 
     pub(super) fn subtree(&mut self, node: &Node, tree: &TreeUse) -> Done<Status> {
-        self.staged(node, &tree.staging, false, |runner| runner.tick_root(&node.children[0], &tree.detached))
+        self.staged(node, &tree.staging, false, |runner| {
+            let status = runner.tick_root(&node.children[0], &tree.detached);
+            runner.tell_let_keys(&node.children[0], &tree.lets);
+            status
+        })
     }
 }

@@ -82,7 +82,7 @@ pub const ALL: &[Check] = &[
     check("api", Lane::Bevy, api::check, "the public surface is as api/ lists it").renewing(),
     check("editor", Lane::User, editor::check, "bt! in rust-analyzer"),
     check("oldest-rust", Lane::OldestRust, packages::oldest_rust::check, "bt-core on the oldest Rust that it declares"),
-    check("viewer", Lane::Test, viewer::check, "the page that replays a recording, in Chromium"),
+    check("viewer", Lane::Test, viewer::check, "the replay page and the live debugger, in Chromium"),
     check("fuzz", Lane::User, fuzz::check, "clippy, on the fuzz targets"),
     check("hygiene", Lane::User, hygiene::check, "generated code in crates that are not set up as ours"),
     check("wasm", Lane::Firmware, wasm::check, "the attacker as WebAssembly"),

@@ -16,6 +16,7 @@ mod manual;
 mod parallel;
 mod priorities;
 mod retest;
+mod shown;
 mod supervisors;
 mod untagged;
 mod walk;
@@ -75,6 +76,7 @@ pub(super) fn emit(scope: &Scope<'_>, out: &mut Output, root: &Node) {
     };
     let code = own_code(scope, out, root, region);
     let Code { tick, walk } = if root.id == 0 { detached::serve(scope, out, root, code) } else { code };
+    let tick = if root.id == 0 { shown::then_let_keys(scope, out, tick) } else { tick };
     let ty = state::ty(scope.unit, root.id);
     let entering = region.is_untagged.then(|| quote!(, __entering: ::core::primitive::bool));
     let tick_head = scope.signature("tick", root.id, &quote!(__state: &mut #ty #entering));
