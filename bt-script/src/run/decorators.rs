@@ -200,6 +200,9 @@ impl Runner<'_> {
     pub(super) fn with(&mut self, node: &Node, entering: bool, bindings: &[Binding]) -> Done<Status> {
         let bound = !entering || self.bind_all(bindings)?;
         let status = if bound { self.tick(&node.children[0]) } else { Failure };
+        if bound {
+            self.tell_with_keys(node, bindings);
+        }
         if status != Running {
             self.unbind(bindings);
         }

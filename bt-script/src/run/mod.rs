@@ -14,6 +14,7 @@ pub(crate) mod keeping;
 mod query;
 mod resume;
 mod retest;
+mod shown;
 mod user;
 
 use std::cell::{Cell, RefCell};
