@@ -5,7 +5,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use crate::ir::{Data, Detached, Loop, Node, Op, Pace, Trigger};
+use crate::ir::{Data, Detached, Loop, Node, Op, Operand, Pace, Piece, Trigger};
 use crate::steady::is_steady;
 
 /// The facts about one node.
@@ -29,6 +29,8 @@ pub struct Spec {
     pub looks_back: bool,
     /// Whether a child that has ended beside others starts again on the next tick.
     pub restarts_children: bool,
+    /// Whether it succeeds only once its first child has.
+    pub needs_success: bool,
 }
 
 /// What it means that a child is idle while the node that runs it beside others is running.
@@ -159,12 +161,12 @@ pub fn of(node: &Node) -> Spec {
         let all = listed.iter().chain(listed.last().into_iter().cycle());
         Spec { children: all.copied().take(node.parts().count()).collect(), ..Spec::default() }
     };
+    let relays = |listed: &[ChildUse]| Spec { needs_success: true, ..uses(listed) };
     let leaf = Spec::default();
     match &node.op {
         Op::Chain { resuming: true, .. } | Op::Rotate { .. } => uses(&[Resumed]).slot("cursor", ChildIndex, Kept),
-        Op::Chain { .. } | Op::IfElse | Op::Switch { reactive: false, .. } | Op::Map { .. } | Op::Fresh => {
-            uses(&[Resumed])
-        }
+        Op::Chain { .. } | Op::IfElse | Op::Switch { reactive: false, .. } | Op::Map { .. } => uses(&[Resumed]),
+        Op::Fresh => relays(&[Resumed]),
         // An arm's children are parts of its parent, whose spec is the one that counts.
         Op::Case | Op::Score(_) | Op::Broken => uses(&[Resumed]),
         Op::RandomChoice { .. } => uses(&[Resumed]).need(RandomBits),
@@ -193,7 +195,7 @@ pub fn of(node: &Node) -> Spec {
             counted.fold(spec, |spec, (name, needed)| spec.slot(name, Count(needed as u32), Running))
         }
         Op::ReactiveParallel => Spec { restarts_children: true, ..uses(&[Concurrent]) }.wake(AllChildrenElseNow),
-        Op::Finally => uses(&[Resumed, OneTick("the cleanup of `Finally`")]),
+        Op::Finally => relays(&[Resumed, OneTick("the cleanup of `Finally`")]),
         Op::Loop(Loop { limit, pace, .. }) => {
             let wake = if *pace == Pace::Burst { Child } else { ChildElseNow };
             let spec = Spec { loops: true, ..uses(&[Resumed]) }.wake(wake);
@@ -209,14 +211,16 @@ pub fn of(node: &Node) -> Spec {
         Op::Every(_) => {
             Spec { loops: true, ..uses(&[Resumed]) }.slot("beat", Beat, Running).need(Clock).wake(ChildElseDeadline)
         }
-        Op::Uninterruptible => uses(&[Supervised]),
-        Op::Timeout(_) => uses(&[Supervised]).deadline(Running).wake(ChildOrDeadline),
-        Op::Delay(_) => uses(&[Resumed]).deadline(BeforeChild).wake(ChildElseDeadline),
-        Op::Cooldown { wait: true, .. } => uses(&[Resumed]).deadline(Kept).wake(ChildElseDeadline),
-        Op::Cooldown { wait: false, .. } => Spec { is_gate: true, ..uses(&[Resumed]) }.deadline(Kept),
-        Op::Once { .. } => Spec { is_gate: true, ..uses(&[Resumed]) }.slot("spent", Flag, Kept),
-        Op::With(keys) => (0..keys.len()).fold(uses(&[Resumed]), |spec, index| spec.slot("key", Key(index), Running)),
-        Op::Assert { .. } => uses(&[Resumed]).need(Logger),
+        Op::Uninterruptible => relays(&[Supervised]),
+        Op::Timeout(_) => relays(&[Supervised]).deadline(Running).wake(ChildOrDeadline),
+        Op::Delay(_) => relays(&[Resumed]).deadline(BeforeChild).wake(ChildElseDeadline),
+        Op::Cooldown { wait: true, .. } => relays(&[Resumed]).deadline(Kept).wake(ChildElseDeadline),
+        Op::Cooldown { wait: false, .. } => Spec { is_gate: true, ..relays(&[Resumed]) }.deadline(Kept),
+        Op::Once { forgiving } => {
+            Spec { is_gate: true, needs_success: !forgiving, ..uses(&[Resumed]) }.slot("spent", Flag, Kept)
+        }
+        Op::With(keys) => (0..keys.len()).fold(relays(&[Resumed]), |spec, index| spec.slot("key", Key(index), Running)),
+        Op::Assert { .. } => relays(&[Resumed]).need(Logger),
         Op::Poke => uses(&[CutShort]),
         Op::Listen(_) => uses(&[OneTick("the child of `Listen`")]).wake(Event),
         Op::Watchdog => uses(&[CutShort, Supervised, CutShort]).wake(Now),
@@ -246,6 +250,66 @@ pub fn of(node: &Node) -> Spec {
             Data::MapGet { .. } | Data::MapSet { .. } => leaf,
             Data::Index { .. } | Data::Push { .. } | Data::Concat { .. } => leaf,
         },
+    }
+}
+
+/// The expressions that a node reads, and the keys that it writes while it runs.
+pub fn operands(op: &Op) -> (Vec<&Operand>, Vec<&Operand>) {
+    let mut read: Vec<&Operand> = op.bindings().iter().map(|binding| &binding.value).collect();
+    read.extend(op.look_back_period());
+    let mut written = Vec::new();
+    match op {
+        Op::Best { margin: value, .. } | Op::RandomChoice { weights: value } => read.extend(value),
+        Op::Score(value) | Op::Every(value) | Op::Timeout(value) | Op::Delay(value) => read.push(value),
+        Op::Cooldown { duration, .. } | Op::Detached(Detached { trigger: Trigger::Timer { duration, .. }, .. }) => {
+            read.push(duration);
+        }
+        Op::Loop(Loop { limit, .. }) => read.extend(limit.iter().map(|(count, _)| count)),
+        Op::Wait { duration, jitter, .. } => read.extend(jitter.iter().chain([duration])),
+        Op::Each { list, item, kept } => {
+            read.push(list);
+            written.extend(kept.iter().chain([item]));
+        }
+        Op::Listen(event) | Op::WaitFor(event) => {
+            read.extend(&event.is);
+            written.extend(&event.key);
+        }
+        Op::User { args, .. } => {
+            for arg in args {
+                if arg.written { written.push(&arg.value) } else { read.push(&arg.value) }
+            }
+        }
+        Op::Data(data) => return operands_of_data(data),
+        // A detached listener writes its keys after it has ended.
+        Op::Detached(_) | Op::With(_) | Op::Reactive { .. } | Op::Switch { .. } | Op::Case => {}
+        Op::Chain { .. } | Op::Prechecked { .. } | Op::IfElse | Op::Parallel { .. } | Op::ReactiveParallel => {}
+        Op::Rotate { .. } | Op::Finally | Op::Map { .. } | Op::Uninterruptible | Op::Once { .. } | Op::Fresh => {}
+        Op::Assert { .. } | Op::Poke | Op::Watchdog | Op::Const(_) | Op::Subtree(_) | Op::Broken => {}
+    }
+    (read, written)
+}
+
+fn operands_of_data(data: &Data) -> (Vec<&Operand>, Vec<&Operand>) {
+    match data {
+        Data::Check(value) | Data::IsNull { key: value, .. } => (vec![value], Vec::new()),
+        Data::Includes { list, item } => (vec![list, item], Vec::new()),
+        Data::Let { value, out } | Data::RandomIndex { list: value, out } | Data::Push { item: value, list: out } => {
+            (vec![value], vec![out])
+        }
+        Data::MapGet { map: first, key: second, out }
+        | Data::MapSet { value: first, key: second, map: out }
+        | Data::Index { list: first, index: second, out }
+        | Data::Concat { first, second, out }
+        | Data::Random { min: first, max: second, out } => (vec![first, second], vec![out]),
+        Data::Math { values, out, .. } => (values.iter().collect(), vec![out]),
+        Data::Now(out) => (Vec::new(), vec![out]),
+        Data::Log { message, .. } => {
+            let values = message.iter().filter_map(|piece| match piece {
+                Piece::Value(value, _) => Some(value),
+                Piece::Text(_) => None,
+            });
+            (values.collect(), Vec::new())
+        }
     }
 }
 

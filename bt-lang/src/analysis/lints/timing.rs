@@ -6,6 +6,7 @@ use crate::analysis::forest::{Address, Forest, Target, head};
 use crate::ir::Outcome::{Failure, Success};
 use crate::ir::{Loop, Node, Op};
 use crate::literal::duration_text;
+use crate::spec;
 
 /// For each node of each tree.
 pub(super) struct Times(Vec<Vec<Time>>);
@@ -54,10 +55,7 @@ impl Times {
             Op::Loop(Loop { until: Some((Failure, Failure)), limit: Some((count, _)), .. }) => {
                 each.next().unwrap_or(0).saturating_mul(values.count(count).unwrap_or(0))
             }
-            Op::Delay(_) | Op::Timeout(_) | Op::Cooldown { .. } | Op::Once { forgiving: false } | Op::Finally => {
-                each.next().unwrap_or(0)
-            }
-            Op::With(_) | Op::Fresh | Op::Assert { .. } | Op::Uninterruptible => each.next().unwrap_or(0),
+            _ if spec::of(node).needs_success => each.next().unwrap_or(0),
             _ => 0,
         };
         let waiting = node.parts().filter(|part| forest.part((address.0, part.id)).is_left_running);
