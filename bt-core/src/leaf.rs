@@ -55,6 +55,67 @@ pub trait Tick<C> {
     }
 }
 
+/// What an action that can fail with an error does. Its struct derives [`Action`](crate::Action), with `#[bt(error = Type)]`.
+///
+/// It takes the place of [`Tick`], and has the same hooks. An `Err` is failure. It goes to the port `err`, which comes after
+/// the struct's own, and to [`Observer::leaf_error`](crate::inspect::Observer::leaf_error) if it is `Debug`.
+///
+/// ```
+/// # use bt_core::{TryTick, prelude::*};
+/// use core::num::ParseIntError;
+///
+/// #[derive(Action)]
+/// #[bt(error = ParseIntError)]
+/// struct AwaitZero;
+///
+/// impl TryTick<&str> for AwaitZero {
+///     type Error = ParseIntError;
+///
+///     fn try_tick(&mut self, line: &mut &str) -> Result<Status, ParseIntError> {
+///         Ok(if line.parse::<u8>()? == 0 { Status::Success } else { Status::Running })
+///     }
+/// }
+///
+/// #[derive(Blackboard)]
+/// struct Keys { fault: Option<ParseIntError> }
+///
+/// let (mut tree, mut keys) = (bt! { AwaitZero(err => fault) }, Keys { fault: None });
+/// assert_eq!(tree.tick(&mut keys, &mut "7"), Status::Running);
+/// assert_eq!(tree.tick(&mut keys, &mut "seven"), Status::Failure);
+/// assert!(keys.fault.is_some());
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "the action `{Self}` does not implement `TryTick<{C}>`",
+    label = "`{Self}` cannot run in `{C}`",
+    note = "with `#[bt(error = ..)]`, add `impl TryTick<{C}> for {Self}` in place of `Tick`"
+)]
+#[allow(unused_variables)]
+pub trait TryTick<C> {
+    /// The type that the struct's `#[bt(error = ..)]` names.
+    type Error;
+
+    /// Does one tick's work.
+    fn try_tick(&mut self, cx: &mut C) -> Result<Status, Self::Error>;
+
+    /// As [`Tick::start`].
+    #[inline(always)]
+    fn start(&mut self, cx: &mut C) {}
+
+    /// As [`Tick::halt`].
+    #[inline(always)]
+    fn halt(&mut self, cx: &mut C) {}
+
+    /// As [`Tick::stop`].
+    #[inline(always)]
+    fn stop(&mut self, cx: &mut C) {}
+
+    /// As [`Tick::next_tick`].
+    #[inline(always)]
+    fn next_tick(&mut self, cx: &mut C) -> Wake {
+        Wake::Now
+    }
+}
+
 /// What a condition tests. Its struct derives [`Condition`](crate::Condition).
 ///
 /// ```

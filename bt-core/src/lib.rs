@@ -31,8 +31,10 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[cfg(feature = "scheduler")]
+#[cfg(any(feature = "alloc", feature = "scheduler"))]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod blackboard;
 mod context;
@@ -50,6 +52,7 @@ pub mod scheduler;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 mod status;
+pub mod task;
 pub mod testing;
 mod time;
 mod tree;
@@ -65,7 +68,7 @@ pub use __private::leaf::{RunOnBoard, RunOnPorts};
 pub use blackboard::{Blackboard, KeyError};
 pub use context::{Clock, Globals, Level, Logger, RandomBits};
 pub use event::NamedEvent;
-pub use leaf::{Check, Compose, Decorate, Tick};
+pub use leaf::{Check, Compose, Decorate, Tick, TryTick};
 pub use macros::{Action, Blackboard, Composite, Condition, Decorator, action, condition};
 pub use status::{Status, Step, Wake};
 pub use time::{Timestamp, WrappingCounter};

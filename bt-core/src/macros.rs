@@ -81,7 +81,8 @@ macro_rules! bt {
 /// | `#[bt(memory = 0)]` | A constant at first, and kept between runs until `reset` |
 ///
 /// A state or memory field of type `&'a mut T` stores a `T` and leaves it in place. If this crate
-/// has another name in your `Cargo.toml`, put `#[bt(crate = that_name)]` on the struct.
+/// has another name in your `Cargo.toml`, put `#[bt(crate = that_name)]` on the struct. With
+/// `#[bt(error = Type)]` there, it implements [`TryTick`](crate::TryTick) instead.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -131,7 +132,11 @@ pub use bt_macros::Blackboard;
 ///
 /// Its parameters are ports, but for one called `cx`, which is the context. It returns a
 /// [`Status`](crate::Status), a `bool`, or nothing for success. It may be generic over the context,
-/// as in `cx: &mut impl Clock`.
+/// as in `cx: &mut impl Clock`. It may be [`async`](crate::task).
+///
+/// It may also return a `Result` or an `Option`. `Err` and `None` are failure, a `Status` inside is that status, and any
+/// other value is success. The value goes to the port `ok` and the error to `err`. These come after its own ports, may be left
+/// out, and take a key of their type or an `Option` of it.
 ///
 /// A port takes `#[bt(default)]` and `#[bt(alias)]`, as a field of an [`Action`] does. The options of
 /// that struct are written `#[action(alias = "说", crate = that_name)]`.
@@ -146,6 +151,13 @@ pub use bt_macros::Blackboard;
 /// let mut said = String::new();
 /// bt! { Sequence[say("ha", times: 2), say("!")] }.tick(&mut (), &mut said);
 /// assert_eq!(said, "haha!");
+///
+/// #[action]
+/// fn number(cx: &String) -> Result<u8, core::num::ParseIntError> { cx.trim().parse() }
+///
+/// let mut tree = bt! { let count: u8 = 0; Sequence[number(=> count), Check(count == 12)] };
+/// assert_eq!(tree.tick(&mut (), &mut String::from(" 12")), Status::Success);
+/// assert_eq!(tree.tick(&mut (), &mut said), Status::Failure);
 /// ```
 pub use bt_macros::action;
 

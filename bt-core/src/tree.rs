@@ -39,7 +39,7 @@ pub trait Tree<B, C> {
     fn reset(&mut self, blackboard: &mut B, cx: &mut C);
 
     /// Gives `event` to each running `Listen` and `WaitFor` of its type, from left to right, and
-    /// says whether there was any. Nothing is queued, so tick between two events for nodes that run in turn.
+    /// says whether there was any. Nothing is queued: a [`Driver`](crate::task::Driver) feeds a tree from a queue.
     ///
     /// Pass a boxed event as `&*boxed`: `&boxed` is an event of the type `Box<dyn Any>`, which nothing hears.
     fn send(&mut self, event: &dyn Any, blackboard: &mut B, cx: &mut C) -> bool {
@@ -54,8 +54,9 @@ pub trait Tree<B, C> {
 
     /// When the tree next needs a tick. Skipping the ticks before that changes nothing that its leaves see.
     ///
-    /// The answer stands until the next `tick`, `halt`, `reset`, `send` or `dispatch`. A tree that is not
-    /// running, or that polls anything, such as a reactive `Check`, says [`Wake::Now`].
+    /// The answer stands until the next `tick`, `halt`, `reset`, `send` or `dispatch`, or until the
+    /// [waker](crate::task::Slots::set_waker) of an `async` action is woken. A tree that is not running, or that polls
+    /// anything, such as a reactive `Check`, says [`Wake::Now`].
     fn next_tick(&mut self, blackboard: &mut B, cx: &mut C) -> Wake {
         Wake::Now
     }

@@ -85,6 +85,12 @@ pub fn derive_blackboard(input: TokenStream) -> TokenStream {
 }
 
 #[allow(missing_docs)]
+#[proc_macro_derive(Slots, attributes(bt))]
+pub fn derive_slots(input: TokenStream) -> TokenStream {
+    derive::slots(input.into()).into()
+}
+
+#[allow(missing_docs)]
 #[proc_macro_attribute]
 pub fn action(options: TokenStream, function: TokenStream) -> TokenStream {
     derive::function(options.into(), function.into(), Role::Action).into()

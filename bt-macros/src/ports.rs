@@ -21,6 +21,8 @@ pub(crate) struct Port {
     pub default: Option<TokenStream>,
     pub aliases: Vec<String>,
     pub doc: Doc,
+    /// For the port `ok` or `err`, its type as messages name it. `ty` may be a projection.
+    pub returned: Option<String>,
 }
 
 impl Port {
@@ -34,7 +36,23 @@ impl Port {
     }
 
     pub fn copied(name: Ident, ty: TokenStream) -> Self {
-        Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: Doc::default() }
+        Self { name, mode: Mode::Copied, ty, default: None, aliases: Vec::new(), doc: Doc::default(), returned: None }
+    }
+
+    /// The port `ok` or `err`, which takes a part of what its action returns.
+    pub fn returned(name: &str, ty: TokenStream, shown: String, doc: &str) -> Self {
+        Self {
+            mode: Mode::Written,
+            // As `DISCARDED` in `bt-core`.
+            default: Some(quote!(_)),
+            doc: Doc::new([doc.to_token_stream()]),
+            returned: Some(shown),
+            ..Self::copied(format_ident!("{name}"), ty)
+        }
+    }
+
+    pub fn type_text(&self) -> String {
+        self.returned.clone().unwrap_or_else(|| type_text(&self.ty))
     }
 
     /// Its name and its aliases.
@@ -50,12 +68,18 @@ impl Port {
         }
     }
 
+    /// The name of its `PortKind`.
+    fn kind(&self) -> TokenStream {
+        if self.returned.is_some() { quote!(Returned) } else { self.mode() }
+    }
+
     /// The type of its argument, borrowed for `'__a`.
     pub fn arg_type(&self) -> TokenStream {
         let ty = &self.ty;
         match self.mode {
             Mode::Copied => ty.clone(),
             Mode::Lent => quote!(&'__a #ty),
+            Mode::Written if self.returned.is_some() => quote!(__bt::ports::Destination<'__a, #ty>),
             Mode::Written => quote!(&'__a mut #ty),
         }
     }
@@ -69,7 +93,7 @@ impl Port {
         let doc = self.doc.constant();
         let name = rust::plain(&self.name);
         let mode = self.mode();
-        let ty = type_text(&self.ty);
+        let ty = self.type_text();
         let default = match self.default_text() {
             Some(text) => quote!(::core::option::Option::Some(#text)),
             None => quote!(::core::option::Option::None),
@@ -81,8 +105,11 @@ impl Port {
         }
     }
 
-    /// Binds `local` to this port's argument, or to its default.
+    /// Binds `local` to this port's argument, or to its default. That of `ok` or `err` stays an `Option`.
     fn unpack(&self, local: &Ident) -> TokenStream {
+        if self.returned.is_some() {
+            return quote!(let #local = __ports.#local;);
+        }
         let ty = &self.ty;
         let spare = format_ident!("{local}_spare");
         let is_borrow = |value: &TokenStream| value.to_string().starts_with('&');
@@ -234,9 +261,9 @@ pub(crate) fn expand(ports: &[Port], node: &TokenStream, generics: &Generics) ->
     };
     let impls = ports.iter().enumerate().map(|(index, port)| {
         let name = &names[index];
-        let mode = port.mode();
+        let kind = port.kind();
         let ty = &port.ty;
-        let kind = quote!(__bt::ports::#mode<#ty>);
+        let kind = quote!(__bt::ports::#kind<#ty>);
         let same = quote!((): __bt::ports::SameKind<#kind, Kind = __Kind>);
         let (params, where_clause) = extended(generics, &[parse_quote!(__Kind: __bt::ports::PortKind)], &[same]);
         let copy = (port.mode == Mode::Copied)

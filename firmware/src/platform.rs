@@ -29,7 +29,7 @@ fn print_edge(print: &mut impl FnMut(&[u8]), millis: u32, output: Output, high: 
 }
 
 /// It takes the same stack for any number, so the deepest call in an image is its controller's deepest.
-fn print_number(print: &mut impl FnMut(&[u8]), number: u32) {
+pub fn print_number(print: &mut impl FnMut(&[u8]), number: u32) {
     const PLACES: [u32; 10] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
     for &place in PLACES.iter().rev().filter(|&&place| place <= number.max(1)) {
         print(&[b'0' + (number.checked_div(place).unwrap_or(0) % 10) as u8]);
@@ -37,7 +37,7 @@ fn print_number(print: &mut impl FnMut(&[u8]), number: u32) {
 }
 
 #[cfg(target_os = "none")]
-mod system {
+pub mod system {
     // It provides the critical section.
     use cortex_m as _;
     use cortex_m_semihosting::{debug, hio};
@@ -72,7 +72,7 @@ mod system {
 }
 
 #[cfg(not(target_os = "none"))]
-mod system {
+pub mod system {
     extern crate std;
     use std::io::Write;
 

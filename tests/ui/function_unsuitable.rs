@@ -2,8 +2,10 @@
 mod game;
 use game::*;
 
-#[action]
-async fn rest() {}
+#[condition]
+async fn is_rested() -> bool {
+    true
+}
 
 #[action]
 fn look(cx: &World, _cx: &World) {

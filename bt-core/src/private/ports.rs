@@ -11,6 +11,32 @@ pub struct At<const INDEX: usize>;
 pub type Copied<T> = (T,);
 pub type Lent<T> = &'static T;
 pub type Written<T> = &'static mut T;
+/// The port `ok` or `err`, which takes what its action returns.
+pub type Returned<T> = fn(T);
+
+/// The default of a [`Returned`] port, by which a dictionary tells it from other written ones. No expression is spelt so.
+pub const DISCARDED: &str = "_";
+
+/// A key that can take a `T`.
+pub trait Store<T> {
+    fn store(&mut self, value: T);
+}
+
+impl<T> Store<T> for T {
+    #[inline(always)]
+    fn store(&mut self, value: T) {
+        *self = value;
+    }
+}
+
+impl<T> Store<T> for Option<T> {
+    #[inline(always)]
+    fn store(&mut self, value: T) {
+        *self = Some(value);
+    }
+}
+
+pub type Destination<'a, T> = &'a mut (dyn Store<T> + 'static);
 
 pub trait PortKind {
     type Value: ?Sized;
@@ -30,6 +56,11 @@ impl<T: ?Sized + 'static> PortKind for Lent<T> {
 impl<T: ?Sized + 'static> PortKind for Written<T> {
     type Value = T;
     type Arg<'a> = &'a mut T;
+}
+
+impl<T: 'static> PortKind for Returned<T> {
+    type Value = T;
+    type Arg<'a> = Destination<'a, T>;
 }
 
 pub trait Port<Position>: NodeType {
@@ -106,6 +137,13 @@ pub trait Receive<K: PortKind> {
 impl<T: ?Sized + 'static> Receive<Written<T>> for T {
     #[inline(always)]
     fn receive(&mut self) -> &mut T {
+        self
+    }
+}
+
+impl<T: 'static, Key: Store<T> + 'static> Receive<Returned<T>> for Key {
+    #[inline(always)]
+    fn receive(&mut self) -> Destination<'_, T> {
         self
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Fields {
     pub memory: Vec<Stored>,
     /// The lints that any of them allows.
     pub allowed: TokenStream,
+    /// Whether its tick may tell the probe of an error, and so is `Call::TickAs`.
+    pub reports: bool,
     /// Whether a mistake leaves the struct impossible to build.
     pub broken: bool,
 }
@@ -36,7 +38,7 @@ pub(super) struct Fields {
 /// The fields of a struct that has named fields or none.
 pub(super) fn named_fields<'a>(input: &'a DeriveInput, derive: &str) -> syn::Result<Vec<&'a Field>> {
     let enum_help = match derive {
-        "Blackboard" => "make the enum a field of a struct",
+        "Blackboard" | "Slots" => "make the enum a field of a struct",
         _ => "keep the enum in a field of a struct: `#[bt(state)] phase: Phase`",
     };
     let (tokens, found, help): (&dyn ToTokens, _, _) = match &input.data {

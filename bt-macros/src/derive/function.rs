@@ -5,13 +5,17 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, FnArg, GenericParam, ItemFn, Pat, PatType, Type, TypeParamBound, TypeTraitObject, parse_quote};
+use syn::{
+    Attribute, FnArg, GenericParam, Generics, ItemFn, Pat, PatType, Signature, Type, TypeParamBound, TypeTraitObject,
+    parse_quote,
+};
 
 use super::fields::Fields;
 use super::node::Node;
 use super::options::Options;
 use super::parameters::{self, Parameters};
-use super::{Mistakes, Role};
+use super::returns::{self, Returns};
+use super::{Mistakes, Role, asynchronous};
 use crate::cfg::Predicates;
 use crate::host::{self, blame};
 use crate::input::{passing, type_text};
@@ -40,55 +44,13 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         return calls;
     }
     mistakes.0.extend(predicates.errors);
-    let mut call = Call::default();
-    if let Some(word) = &function.sig.asyncness {
-        call.fields.broken = true;
-        mistakes.add(word, "a node cannot be `async`\nhelp: to wait, return `Status::Running` from an action");
-    }
-    for input in &mut function.sig.inputs {
-        match input {
-            FnArg::Typed(input) => call.parameter(input, role, &mut mistakes),
-            FnArg::Receiver(receiver) => {
-                call.fields.broken = true;
-                mistakes.add(receiver, "a method cannot be a node\nhelp: write a free function");
-            }
-        }
-    }
+    let call = Call::read(&mut function.sig, role, &mut mistakes);
+    let (own, impls) = match call.is_async {
+        true => asynchronous::impls(&function, call, &options, &mut mistakes),
+        false => impls(&function.sig, call, role, &options),
+    };
     let name = &function.sig.ident;
     let visibility = &function.vis;
-    let declared = &function.sig.generics;
-    let written_context = call.context.as_ref().map(|context| context.written.clone()).unwrap_or_default();
-    let Parameters { node: own, inferred, predicates } =
-        Parameters::split(declared, &call.fields.ports, &written_context);
-    let node = Node::new(name, &own, role, &options, &call.fields);
-    let locals = ports::locals(&call.fields.ports);
-    let mut arguments: Vec<_> = locals.iter().map(ToTokens::to_token_stream).collect();
-    let context = call.context.map_or(quote!(__C), |Context { position, ty, argument, .. }| {
-        arguments.insert(position, argument);
-        ty
-    });
-    let given = declared.params.iter().filter_map(parameters::name);
-    let turbofish = (!own.params.is_empty()).then(|| quote!(::<#(#given),*>));
-    let result = quote!(#name #turbofish(#(#arguments),*));
-    let returns = blame(function.sig.output.span());
-    let status = match role {
-        Role::Condition => {
-            let status = lints::prelude_item(&quote!(Status), returns);
-            quote_spanned!(returns=> <#status as ::core::convert::From<::core::primitive::bool>>::from(#result))
-        }
-        _ => quote_spanned!(returns=> __bt::leaf::Outcome::status(#result)),
-    };
-    let body = match call.fields.broken {
-        true => quote!(__bt::leaf::DONE),
-        false => quote! {
-            match __call {
-                __bt::leaf::Call::Tick => __core::Step::Return(#status),
-                __bt::leaf::Call::Query(__query) => { __query.needs(__core::Wake::Now); __bt::leaf::DONE }
-                _ => __bt::leaf::DONE,
-            }
-        },
-    };
-    let impls = node.impls(&node.run(&[inferred, call.params].concat(), &predicates, &context, &body), false);
     let mistakes = mistakes.0;
     // Trees name the type, so that is what an editor shows and completes.
     let doc = if host::is_editor() {
@@ -110,6 +72,39 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
         #visibility struct #type_name<#params> { #marker }
         #impls
     }
+}
+
+/// The parameters of a plain function's node, and all that makes it one.
+fn impls(signature: &Signature, mut call: Call, role: Role, options: &Options) -> (Generics, TokenStream) {
+    let Parameters { node: own, inferred, predicates } = call.parameters(signature, &TokenStream::new());
+    let ports = ports::locals(&call.fields.ports).iter().map(ToTokens::to_token_stream).collect();
+    let result = call.expression(signature, &own, ports);
+    let returns = (role == Role::Action && !returns::is_plain(&signature.output))
+        .then(|| Returns::of_function(signature, &inferred, &mut call.fields));
+    let span = blame(signature.output.span());
+    let status = match (role, &returns) {
+        (Role::Condition, _) => {
+            let status = lints::prelude_item(&quote!(Status), span);
+            quote_spanned!(span=> <#status as ::core::convert::From<::core::primitive::bool>>::from(#result))
+        }
+        (_, Some(returns)) => returns.status(&result),
+        (_, None) => quote_spanned!(span=> __bt::leaf::Outcome::status(#result)),
+    };
+    let tick = if call.fields.reports { quote!(TickAs(__id)) } else { quote!(Tick) };
+    let body = match call.fields.broken {
+        true => quote!(__bt::leaf::DONE),
+        false => quote! {
+            match __call {
+                __bt::leaf::Call::#tick => __core::Step::Return(#status),
+                __bt::leaf::Call::Query(__query) => { __query.needs(__core::Wake::Now); __bt::leaf::DONE }
+                _ => __bt::leaf::DONE,
+            }
+        },
+    };
+    let context = call.context.map_or(quote!(__C), |context| context.ty);
+    let node = Node::new(&signature.ident, &own, role, options, &call.fields);
+    let impls = node.impls(&node.run(&[inferred, call.params].concat(), &predicates, &context, &body), false);
+    (own, impls)
 }
 
 /// Removes the parameters whose `cfg` is off. rustc does that before a derive, but not before an attribute.
@@ -147,8 +142,9 @@ fn configure_parameters(function: &mut ItemFn, predicates: &mut Predicates, mist
 
 /// How to call the function.
 #[derive(Default)]
-struct Call {
-    fields: Fields,
+pub(super) struct Call {
+    pub fields: Fields,
+    is_async: bool,
     context: Option<Context>,
     /// The names given to the elided lifetimes and the `impl Trait` in the context.
     params: Vec<GenericParam>,
@@ -166,6 +162,47 @@ struct Context {
 }
 
 impl Call {
+    /// Reads the parameters, and takes our attributes off them.
+    fn read(signature: &mut Signature, role: Role, mistakes: &mut Mistakes) -> Self {
+        let mut call = Self { is_async: signature.asyncness.is_some() && role == Role::Action, ..Self::default() };
+        if let Some(word) = signature.asyncness.filter(|_| !call.is_async) {
+            call.fields.broken = true;
+            mistakes.add(word, "a condition answers at once, so it cannot be `async`\nhelp: make it an action");
+        }
+        for input in &mut signature.inputs {
+            match input {
+                FnArg::Typed(input) => call.parameter(input, role, mistakes),
+                FnArg::Receiver(receiver) => {
+                    call.fields.broken = true;
+                    mistakes.add(receiver, "a method cannot be a node\nhelp: write a free function");
+                }
+            }
+        }
+        call
+    }
+
+    /// The type of `cx`, as written.
+    pub fn written_context(&self) -> Option<&TokenStream> {
+        self.context.as_ref().map(|context| &context.written)
+    }
+
+    /// `stored` is a type that must be known without the context, as those of the ports must.
+    pub fn parameters(&self, signature: &Signature, stored: &TokenStream) -> Parameters {
+        let context = self.written_context().cloned().unwrap_or_default();
+        Parameters::split(&signature.generics, &self.fields.ports, stored, &context)
+    }
+
+    /// The call of the function, given its node's parameters and an argument for each port.
+    pub fn expression(&self, signature: &Signature, own: &Generics, mut arguments: Vec<TokenStream>) -> TokenStream {
+        if let Some(Context { position, argument, .. }) = &self.context {
+            arguments.insert(*position, argument.clone());
+        }
+        let name = &signature.ident;
+        let given = signature.generics.params.iter().filter_map(parameters::name);
+        let turbofish = (!own.params.is_empty()).then(|| quote!(::<#(#given),*>));
+        quote!(#name #turbofish(#(#arguments),*))
+    }
+
     fn parameter(&mut self, input: &mut PatType, role: Role, mistakes: &mut Mistakes) {
         let options = Options::read(&input.attrs, &["alias", "default"], mistakes);
         input.attrs.retain(|attribute| !attribute.path().is_ident("bt") && !attribute.path().is_ident("doc"));
@@ -178,17 +215,25 @@ impl Call {
                 "a port needs a name\nhelp: the context is the parameter called `cx`",
             )),
         };
+        let added = added.and_then(|()| if self.is_async { asynchronous::check_parameter(input) } else { Ok(()) });
         self.fields.broken |= mistakes.keep(added).is_none();
     }
 
     fn set_context(&mut self, declared: &TokenStream) -> syn::Result<()> {
         let (mode, ty) = passing(declared);
-        if mode == Mode::Copied {
+        if mode == Mode::Copied && !self.is_async {
             let message = "the context is borrowed\nhelp: write `cx: &mut World` or `cx: &World`";
             return Err(syn::Error::new_spanned(declared, message));
         }
         if self.context.is_some() {
             return Err(syn::Error::new_spanned(declared, "a function takes the context once"));
+        }
+        let position = self.fields.ports.len();
+        if self.is_async {
+            // Its slot supplies `cx`, so the tree's context may be any.
+            self.context =
+                Some(Context { position, written: declared.clone(), ty: quote!(__C), argument: quote!(__cx) });
+            return Ok(());
         }
         let ty = rust::fill_lifetimes(ty, &mut || rust::new_lifetime(&mut self.params));
         let mut ty = self.name_impls(ty)?;
@@ -206,7 +251,7 @@ impl Call {
             ty = quote!(__Lender);
             argument = quote!(<__Lender as #lends<#object>>::#lend(__cx));
         }
-        self.context = Some(Context { position: self.fields.ports.len(), written: declared.clone(), ty, argument });
+        self.context = Some(Context { position, written: declared.clone(), ty, argument });
         Ok(())
     }
 

@@ -1,17 +1,21 @@
 //! The derives, and the attributes that make functions leaves.
 
+mod asynchronous;
 mod blackboard;
 mod fields;
 mod function;
 mod node;
 mod options;
 mod parameters;
+mod returns;
 mod self_type;
+mod slots;
 mod snapshot;
 
 pub(crate) use blackboard::expand as blackboard;
 pub(crate) use function::expand as function;
 pub(crate) use node::expand as node;
+pub(crate) use slots::expand as slots;
 
 /// Which derive it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use syn::{DeriveInput, GenericParam, Generics, parse_quote};
 
 use super::fields::{Fields, Stored};
 use super::options::Options;
+use super::returns::Returns;
 use super::{Mistakes, Role, parameters};
 use crate::generics;
 use crate::host::{self, blame};
@@ -20,11 +21,19 @@ pub(crate) fn expand(input: TokenStream, role: Role) -> TokenStream {
     let own_type = with_lifetimes(&input.ident, &input.generics, &quote!('static));
     super::self_type::spell_out(&mut input, &own_type);
     let mut mistakes = Mistakes::default();
-    let options = Options::read(&input.attrs, &["alias", "crate"], &mut mistakes);
-    let fields = Fields::read(&input, role, &mut mistakes);
+    let options = match role {
+        Role::Action => Options::read(&input.attrs, &["alias", "crate", "error"], &mut mistakes),
+        _ => Options::read(&input.attrs, &["alias", "crate"], &mut mistakes),
+    };
+    let mut fields = Fields::read(&input, role, &mut mistakes);
+    let returns = options.get("error").and_then(|(_, error)| mistakes.keep(Returns::of_struct(error, &mut fields)));
+    fields.broken |= options.get("error").is_some() && returns.is_none();
     let node = Node::new(&input.ident, &input.generics, role, &options, &fields);
-    let run =
-        if fields.broken { node.run(&[], &[], &quote!(__C), &quote!(__bt::leaf::DONE)) } else { node.run_hooks() };
+    let run = if fields.broken {
+        node.run(&[], &[], &quote!(__C), &quote!(__bt::leaf::DONE))
+    } else {
+        node.run_hooks(returns.as_ref())
+    };
     let has_parameters = !node.generics.params.is_empty();
     let beside =
         has_parameters.then(|| node.info().beside(&input.ident, &input.vis.to_token_stream(), &options.core()));
@@ -56,6 +65,14 @@ impl<'a> Node<'a> {
         Self { name, declared, generics, role, options, fields }
     }
 
+    pub fn generics(&self) -> &Generics {
+        &self.generics
+    }
+
+    pub fn static_type(&self) -> TokenStream {
+        self.ty(&quote!('static))
+    }
+
     /// The type, with `lifetime` for each of its own.
     fn ty(&self, lifetime: &TokenStream) -> TokenStream {
         with_lifetimes(self.name, self.declared, lifetime)
@@ -76,11 +93,16 @@ impl<'a> Node<'a> {
     pub fn impls(&self, run: &TokenStream, has_hooks: bool) -> TokenStream {
         let Fields { ports, state, memory, .. } = self.fields;
         let (params, args, where_clause) = self.generics.split_for_impl();
-        let ty = self.ty(&quote!('static));
+        let ty = self.static_type();
         let info = self.info();
         let phantom = generics::phantom(&self.generics);
         let (port_items, port_impls) = ports::expand(ports, &ty, &self.generics);
         let is_bare = !has_hooks && state.is_empty() && memory.is_empty();
+        let reports = self.fields.reports.then(|| {
+            quote!(
+                const REPORTS: ::core::primitive::bool = true;
+            )
+        });
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
         let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
             let names = fields.iter().map(|field| lints::hidden_name(&field.name));
@@ -107,6 +129,7 @@ impl<'a> Node<'a> {
                 const INFO: &'static __bt::leaf::Info = #info;
                 const MEMORY: Self::Memory = __Memory { #new_memory #marker };
                 const IS_BARE: ::core::primitive::bool = #is_bare;
+                #reports
                 type State = __State #args;
                 type Waits = #waits;
                 type Memory = __Memory #args;
@@ -145,21 +168,21 @@ impl<'a> Node<'a> {
         let params: Vec<GenericParam> = params.iter().cloned().chain(any_context).collect();
         let (params, where_clause) = generics::extended(&self.generics, &params, predicates);
         let params = lints::hidden_lifetimes(params);
-        let ty = self.ty(&quote!('static));
+        let ty = self.static_type();
         let call = ports::call(if self.fields.broken { &[] } else { &self.fields.ports }, context, body);
         // With the derive's own span, rustc would advise implementing `RunOnPorts` by hand.
         quote_spanned!(blame(self.name.span())=> impl #params __bt::leaf::RunOnPorts<#context> for #ty #where_clause { #call })
     }
 
     /// Builds the struct, calls one hook, and stores its state and memory again.
-    fn run_hooks(&self) -> TokenStream {
+    fn run_hooks(&self, returns: Option<&Returns>) -> TokenStream {
         let name = self.name;
         let locals = ports::locals(&self.fields.ports);
-        let ports = self.fields.ports.iter().map(|port| &port.name);
+        let ports = self.fields.ports.iter().filter(|port| port.returned.is_none()).map(|port| &port.name);
         let state = self.fields.state.iter().map(|field| (field, quote!(__state)));
         let stored = state.chain(self.fields.memory.iter().map(|field| (field, quote!(__memory))));
         let (taken, returned): (Vec<_>, Vec<_>) = stored.map(|(field, owner)| lend(field, &owner)).unzip();
-        let (hooks, arms) = hooks(self.role);
+        let (hooks, arms) = hooks(self.role, returns);
         let any = self.ty(&quote!('__l));
         let elided = self.ty(&quote!('_));
         let body = quote! {
@@ -169,7 +192,14 @@ impl<'a> Node<'a> {
             __step
         };
         let span = blame(name.span());
-        let hooks = lints::prelude_item(&quote!(#hooks<__C>), span);
+        let hooks = match self.options.get("error") {
+            Some((_, error)) => {
+                let hooks = lints::core_item(&quote!(__private::leaf), &hooks, span);
+                let context = rust::respan(quote!(__C), span);
+                quote_spanned!(span=> #hooks<#context, Error = #error>)
+            }
+            None => lints::prelude_item(&quote!(#hooks<__C>), span),
+        };
         self.run(&[], &[quote!(for<'__l> #any: #hooks)], &quote!(__C), &body)
     }
 }
@@ -195,7 +225,7 @@ fn lend(Stored { name, ty, in_place, first_value }: &Stored, owner: &TokenStream
 }
 
 /// The name of the trait that the user implements, and the match arms that call it.
-fn hooks(role: Role) -> (TokenStream, TokenStream) {
+fn hooks(role: Role, returns: Option<&Returns>) -> (TokenStream, TokenStream) {
     let call = quote!(__bt::leaf::Call);
     let wake_arm = |hook: TokenStream| quote!(#call::Query(__query) => { __query.needs(__core::#hook(&mut __node, __cx)); __bt::leaf::DONE });
     let (hooks, arms) = match role {
@@ -204,9 +234,12 @@ fn hooks(role: Role) -> (TokenStream, TokenStream) {
             let wake = wake_arm(quote!(Check::next_needed_tick));
             return (quote!(Check), quote!(#call::Tick => __core::Step::Return(#status), #wake));
         }
-        Role::Action => {
-            (quote!(Tick), quote!(#call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),))
-        }
+        Role::Action => match returns
+            .map(|returns| returns.status(&quote!(__core::TryTick::try_tick(&mut __node, __cx))))
+        {
+            Some(status) => (quote!(TryTick), quote!(#call::TickAs(__id) => __core::Step::Return(#status),)),
+            None => (quote!(Tick), quote!(#call::Tick => __core::Step::Return(__core::Tick::tick(&mut __node, __cx)),)),
+        },
         Role::Decorator => (
             quote!(Decorate),
             quote! {
@@ -222,7 +255,8 @@ fn hooks(role: Role) -> (TokenStream, TokenStream) {
             },
         ),
     };
-    let wake = wake_arm(if role == Role::Action { quote!(Tick::next_tick) } else { quote!(#hooks::next_needed_tick) });
+    let wake =
+        wake_arm(if role == Role::Action { quote!(#hooks::next_tick) } else { quote!(#hooks::next_needed_tick) });
     let arms = quote! {
         #arms
         #wake

@@ -61,6 +61,7 @@ impl Options {
                 value if value.peek(LitStr) => return Err(value.error("`crate` takes a path, without quotes")),
                 value => value.call(syn::Path::parse_mod_style)?.into_token_stream(),
             },
+            "error" => meta.value()?.parse::<syn::Type>()?.into_token_stream(),
             _ if !meta.input.peek(Token![=]) => TokenStream::new(),
             "skip" => return Err(meta.error("`skip` takes no value")),
             _ => meta.value()?.parse::<Expr>()?.into_token_stream(),

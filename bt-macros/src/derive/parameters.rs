@@ -18,10 +18,11 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    /// `context` is the type of `cx`, as written.
-    pub fn split(declared: &Generics, ports: &[Port], context: &TokenStream) -> Self {
+    /// `context` is the type of `cx`, as written. It decides no parameter that a port or `stored` names.
+    pub fn split(declared: &Generics, ports: &[Port], stored: &TokenStream, context: &TokenStream) -> Self {
         let bounds = bounds(declared);
-        let in_port = |name: &Ident| ports.iter().any(|port| rust::mentions(&port.ty, name));
+        let in_port =
+            |name: &Ident| rust::mentions(stored, name) || ports.iter().any(|port| rust::mentions(&port.ty, name));
         let mut own: Vec<&Ident> = declared.params.iter().filter_map(name).collect();
         let mut inferred: Vec<&Ident> = Vec::new();
         // The context decides what it names, and so does a bound such as `C: Iterator<Item = T>` on one of those.

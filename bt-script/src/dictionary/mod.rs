@@ -1,6 +1,7 @@
 //! What a program lets its scripts use.
 
 mod macros;
+mod returns;
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -10,6 +11,8 @@ use bt_core::__private::leaf::{self, NodeType};
 use bt_core::Blackboard;
 use bt_lang::manifest::{self, Field, Kind, Mode};
 
+pub use self::returns::PortType;
+pub(crate) use self::returns::Returns;
 use crate::run::bind::Ports;
 use crate::types::data::Data;
 use crate::types::ops::Boxed;
@@ -95,6 +98,7 @@ impl Registry {
         D::list_context(&mut registry);
         registry.board = Some(std::any::type_name::<B>());
         registry.manifest.keys = Some(B::__list_keys(&mut registry));
+        registry.resolve_returned_ports();
         registry.finish()
     }
 
@@ -109,7 +113,8 @@ impl Registry {
     ) {
         let mut types = Vec::new();
         L::PortList::register(self, &mut types);
-        self.manifest.nodes.push(describe(L::INFO, listed_as, types.iter().map(ToString::to_string)));
+        self.returns.extend(Returns::new(L::REPORTS, &types).map(|returns| (self.nodes.len(), returns)));
+        self.manifest.nodes.push(describe(L::INFO, listed_as, types.iter().map(PortType::text)));
         self.nodes.push(NodeCode::of::<L>());
     }
 }

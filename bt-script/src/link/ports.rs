@@ -1,5 +1,6 @@
 //! Matches arguments to ports, and plans how each reaches its node.
 
+use bt_core::__private::ports::DISCARDED;
 use bt_lang::ir::{Node, Op, UserArg};
 use bt_lang::manifest::{self, Mode, Port};
 use bt_lang::{Error, did_you_mean};
@@ -105,6 +106,10 @@ impl Linker<'_> {
             match port.mode {
                 Mode::Copied => check.fed(value, ty),
                 Mode::Lent => check.lent(value, ty),
+                Mode::Written if port.default.as_deref() == Some(DISCARDED) => {
+                    check.require_store(&value, ty);
+                    value
+                }
                 Mode::Written => check.require(value, ty),
             }
         })
@@ -124,6 +129,7 @@ impl Linker<'_> {
         let code = self.registry.nodes.get(index).copied();
         self.layout.has_uninterruptible |= code.is_some_and(|code| code.has_uninterruptible);
         let stored = code.filter(|code| !code.is_bare);
+        let returns = self.registry.returns.get(&index);
         let mut user = UserNode {
             index,
             store: stored.map(|_| self.layout.stores.len()),
@@ -132,13 +138,20 @@ impl Linker<'_> {
             writes_whole_keys: true,
             is_condition: listed.kind == manifest::Kind::Condition,
             is_tree: code.is_some_and(|code| code.is_tree),
+            reports: returns.is_some_and(|returns| returns.reports),
+            is_plain: false,
             staging: Staging::default(),
             args: Vec::with_capacity(values.len()),
             loans: Vec::new(),
         };
         self.layout.stores.extend(stored.map(|code| (index, code)));
-        for (port, value) in listed.ports.iter().zip(values) {
-            let arg = value.map(|value| self.plan(value, port.mode, &mut user));
+        let mut given: Vec<_> = listed.ports.iter().map(|port| port.mode).zip(values).collect();
+        // The node's code still has the ports that scripts lack.
+        for &lacking in returns.iter().flat_map(|returns| &returns.lacking) {
+            given.insert(lacking, (Mode::Written, None));
+        }
+        for (mode, value) in given {
+            let arg = value.map(|value| self.plan(value, mode, &mut user));
             let whole_key = match &arg {
                 Some(Arg { source: Source::Board(key), path, .. }) if path.is_empty() => u16::try_from(*key).ok(),
                 _ => None,
@@ -146,10 +159,11 @@ impl Linker<'_> {
             // `u16::MAX` marks a port that has no whole key.
             let quick = whole_key.filter(|&key| key < u16::MAX).zip(user.whole_keys.get_mut(user.args.len()));
             let is_quick = quick.map(|(key, slot)| *slot = key).is_some();
-            let borrows = arg.is_some() && port.mode != Mode::Copied;
-            user.writes_whole_keys &= !borrows || (port.mode == Mode::Written && is_quick);
+            let borrows = arg.is_some() && mode != Mode::Copied;
+            user.writes_whole_keys &= !borrows || (mode == Mode::Written && is_quick);
             user.args.push(arg);
         }
+        user.is_plain = !user.reports && user.staging.inputs.is_empty();
         self.limit(user.loans.len() > MAX_BORROWED_PORTS, node.span, "borrowed ports of one node", MAX_BORROWED_PORTS);
         user
     }

@@ -1,14 +1,16 @@
 //! Gives a listed node its ports, state and memory, and calls it.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use bt_core::__private::keys::Keys;
 use bt_core::__private::leaf::{Call, DONE, NodeType, RunOnPorts};
-use bt_core::__private::ports::{At, Copied, Lent, Port, PortKind, Written};
+use bt_core::__private::ports::{At, Copied, Destination, Lent, Port, PortKind, Returned, Written};
 use bt_core::__private::trial::{Trial, Trying};
 use bt_core::Step;
 
+use super::host::listener::{Listener, Listening};
 use super::host::tick_leaf;
+use crate::dictionary::PortType;
 use crate::expr::code::Root;
 use crate::limits::MAX_BORROWED_PORTS;
 use crate::program::{Arg, Source, UserNode};
@@ -16,7 +18,6 @@ use crate::types::data::{Data, Lend};
 use crate::types::ops::Boxed;
 use crate::types::registry::Registry;
 use crate::types::store::Store;
-use crate::types::ty::Ty;
 
 /// All that one call needs but the context.
 pub struct Binder<'a, B> {
@@ -26,7 +27,16 @@ pub struct Binder<'a, B> {
     pub(crate) cells: &'a mut [Boxed],
     /// If set, it takes the place of the call, so that the leaf and its state are looked up only once.
     pub(crate) whole_tick: Option<WholeTick>,
-    pub(crate) trial: Option<&'a mut Trial>,
+    pub(crate) probes: Probes<'a>,
+}
+
+/// What a call may have to tell of its progress.
+#[derive(Default)]
+pub(crate) struct Probes<'a> {
+    /// For a compiled tree.
+    pub trial: Option<&'a mut Trial>,
+    /// For a leaf that reports.
+    pub listener: Option<Listener<'a>>,
 }
 
 /// All the hooks of one tick of a leaf.
@@ -43,20 +53,24 @@ impl<B: Keys> Binder<'_, B> {
         call: Call<'_, '_>,
         cx: &mut C,
     ) -> Option<Step> {
-        let Self { node, stores, board, cells, whole_tick, trial } = self;
+        let Self { node, stores, board, cells, whole_tick, probes } = self;
+        // No caller does this. Saying so keeps the other nodes' code out of the one that listens.
+        if !L::REPORTS && probes.listener.is_some() {
+            return None;
+        }
         let mut unstored = None;
         let store: &mut Store<L> = match L::IS_BARE {
             true => unstored.insert(Store { state: None, memory: L::MEMORY }),
             false => stores.get_mut(node.store?)?.downcast_mut()?,
         };
         let Some(WholeTick { entering }) = whole_tick else {
-            return Self::hook::<D, L, C>(call, node, store, board, cells, cx, trial);
+            return Self::hook::<D, L, C>(call, node, store, board, cells, cx, probes);
         };
         let status = tick_leaf(
             !L::IS_BARE && node.has_hooks,
             entering,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |call| Self::hook::<D, L, C>(call, node, store, board, cells, cx, None).ok_or(()),
+            |call| Self::hook::<D, L, C>(call, node, store, board, cells, cx, Probes::default()).ok_or(()),
         );
         status.ok().map(Step::Return)
     }
@@ -69,7 +83,7 @@ impl<B: Keys> Binder<'_, B> {
         board: &mut B,
         cells: &mut [Boxed],
         cx: &mut C,
-        trial: Option<&mut Trial>,
+        probes: Probes<'_>,
     ) -> Option<Step> {
         let stops = matches!(call, Call::Stop);
         let ends = matches!(call, Call::Halt | Call::Stop);
@@ -93,7 +107,11 @@ impl<B: Keys> Binder<'_, B> {
         let mut ending = if ends && (stops || !L::IS_TREE) { store.state.take() } else { None };
         let state = ending.as_mut().unwrap_or_else(|| store.state.get_or_insert_with(L::state));
         let step = if L::IS_TREE {
-            L::call(call, ports, state, &mut store.memory, cx, &mut Trying { outer: &mut (), own: trial })
+            L::call(call, ports, state, &mut store.memory, cx, &mut Trying { outer: &mut (), own: probes.trial })
+        } else if L::REPORTS {
+            // The listener knows the node, so the id is not used.
+            let call = if let Call::Tick = call { Call::TickAs(0) } else { call };
+            L::call(call, ports, state, &mut store.memory, cx, &mut Listening(probes.listener))
         } else {
             L::call(call, ports, state, &mut store.memory, cx, &mut ())
         };
@@ -146,6 +164,12 @@ impl Arg {
     fn follow<'a>(&self, source: &'a dyn Any) -> Option<&'a dyn Any> {
         self.path.iter().try_fold(source, |owner, (get, _)| get(owner))
     }
+
+    #[inline(always)]
+    fn follow_mut<'a>(&self, loans: &mut Loans<'a>) -> Option<&'a mut dyn Any> {
+        let Loan::Unique(key) = std::mem::take(loans.get_mut(self.loan)?) else { return None };
+        self.path.iter().try_fold(key, |owner, (_, get_mut)| get_mut(owner))
+    }
 }
 
 /// One way of passing a value. Each has a quick method for a whole key of the blackboard, or a general one, or both.
@@ -153,7 +177,7 @@ impl Arg {
 pub trait Passing<D>: PortKind {
     const BORROWS: bool = true;
 
-    fn register(registry: &mut Registry) -> Ty;
+    fn register(registry: &mut Registry) -> PortType;
 
     fn copy_key<'a>(board: &impl Keys, index: usize) -> Option<Self::Arg<'a>> {
         None
@@ -176,8 +200,8 @@ pub trait Passing<D>: PortKind {
 impl<D, T: Data<D>> Passing<D> for Copied<T> {
     const BORROWS: bool = false;
 
-    fn register(registry: &mut Registry) -> Ty {
-        T::register(registry)
+    fn register(registry: &mut Registry) -> PortType {
+        PortType::Known(T::register(registry))
     }
 
     #[inline(always)]
@@ -197,8 +221,8 @@ impl<D, T: Data<D>> Passing<D> for Copied<T> {
 }
 
 impl<D, T: ?Sized + Lend<D>> Passing<D> for Lent<T> {
-    fn register(registry: &mut Registry) -> Ty {
-        T::register(registry)
+    fn register(registry: &mut Registry) -> PortType {
+        PortType::Known(T::register(registry))
     }
 
     fn borrow<'a>(arg: &'a Arg, loans: &mut Loans<'a>) -> Option<&'a T> {
@@ -212,8 +236,8 @@ impl<D, T: ?Sized + Lend<D>> Passing<D> for Lent<T> {
 }
 
 impl<D, T: Data<D>> Passing<D> for Written<T> {
-    fn register(registry: &mut Registry) -> Ty {
-        T::register(registry)
+    fn register(registry: &mut Registry) -> PortType {
+        PortType::Known(T::register(registry))
     }
 
     #[inline(always)]
@@ -222,8 +246,23 @@ impl<D, T: Data<D>> Passing<D> for Written<T> {
     }
 
     fn borrow<'a>(arg: &'a Arg, loans: &mut Loans<'a>) -> Option<&'a mut T> {
-        let Loan::Unique(key) = std::mem::take(loans.get_mut(arg.loan)?) else { return None };
-        arg.path.iter().try_fold(key, |owner, (_, get_mut)| get_mut(owner))?.downcast_mut()
+        arg.follow_mut(loans)?.downcast_mut()
+    }
+}
+
+// Any type will do, as scripts lack the port unless they know its type.
+impl<D, T: Any> Passing<D> for Returned<T> {
+    fn register(_: &mut Registry) -> PortType {
+        PortType::IfKnown(TypeId::of::<T>())
+    }
+
+    #[inline(always)]
+    fn write_key(key: &mut dyn Any) -> Option<Destination<'_, T>> {
+        if key.is::<T>() { Some(key.downcast_mut::<T>()?) } else { Some(key.downcast_mut::<Option<T>>()?) }
+    }
+
+    fn borrow<'a>(arg: &'a Arg, loans: &mut Loans<'a>) -> Option<Destination<'a, T>> {
+        <Self as Passing<D>>::write_key(arg.follow_mut(loans)?)
     }
 }
 
@@ -232,7 +271,7 @@ impl<D, T: Data<D>> Passing<D> for Written<T> {
 pub trait Ports<D, L: NodeType> {
     const BORROWS: bool = false;
 
-    fn register(registry: &mut Registry, types: &mut Vec<Ty>) {}
+    fn register(registry: &mut Registry, types: &mut Vec<PortType>) {}
 
     #[inline(always)]
     fn copy(ports: &mut L::Ports<'_>, node: &UserNode, board: &impl Keys, cells: &[Boxed]) -> Option<()> {
@@ -254,7 +293,7 @@ impl<D, L: NodeType> Ports<D, L> for () {}
 impl<D, L: Port<At<PORT>, Kind: Passing<D>>, const PORT: usize, Rest: Ports<D, L>> Ports<D, L> for (At<PORT>, Rest) {
     const BORROWS: bool = L::Kind::BORROWS || Rest::BORROWS;
 
-    fn register(registry: &mut Registry, types: &mut Vec<Ty>) {
+    fn register(registry: &mut Registry, types: &mut Vec<PortType>) {
         types.push(L::Kind::register(registry));
         Rest::register(registry, types);
     }

@@ -1,5 +1,7 @@
 //! The blackboard, the context and the listed nodes, behind one trait.
 
+pub(super) mod listener;
+
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -8,7 +10,8 @@ use bt_core::__private::leaf::Call;
 use bt_core::__private::trial::Trial;
 use bt_core::{Level, Status, Step, Timestamp};
 
-use super::bind::{Binder, WholeTick};
+use self::listener::Listener;
+use super::bind::{Binder, Probes, WholeTick};
 use crate::expr::asking::Context;
 use crate::expr::eval::Board;
 use crate::expr::term::Readable;
@@ -64,6 +67,15 @@ pub(crate) trait Host {
     /// One tick of a leaf that has no staged arguments, with `start` before it if it is `entering`, and `stop` after it if
     /// it ends.
     fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status>;
+
+    /// The hook `tick` of a leaf that reports, while an observer watches.
+    fn tick_observed<'a>(
+        &'a mut self,
+        leaf: &'a UserNode,
+        stores: &'a mut [Boxed],
+        cells: &'a mut [Boxed],
+        listener: Listener<'a>,
+    ) -> Option<Step>;
 
     /// [`screen`], compiled for the blackboard's type.
     fn screen(&mut self, nodes: &[Node], go_on: Status, steps: i64, words: &[u64], cells: &[Boxed]) -> Screened;
@@ -129,12 +141,21 @@ impl<B: Keys, C, D: Dispatch<C>> Host for Game<'_, B, C, D> {
         cells: &mut [Boxed],
         trial: Option<&mut Trial>,
     ) -> Option<Step> {
-        D::call(
-            node.index,
-            call,
-            Binder { node, stores, board: self.board, cells, whole_tick: None, trial },
-            self.context.cx,
-        )
+        let probes = Probes { trial, listener: None };
+        let binder = Binder { node, stores, board: self.board, cells, whole_tick: None, probes };
+        D::call(node.index, call, binder, self.context.cx)
+    }
+
+    fn tick_observed<'a>(
+        &'a mut self,
+        leaf: &'a UserNode,
+        stores: &'a mut [Boxed],
+        cells: &'a mut [Boxed],
+        listener: Listener<'a>,
+    ) -> Option<Step> {
+        let probes = Probes { trial: None, listener: Some(listener) };
+        let binder = Binder { node: leaf, stores, board: self.board, cells, whole_tick: None, probes };
+        D::call(leaf.index, Call::Tick, binder, self.context.cx)
     }
 
     fn tick(&mut self, leaf: &UserNode, stores: &mut [Boxed], cells: &mut [Boxed], entering: bool) -> Option<Status> {
@@ -170,7 +191,8 @@ pub(super) fn tick_leaf_directly<D: Dispatch<C>, C>(
     cells: &mut [Boxed],
     cx: &mut C,
 ) -> Option<Status> {
-    let binder = Binder { node, stores, board, cells, whole_tick: Some(WholeTick { entering }), trial: None };
+    let binder =
+        Binder { node, stores, board, cells, whole_tick: Some(WholeTick { entering }), probes: Probes::default() };
     D::call(node.index, Call::Tick, binder, cx).map(status_of)
 }
 

@@ -5,6 +5,7 @@ use bt_core::__private::trial::{OnTrial, Pass};
 use bt_core::{Status, Step};
 
 use super::Runner;
+use super::host::listener::Listener;
 use super::host::tick_leaf;
 use crate::fault::{Done, Trap};
 use crate::program::{Node, Staging, TreeUse, UserNode};
@@ -22,7 +23,14 @@ impl Runner<'_> {
     #[inline(never)]
     fn staged_hook(&mut self, node: &Node, user: &UserNode, call: Call<'_, '_>) -> Done<Step> {
         self.staged(node, &user.staging, call.takes_kept_values(), |runner| {
-            runner.host.call(call, user, runner.stores, runner.cells, None).ok_or_else(|| Trap::mistyped(node.span))
+            let step = match (&call, &mut runner.observer) {
+                (Call::Tick, Some(observer)) if user.reports => {
+                    let listener = Listener { observer: &mut **observer, node: &runner.program.info(node.id) };
+                    runner.host.tick_observed(user, runner.stores, runner.cells, listener)
+                }
+                _ => runner.host.call(call, user, runner.stores, runner.cells, None),
+            };
+            step.ok_or_else(|| Trap::mistyped(node.span))
         })?
     }
 
@@ -57,7 +65,7 @@ impl Runner<'_> {
         if self.trial.is_some() {
             return self.leaf_on_trial(node, leaf, entering);
         }
-        let status = if leaf.staging.inputs.is_empty() {
+        let status = if leaf.is_plain {
             let status = self.host.tick(leaf, self.stores, self.cells, entering);
             status.ok_or_else(|| Trap::mistyped(node.span))?
         } else {

@@ -1,7 +1,8 @@
 //! Runs two controllers, each as a tree and by hand, on two Cortex-M boards under QEMU, and compares their transcripts
-//! with the host's. Runs the case files through the compact form of generated code. Checks what the images link, and
-//! ends with their sizes.
+//! with the host's. Does the same for a robot on embassy. Runs the case files through the compact form of generated code.
+//! Checks what the images link, and ends with their sizes.
 
+mod dock;
 mod sizes;
 mod symbols;
 
@@ -52,8 +53,9 @@ const CONTROLLERS: [Controller; 2] = [
 pub fn check(context: &Context) -> Result<()> {
     let shell = &context.shell;
     shell.change_dir("firmware");
-    cmd!(shell, "cargo clippy --quiet --locked --workspace --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo test --quiet --locked --workspace --test traces --test doser --test cases --test untagged")
+    cmd!(shell, "cargo clippy --quiet --locked --workspace --exclude dock --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo test --quiet --locked --workspace --exclude dock")
+        .args(["--test=traces", "--test=doser", "--test=cases", "--test=untagged"])
         .run()?;
 
     targets::provide(shell, "core", &BOARDS.map(|board| board.target))?;
@@ -73,7 +75,7 @@ pub fn check(context: &Context) -> Result<()> {
             let images = context.target.join(target).join("release");
             let measure = |image: &str| {
                 let stack = run(shell, &qemu, board, &images.join(image), &host_transcript)?;
-                sizes::measure(shell, &images, image, stack)
+                sizes::measure(shell, &images.join(image), &images.join("empty"), stack)
             };
             let tree = measure(tree_image).with_context(|| format!("{tree_image} on {target}"))?;
             let hand = measure(hand_image).with_context(|| format!("{hand_image} on {target}"))?;
@@ -81,20 +83,17 @@ pub fn check(context: &Context) -> Result<()> {
             measurements.push(Measurement { controller: name, target, tree, hand, ceiling });
         }
     }
+    measurements.push(dock::check(context, &qemu)?);
     sizes::report(&measurements)
 }
 
 /// Runs an image, compares what it prints, and gives the bytes of stack that it says it has used.
-fn run(shell: &Shell, qemu: &Qemu, board: &Board, image: &Path, host_transcript: &str) -> Result<u32> {
+fn run(shell: &Shell, qemu: &Qemu, board: &Board, image: &Path, transcript: &str) -> Result<u32> {
     let run = qemu.command(shell, board.qemu_machine, image)?.ignore_status().output()?;
     // QEMU's own warnings are there too, and matter only if the run fails.
     let errors = String::from_utf8_lossy(&run.stderr);
     ensure!(run.status.success(), "it did not finish: {errors}");
-    compare::same_text(
-        host_transcript,
-        &String::from_utf8(run.stdout)?,
-        "it does not act as the tree does on the host",
-    )?;
+    compare::same_text(transcript, &String::from_utf8(run.stdout)?, "it does not act as the tree does on the host")?;
     let stack = errors.lines().find_map(|line| line.strip_prefix("stack ")?.parse().ok());
     stack.with_context(|| format!("it did not report its stack: {errors}"))
 }

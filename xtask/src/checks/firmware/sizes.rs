@@ -22,9 +22,9 @@ pub struct Measurement {
     pub ceiling: Footprint,
 }
 
-pub fn measure(shell: &Shell, images: &Path, image: &str, stack: u32) -> Result<Footprint> {
-    let (empty_flash, empty_ram) = flash_and_ram(shell, &images.join("empty"))?;
-    let (flash, ram) = flash_and_ram(shell, &images.join(image))?;
+pub fn measure(shell: &Shell, image: &Path, empty_image: &Path, stack: u32) -> Result<Footprint> {
+    let (empty_flash, empty_ram) = flash_and_ram(shell, empty_image)?;
+    let (flash, ram) = flash_and_ram(shell, image)?;
     ensure!(flash > empty_flash && ram > empty_ram, "it is no larger than the empty firmware");
     Ok(Footprint { flash: flash - empty_flash, ram: ram - empty_ram, stack })
 }

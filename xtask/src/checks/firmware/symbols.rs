@@ -26,6 +26,19 @@ pub fn check(shell: &Shell, images: &Path, tree_image: &str) -> Result<()> {
     Ok(())
 }
 
+/// For images whose executor links a way to panic: the tree adds no routine of any kind to its twin's.
+pub fn check_beside(shell: &Shell, images: &Path, tree_image: &str, hand_image: &str) -> Result<()> {
+    let hand_functions = functions(shell, &images.join(hand_image))?;
+    let mut added = functions(shell, &images.join(tree_image))?;
+    added.retain(|name| !hand_functions.contains(name));
+    for (kind, pattern) in UNWANTED {
+        let pattern = Regex::new(pattern)?;
+        let linked: Vec<_> = added.iter().filter(|name| pattern.is_match(name)).collect();
+        ensure!(linked.is_empty(), "{tree_image} links {kind} routines that {hand_image} does not: {linked:?}");
+    }
+    Ok(())
+}
+
 fn functions(shell: &Shell, image: &Path) -> Result<Vec<String>> {
     let table = cmd!(shell, "readelf --syms --wide {image}").read()?;
     let function_name = |row: &str| match row.split_whitespace().collect::<Vec<_>>()[..] {
