@@ -1,6 +1,6 @@
 //! The docking robot: the tree of `examples/dock.rs` on embassy and a Cortex-M0, beside a hand-written `select`.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use xshell::cmd;
 
 use super::sizes::{self, Footprint, Measurement};
