@@ -97,6 +97,7 @@ mod leaves {
     }
 
     #[action]
+    #[allow(clippy::needless_lifetimes, reason = "a named lifetime is what is tested")]
     pub async fn by_object<'a>(cx: &'a dyn Sensor<Error = i8>) -> Result<u8, i8> {
         cx.read()
     }
