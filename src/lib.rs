@@ -29,6 +29,10 @@ mod snapshots {}
 mod events {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/async.md")]
+mod asynchronous {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/firmware.md")]
 mod firmware {}
 

@@ -27,8 +27,16 @@ fn shows_inner_name(text: &str) -> bool {
     const MARKS: [&str; 9] =
         ["__", "_::", "src/private", "{constant#", "FitsPort", "HasKey_", "IsTreeNode", "Needs", "SpeltAs_"];
     const BEFORE_A_TRAIT: [&str; 3] = ["trait `", "to implement `", "implementing `"];
-    let documented =
-        documented_traits!(bt_core::RunOnBoard, bt_core::RunOnPorts, bt_core::Tick, bt_core::Tree, bt_script::Scripted);
+    use bt_core::task;
+    let documented = documented_traits!(
+        bt_core::RunOnBoard,
+        bt_core::RunOnPorts,
+        bt_core::Tick,
+        bt_core::Tree,
+        bt_core::TryTick,
+        bt_script::Scripted,
+        task::HasSlot
+    );
     let is_documented = |rest: &str| {
         let path = rest.split(['<', '`']).next().unwrap();
         documented.contains(&path.trim_start_matches("bt_core::"))

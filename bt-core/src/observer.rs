@@ -89,6 +89,8 @@ pub enum Report<'a> {
     Assertion(&'a str),
     /// A node could not do its work, and fails. In a script, it is where a compiled tree would panic.
     Fault(&'a str),
+    /// An `async` action waits its turn, as another run of it has its [`Stack`](crate::task::Stack).
+    SlotTaken,
 }
 
 impl fmt::Display for Report<'_> {
@@ -97,6 +99,7 @@ impl fmt::Display for Report<'_> {
             Self::CutShort => f.write_str("still running after its one tick"),
             Self::Assertion(message) => write!(f, "assertion failed: {message}"),
             Self::Fault(cause) => f.write_str(cause),
+            Self::SlotTaken => f.write_str("waits for its slot, which another run has"),
         }
     }
 }

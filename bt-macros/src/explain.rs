@@ -8,7 +8,6 @@ use quote::{format_ident, quote};
 use syn::{Generics, parse_quote};
 
 use crate::generics::extended;
-use crate::input::type_text;
 use crate::ports::{Info, Port};
 use crate::rust::{self, literal_braces};
 
@@ -84,7 +83,7 @@ fn wordings(info: &Info<'_>) -> Vec<Wording> {
 fn usage(ports: &[Port]) -> String {
     let describe = |port: &Port| {
         let name = rust::plain(&port.name);
-        let ty = type_text(&port.ty);
+        let ty = port.type_text();
         let default = port.default_text().map(|default| format!(" = {default}")).unwrap_or_default();
         match port.mode {
             Mode::Written => format!("`{name}: &mut {ty}{default}` (given as `=> key`)"),

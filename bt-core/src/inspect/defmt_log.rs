@@ -44,6 +44,7 @@ impl Observer for DefmtLog {
             Report::CutShort => defmt::warn!("node {=u32}: still running after its one tick", node.id),
             Report::Assertion(_) => defmt::warn!("node {=u32}: assertion failed", node.id),
             Report::Fault(cause) => defmt::warn!("node {=u32}: {=str}", node.id, cause),
+            Report::SlotTaken => defmt::warn!("node {=u32}: waits for its slot", node.id),
         }
     }
 }

@@ -26,6 +26,10 @@ pub struct UserNode {
     pub(crate) has_hooks: bool,
     pub(crate) is_condition: bool,
     pub(crate) is_tree: bool,
+    /// Whether its tick may tell an observer of an error.
+    pub(crate) reports: bool,
+    /// Whether it neither reports nor has staged arguments, so that one call makes a whole tick.
+    pub(crate) is_plain: bool,
     pub(crate) staging: Staging,
     /// By port. `None` leaves it to its default.
     pub(crate) args: Vec<Option<Arg>>,

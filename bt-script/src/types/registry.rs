@@ -24,7 +24,7 @@ pub struct Registry {
     pub(crate) board: Option<&'static str>,
     /// A name that two types have, so that scripts could not tell them apart.
     pub(crate) clash: Option<String>,
-    ops: HashMap<Ty, Arc<Ops>>,
+    pub(crate) ops: HashMap<Ty, Arc<Ops>>,
     /// Those of each [`Prim`] again, by its position. Nearly every part of an expression asks for one.
     prim_ops: Vec<Option<Arc<Ops>>>,
     /// By type and field name.
@@ -38,6 +38,8 @@ pub struct Registry {
     pub(super) listed_members: usize,
     /// In the order of the manifest's nodes.
     pub(crate) nodes: Vec<NodeCode>,
+    /// By the same index, for the nodes that report or have the port `ok` or `err`.
+    pub(crate) returns: BTreeMap<usize, crate::dictionary::Returns>,
     #[cfg(feature = "serde")]
     pub savers: super::savers::Savers,
 }
