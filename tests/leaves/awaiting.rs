@@ -265,6 +265,19 @@ fn a_reload_drops_the_future_of_the_old_tree() {
 }
 
 #[test]
+fn under_keep_state_a_future_runs_on_with_its_old_ports() {
+    set_up!(shop, keys, cx);
+    let loader = bt_script::Loader::new().keep_state(true);
+    let script = loader.parse::<Keys, Jobs>("test.bt", "Parallel[alone(1, => done), many(2)]").unwrap();
+    let mut tree = script.instance();
+    tree.tick(keys, cx);
+    script.replace("test.bt", "Sequence[Succeed, alone(7, => done)]").unwrap();
+    assert_eq!((tree.tick(keys, cx), &*shop.log()), (Running, "+1 +2 -2"));
+    shop.finish(1);
+    assert_eq!((tree.tick(keys, cx), keys.done), (Success, 2));
+}
+
+#[test]
 fn a_heap_can_be_a_component() {
     fn is_send_and_sync<T: Send + Sync + 'static>() {}
     is_send_and_sync::<Heap<'static, many>>();

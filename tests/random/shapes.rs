@@ -112,6 +112,7 @@ pub const WAITING_BRANCHES: &[&str] = &[
 pub const DATA: &[&str] = &[
     "Let(($key + 1) % 4, => $key)",
     "add($number, => $key)",
+    "halve($number, => $key, err => maybe)",
     "GetField(stock[noise], => $key)",
     "SetField($number, => stock[noise])",
     "Index(list, $key, => maybe)",

@@ -39,6 +39,11 @@ pub fn add(value: i32, total: &mut i32) {
     *total = (*total + value) % 4;
 }
 
+#[action]
+pub fn halve(value: i32) -> Result<i32, i32> {
+    if value % 2 == 0 { Ok(value / 2) } else { Err(value) }
+}
+
 /// Fails a child that takes more than `ticks` ticks after its first, and hides the result of every third run.
 #[derive(Decorator)]
 pub struct Patience {
@@ -125,5 +130,5 @@ impl Compose<Stage> for Juggle {
 }
 
 bt_script::dictionary! {
-    pub Nodes { nodes: [Act, Cond, add, Patience, Backwards, Juggle], context: [Clock, RandomBits, Logger] }
+    pub Nodes { nodes: [Act, Cond, add, halve, Patience, Backwards, Juggle], context: [Clock, RandomBits, Logger] }
 }

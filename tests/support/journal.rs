@@ -51,6 +51,11 @@ impl Observer for Journal {
         self.write(node, format_args!("{report}"));
     }
 
+    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
+        assert!(self.open.contains(&node.id), "{node} has an error outside a run");
+        self.write(node, format_args!("error {error:?}"));
+    }
+
     fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
         assert_eq!(arm.role, Role::Arm);
         self.write(arm, format_args!("scores {score}"));
