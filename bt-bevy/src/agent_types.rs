@@ -1,10 +1,12 @@
 //! The types that one plugin's agents have in common, and what each must be.
 
+use std::any::Any;
+
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
 use bevy_ecs::system::{ReadOnlySystemParam, SystemParam};
-use bt_core::{Blackboard, Tree};
+use bt_core::Tree;
 
 use crate::context::Context;
 
@@ -14,26 +16,26 @@ use crate::context::Context;
     note = "write `TreePlugin::<MyTree, MyKeys, Context>`, with the `Context` that the tree's leaves take"
 )]
 pub trait AgentTypes: 'static {
-    type Tree: for<'a> Tree<Self::Board, Context<'a, Self::Agent, Self::Shared, Self::Globals>> + Send + Sync + 'static;
+    type Tree: for<'a> Tree<Self::Board, Context<'a, Self::Agent, Self::Shared, Self::Serial>> + Send + Sync + 'static;
     type Board: BoardComponent;
     type Agent: IterQueryData + 'static;
     type Shared: Shared;
-    type Globals: GlobalKeys;
+    type Serial: SystemParam + 'static;
 }
 
-impl<T, B, A, S, G> AgentTypes for (T, B, Context<'static, A, S, G>)
+impl<T, B, A, S, W> AgentTypes for (T, B, Context<'static, A, S, W>)
 where
-    T: for<'a> Tree<B, Context<'a, A, S, G>> + Send + Sync + 'static,
+    T: for<'a> Tree<B, Context<'a, A, S, W>> + Send + Sync + 'static,
     B: BoardComponent,
     A: IterQueryData,
     S: Shared,
-    G: GlobalKeys,
+    W: SystemParam,
 {
     type Tree = T;
     type Board = B;
     type Agent = A;
     type Shared = S;
-    type Globals = G;
+    type Serial = W;
 }
 
 #[diagnostic::on_unimplemented(
@@ -47,29 +49,20 @@ impl<B: Component<Mutability = Mutable>> BoardComponent for B {}
 
 #[diagnostic::on_unimplemented(
     message = "agents tick in parallel, so they cannot share `{Self}`",
-    note = "share `Res` and read-only queries, and write through `cx.commands(..)`"
+    note = "write through `cx.commands(..)`, or have agents tick in turn with `Context<'a, A, (), W>`, whose `W` is any parameter"
 )]
 pub trait Shared: ReadOnlySystemParam + for<'w, 's> SystemParam<Item<'w, 's>: Sync> + 'static {}
 
 #[diagnostic::do_not_recommend]
 impl<S: ReadOnlySystemParam + for<'w, 's> SystemParam<Item<'w, 's>: Sync> + 'static> Shared for S {}
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot hold `global` keys",
-    note = "write `ResMut<'static, MyGlobals>`, and give `MyGlobals` `#[derive(Resource, Blackboard)]`"
-)]
-pub trait GlobalKeys: SystemParam + 'static {
-    /// A value that any thread may have, if there are no global keys to take turns at.
-    fn none<'a>() -> Option<Self::Item<'a, 'a>> {
-        None
-    }
+/// The serial part of a context, if it is `()`, which any thread may have.
+///
+/// Any parameter may stand there, so no trait can tell `()` from the others. An item has a lifetime, which keeps it from
+/// being `Any`, but a function that makes one has none. The optimiser removes all of this.
+#[inline(always)]
+pub(crate) fn nothing_serial<'a, W: SystemParam + 'static>() -> Option<W::Item<'a, 'a>> {
+    let make_unit: for<'x> fn(&'x ()) = |()| ();
+    let make = (&make_unit as &dyn Any).downcast_ref::<for<'x> fn(&'x ()) -> W::Item<'x, 'x>>()?;
+    Some(make(&()))
 }
-
-impl GlobalKeys for () {
-    #[inline(always)]
-    fn none<'a>() -> Option<Self::Item<'a, 'a>> {
-        Some(())
-    }
-}
-
-impl<G: Resource<Mutability = Mutable> + Blackboard> GlobalKeys for ResMut<'static, G> {}

@@ -9,47 +9,60 @@ use bevy_time::Time;
 use bt_core::Timestamp;
 
 use crate::agent::Agent;
-use crate::agent_types::{AgentTypes, GlobalKeys};
+use crate::agent_types::{AgentTypes, nothing_serial};
 use crate::brain::Brain;
 use crate::context::Context;
+use crate::draws::Stream;
+use crate::jobs::Jobs;
+use crate::turns::Turns;
+use crate::waking::BrainType;
+use crate::watch::Watch;
 
-/// [`Agents::tick`] says why the entity is here twice.
+/// [`Surroundings::tick_in_parallel`] says why the entity is here twice.
 type Parts<K> = (
     (Entity, Entity),
     &'static mut Brain<<K as AgentTypes>::Tree>,
     &'static mut <K as AgentTypes>::Board,
     <K as AgentTypes>::Agent,
+    (Option<&'static Jobs>, Option<&'static Stream<<K as AgentTypes>::Tree>>),
+    // Bevy wraps each item in an `Option`, whose tag goes in a `bool` if there is one. In the entity, it would cost
+    // every agent a load and a test.
+    Has<Jobs>,
 );
 type Item<'a, K> = QueryItem<'a, 'a, Parts<K>>;
-type Globals<'a, K> = SystemParamItem<'a, 'a, <K as AgentTypes>::Globals>;
+type Serial<'a, K> = SystemParamItem<'a, 'a, <K as AgentTypes>::Serial>;
+type WatchOf<K> = Watch<<K as AgentTypes>::Tree>;
 
 /// The agents that pass the filter `F`.
+pub(crate) type Agents<'w, 's, K, F = ()> = Query<'w, 's, (Parts<K>, Option<&'static mut WatchOf<K>>), F>;
+pub(crate) type Watched<'w, 's, K> = Agents<'w, 's, K, With<WatchOf<K>>>;
+pub(crate) type Unwatched<'w, 's, K> = Query<'w, 's, Parts<K>, Without<WatchOf<K>>>;
+
+/// What a context needs beside the agent's own components. Unlike a query, it can be missing.
 #[derive(SystemParam)]
-pub(crate) struct Agents<'w, 's, K: AgentTypes, F: QueryFilter + 'static = ()> {
-    agents: Query<'w, 's, Parts<K>, F>,
+pub(crate) struct Surroundings<'w, 's, K: AgentTypes> {
     // A set fetches its parameter anew for any lifetime, which lets `Context` have one in place of three.
     shared: ParamSet<'w, 's, (<K as AgentTypes>::Shared,)>,
-    globals: ParamSet<'w, 's, (<K as AgentTypes>::Globals,)>,
+    serial: ParamSet<'w, 's, (<K as AgentTypes>::Serial,)>,
     time: Res<'w, Time>,
     commands: ParallelCommands<'w, 's>,
+    turns: Option<Res<'w, Turns<<K as AgentTypes>::Tree>>>,
 }
 
-impl<K: AgentTypes, F: QueryFilter> Agents<'_, '_, K, F> {
-    /// Ticks the agents that are due, in parallel unless they have global keys.
-    pub fn tick(&mut self) {
+impl<K: AgentTypes> Surroundings<'_, '_, K> {
+    /// A test of whether an agent needs a tick.
+    pub fn is_due(&self) -> impl Fn(&Brain<K::Tree>) -> bool + use<K> {
         let now = self.time.elapsed().into();
-        if K::Globals::none().is_none() {
-            return self.each(|agent| {
-                if agent.brain.alarm.is_due(now) {
-                    agent.tick();
-                }
-            });
-        }
+        move |brain| brain.alarm.is_due(now)
+    }
+
+    /// Ticks the agents that are due. Their context must have no serial part.
+    pub fn tick_in_parallel(&mut self, agents: &mut Unwatched<'_, '_, K>) {
         let shared = ManuallyDrop::new(self.shared.p0());
         let frame = Frame::<K>::new(&shared, &self.time, &self.commands);
-        self.agents.reborrow().par_iter_inner().for_each(move |item| {
+        agents.reborrow().par_iter_inner().for_each(move |item| {
             let ((entity, same), brain, ..) = &item;
-            if brain.alarm.is_due(now) {
+            if brain.alarm.is_due(frame.now) {
                 // A tick outside Bevy's loop takes twice as long, as its `Mut`s must be built in
                 // memory. But the optimiser works from the inside out: given a plain call, it inlines the
                 // tick here, and then finds Bevy's closure around this one too large to inline. It cannot
@@ -60,24 +73,35 @@ impl<K: AgentTypes, F: QueryFilter> Agents<'_, '_, K, F> {
         });
     }
 
-    /// Works on every agent, on this thread.
-    pub fn each(&mut self, mut work: impl FnMut(&mut Agent<'_, K>)) {
+    /// Works on each agent that is `wanted`, on this thread, and in turn if the plugin is serial.
+    pub fn each<F: QueryFilter>(
+        &mut self,
+        agents: &mut Agents<'_, '_, K, F>,
+        wanted: impl Fn(&Brain<K::Tree>) -> bool,
+        mut work: impl FnMut(&mut Agent<'_, K>),
+    ) {
         let shared = ManuallyDrop::new(self.shared.p0());
-        let mut globals = self.globals.p0();
+        let mut serial = self.serial.p0();
         let frame = Frame::<K>::new(&shared, &self.time, &self.commands);
-        for item in self.agents.reborrow() {
-            let mut agent = frame.agent(item, globals);
-            work(&mut agent);
-            globals = agent.cx.globals;
+        let mut unsorted = agents.reborrow().into_iter().filter(|((_, brain, ..), _)| wanted(brain));
+        let mut sorted = Vec::new();
+        if let Some(turns) = &self.turns {
+            sorted.extend(&mut unsorted);
+            sorted.sort_by_cached_key(|(((entity, _), ..), _)| turns.rank(*entity));
         }
-        drop(globals);
+        for (item, watch) in sorted.into_iter().chain(unsorted) {
+            let mut agent = frame.agent(item, serial, watch);
+            work(&mut agent);
+            serial = agent.cx.serial;
+        }
+        drop(serial);
     }
 
-    /// Works on `entity`, if it is one of these agents.
-    pub fn one(&mut self, entity: Entity, work: impl FnOnce(&mut Agent<'_, K>)) {
+    /// Works on `entity`, if it is one of `agents`.
+    pub fn one(&mut self, agents: &mut Agents<'_, '_, K>, entity: Entity, work: impl FnOnce(&mut Agent<'_, K>)) {
         let shared = ManuallyDrop::new(self.shared.p0());
-        if let Ok(item) = self.agents.reborrow().get_inner(entity) {
-            work(&mut Frame::<K>::new(&shared, &self.time, &self.commands).agent(item, self.globals.p0()));
+        if let Ok((item, watch)) = agents.reborrow().get_inner(entity) {
+            work(&mut Frame::<K>::new(&shared, &self.time, &self.commands).agent(item, self.serial.p0(), watch));
         }
     }
 }
@@ -110,16 +134,20 @@ impl<'a, K: AgentTypes> Frame<'a, K> {
     }
 
     #[inline(always)]
-    fn agent(self, ((entity, _), brain, board, agent): Item<'a, K>, globals: Globals<'a, K>) -> Agent<'a, K> {
+    fn agent(self, item: Item<'a, K>, serial: Serial<'a, K>, watch: Option<Mut<'a, WatchOf<K>>>) -> Agent<'a, K> {
+        let ((entity, _), brain, board, agent, (jobs, restored), _) = item;
         let Self { shared, time, now, commands } = self;
-        let cx = Context { entity, agent, shared, time, globals, now, draws: brain.draws, commands };
-        Agent { brain, board, cx }
+        let draws = brain.draws;
+        let stream = Stream::of(entity, restored);
+        let brain_type = BrainType::of::<K::Tree>;
+        let cx = Context { entity, agent, shared, time, serial, now, draws, stream, commands, jobs, brain_type };
+        Agent { brain, board, cx, watch }
     }
 
     #[inline(always)]
     fn tick(&self, item: Item<'a, K>) {
-        if let Some(globals) = K::Globals::none() {
-            self.agent(item, globals).tick();
+        if let Some(serial) = nothing_serial::<K::Serial>() {
+            self.agent(item, serial, None).tick_unwatched();
         }
     }
 }

@@ -10,14 +10,17 @@ use bevy_time::Time;
 use bt_core::{Blackboard, Clock, Globals, Logger, RandomBits, Timestamp};
 
 use crate::draws::Draws;
+use crate::jobs::Jobs;
+use crate::waking::BrainType;
 
 /// The context of a tree in Bevy. It is a [`Clock`], a source of [`RandomBits`] and a [`Logger`].
 ///
 /// `A` is what the tree uses of its own entity, as in a `Query`. `S` is what all agents read: any
 /// read-only system parameter, with `'static` for its lifetimes.
 ///
-/// `G` is a `ResMut<'static, _>` of the resource whose fields are the `global` keys, which leaves
-/// reach through [`Globals`]. Agents that have one tick in turn, on one thread.
+/// `W` is any system parameter at all, such as a `ResMut`, a mutable query of other entities or a `MessageWriter`. Agents
+/// that have one tick in turn, in the order in which they got their blackboards. If it is `ResMut<'static, G>`, or a pair
+/// that starts with that, the fields of the blackboard `G` are the `global` keys.
 ///
 /// ```
 /// # use {bevy_ecs::prelude::*, bt_core::prelude::*};
@@ -37,25 +40,29 @@ use crate::draws::Draws;
 ///     }
 /// }
 /// ```
-pub struct Context<'a, A: QueryData + 'static = (), S: SystemParam + 'static = (), G: SystemParam + 'static = ()> {
+pub struct Context<'a, A: QueryData + 'static = (), S: SystemParam + 'static = (), W: SystemParam + 'static = ()> {
     /// The agent's entity.
     pub entity: Entity,
     /// The agent's components.
     pub agent: A::Item<'a, 'a>,
     /// Resources and queries that all agents read.
     pub shared: &'a S::Item<'a, 'a>,
+    /// What agents take turns at.
+    pub serial: W::Item<'a, 'a>,
     /// The schedule's time, which is `Time<Fixed>` in `FixedUpdate`.
     pub time: &'a Time,
-    pub(crate) globals: G::Item<'a, 'a>,
     pub(crate) now: Timestamp,
     pub(crate) draws: Draws,
+    pub(crate) stream: u64,
     pub(crate) commands: &'a ParallelCommands<'a, 'a>,
+    pub(crate) jobs: Option<&'a Jobs>,
+    pub(crate) brain_type: fn() -> BrainType,
 }
 
-impl<A: QueryData, S: SystemParam, G: SystemParam> Context<'_, A, S, G> {
+impl<A: QueryData, S: SystemParam, W: SystemParam> Context<'_, A, S, W> {
     /// Lends `Commands`, which are applied once all agents have ticked.
     ///
-    /// One agent's commands keep their order. The order between agents depends on the threads.
+    /// One agent's commands keep their order. Between agents that tick in parallel, it depends on the threads.
     ///
     /// # Panics
     /// If `queue` calls this method again.
@@ -64,21 +71,21 @@ impl<A: QueryData, S: SystemParam, G: SystemParam> Context<'_, A, S, G> {
     }
 }
 
-impl<A: QueryData, S: SystemParam, G: SystemParam> Clock for Context<'_, A, S, G> {
+impl<A: QueryData, S: SystemParam, W: SystemParam> Clock for Context<'_, A, S, W> {
     #[inline]
     fn now(&self) -> Timestamp {
         self.now
     }
 }
 
-impl<A: QueryData, S: SystemParam, G: SystemParam> RandomBits for Context<'_, A, S, G> {
+impl<A: QueryData, S: SystemParam, W: SystemParam> RandomBits for Context<'_, A, S, W> {
     #[inline]
     fn random_bits(&mut self) -> u32 {
-        self.draws.next(self.entity)
+        self.draws.next(self.stream)
     }
 }
 
-impl<A: QueryData, S: SystemParam, G: SystemParam> Logger for Context<'_, A, S, G> {}
+impl<A: QueryData, S: SystemParam, W: SystemParam> Logger for Context<'_, A, S, W> {}
 
 impl<A: QueryData, S: SystemParam, G> Globals for Context<'_, A, S, ResMut<'static, G>>
 where
@@ -88,7 +95,19 @@ where
 
     #[inline]
     fn globals(&mut self) -> &mut G {
-        &mut self.globals
+        &mut self.serial
+    }
+}
+
+impl<A: QueryData, S: SystemParam, G, W: SystemParam> Globals for Context<'_, A, S, (ResMut<'static, G>, W)>
+where
+    G: Resource<Mutability = Mutable> + Blackboard,
+{
+    type Keys = G;
+
+    #[inline]
+    fn globals(&mut self) -> &mut G {
+        &mut self.serial.0
     }
 }
 
@@ -97,11 +116,11 @@ impl<A: QueryData, S: SystemParam> Globals for Context<'_, A, S> {
 
     #[inline]
     fn globals(&mut self) -> &mut () {
-        &mut self.globals
+        &mut self.serial
     }
 }
 
-impl<A: QueryData, S: SystemParam, G: SystemParam> fmt::Debug for Context<'_, A, S, G> {
+impl<A: QueryData, S: SystemParam, W: SystemParam> fmt::Debug for Context<'_, A, S, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context").field("entity", &self.entity).field("now", &self.now).finish_non_exhaustive()
     }

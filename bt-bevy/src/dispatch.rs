@@ -19,7 +19,7 @@ use bt_core::NamedEvent;
 #[derive(Event, Debug)]
 #[must_use = "it does nothing until it is triggered"]
 pub struct Dispatch {
-    name: Cow<'static, str>,
+    pub(crate) name: Cow<'static, str>,
     pub(crate) entity: Option<Entity>,
     target: Option<Box<dyn Any + Send + Sync>>,
     args: Vec<Box<dyn Any + Send + Sync>>,

@@ -26,7 +26,8 @@
 //! assert_eq!(app.world().get::<Position>(walker).unwrap().0, 2.0);
 //! ```
 //!
-//! Start with [`TreePlugin`] and [`Context`]. The `script` feature loads trees from `.bt` assets.
+//! Start with [`TreePlugin`] and [`Context`]. [`Delegate`] hands work to systems, and [`Watch`] follows one agent.
+//! The `script` feature loads trees from `.bt` assets, `serde` saves agents, and `view` records and explains them.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -37,11 +38,21 @@ mod agents;
 mod asset;
 mod brain;
 mod context;
+mod delegate;
+mod disabled;
 mod dispatch;
 mod draws;
+mod ended;
+mod jobs;
 mod plugin;
 #[cfg(feature = "script")]
 mod script;
+mod systems;
+mod turns;
+#[cfg(feature = "view")]
+mod view;
+mod waking;
+mod watch;
 
 #[cfg(feature = "script")]
 #[cfg_attr(docsrs, doc(cfg(feature = "script")))]
@@ -52,9 +63,13 @@ pub use {
 
 pub use brain::Brain;
 pub use context::Context;
+pub use delegate::Delegate;
 pub use dispatch::Dispatch;
+pub use ended::TreeEnded;
+pub use jobs::Job;
 pub use plugin::{TickTrees, TreePlugin};
+pub use watch::Watch;
 
-#[cfg(all(doctest, feature = "script"))]
+#[cfg(all(doctest, feature = "script", feature = "serde", feature = "view"))]
 #[doc = include_str!("../docs/bevy.md")]
 struct Manual;

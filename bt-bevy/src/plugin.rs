@@ -1,21 +1,21 @@
-//! The systems and observers of one type of tree.
+//! What adds one type of tree to an app.
 
-use std::any::{Any, type_name};
+use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
-use bevy_ecs::system::ScheduleSystem;
-use bt_core::__private::command::Query as Ask;
+use bevy_ecs::system::{ParamBuilder, QueryParamBuilder, ScheduleSystem};
+use bt_core::Tree;
 
-use crate::agent::Agent;
-use crate::agent_types::AgentTypes;
-use crate::agents::Agents;
+use crate::agent_types::{AgentTypes, nothing_serial};
 use crate::brain::{Brain, Expected};
-use crate::dispatch::Dispatch;
+use crate::context::Context;
+use crate::disabled::allow_disabled;
+use crate::systems::{Listeners, dispatch, halt, tick_in_parallel, tick_in_turn};
+use crate::turns::Turns;
 
 /// The systems that tick trees. Order your own before or after it, or give it a run condition.
 ///
@@ -29,7 +29,7 @@ pub struct TickTrees;
 
 /// Runs each entity that has a [`Brain<T>`], the blackboard `B`, and the components that the context `C` asks for.
 ///
-/// `B` is a `Component`, `C` is a [`Context`](crate::Context), and `T` is a [`Tree`](bt_core::Tree) of
+/// `B` is a `Component`, `C` is a [`Context`], and `T` is a [`Tree`] of
 /// the two. The app needs Bevy's `TimePlugin` and `TaskPoolPlugin`.
 ///
 /// ```
@@ -76,8 +76,8 @@ where
     /// Gives each triggered `E` to the running `Listen` and `WaitFor` nodes of the entity that it targets.
     pub fn listen<E: EntityEvent>(mut self) -> Self {
         self.observers.push(|app| {
-            app.add_observer(|on: On<E>, mut agents: Agents<(T, B, C)>| {
-                agents.one(on.event().event_target(), send(on.event()));
+            app.add_observer(|on: On<E>, mut listeners: Listeners<(T, B, C)>| {
+                listeners.send(Some(on.event().event_target()), on.event());
             });
         });
         self
@@ -86,7 +86,7 @@ where
     /// Gives each triggered `E` to the running `Listen` and `WaitFor` nodes of every agent.
     pub fn broadcast<E: Event>(mut self) -> Self {
         self.observers.push(|app| {
-            app.add_observer(|on: On<E>, mut agents: Agents<(T, B, C)>| agents.each(send(on.event())));
+            app.add_observer(|on: On<E>, mut listeners: Listeners<(T, B, C)>| listeners.send(None, on.event()));
         });
         self
     }
@@ -95,19 +95,22 @@ where
     ///
     /// Messages are given just before the tick, one type after another in the order of these calls.
     pub fn listen_messages<M: Message>(self, target: fn(&M) -> Entity) -> Self {
-        self.read(move |message: &M, agents| agents.one(target(message), send(message)))
+        self.read(move |message| Some(target(message)))
     }
 
     /// As [`listen_messages`](Self::listen_messages), for every agent.
     pub fn broadcast_messages<M: Message>(self) -> Self {
-        self.read(|message: &M, agents| agents.each(send(message)))
+        self.read(|_: &M| None)
     }
 
-    fn read<M: Message>(mut self, give: impl Fn(&M, &mut Agents<(T, B, C)>) + Copy + Send + Sync + 'static) -> Self {
+    fn read<M: Message>(mut self, target: impl Fn(&M) -> Option<Entity> + Copy + Send + Sync + 'static) -> Self {
         self.readers.push(Box::new(move |app| {
             app.add_message::<M>();
-            let system = move |mut messages: MessageReader<M>, mut agents: Agents<(T, B, C)>| {
-                messages.read().for_each(|message| give(message, &mut agents));
+            let system = move |mut messages: MessageReader<M>, mut listeners: Listeners<(T, B, C)>| {
+                // Like the tick, it waits for the context, and Bevy keeps the messages for a frame more.
+                if listeners.can_hear() {
+                    messages.read().for_each(|message| listeners.send(target(message), message));
+                }
             };
             system.into_configs()
         }));
@@ -121,9 +124,8 @@ where
 {
     fn build(&self, app: &mut App) {
         let readers: Vec<_> = self.readers.iter().map(|reader| reader(app)).collect();
-        let systems = readers.into_iter().rfold(tick::<(T, B, C)>.into_configs(), |rest, first| (first, rest).chain());
+        let systems = readers.into_iter().rfold(install::<(T, B, C)>(app), |rest, first| (first, rest).chain());
         app.add_systems(self.schedule, systems.in_set(TickTrees));
-        observe::<(T, B, C)>(app);
         self.observers.iter().for_each(|add| add(app));
         #[cfg(feature = "script")]
         crate::script::install(app);
@@ -143,32 +145,21 @@ impl<T, B, C> fmt::Debug for TreePlugin<T, B, C> {
     }
 }
 
-fn observe<K: AgentTypes>(app: &mut App) {
-    app.insert_resource(Expected::<K::Tree>(PhantomData))
-        .add_observer(halt::<Discard<Brain<K::Tree>>, K>)
-        .add_observer(halt::<Remove<K::Board>, K>)
-        .add_observer(dispatch::<K>);
+/// Adds the observers that every tree needs, and gives the system that ticks it.
+fn install<K: AgentTypes>(app: &mut App) -> ScheduleConfigs<ScheduleSystem> {
+    let try_clone = <K::Tree as Tree<K::Board, Context<'static, K::Agent, K::Shared, K::Serial>>>::__try_clone;
+    app.insert_resource(Expected { try_clone });
+    halt_on::<Discard<Brain<K::Tree>>, K>(app.world_mut());
+    halt_on::<Remove<K::Board>, K>(app.world_mut());
+    app.add_observer(dispatch::<K>);
+    if nothing_serial::<K::Serial>().is_some() {
+        return tick_in_parallel::<K>.into_configs();
+    }
+    Turns::<K::Tree>::install::<K::Board>(app);
+    tick_in_turn::<K>.into_configs()
 }
 
-fn tick<K: AgentTypes>(mut agents: Agents<K>) {
-    agents.tick();
-}
-
-/// Bevy triggers `E` while the entity still has all its components, so `halt` and `stop` can use them.
-fn halt<E: EventPattern<Event: EntityEvent>, K: AgentTypes>(on: On<E>, mut agents: Agents<K, Allow<Disabled>>) {
-    agents.one(on.event().event_target(), |agent| agent.halt());
-}
-
-fn send<K: AgentTypes>(event: &dyn Any) -> impl Fn(&mut Agent<'_, K>) {
-    move |agent| agent.tell(Ask::Send { event, heard: false })
-}
-
-fn dispatch<K: AgentTypes>(on: On<Dispatch>, mut agents: Agents<K>) {
-    on.event().lend(|event| {
-        let tell = |agent: &mut Agent<'_, K>| agent.tell(Ask::Named { event, heard: false });
-        match on.event().entity {
-            Some(entity) => agents.one(entity, tell),
-            None => agents.each(tell),
-        }
-    });
+fn halt_on<E: EventPattern<Event: EntityEvent>, K: AgentTypes>(world: &mut World) {
+    let parameters = (QueryParamBuilder::new(allow_disabled), ParamBuilder).build_state(world);
+    world.add_observer(parameters.build_any_system(halt::<E, K>));
 }

@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::{ParamBuilder, QueryParamBuilder, SystemId};
 use bevy_ecs::world::DeferredWorld;
 use bt_script::{Dictionary, Error, Instance, Script, Scripted};
 
 use crate::asset::{ScriptFile, ScriptLoader, Texts, reload_completed};
 use crate::brain::Brain;
+use crate::disabled::allow_disabled;
 
 /// Gives its entity a [`Brain`] of an [`Instance<B, D>`], once a `.bt` asset has loaded and passed the check.
 ///
@@ -42,19 +43,26 @@ use crate::brain::Brain;
 pub struct BrainScript<B: Scripted<D>, D: Dictionary> {
     file: Handle<ScriptFile>,
     seed: u64,
+    runs_once: bool,
     types: PhantomData<fn(B, D)>,
 }
 
 impl<B: Scripted<D>, D: Dictionary> BrainScript<B, D> {
     /// Runs `file`, and keeps it loaded.
     pub fn new(file: Handle<ScriptFile>) -> Self {
-        Self { file, seed: 0, types: PhantomData }
+        Self { file, seed: 0, runs_once: false, types: PhantomData }
     }
 
     /// The seed for [`Brain::with_seed`].
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// As [`Brain::once`]. An edit does not start it again.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { runs_once: true, ..self }
     }
 
     /// The file that it runs.
@@ -71,7 +79,7 @@ impl<B: Scripted<D>, D: Dictionary> Clone for BrainScript<B, D> {
 
 impl<B: Scripted<D>, D: Dictionary> fmt::Debug for BrainScript<B, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BrainScript").field("file", &self.file).field("seed", &self.seed).finish()
+        f.debug_struct("BrainScript").field("file", &self.file).field("seed", &self.seed).finish_non_exhaustive()
     }
 }
 
@@ -105,25 +113,29 @@ pub(crate) fn install(app: &mut App) {
     }
 }
 
-/// What runs [`hand_out`] for each type of [`BrainScript`] that has been used. A plugin cannot tell that its
+/// The [`hand_out`] of each type of [`BrainScript`] that has been used. A plugin cannot tell that its
 /// tree is a script, so the components enlist themselves, and there is no step for users to forget.
 #[derive(Resource, Default)]
-struct Enlisted(Vec<(TypeId, Run)>);
-
-type Run = fn(&mut World) -> Result;
+struct Enlisted(Vec<(TypeId, SystemId)>);
 
 fn enlist<B: Scripted<D>, D: Dictionary>(mut world: DeferredWorld<'_>, _: HookContext) {
-    let Some(mut enlisted) = world.get_resource_mut::<Enlisted>() else {
-        return log::warn!(target: "bt", "a `BrainScript` needs Bevy's `AssetPlugin` and a `TreePlugin`");
-    };
-    let id = TypeId::of::<(B, D)>();
-    if enlisted.0.iter().all(|(known, _)| *known != id) {
-        enlisted.0.push((id, |world| Ok(world.run_system_cached(hand_out::<B, D>)?)));
-    }
+    world.commands().queue(|world: &mut World| {
+        let Some(Enlisted(enlisted)) = world.get_resource() else {
+            return log::warn!(target: "bt", "a `BrainScript` needs Bevy's `AssetPlugin` and a `TreePlugin`");
+        };
+        let types = TypeId::of::<(B, D)>();
+        if enlisted.iter().all(|(known, _)| *known != types) {
+            let agents = QueryParamBuilder::new(allow_disabled);
+            let parameters = (ParamBuilder, ParamBuilder, agents, ParamBuilder, ParamBuilder, ParamBuilder);
+            let system = parameters.build_state(world).build_any_system(hand_out::<B, D>);
+            let system = world.register_system(system);
+            world.resource_mut::<Enlisted>().0.push((types, system));
+        }
+    });
 }
 
 fn run_enlisted(world: &mut World) -> Result {
-    world.resource::<Enlisted>().0.clone().into_iter().try_for_each(|(_, run)| run(world))
+    world.resource::<Enlisted>().0.clone().into_iter().try_for_each(|(_, system)| Ok(world.run_system(system)?))
 }
 
 fn remove_brain<B: 'static, D: 'static>(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
@@ -154,7 +166,7 @@ type Waiting<'w, 's, B, D> = Query<'w, 's, (Entity, &'static BrainScript<B, D>),
 fn hand_out<B: Scripted<D>, D: Dictionary>(
     files: Res<Assets<ScriptFile>>,
     mut scripts: Local<HashMap<AssetId<ScriptFile>, Checked<B, D>>>,
-    mut agents: Query<Agent<B, D>, Allow<Disabled>>,
+    mut agents: Query<Agent<B, D>>,
     waiting: Waiting<B, D>,
     mut refusals: MessageWriter<ScriptRefused>,
     mut commands: Commands,
@@ -177,7 +189,7 @@ fn hand_out<B: Scripted<D>, D: Dictionary>(
         true
     });
 
-    for (entity, BrainScript { file, seed, .. }) in waiting {
+    for (entity, BrainScript { file, seed, runs_once, .. }) in waiting {
         let Some(ScriptFile(texts)) = files.get(file) else { continue };
         let checked = scripts.entry(file.id()).or_insert_with(|| {
             let mut checked = Checked { texts: texts.clone(), script: None };
@@ -185,7 +197,8 @@ fn hand_out<B: Scripted<D>, D: Dictionary>(
             checked
         });
         if let Some(script) = &checked.script {
-            commands.entity(entity).try_insert(Brain::new(script.instance()).with_seed(*seed));
+            let brain = Brain::new(script.instance()).with_seed(*seed);
+            commands.entity(entity).try_insert(Brain { runs_once: *runs_once, ..brain });
         }
     }
 }

@@ -122,6 +122,62 @@ fn both_back_ends_mark_the_blackboard_when_a_node_writes_it() {
     }
 }
 
+/// Scripts have no expression that writes.
+#[test]
+fn a_write_inside_an_expression_marks_the_blackboard_and_a_read_does_not() {
+    trait Stack {
+        fn top(&self, offset: u32) -> u32;
+        fn raise(&mut self, by: u32) -> bool;
+    }
+
+    impl Stack for Vec<u32> {
+        fn top(&self, offset: u32) -> u32 {
+            self[0] + offset
+        }
+
+        fn raise(&mut self, by: u32) -> bool {
+            self[0] += by;
+            true
+        }
+    }
+
+    #[action]
+    fn take(_item: Option<u32>) {}
+
+    #[action]
+    fn borrow(_items: &[u32]) {}
+
+    macro_rules! check {
+        ($($wanted:ident: { $($tree:tt)* })*) => {$({
+            bt! { tree Case for Pack in Context<'_> { $($tree)* } }
+            assert_eq!(marks(Case::new()), $wanted, "{}", stringify!($($tree)*));
+        })*};
+    }
+
+    let never = [false; 3];
+    let tick = [true, false, false];
+    let event = [false, true, false];
+    let halt = [false, false, true];
+    check! {
+        never: { Check(list.top(count) == 5 && list.iter().any(|item| *item > count)) }
+        never: { Sequence[take(list.first().copied()), borrow(list.as_slice()), Wait(list.top(0) * 1s)] }
+        never: { let own: Option<u32> = None; Check(own.replace(list.top(0)).is_none() && cx.random_bits() > count) }
+        never: { With(let own: Vec<u32> = vec![1])< Check(own.raise(list.top(0))) > }
+        tick: { Check(list.pop().is_none()) }
+        tick: { Check(count == 0 && list.raise(list.top(count))) }
+        tick: { Check(core::mem::replace(&mut count, 1) == 7) }
+        tick: { Check({ count += 1; true }) }
+        tick: { Check((0..2).all(|step| kept.iter_mut().all(|item| *item > step))) }
+        tick: { let own: Option<u32> = None; Let(list.pop(), => own) }
+        tick: { With(let item: u32 = kept.pop()?)< Succeed > }
+        tick: { Repeat(list.remove(0))< Succeed > }
+        tick: { take(list.pop()) }
+        tick: { aki::Sequence[Check(list.pop().is_some()), Succeed] }
+        event: { Listen::<Bell>< Check(list.pop().is_some()) > }
+        halt: { Finally[WaitFor::<Bell>, take(list.pop())] }
+    }
+}
+
 #[test]
 fn a_hand_written_tree_is_taken_to_write() {
     struct Opaque;

@@ -1,7 +1,6 @@
 //! What leaves reach of the world.
 
 use bevy_ecs::query::QueryData;
-use bevy_ecs::system::SystemParam;
 
 use super::*;
 

@@ -37,6 +37,22 @@ fn every_way_of_losing_a_tree_halts_it_once_with_its_components() {
 }
 
 #[test]
+fn an_agent_that_the_game_has_disabled_in_its_own_way_is_halted() {
+    #[derive(Component)]
+    struct Frozen;
+
+    let mut app = app();
+    app.world_mut().register_disabling_component::<Frozen>();
+    app.add_plugins(TreePlugin::<Worker, Keys, Cx>::new(Update));
+    let agent = spawn(&mut app, Worker::new());
+    app.update();
+    app.world_mut().entity_mut(agent).insert(Frozen);
+    app.update();
+    app.world_mut().despawn(agent);
+    assert_eq!(stopped(&app), [["tick", "halt"]]);
+}
+
+#[test]
 fn a_new_blackboard_does_not_halt_the_tree() {
     let (mut app, agent) = working();
     app.world_mut().entity_mut(agent).insert(Keys { count: 1 });

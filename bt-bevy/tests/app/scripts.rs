@@ -14,6 +14,10 @@ use super::*;
 #[derive(Event, Clone)]
 struct Bell;
 
+/// A disabling component of the game's own.
+#[derive(Component)]
+struct Frozen;
+
 dictionary! { Guards { nodes: [Work], types: [Bell], context: [Clock, RandomBits, Logger] } }
 
 type Guard = Instance<Keys, Guards>;
@@ -34,6 +38,7 @@ impl Game {
         impl AssetWatcher for Watcher {}
 
         let mut app = app();
+        app.world_mut().register_disabling_component::<Frozen>();
         let folder = Dir::default();
         let (give, take) = mpsc::channel();
         files.iter().for_each(|(path, text)| folder.insert_asset_text(Path::new(path), text));
@@ -229,12 +234,24 @@ fn a_sleeper_that_was_disabled_during_an_edit_changes_over() {
     let mut game = Game::new(&[("guard.bt", "Sequence[Let(1, => count), WaitFor::<Bell>]")]);
     let [guard, absent] = [(); 2].map(|()| game.spawn("guard.bt"));
     game.until(|app| count(app, absent) == 1);
-    game.app.world_mut().entity_mut(absent).insert(Disabled);
+    game.app.world_mut().entity_mut(absent).insert((Disabled, Frozen));
     game.save("guard.bt", "Let(2, => count)");
     game.until(|app| count(app, guard) == 2);
-    game.app.world_mut().entity_mut(absent).remove::<Disabled>();
+    game.app.world_mut().entity_mut(absent).remove::<(Disabled, Frozen)>();
     game.app.update();
     assert_eq!(count(&game.app, absent), 2);
+}
+
+#[test]
+fn a_script_that_has_run_once_is_not_started_by_an_edit() {
+    let mut game = Game::new(&[("guard.bt", "Let(count + 1, => count)")]);
+    let [once, again] = [(); 2].map(|()| game.spawn("guard.bt"));
+    let script = BrainScript::<Keys, Guards>::new(game.load("guard.bt")).once();
+    game.app.world_mut().entity_mut(once).insert(script);
+    game.until(|app| count(app, again) > 2);
+    game.save("guard.bt", "Let(0, => count)");
+    game.until(|app| count(app, again) == 0);
+    assert_eq!(count(&game.app, once), 1);
 }
 
 #[test]

@@ -125,30 +125,11 @@ fn two_trees_share_an_entity_and_its_blackboard() {
 
 #[test]
 fn a_tree_without_a_plugin_is_logged_once() {
-    struct Recorder(Mutex<Vec<String>>);
-
-    impl log::Log for Recorder {
-        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
-            true
-        }
-
-        fn log(&self, record: &log::Record<'_>) {
-            self.0.lock().unwrap().push(record.args().to_string());
-        }
-
-        fn flush(&self) {}
-    }
-
-    static LOG: Recorder = Recorder(Mutex::new(Vec::new()));
-    log::set_logger(&LOG).unwrap();
-    log::set_max_level(log::LevelFilter::Warn);
-
     bt! { tree Forgotten { Succeed } tree Remembered { Succeed } }
 
     let mut app = app();
     app.add_plugins(TreePlugin::<Remembered, Keys, Context>::new(Update));
     app.world_mut().spawn_batch([(); 3].map(|()| (Brain::new(Forgotten::new()), Brain::new(Remembered::new()))));
     app.update();
-    let lines = |text| LOG.0.lock().unwrap().iter().filter(|line| line.contains(text)).count();
-    assert_eq!([lines("::Forgotten`"), lines("Remembered")], [1, 0]);
+    assert_eq!([logged("::Forgotten`").len(), logged("Remembered").len()], [1, 0]);
 }

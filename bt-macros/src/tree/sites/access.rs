@@ -1,6 +1,6 @@
 //! Turns the keys in an expression into places, for one site.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bt_lang::Error;
 use bt_lang::ast::Name;
@@ -11,6 +11,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::globals::Globals;
+use super::hidden_writes::may_hide_write;
 use super::keys;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
@@ -36,6 +37,12 @@ pub(super) struct Access<'a> {
     refused: bool,
     /// Whether the site takes a key of the blackboard as `&mut`.
     pub writes_board: bool,
+    /// Whether one of its expressions might do so. The site then answers with a pair, whose second part says if it does.
+    pub may_hide_write: bool,
+    /// The `&mut` variables that the site uses, beside the blackboard.
+    lent: BTreeSet<String>,
+    /// A variable that the site takes by value.
+    pub moved: Option<Ident>,
 }
 
 impl<'a> Access<'a> {
@@ -50,21 +57,28 @@ impl<'a> Access<'a> {
             checks: Vec::new(),
             refused: false,
             writes_board: false,
+            may_hide_write: false,
+            lent: BTreeSet::from(["__memory", "__cx"].map(String::from)),
+            moved: None,
         }
+    }
+
+    /// Says that the site also uses these `&mut` variables.
+    pub fn uses(&mut self, variables: &[&str]) {
+        self.lent.extend(variables.iter().map(|&name| name.into()));
     }
 
     /// `body`, between what its keys need before and after it.
     pub fn finish(self, node: &Node, body: &TokenStream) -> TokenStream {
-        let Self { unit, out, loans, globals, passes_board, copies, checks, refused, .. } = self;
+        let Self { unit, out, loans, globals, passes_board, copies, checks, refused, may_hide_write, lent, moved, .. } = self;
         if refused {
             return quote!(::core::unreachable!());
         }
         let board = unit.local("__board");
         let mut before = TokenStream::new();
         let mut after = TokenStream::new();
-        if !checks.is_empty() {
-            before.extend(quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
-        }
+        let checked =
+            (!checks.is_empty()).then(|| quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
         for (name, place) in copies {
             let local = unit.local(&name);
             before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&#place);));
@@ -83,11 +97,17 @@ impl<'a> Access<'a> {
         let globals = globals.around(unit, out, body);
         before.extend(globals.before);
         after.extend(globals.after);
-        let code = match after.is_empty() {
+        let mut code = match after.is_empty() {
             true => quote!(#before #body),
             false => quote!(#before let __answer = { #body }; #after __answer),
         };
-        unit.input.traced(node.span, code)
+        if may_hide_write {
+            let lent: Vec<_> = lent.iter().map(|name| unit.local(name)).collect();
+            let inline = rust::inline_in_release();
+            let others = quote!((#(&mut *#lent,)* #moved));
+            code = quote!(__bt::hidden_writes::detect(#others, #inline |(#(#lent,)* #moved)| { #code }));
+        }
+        unit.input.traced(node.span, quote!(#checked #code))
     }
 
     pub fn refuse(&mut self, error: Error) {
@@ -156,6 +176,7 @@ impl<'a> Access<'a> {
             self.refuse(Error::new(tokens[at].span, "a tree has no `self`").help(help));
         }
         self.globals.note_calls(operand);
+        self.may_hide_write |= may_hide_write(self.unit, operand);
         let mut keys = operand.keys.iter().peekable();
         with_places(self.unit.input, &operand.expr, |index| {
             let &(_, key) = keys.next_if(|&&(at, _)| at == index)?;
@@ -193,6 +214,7 @@ impl<'a> Access<'a> {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
             (KeyRef::Port(index), board) => {
                 let ports = Ident::new(if board == Board::Ports { "__board" } else { PORTS }, span);
+                self.lent.insert(ports.to_string());
                 match header.ports[index].mode {
                     Mode::Copied => quote_spanned!(span=> #ports.#name),
                     Mode::Lent | Mode::Written => quote_spanned!(span=> (*#ports.#name)),
@@ -200,6 +222,7 @@ impl<'a> Access<'a> {
             }
             (KeyRef::Bound(node, index), _) => {
                 let local = Ident::new(&self.unit.bound_key(node, index).to_string(), span);
+                self.lent.insert(local.to_string());
                 quote_spanned!(span=> (*#local))
             }
             (KeyRef::Global(index), _) => {

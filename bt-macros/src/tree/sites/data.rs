@@ -33,7 +33,8 @@ pub fn holds(scope: &Scope<'_>, node: &Node) -> TokenStream {
     let site = format_ident!("data{}", node.id);
     let args = &scope.args;
     let nobody = clauses::nobody(scope.unit, node);
-    quote!(Self::#site(#args #nobody))
+    let probe = scope.unit.probe();
+    quote!(__bt::hidden_writes::Holds::holds(Self::#site(#args #nobody), #probe))
 }
 
 impl Access<'_> {
