@@ -23,8 +23,18 @@ pub(crate) struct Agent<'a, K: AgentTypes> {
 
 impl<K: AgentTypes> Agent<'_, K> {
     #[inline(always)]
-    pub fn tick(&mut self) {
-        if self.watch.is_some() { self.tick_watched() } else { self.tick_unwatched() }
+    pub fn tick_in_turn(&mut self) {
+        if self.watch.is_some() {
+            self.tick_watched();
+        } else if const { K::MAY_BE_PARALLEL } {
+            // Only a marker such as `NonSendMarker` comes here. It leaves `tick_unwatched` to the parallel system.
+            let brain = self.brain.bypass_change_detection();
+            let status = brain.tree.tick(self.board.bypass_change_detection(), &mut self.cx);
+            brain.draws = self.cx.draws;
+            self.end_tick(status, true);
+        } else {
+            self.tick_unwatched();
+        }
     }
 
     #[inline(always)]

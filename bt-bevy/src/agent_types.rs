@@ -5,7 +5,7 @@ use std::any::Any;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
-use bevy_ecs::system::{ReadOnlySystemParam, SystemParam};
+use bevy_ecs::system::{ReadOnlySystemParam, SystemParam, SystemParamItem};
 use bt_core::Tree;
 
 use crate::context::Context;
@@ -21,6 +21,10 @@ pub trait AgentTypes: 'static {
     type Agent: IterQueryData + 'static;
     type Shared: Shared;
     type Serial: SystemParam + 'static;
+
+    /// Whether the serial part has no size, as `()` has none. Unlike [`nothing_serial`], it is known before code is
+    /// made. The optimiser inlines a tree's tick only if it has one caller, so the mode that is not used must not exist.
+    const MAY_BE_PARALLEL: bool = size_of::<SystemParamItem<'static, 'static, Self::Serial>>() == 0;
 }
 
 impl<T, B, A, S, W> AgentTypes for (T, B, Context<'static, A, S, W>)

@@ -25,9 +25,6 @@ type Parts<K> = (
     &'static mut <K as AgentTypes>::Board,
     <K as AgentTypes>::Agent,
     (Option<&'static Jobs>, Option<&'static Stream<<K as AgentTypes>::Tree>>),
-    // Bevy wraps each item in an `Option`, whose tag goes in a `bool` if there is one. In the entity, it would cost
-    // every agent a load and a test.
-    Has<Jobs>,
 );
 type Item<'a, K> = QueryItem<'a, 'a, Parts<K>>;
 type Serial<'a, K> = SystemParamItem<'a, 'a, <K as AgentTypes>::Serial>;
@@ -135,7 +132,7 @@ impl<'a, K: AgentTypes> Frame<'a, K> {
 
     #[inline(always)]
     fn agent(self, item: Item<'a, K>, serial: Serial<'a, K>, watch: Option<Mut<'a, WatchOf<K>>>) -> Agent<'a, K> {
-        let ((entity, _), brain, board, agent, (jobs, restored), _) = item;
+        let ((entity, _), brain, board, agent, (jobs, restored)) = item;
         let Self { shared, time, now, commands } = self;
         let draws = brain.draws;
         let stream = Stream::of(entity, restored);

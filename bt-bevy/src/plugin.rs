@@ -152,7 +152,7 @@ fn install<K: AgentTypes>(app: &mut App) -> ScheduleConfigs<ScheduleSystem> {
     halt_on::<Discard<Brain<K::Tree>>, K>(app.world_mut());
     halt_on::<Remove<K::Board>, K>(app.world_mut());
     app.add_observer(dispatch::<K>);
-    if nothing_serial::<K::Serial>().is_some() {
+    if const { K::MAY_BE_PARALLEL } && nothing_serial::<K::Serial>().is_some() {
         return tick_in_parallel::<K>.into_configs();
     }
     Turns::<K::Tree>::install::<K::Board>(app);

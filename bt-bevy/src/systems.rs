@@ -21,7 +21,7 @@ pub(crate) fn tick_in_parallel<K: AgentTypes>(
 }
 
 pub(crate) fn tick_in_turn<K: AgentTypes>(mut agents: Agents<K>, mut surroundings: Surroundings<K>) {
-    surroundings.each(&mut agents, surroundings.is_due(), |agent| agent.tick());
+    surroundings.each(&mut agents, surroundings.is_due(), |agent| agent.tick_in_turn());
 }
 
 /// No run condition holds an observer back, so it also runs before start-up and between levels. There Bevy would panic

@@ -1,11 +1,13 @@
 //! Whole frames of the `flock` example, beside a hand-written system that does the same work.
 //!
 //! `cargo bench -p bt-bevy` measures them. `cargo test -p bt-bevy --bench flock` only compares their work.
+//! With `--gauge` it gives the instructions of a short run, for `cargo xtask bevy`.
 
 mod by_hand;
 #[path = "../../examples/flock/sheep.rs"]
 mod sheep;
 
+use std::ops::Range;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -13,24 +15,34 @@ use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin};
 use sheep::{Position, Sheep};
 
 const SHEEP: u32 = 50_000;
-const FRAMES: u32 = 60;
-/// Enough for the flock to spread over its states.
-const WARM_UP: u32 = 120;
+/// The frames before the count are enough for the flock to spread over its states.
+const TABLE: Count = Count { sheep: SHEEP, frames: 120..180 };
+const GAUGE: Count = Count { sheep: 20_000, frames: 2..12 };
 /// Enough for the sheep to fall out of step, so that no frame has much less work than another.
 const STEADY: u32 = 1_200;
 const SAMPLES: u32 = 3_000;
 const CONTENDERS: [fn(u32, Duration) -> App; 2] = [sheep::flock, by_hand::flock];
 const SCENES: [(&str, Duration); 2] = [("awake", Duration::ZERO), ("mostly asleep", Duration::from_secs(6))];
 
+/// What Callgrind counts.
+struct Count {
+    sheep: u32,
+    frames: Range<u32>,
+}
+
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     if let [flag, numbers @ ..] = &arguments[..]
         && flag == "--frames"
     {
-        let [frames, scene, contender, threads] =
-            [0, 1, 2, 3].map(|at| numbers[at].parse::<usize>().expect("a number"));
+        let [frames, scene, contender, threads, sheep] =
+            [0, 1, 2, 3, 4].map(|at| numbers[at].parse::<usize>().expect("a number"));
         use_threads(threads);
-        return run(&mut CONTENDERS[contender](SHEEP, SCENES[scene].1), frames as u32);
+        return run(&mut CONTENDERS[contender](sheep as u32, SCENES[scene].1), frames as u32);
+    }
+    if arguments == ["--gauge"] {
+        let [tree, by_hand] = [0, 1].map(|contender| instructions(&GAUGE, 0, contender, 1).expect("a working valgrind"));
+        return println!("{tree:.1} {by_hand:.1}");
     }
     use_threads(1);
     for (name, grazing) in SCENES {
@@ -41,7 +53,7 @@ fn main() {
         for (scene, (name, grazing)) in SCENES.into_iter().enumerate() {
             print_row(name, "ns", nanoseconds(grazing));
             for (threads, unit) in [(1, "instructions"), (4, "instructions on 4 threads")] {
-                match [0, 1].map(|contender| instructions(scene, contender, threads)) {
+                match [0, 1].map(|contender| instructions(&TABLE, scene, contender, threads)) {
                     [Some(tree), Some(by_hand)] => print_row(name, unit, [tree, by_hand]),
                     _ => eprintln!("Counting instructions needs a working valgrind."),
                 }
@@ -99,18 +111,18 @@ fn nanoseconds(grazing: Duration) -> [f64; 2] {
 }
 
 /// The difference between a longer and a shorter run under Callgrind, which counts every thread.
-fn instructions(scene: usize, contender: usize, threads: usize) -> Option<f64> {
+fn instructions(Count { sheep, frames }: &Count, scene: usize, contender: usize, threads: usize) -> Option<f64> {
     let count = |frames: u32| {
         let output = Command::new("valgrind")
             .args(["--tool=callgrind", concat!("--callgrind-out-file=", env!("CARGO_TARGET_TMPDIR"), "/flock.out")])
             .arg(std::env::current_exe().ok()?)
             .arg("--frames")
-            .args([frames as usize, scene, contender, threads].map(|number| number.to_string()))
+            .args([frames as usize, scene, contender, threads, *sheep as usize].map(|number| number.to_string()))
             .output()
             .ok()
             .filter(|output| output.status.success())?;
         let report = String::from_utf8_lossy(&output.stderr);
         report.split_once("Collected :")?.1.split_whitespace().next()?.parse::<f64>().ok()
     };
-    Some((count(WARM_UP + FRAMES)? - count(WARM_UP)?) / f64::from(FRAMES * SHEEP))
+    Some((count(frames.end)? - count(frames.start)?) / f64::from((frames.end - frames.start) * sheep))
 }

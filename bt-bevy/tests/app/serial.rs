@@ -71,6 +71,26 @@ fn leaves_write_resources_other_entities_and_messages() {
 }
 
 #[test]
+fn a_parameter_that_holds_nothing_keeps_agents_on_the_main_thread() {
+    type OnMain<'a> = Context<'a, (), (), bevy_ecs::system::NonSendMarker>;
+
+    thread_local!(static TICKS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+
+    #[action]
+    fn note() {
+        TICKS.set(TICKS.get() + 1);
+    }
+
+    bt! { tree Noter for Keys { note } }
+
+    let mut app = app();
+    app.add_plugins(TreePlugin::<Noter, Keys, OnMain>::new(Update));
+    (0..100).for_each(|_| _ = spawn(&mut app, Noter::new()));
+    app.update();
+    assert_eq!(TICKS.get(), 100);
+}
+
+#[test]
 fn agents_keep_the_order_of_their_spawning_whatever_befalls_them() {
     struct Deaf;
     impl Observer for Deaf {}
