@@ -108,8 +108,9 @@ fn main() {
 
     let world = app.world_mut();
     world.spawn_batch([Vein { at: 2.0, nuggets: 4 }, Vein { at: -5.0, nuggets: 4 }]);
-    let miners = ["Ann", "Bob", "Cy"]
-        .map(|name| world.spawn((Name::new(name), Brain::new(Shift::new()).once(), Miner::default(), Position(CAMP))).id());
+    let miners = ["Ann", "Bob", "Cy"].map(|name| {
+        world.spawn((Name::new(name), Brain::new(Shift::new()).once(), Miner::default(), Position(CAMP))).id()
+    });
     world.entity_mut(miners[2]).insert(Watch::<Shift>::explain());
 
     (0..300).for_each(|_| app.update());

@@ -45,6 +45,8 @@ mod draws;
 mod ended;
 mod jobs;
 mod plugin;
+#[cfg(feature = "serde")]
+mod saving;
 #[cfg(feature = "script")]
 mod script;
 mod systems;

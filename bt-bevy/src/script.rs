@@ -2,9 +2,10 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
-use std::fmt;
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
@@ -12,7 +13,7 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{ParamBuilder, QueryParamBuilder, SystemId};
 use bevy_ecs::world::DeferredWorld;
-use bt_script::{Dictionary, Error, Instance, Script, Scripted};
+use bt_script::{Dictionary, Error, Instance, Loader, Script, Scripted};
 
 use crate::asset::{ScriptFile, ScriptLoader, Texts, reload_completed};
 use crate::brain::Brain;
@@ -20,8 +21,8 @@ use crate::disabled::allow_disabled;
 
 /// Gives its entity a [`Brain`] of an [`Instance<B, D>`], once a `.bt` asset has loaded and passed the check.
 ///
-/// After a good edit the tree halts, and the new one starts. Removing this component, or inserting
-/// another over it, removes the brain.
+/// After a good edit the tree halts and the new one starts, unless it [keeps its state](Self::keep_state). Removing
+/// this component, or inserting another over it, removes the brain.
 ///
 /// ```
 /// # use {bevy_app::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, bt_bevy::*, bt_core::prelude::*};
@@ -44,13 +45,14 @@ pub struct BrainScript<B: Scripted<D>, D: Dictionary> {
     file: Handle<ScriptFile>,
     seed: u64,
     runs_once: bool,
+    keeps_state: bool,
     types: PhantomData<fn(B, D)>,
 }
 
 impl<B: Scripted<D>, D: Dictionary> BrainScript<B, D> {
     /// Runs `file`, and keeps it loaded.
     pub fn new(file: Handle<ScriptFile>) -> Self {
-        Self { file, seed: 0, runs_once: false, types: PhantomData }
+        Self { file, seed: 0, runs_once: false, keeps_state: false, types: PhantomData }
     }
 
     /// The seed for [`Brain::with_seed`].
@@ -63,6 +65,12 @@ impl<B: Scripted<D>, D: Dictionary> BrainScript<B, D> {
     #[must_use]
     pub fn once(self) -> Self {
         Self { runs_once: true, ..self }
+    }
+
+    /// As [`Loader::keep_state`]: after an edit, what is still in the tree runs on.
+    #[must_use]
+    pub fn keep_state(self, keep: bool) -> Self {
+        Self { keeps_state: keep, ..self }
     }
 
     /// The file that it runs.
@@ -142,21 +150,41 @@ fn remove_brain<B: 'static, D: 'static>(mut world: DeferredWorld<'_>, HookContex
     world.commands().entity(entity).try_remove::<Brain<Instance<B, D>>>();
 }
 
-/// The last texts of a file that were checked, and the script of the last that passed.
+/// The last texts of a file that were checked, and the scripts of the last that passed.
 struct Checked<B, D> {
     texts: Arc<Texts>,
-    script: Option<Script<B, D>>,
+    /// One for the agents that an edit halts, and one for those that keep their state, if there are any.
+    scripts: [Option<Script<B, D>>; 2],
+    passed: Option<Arc<Texts>>,
 }
 
 impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
     fn check(&mut self) -> Result<(), Error> {
-        let Texts { name, main, .. } = &*self.texts;
-        // Only a replacement takes a reader for includes, so a new script starts as a stand-in.
-        let script = self.script.clone().map_or_else(|| Script::parse(name, "Fail"), Ok)?;
-        script.replace_with(name, main, |path| self.texts.read(path).map_err(std::io::Error::other))?;
-        self.script = Some(script);
+        if self.scripts.iter().all(Option::is_none) {
+            self.scripts[0] = Some(load(&self.texts, false)?);
+        } else {
+            self.scripts.iter().flatten().try_for_each(|script| replace(script, &self.texts))?;
+        }
+        self.passed = Some(self.texts.clone());
         Ok(())
     }
+
+    fn script(&mut self, keeps_state: bool) -> Option<&Script<B, D>> {
+        let script = &mut self.scripts[usize::from(keeps_state)];
+        if script.is_none() {
+            *script = load(self.passed.as_ref()?, keeps_state).ok();
+        }
+        script.as_ref()
+    }
+}
+
+fn load<B: Scripted<D>, D: Dictionary>(texts: &Texts, keeps_state: bool) -> Result<Script<B, D>, Error> {
+    let read = |path: &Path| texts.read(path).map_err(io::Error::other);
+    Loader::new().keep_state(keeps_state).parse_with(&texts.name, &texts.main, read)
+}
+
+fn replace<B, D>(script: &Script<B, D>, texts: &Texts) -> Result<(), Error> {
+    script.replace_with(&texts.name, &texts.main, |path| texts.read(path).map_err(io::Error::other))
 }
 
 type Agent<B, D> = (&'static BrainScript<B, D>, &'static mut Brain<Instance<B, D>>);
@@ -189,14 +217,14 @@ fn hand_out<B: Scripted<D>, D: Dictionary>(
         true
     });
 
-    for (entity, BrainScript { file, seed, runs_once, .. }) in waiting {
+    for (entity, BrainScript { file, seed, runs_once, keeps_state, .. }) in waiting {
         let Some(ScriptFile(texts)) = files.get(file) else { continue };
         let checked = scripts.entry(file.id()).or_insert_with(|| {
-            let mut checked = Checked { texts: texts.clone(), script: None };
+            let mut checked = Checked { texts: texts.clone(), scripts: [None, None], passed: None };
             passes(file.id(), &mut checked);
             checked
         });
-        if let Some(script) = &checked.script {
+        if let Some(script) = checked.script(*keeps_state) {
             let brain = Brain::new(script.instance()).with_seed(*seed);
             commands.entity(entity).try_insert(Brain { runs_once: *runs_once, ..brain });
         }

@@ -41,7 +41,8 @@ fn main() {
         return run(&mut CONTENDERS[contender](sheep as u32, SCENES[scene].1), frames as u32);
     }
     if arguments == ["--gauge"] {
-        let [tree, by_hand] = [0, 1].map(|contender| instructions(&GAUGE, 0, contender, 1).expect("a working valgrind"));
+        let [tree, by_hand] =
+            [0, 1].map(|contender| instructions(&GAUGE, 0, contender, 1).expect("a working valgrind"));
         return println!("{tree:.1} {by_hand:.1}");
     }
     use_threads(1);

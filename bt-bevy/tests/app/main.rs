@@ -10,6 +10,8 @@ mod missing;
 mod once;
 #[cfg(feature = "script")]
 mod queries;
+#[cfg(feature = "serde")]
+mod saving;
 #[cfg(feature = "script")]
 mod scripts;
 mod serial;
@@ -34,7 +36,7 @@ struct Diary(Vec<&'static str>);
 #[derive(Resource, Default)]
 struct Stopped(Vec<Vec<&'static str>>);
 
-#[derive(Component, Blackboard, Default)]
+#[derive(Component, Blackboard, Default, serde::Serialize, serde::Deserialize)]
 struct Keys {
     count: u32,
 }

@@ -255,6 +255,33 @@ fn a_script_that_has_run_once_is_not_started_by_an_edit() {
 }
 
 #[test]
+fn an_edit_halts_only_the_agents_that_do_not_keep_their_state() {
+    use bt_bevy::{Delegate, Job};
+
+    #[derive(Component, Clone)]
+    struct Rest;
+
+    type GoRest<'a> = Delegate<'a, Rest>;
+    dictionary! { Resters { nodes: [Work, GoRest], types: [Rest], constants: [Rest] } }
+
+    let mut game = Game::new(&[("guard.bt", "Parallel[Work, Sequence[GoRest(Rest), Let(1, => count)]]")]);
+    game.app.add_plugins(TreePlugin::<Instance<Keys, Resters>, Keys, Cx>::new(Update));
+    let agents @ [keeper, halter] = [(); 2].map(|()| game.spawn_as::<Resters>("guard.bt"));
+    let script = BrainScript::<Keys, Resters>::new(game.load("guard.bt")).keep_state(true);
+    game.app.world_mut().entity_mut(keeper).insert(script);
+    game.until(|app| app.world().entity(keeper).contains::<Job<Rest>>());
+    let jobs = agents.map(|agent| *get::<Job<Rest>>(&game.app, agent));
+
+    game.save("guard.bt", "Parallel[Work, Sequence[GoRest(Rest), Let(2, => count)]]");
+    game.until(|app| get::<Diary>(app, halter).0.contains(&"halt"));
+    jobs.into_iter().for_each(|job| job.succeed(&mut game.app.world_mut().commands()));
+    game.app.world_mut().flush();
+    game.app.update();
+    assert_eq!(agents.map(|agent| count(&game.app, agent)), [2, 0]);
+    assert_eq!(stopped(&game.app).len(), 1);
+}
+
+#[test]
 fn the_asset_plugin_may_come_last() {
     let mut app = app();
     app.add_plugins((TreePlugin::<Guard, Keys, Cx>::new(Update), AssetPlugin::default())).finish();

@@ -35,7 +35,10 @@ fn an_observer_hears_the_ticks_events_and_halts_of_its_agent_alone() {
     assert_eq!(agents.map(|agent| count(&app, agent)), [1; 2]);
     app.world_mut().entity_mut(watched).remove::<Brain<Guard>>();
     let mut watch = app.world_mut().get_mut::<Watch<Guard>>(watched).unwrap();
-    assert_eq!(watch.observer_mut::<Heard>().unwrap().0, ["Wait Success", "Let Success", "Listen::<Bell> halted", "Sequence halted"]);
+    assert_eq!(
+        watch.observer_mut::<Heard>().unwrap().0,
+        ["Wait Success", "Let Success", "Listen::<Bell> halted", "Sequence halted"]
+    );
 }
 
 #[test]

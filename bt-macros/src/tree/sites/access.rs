@@ -70,7 +70,9 @@ impl<'a> Access<'a> {
 
     /// `body`, between what its keys need before and after it.
     pub fn finish(self, node: &Node, body: &TokenStream) -> TokenStream {
-        let Self { unit, out, loans, globals, passes_board, copies, checks, refused, may_hide_write, lent, moved, .. } = self;
+        let Self {
+            unit, out, loans, globals, passes_board, copies, checks, refused, may_hide_write, lent, moved, ..
+        } = self;
         if refused {
             return quote!(::core::unreachable!());
         }
