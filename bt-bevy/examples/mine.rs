@@ -24,7 +24,7 @@ struct Vein {
 struct Treasury(u32);
 
 #[derive(Message)]
-struct Delivered(Entity);
+struct Delivered(Name);
 
 #[derive(Component, Blackboard, Default)]
 struct Miner {
@@ -32,7 +32,7 @@ struct Miner {
 }
 
 /// Miners tick in turn, so no two of them claim the same nugget.
-type Cx<'a> = Context<'a, (), (), Mine>;
+type Cx<'a> = Context<'a, &'static Name, (), Mine>;
 type Mine = (Query<'static, 'static, &'static mut Vein>, ResMut<'static, Treasury>, MessageWriter<'static, Delivered>);
 
 #[action]
@@ -48,7 +48,7 @@ fn claim_nugget(place: &mut f32, cx: &mut Cx<'_>) -> bool {
 fn deliver(cx: &mut Cx<'_>) {
     let (_, treasury, deliveries) = &mut cx.serial;
     treasury.0 += 1;
-    deliveries.write(Delivered(cx.entity));
+    deliveries.write(Delivered(cx.agent.clone()));
 }
 
 /// The tree only says where to go, and sleeps while [`walk`] takes the miner there.
@@ -80,11 +80,10 @@ fn walk(walkers: Query<(&mut Position, &WalkTo, &Job<WalkTo>)>, time: Res<Time>,
     }
 }
 
-fn announce(mut deliveries: MessageReader<Delivered>, names: Query<&Name>, time: Res<Time>) -> Result {
+fn announce(mut deliveries: MessageReader<Delivered>, time: Res<Time>) {
     for Delivered(miner) in deliveries.read() {
-        println!("{:4.1} s  {} delivers a nugget", time.elapsed_secs(), names.get(*miner)?);
+        println!("{:4.1} s  {miner} delivers a nugget", time.elapsed_secs());
     }
-    Ok(())
 }
 
 fn go_home(ended: On<TreeEnded>, miners: Query<(&Name, Option<&Watch<Shift>>)>, mut commands: Commands) -> Result {

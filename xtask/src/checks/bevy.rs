@@ -13,7 +13,8 @@ use crate::tools::valgrind;
 /// Bevy is slow to build, so every step uses one profile and one set of features.
 const PACKAGE: [&str; 3] = ["--locked", "--package=bt-bevy", "--all-features"];
 
-/// The most instructions that the tree may take for each of the hand-written system's.
+/// The most instructions that the tree may take for each of the hand-written system's. With Bevy's debug
+/// assertions in both, it takes 1.11, and over 2 if the tick is not inlined.
 const CEILING: f64 = 1.25;
 
 pub fn check(context: &Context) -> Result<()> {
@@ -28,9 +29,14 @@ pub fn check(context: &Context) -> Result<()> {
 /// Only the bench is optimised. Bevy's loop and the plugin are generic, so they are compiled with it.
 fn check_bench(context: &Context) -> Result<()> {
     let shell = &context.shell;
-    let build =
-        cmd!(shell, "cargo rustc {PACKAGE...} --profile=test --bench=flock --message-format=json-render-diagnostics");
-    let messages = build.args(["--", "-Copt-level=3"]).read()?;
+    // `bt-core` has its hooks inlined only without debug assertions, and an incremental build is split up otherwise.
+    let as_in_release = [
+        "--config=profile.test.package.bt-core.debug-assertions=false",
+        "--config=profile.test.package.bt-bevy.incremental=false",
+    ];
+    let build = cmd!(shell, "cargo rustc {PACKAGE...} {as_in_release...} --profile=test --bench=flock");
+    let build = build.arg("--message-format=json-render-diagnostics");
+    let messages = build.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]).read()?;
     let mut artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let bench = artifacts.find_map(|artifact| artifact["executable"].as_str().map(String::from));
     let bench = bench.context("cargo names no executable for the bench `flock`")?;
