@@ -14,7 +14,7 @@ use crate::tools::valgrind;
 const PACKAGE: [&str; 3] = ["--locked", "--package=bt-bevy", "--all-features"];
 
 /// The most instructions that the tree may take for each of the hand-written system's. With Bevy's debug
-/// assertions in both, it takes 1.11, and over 2 if the tick is not inlined.
+/// assertions in both, it takes 1.11, and 1.78 if the tick is not inlined.
 const CEILING: f64 = 1.25;
 
 pub fn check(context: &Context) -> Result<()> {
