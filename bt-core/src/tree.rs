@@ -96,6 +96,15 @@ pub trait Tree<B, C> {
         }
         Status::Success
     }
+
+    /// A clone, if the tree is known to be `Clone`.
+    #[doc(hidden)]
+    fn __try_clone(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 struct Nobody;

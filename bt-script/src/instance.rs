@@ -185,6 +185,10 @@ impl<B: Blackboard, C, D: Dispatch<C>> Tree<B, C> for Instance<B, D> {
         self.execute(command, blackboard, cx, Some(observer))
     }
 
+    fn __try_clone(&self) -> Option<Self> {
+        D::try_clone(self)
+    }
+
     #[inline]
     fn __note_writes(&mut self, command: Command<'_, '_>, board: &mut B, cx: &mut C, wrote: &Cell<bool>) -> Status {
         let board = &mut WriteTracker { board, wrote };

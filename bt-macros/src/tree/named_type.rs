@@ -282,7 +282,16 @@ fn as_tree(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let observe = execute(quote!(__command), watch);
     let note_writes = execute(quote!(__command), quote!(&mut { __wrote }));
     let inline = rust::inline_in_release();
+    let try_clone = (!unit.header.derives.is_empty()).then(|| {
+        quote!(
+            #[inline]
+            fn __try_clone(&self) -> ::core::option::Option<Self> {
+                __bt::maybe_clone::MaybeClone(self).get()
+            }
+        )
+    });
     let items = quote! {
+        #try_clone
         #[inline]
         fn tick(&mut self, #both) -> __core::Status { #tick }
         #[inline]

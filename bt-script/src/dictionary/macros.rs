@@ -250,6 +250,10 @@ macro_rules! __implement_dictionary {
                     __Option::None $(.or_else(|| <Self as __script::$asks<__C>>::ask(__index, __cx, __question)))?
                 }
 
+                fn try_clone<__B>(__instance: &$crate::Instance<__B, Self>) -> __Option<$crate::Instance<__B, Self>> {
+                    __core::__private::maybe_clone::MaybeClone(__instance).get()
+                }
+
                 $($crate::__ability!($ability, __C);)*
             }
 

@@ -37,6 +37,14 @@ pub trait Dispatch<C> {
         None
     }
 
+    /// A clone, if the nodes' state is `Clone`.
+    fn try_clone<B>(instance: &crate::Instance<B, Self>) -> Option<crate::Instance<B, Self>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// Reads a field of the context, or calls one of its methods.
     fn ask(index: usize, cx: &C, question: Question<'_, '_>) -> Option<Done> {
         None

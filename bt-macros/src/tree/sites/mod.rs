@@ -11,6 +11,7 @@ mod clauses;
 mod data;
 mod declare;
 mod globals;
+mod hidden_writes;
 mod kept;
 mod keys;
 mod typed;
@@ -56,6 +57,8 @@ impl<'a> Site<'a> {
         let mut access = Access::new(scope, out);
         let body = body(&mut access);
         let writes_board = access.writes_board;
+        let may_hide_write = access.may_hide_write;
+        access.moved = self.extra.as_ref().map(|(name, _)| scope.unit.local(name));
         let body = access.finish(node, &body);
         let function = format_ident!("{}{}", self.name, node.id);
         let inline = rust::inline_in_release();
@@ -64,13 +67,15 @@ impl<'a> Site<'a> {
         let extra_type = self.extra.iter().map(|(_, ty)| ty);
         let takes_probe = self.extra.iter().any(|(_, ty)| rust::mentions(ty, &format_ident!("__P")));
         let generics = takes_probe.then(|| quote!(<__P: __Probe>));
-        let returns = &self.returns;
+        let answer = &self.returns;
+        let returns = if may_hide_write { quote!((#answer, ::core::primitive::bool)) } else { answer.clone() };
         out.functions
             .extend(quote!(#inline fn #function #generics(#params #(#extra: #extra_type)*) -> #returns { #body }));
         let args = &scope.args;
         let extra = self.extra.map(|(name, _)| format_ident!("{name}"));
         let call = quote!(Self::#function(#args #extra));
         let probe = scope.unit.probe();
+        let call = if may_hide_write { quote!(__bt::hidden_writes::tell(#call, #probe)) } else { call };
         // The probe hears of the write, unless the site answers `false` and so has not made it.
         if writes_board { quote!(__bt::probe::Answer::tell(#call, #probe)) } else { call }
     }

@@ -63,7 +63,11 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
         #bindings
         #call
     };
-    access.finish(node, &call)
+    access.uses(&["__own", "__probe"]);
+    access.moved = Some(scope.unit.local("__call"));
+    let may_hide_write = access.may_hide_write;
+    let call = access.finish(node, &call);
+    if may_hide_write { quote!(__bt::hidden_writes::tell({ #call }, #probe)) } else { call }
 }
 
 /// Declares the function that [`drive`] calls, if `node` is the first of the leaves that share it.
