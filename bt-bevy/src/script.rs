@@ -2,25 +2,27 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
-use std::fmt;
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::{ParamBuilder, QueryParamBuilder, SystemId};
 use bevy_ecs::world::DeferredWorld;
-use bt_script::{Dictionary, Error, Instance, Script, Scripted};
+use bt_script::{Dictionary, Error, Instance, Loader, Script, Scripted};
 
 use crate::asset::{ScriptFile, ScriptLoader, Texts, reload_completed};
 use crate::brain::Brain;
+use crate::disabled::allow_disabled;
 
 /// Gives its entity a [`Brain`] of an [`Instance<B, D>`], once a `.bt` asset has loaded and passed the check.
 ///
-/// After a good edit the tree halts, and the new one starts. Removing this component, or inserting
-/// another over it, removes the brain.
+/// After a good edit the tree halts and the new one starts, unless it [keeps its state](Self::keep_state). Removing
+/// this component, or inserting another over it, removes the brain.
 ///
 /// ```
 /// # use {bevy_app::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, bt_bevy::*, bt_core::prelude::*};
@@ -42,19 +44,33 @@ use crate::brain::Brain;
 pub struct BrainScript<B: Scripted<D>, D: Dictionary> {
     file: Handle<ScriptFile>,
     seed: u64,
+    runs_once: bool,
+    keeps_state: bool,
     types: PhantomData<fn(B, D)>,
 }
 
 impl<B: Scripted<D>, D: Dictionary> BrainScript<B, D> {
     /// Runs `file`, and keeps it loaded.
     pub fn new(file: Handle<ScriptFile>) -> Self {
-        Self { file, seed: 0, types: PhantomData }
+        Self { file, seed: 0, runs_once: false, keeps_state: false, types: PhantomData }
     }
 
     /// The seed for [`Brain::with_seed`].
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// As [`Brain::once`]. An edit does not start it again.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { runs_once: true, ..self }
+    }
+
+    /// As [`Loader::keep_state`]: after an edit, what is still in the tree runs on.
+    #[must_use]
+    pub fn keep_state(self, keep: bool) -> Self {
+        Self { keeps_state: keep, ..self }
     }
 
     /// The file that it runs.
@@ -71,7 +87,7 @@ impl<B: Scripted<D>, D: Dictionary> Clone for BrainScript<B, D> {
 
 impl<B: Scripted<D>, D: Dictionary> fmt::Debug for BrainScript<B, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BrainScript").field("file", &self.file).field("seed", &self.seed).finish()
+        f.debug_struct("BrainScript").field("file", &self.file).field("seed", &self.seed).finish_non_exhaustive()
     }
 }
 
@@ -105,46 +121,70 @@ pub(crate) fn install(app: &mut App) {
     }
 }
 
-/// What runs [`hand_out`] for each type of [`BrainScript`] that has been used. A plugin cannot tell that its
+/// The [`hand_out`] of each type of [`BrainScript`] that has been used. A plugin cannot tell that its
 /// tree is a script, so the components enlist themselves, and there is no step for users to forget.
 #[derive(Resource, Default)]
-struct Enlisted(Vec<(TypeId, Run)>);
-
-type Run = fn(&mut World) -> Result;
+struct Enlisted(Vec<(TypeId, SystemId)>);
 
 fn enlist<B: Scripted<D>, D: Dictionary>(mut world: DeferredWorld<'_>, _: HookContext) {
-    let Some(mut enlisted) = world.get_resource_mut::<Enlisted>() else {
-        return log::warn!(target: "bt", "a `BrainScript` needs Bevy's `AssetPlugin` and a `TreePlugin`");
-    };
-    let id = TypeId::of::<(B, D)>();
-    if enlisted.0.iter().all(|(known, _)| *known != id) {
-        enlisted.0.push((id, |world| Ok(world.run_system_cached(hand_out::<B, D>)?)));
-    }
+    world.commands().queue(|world: &mut World| {
+        let Some(Enlisted(enlisted)) = world.get_resource() else {
+            return log::warn!(target: "bt", "a `BrainScript` needs Bevy's `AssetPlugin` and a `TreePlugin`");
+        };
+        let types = TypeId::of::<(B, D)>();
+        if enlisted.iter().all(|(known, _)| *known != types) {
+            let agents = QueryParamBuilder::new(allow_disabled);
+            let parameters = (ParamBuilder, ParamBuilder, agents, ParamBuilder, ParamBuilder, ParamBuilder);
+            let system = parameters.build_state(world).build_any_system(hand_out::<B, D>);
+            let system = world.register_system(system);
+            world.resource_mut::<Enlisted>().0.push((types, system));
+        }
+    });
 }
 
 fn run_enlisted(world: &mut World) -> Result {
-    world.resource::<Enlisted>().0.clone().into_iter().try_for_each(|(_, run)| run(world))
+    world.resource::<Enlisted>().0.clone().into_iter().try_for_each(|(_, system)| Ok(world.run_system(system)?))
 }
 
 fn remove_brain<B: 'static, D: 'static>(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     world.commands().entity(entity).try_remove::<Brain<Instance<B, D>>>();
 }
 
-/// The last texts of a file that were checked, and the script of the last that passed.
+/// The last texts of a file that were checked, and the scripts of the last that passed.
 struct Checked<B, D> {
     texts: Arc<Texts>,
-    script: Option<Script<B, D>>,
+    /// One for the agents that an edit halts, and one for those that keep their state, if there are any.
+    scripts: [Option<Script<B, D>>; 2],
+    passed: Option<Arc<Texts>>,
 }
 
 impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
     fn check(&mut self) -> Result<(), Error> {
-        let Texts { name, main, .. } = &*self.texts;
-        // Only a replacement takes a reader for includes, so a new script starts as a stand-in.
-        let script = self.script.clone().map_or_else(|| Script::parse(name, "Fail"), Ok)?;
-        script.replace_with(name, main, |path| self.texts.read(path).map_err(std::io::Error::other))?;
-        self.script = Some(script);
+        if self.scripts.iter().all(Option::is_none) {
+            self.scripts[0] = Some(load(&self.texts, false)?);
+        } else {
+            self.scripts.iter().flatten().try_for_each(|script| replace(script, &self.texts))?;
+        }
+        self.passed = Some(self.texts.clone());
         Ok(())
     }
+
+    fn script(&mut self, keeps_state: bool) -> Option<&Script<B, D>> {
+        let script = &mut self.scripts[usize::from(keeps_state)];
+        if script.is_none() {
+            *script = load(self.passed.as_ref()?, keeps_state).ok();
+        }
+        script.as_ref()
+    }
+}
+
+fn load<B: Scripted<D>, D: Dictionary>(texts: &Texts, keeps_state: bool) -> Result<Script<B, D>, Error> {
+    let read = |path: &Path| texts.read(path).map_err(io::Error::other);
+    Loader::new().keep_state(keeps_state).parse_with(&texts.name, &texts.main, read)
+}
+
+fn replace<B, D>(script: &Script<B, D>, texts: &Texts) -> Result<(), Error> {
+    script.replace_with(&texts.name, &texts.main, |path| texts.read(path).map_err(io::Error::other))
 }
 
 type Agent<B, D> = (&'static BrainScript<B, D>, &'static mut Brain<Instance<B, D>>);
@@ -154,7 +194,7 @@ type Waiting<'w, 's, B, D> = Query<'w, 's, (Entity, &'static BrainScript<B, D>),
 fn hand_out<B: Scripted<D>, D: Dictionary>(
     files: Res<Assets<ScriptFile>>,
     mut scripts: Local<HashMap<AssetId<ScriptFile>, Checked<B, D>>>,
-    mut agents: Query<Agent<B, D>, Allow<Disabled>>,
+    mut agents: Query<Agent<B, D>>,
     waiting: Waiting<B, D>,
     mut refusals: MessageWriter<ScriptRefused>,
     mut commands: Commands,
@@ -177,15 +217,16 @@ fn hand_out<B: Scripted<D>, D: Dictionary>(
         true
     });
 
-    for (entity, BrainScript { file, seed, .. }) in waiting {
+    for (entity, BrainScript { file, seed, runs_once, keeps_state, .. }) in waiting {
         let Some(ScriptFile(texts)) = files.get(file) else { continue };
         let checked = scripts.entry(file.id()).or_insert_with(|| {
-            let mut checked = Checked { texts: texts.clone(), script: None };
+            let mut checked = Checked { texts: texts.clone(), scripts: [None, None], passed: None };
             passes(file.id(), &mut checked);
             checked
         });
-        if let Some(script) = &checked.script {
-            commands.entity(entity).try_insert(Brain::new(script.instance()).with_seed(*seed));
+        if let Some(script) = checked.script(*keeps_state) {
+            let brain = Brain::new(script.instance()).with_seed(*seed);
+            commands.entity(entity).try_insert(Brain { runs_once: *runs_once, ..brain });
         }
     }
 }
