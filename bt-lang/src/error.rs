@@ -3,6 +3,9 @@
 use crate::limits::MAX_ERRORS;
 use crate::token::Span;
 
+/// Each costs as much to find as a mistake, so they need a bound too.
+const MAX_ECHOES: usize = 10 * MAX_ERRORS;
+
 /// One mistake: where it is, what is wrong, and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -36,13 +39,31 @@ impl Error {
 
 /// The mistakes found so far, up to [`MAX_ERRORS`].
 #[derive(Clone, Debug, Default)]
-pub struct Errors(Vec<Error>);
+pub struct Errors {
+    found: Vec<Error>,
+    /// The places where a further mistake may be only an echo of one that is known.
+    doubts: Vec<Span>,
+    /// How many have been dropped there.
+    echoes: usize,
+}
 
 impl Errors {
-    /// Records a mistake, unless it is already known.
+    /// Records a mistake, unless it is already known or may be an echo.
     pub fn push(&mut self, error: Error) {
-        if !self.is_full() && !self.0.contains(&error) {
-            self.0.push(error);
+        if self.is_full() || self.found.contains(&error) {
+            return;
+        }
+        match self.doubts.iter().any(|doubt| doubt.touches(error.span)) {
+            true => self.echoes += 1,
+            false => self.found.push(error),
+        }
+    }
+
+    /// Drops all further mistakes in `span`, whose reading is a guess after a mistake that has been recorded.
+    pub(crate) fn doubt(&mut self, span: Span) {
+        // A text must never pass because its only mistakes were dropped.
+        if !self.is_empty() {
+            self.doubts.push(span);
         }
     }
 
@@ -53,18 +74,18 @@ impl Errors {
 
     /// Whether nothing is wrong so far.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.found.is_empty()
     }
 
     /// Whether further mistakes would be dropped, so that looking for them is wasted work.
     pub fn is_full(&self) -> bool {
-        self.0.len() >= MAX_ERRORS
+        self.found.len() >= MAX_ERRORS || self.echoes >= MAX_ECHOES
     }
 
     /// The mistakes in source order.
     pub fn into_sorted(mut self) -> Vec<Error> {
-        self.0.sort_by_key(|error| error.span);
-        self.0
+        self.found.sort_by_key(|error| error.span);
+        self.found
     }
 }
 

@@ -20,12 +20,14 @@ pub struct Includer<'a> {
     bytes: usize,
     /// For each file read, its number and the `include` that named it.
     pub included: Vec<(u32, Span)>,
+    /// Whether a root that clashes with another, or is broken, stays in the body. An editor looks for names in it.
+    pub keeps_every_root: bool,
 }
 
 impl<'a> Includer<'a> {
     /// An includer that adds what it reads to `sources`.
     pub fn new(sources: &'a mut Sources, read: Reader<'a>) -> Self {
-        Self { sources, read, open: Vec::new(), bytes: 0, included: Vec::new() }
+        Self { sources, read, open: Vec::new(), bytes: 0, included: Vec::new(), keeps_every_root: false }
     }
 
     /// Replaces every `include` in `body`, which was read from `file`.
@@ -45,11 +47,16 @@ impl<'a> Includer<'a> {
                         Body { root: Some(root), ..Body::default() }
                     });
                     body.items.extend(included.items);
-                    match (&body.root, included.root) {
+                    match (&mut body.root, included.root) {
                         (_, None) => {}
+                        (Some(first), Some(second)) if self.keeps_every_root => first.children.push(second),
                         (Some(first), Some(second)) if !first.broken && !second.broken => {
                             let error = Error::new(name.span, format!("`{}` brings a second root node", name.text));
                             errors.push(error.help("include it in a `tree` of its own, and run that with `Subtree`"));
+                        }
+                        // Its nodes may use what could not be declared, and rustc would report each.
+                        (_, Some(root)) if root.broken && !self.keeps_every_root => {
+                            body.root = Some(Node { children: Vec::new(), ..root });
                         }
                         (_, root) => body.root = root,
                     }

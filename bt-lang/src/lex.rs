@@ -1,8 +1,11 @@
 //! Text to tokens, cut where rustc would cut them.
 
+mod brackets;
+mod doubt;
+
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::limits::{MAX_BRACKETS, MAX_BYTES};
+use crate::limits::{MAX_BYTES, MAX_ERRORS};
 use crate::text::RecentWords;
 use crate::token::{Kind, Span, Text, Token};
 use crate::{Error, Errors};
@@ -28,17 +31,65 @@ pub struct Lexed {
     pub comments: Vec<Span>,
 }
 
-/// Cuts `text` into tokens, or gives `None` after a mistake that leaves the rest unreadable.
+/// Tokens that may have been cut from a text with mistakes.
+#[derive(Clone, Debug)]
+pub struct Mended {
+    /// With strings and brackets closed, and without what has no place.
+    pub lexed: Lexed,
+    /// The parts that rest on a guess. There are none if the text needed no mending.
+    pub doubts: Vec<Span>,
+}
+
+/// Cuts `text` into tokens, or gives `None` if that takes a guess.
 pub fn lex(text: &str, file: u32, errors: &mut Errors) -> Option<Lexed> {
+    mend(text, file, errors).filter(|mended| mended.doubts.is_empty()).map(|mended| mended.lexed)
+}
+
+/// Cuts `text` into tokens, and reads on after a stray bracket, quote or character. `None` only past a limit.
+pub fn mend(text: &str, file: u32, errors: &mut Errors) -> Option<Mended> {
     if text.len() > MAX_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20);
         errors.push(Error::new(Span::new(file, 0..0), message));
         return None;
     }
-    let words = RecentWords::for_source(text.len());
-    let mut lexer = Lexer { text, file, at: 0, open: Vec::new(), words, out: Lexed::default() };
-    let result = lexer.run(errors);
-    errors.keep(result).map(|()| lexer.out)
+    let mut lexer = Lexer::run(text, file, false);
+    let mut is_balanced = brackets::are_balanced(&lexer.out.tokens);
+    // A lone quote pairs with the next string's, and turns the rest inside out. A string that is meant to span lines
+    // would leave two lines with a lone quote.
+    if lexer.has_long_string && !(lexer.faults.is_empty() && is_balanced) {
+        let by_line = Lexer::run(text, file, true);
+        if by_line.unclosed_strings == 1 {
+            is_balanced = brackets::are_balanced(&by_line.out.tokens);
+            lexer = by_line;
+        }
+    }
+    let Lexer { out: mut lexed, slips, mut faults, .. } = lexer;
+    let mut is_past_limit = faults.len() >= MAX_ERRORS;
+    let mut guesses: Vec<Span> = faults.iter().map(|fault| fault.span).collect();
+    if !is_balanced && !is_past_limit {
+        let found = match brackets::unpaired(text, &lexed.tokens) {
+            Ok(unpaired) => {
+                lexed.tokens = brackets::mend(text, lexed.tokens, &unpaired);
+                unpaired.into_iter().map(|unpaired| unpaired.error).collect()
+            }
+            Err(found) => {
+                is_past_limit = true;
+                found
+            }
+        };
+        guesses.extend(found.iter().map(|error| error.span));
+        // A string or a comment that is left open swallows brackets, which are then not at fault.
+        if faults.is_empty() {
+            faults = found;
+        }
+    }
+    faults.into_iter().chain(slips).for_each(|error| errors.push(error));
+    if is_past_limit {
+        return None;
+    }
+    let doubts: Option<Vec<_>> = guesses.into_iter().map(|guess| doubt::around(guess, text, &lexed.tokens)).collect();
+    let doubts = doubts.map_or_else(|| vec![Span::all_of(file)], |doubts| doubts.concat());
+    Some(Mended { lexed, doubts })
 }
 
 /// The ASCII character that a full-width or typographic one was typed for.
@@ -73,14 +124,43 @@ struct Lexer<'a> {
     text: &'a str,
     file: u32,
     at: usize,
-    /// Indices of the brackets not yet closed.
-    open: Vec<usize>,
+    /// Whether a string that is not raw must end on its line.
+    by_line: bool,
+    has_long_string: bool,
+    unclosed_strings: usize,
+    /// Mistakes whose meaning is plain.
+    slips: Vec<Error>,
+    /// Mistakes after which reading on is a guess.
+    faults: Vec<Error>,
     words: RecentWords,
+    /// Its brackets are as written.
     out: Lexed,
 }
 
-impl Lexer<'_> {
-    fn run(&mut self, errors: &mut Errors) -> Result<(), Error> {
+impl<'a> Lexer<'a> {
+    fn run(text: &'a str, file: u32, by_line: bool) -> Self {
+        let mut lexer = Self {
+            text,
+            file,
+            at: 0,
+            by_line,
+            has_long_string: false,
+            unclosed_strings: 0,
+            slips: Vec::new(),
+            faults: Vec::new(),
+            words: RecentWords::for_source(text.len()),
+            out: Lexed::default(),
+        };
+        while lexer.faults.len() < MAX_ERRORS
+            && let Err(fault) = lexer.read_on()
+        {
+            lexer.faults.push(fault);
+        }
+        lexer
+    }
+
+    /// Reads to the end, or to just after a fault.
+    fn read_on(&mut self) -> Result<(), Error> {
         while let Some(first) = self.rest().chars().next() {
             let start = self.at;
             if first == ' ' || first == '\n' {
@@ -101,17 +181,14 @@ impl Lexer<'_> {
                 self.lifetime_or_character()?;
             } else {
                 self.at += first.len_utf8();
-                self.symbol(first, start, errors)?;
+                self.symbol(first, start)?;
             }
         }
-        match self.open.last().map(|&index| &self.out.tokens[index]) {
-            Some(open) => Err(Error::new(open.span, format!("this `{}` is never closed", open.text))),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn rest(&self) -> &str {
+    fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
@@ -170,9 +247,18 @@ impl Lexer<'_> {
             None => closing_quote(body, b'"'),
         };
         let body_start = self.text.len() - body.len();
-        let unclosed = || Error::new(Span::new(self.file, start..body_start), "this string is never closed");
-        self.at = body_start + length.ok_or_else(unclosed)?;
-        Ok(true)
+        let is_long = length.is_some_and(|length| raw.is_none() && body[..length].contains('\n'));
+        self.has_long_string |= is_long;
+        if let Some(length) = length.filter(|_| !(is_long && self.by_line)) {
+            self.at = body_start + length;
+            return Ok(true);
+        }
+        // The brackets and the comma that end the line were most likely there before the quote was typed.
+        let line = body.split('\n').next().unwrap_or(body);
+        self.at = body_start + line.trim_end_matches([')', ']', '>', ',', ';', ' ']).len();
+        self.out.tokens.push(Token { kind: Kind::Literal, text: Text::fixed("\"\""), span: self.span(start) });
+        self.unclosed_strings += 1;
+        Err(Error::new(Span::new(self.file, start..body_start), "this string is never closed"))
     }
 
     fn name(&mut self) -> Result<(), Error> {
@@ -232,7 +318,7 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    fn symbol(&mut self, written: char, start: usize, errors: &mut Errors) -> Result<(), Error> {
+    fn symbol(&mut self, written: char, start: usize) -> Result<(), Error> {
         let span = self.span(start);
         let meant = ascii_twin(written).unwrap_or(written);
         let text = symbol_text(meant).ok_or_else(|| stray_character(written, span))?;
@@ -242,29 +328,11 @@ impl Lexer<'_> {
             _ => Kind::Punct { joint: self.rest().starts_with(|c| is_punctuation(ascii_twin(c).unwrap_or(c))) },
         };
         // Reading on as if the right key had been pressed keeps one slip to one error.
-        if meant != written {
-            errors.push(stray_character(written, span));
-        }
-        match kind {
-            Kind::Open if self.open.len() == MAX_BRACKETS => {
-                return Err(Error::new(span, format!("brackets nest deeper than the limit of {MAX_BRACKETS}")));
-            }
-            Kind::Open => self.open.push(self.out.tokens.len()),
-            Kind::Close => self.close(meant, span)?,
-            _ => {}
+        if meant != written && self.slips.len() < MAX_ERRORS {
+            self.slips.push(stray_character(written, span));
         }
         self.out.tokens.push(Token { kind, text: Text::fixed(text), span });
         Ok(())
-    }
-
-    fn close(&mut self, closer: char, span: Span) -> Result<(), Error> {
-        let Some(open) = self.open.pop().map(|index| &self.out.tokens[index]) else {
-            return Err(Error::new(span, format!("this `{closer}` closes nothing")));
-        };
-        match (open.text.as_str(), closer) {
-            ("(", ')') | ("[", ']') | ("{", '}') => Ok(()),
-            (opener, _) => Err(Error::new(open.span, format!("this `{opener}` is closed by a `{closer}`"))),
-        }
     }
 }
 

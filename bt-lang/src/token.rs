@@ -25,6 +25,16 @@ impl Span {
         Self { file, start: clamp(range.start), end: clamp(range.end) }
     }
 
+    /// The whole of `file`, however long it is.
+    pub fn all_of(file: u32) -> Self {
+        Self { file, start: 0, end: u32::MAX }
+    }
+
+    /// Whether the two share a position, or meet.
+    pub fn touches(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.end && other.start <= self.end
+    }
+
     /// From the start of this span to the end of `last`.
     #[must_use]
     pub fn to(self, last: Span) -> Span {

@@ -10,10 +10,10 @@ const WORDS: &str = r##"tree pub for in where let global alias include cx A b r#
     () [] {} (b) [A] {A} (,) (=>b) #[disabled] ( ) [ ] { } " ' /* */ // /// ， \ @"##;
 
 /// Xorshift, so that every run sees the same input.
-struct Dice(u64);
+pub struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, count: usize) -> usize {
+    pub fn below(&mut self, count: usize) -> usize {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 7;
         self.0 ^= self.0 << 17;

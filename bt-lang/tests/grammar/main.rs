@@ -4,6 +4,7 @@ mod damaged_input;
 mod files;
 mod lexing;
 mod parsing;
+mod reading_on;
 mod slips;
 
 use bt_lang::ast::Body;
