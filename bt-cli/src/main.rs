@@ -5,6 +5,7 @@ mod dictionary;
 mod failure;
 mod folder;
 mod input;
+mod lsp;
 mod names;
 mod output;
 mod picture;

@@ -6,6 +6,7 @@ mod convert;
 mod dictionary;
 mod draw;
 mod fmt;
+mod lsp;
 mod view;
 
 use clap::{CommandFactory, Parser};
@@ -32,6 +33,7 @@ enum Command {
     Draw(draw::Args),
     View(view::Args),
     Dictionary(dictionary::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -44,6 +46,7 @@ impl Cli {
             Command::Draw(args) => args.run(),
             Command::View(args) => args.run(),
             Command::Dictionary(args) => args.run(),
+            Command::Lsp(args) => args.run(),
             Command::Completions(args) => args.run(Self::command()),
         }
     }

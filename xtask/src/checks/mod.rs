@@ -14,6 +14,7 @@ mod fmt;
 mod fuzz;
 mod hygiene;
 mod install;
+mod lsp;
 mod own_tests;
 mod packages;
 mod test;
@@ -83,6 +84,7 @@ pub const ALL: &[Check] = &[
     check("editor", Lane::User, editor::check, "bt! in rust-analyzer"),
     check("oldest-rust", Lane::OldestRust, packages::oldest_rust::check, "bt-core on the oldest Rust that it declares"),
     check("viewer", Lane::Test, viewer::check, "the page that replays a recording, in Chromium"),
+    check("lsp", Lane::Test, lsp::check, "bt lsp in Neovim, the grammar, and the VS Code extension"),
     check("fuzz", Lane::User, fuzz::check, "clippy, on the fuzz targets"),
     check("hygiene", Lane::User, hygiene::check, "generated code in crates that are not set up as ours"),
     check("wasm", Lane::Firmware, wasm::check, "the attacker as WebAssembly"),

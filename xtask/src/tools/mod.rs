@@ -4,6 +4,7 @@
 
 pub mod browser;
 pub mod conda;
+pub mod editors;
 pub mod old_rust;
 pub mod qemu;
 pub mod rust_analyzer;

@@ -1,0 +1,6 @@
+-- For Neovim 0.11 or later. Copy it to ~/.config/nvim/plugin/.
+vim.filetype.add({ extension = { bt = 'bt' } })
+vim.lsp.config('bt', { cmd = { 'bt', 'lsp' }, filetypes = { 'bt' }, root_markers = { '.git', 'bt-dictionary.json' } })
+vim.lsp.enable('bt')
+-- Trees are made of Rust's tokens, so its colours serve.
+vim.api.nvim_create_autocmd('FileType', { pattern = 'bt', command = [[setlocal syntax=rust commentstring=//\ %s]] })
