@@ -75,7 +75,9 @@ fn main() {
     let position = json!({ "line": 3, "character": 12 });
     let params = json!({ "textDocument": { "uri": uri }, "position": position, "newName": "paces" });
     for (what, method) in [("Completion", "completion"), ("Hover", "hover"), ("Rename of 1,002 mentions", "rename")] {
-        measure(what, || assert!(!client.request(&format!("textDocument/{method}"), params.clone())["result"].is_null()));
+        measure(what, || {
+            assert!(!client.request(&format!("textDocument/{method}"), params.clone())["result"].is_null())
+        });
     }
     client.request("shutdown", Value::Null);
     assert_eq!(client.exit(), (Some(0), String::new()));

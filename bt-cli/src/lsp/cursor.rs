@@ -17,7 +17,9 @@ pub struct Cursor {
 
 pub enum Wanted {
     /// A node or, outside any, a declaration.
-    Node { may_declare: bool },
+    Node {
+        may_declare: bool,
+    },
     Tree,
     Attribute,
     Lint,
@@ -32,9 +34,16 @@ pub enum Wanted {
     /// What a message shows between braces.
     Placeholder,
     /// The start of an argument of `node`, which has been `given` some ports by name.
-    Argument { node: String, given: Vec<String>, is_port: bool },
+    Argument {
+        node: String,
+        given: Vec<String>,
+        is_port: bool,
+    },
     /// The start of the value of a port.
-    PortValue { node: String, port: String },
+    PortValue {
+        node: String,
+        port: String,
+    },
     /// What follows a `.`, after these names of a key and its members. An index is `[]`.
     Member(Vec<String>),
     /// A name in this folder, which is relative to the file's own.

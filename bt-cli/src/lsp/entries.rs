@@ -99,7 +99,9 @@ impl<'a> Known<'a> {
                 let own = || self.listed_node(name).map(|node| listed(name, node));
                 return catalogue::find(name).map(|row| built_in(name, row)).or_else(own);
             }
-            Kind::BoardKey => return self.board_keys().find(|key| key.name == name).map(|it| field(Icon::Variable, it)),
+            Kind::BoardKey => {
+                return self.board_keys().find(|key| key.name == name).map(|it| field(Icon::Variable, it));
+            }
             Kind::Tree | Kind::Alias => Icon::Class,
             Kind::Constant => Icon::Constant,
             Kind::OwnKey | Kind::Global => Icon::Variable,
@@ -120,7 +122,9 @@ impl<'a> Known<'a> {
             Wanted::Attribute => vec![keywords(&ATTRIBUTES)],
             Wanted::Lint => vec![Lint::ALL.map(|(_, name)| entry(Icon::EnumMember, name, "")).into()],
             Wanted::Type => vec![self.types()],
-            Wanted::Global => vec![self.manifest.globals.iter().flatten().map(|it| field(Icon::Variable, it)).collect()],
+            Wanted::Global => {
+                vec![self.manifest.globals.iter().flatten().map(|it| field(Icon::Variable, it)).collect()]
+            }
             Wanted::Constant => vec![self.constants()],
             Wanted::Value => vec![self.values()],
             Wanted::Key => vec![self.keys()],

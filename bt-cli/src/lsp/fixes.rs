@@ -40,7 +40,8 @@ fn misspelling(guilty: &str, message: &str, meant: &str) -> Option<Range<usize>>
     let names = quoted.into_iter().rev().map(|name| name.strip_prefix("cx.").unwrap_or(name));
     let named = names.filter(|name| *name != meant && closest(name, [meant]).is_some()).find_map(|name| {
         let places = guilty.match_indices(name).map(|(start, _)| start..start + name.len());
-        let is_whole = |at: &Range<usize>| word_at(guilty, at.start).start == at.start && word_at(guilty, at.end).end == at.end;
+        let is_whole =
+            |at: &Range<usize>| word_at(guilty, at.start).start == at.start && word_at(guilty, at.end).end == at.end;
         // A field comes last in its expression, and a message's key follows a brace.
         places.filter(is_whole).max_by_key(|at| guilty[..at.start].ends_with(['.', '{']))
     });

@@ -92,7 +92,8 @@ fn locations(workspace: &Workspace, places: &Places) -> Vec<Location> {
     for (path, ranges) in places {
         let Some(text) = workspace.text(path) else { continue };
         let uri = workspace.uri(path);
-        locations.extend(ranges.iter().map(|&(start, end)| Location { uri: uri.clone(), range: text.range(start..end) }));
+        locations
+            .extend(ranges.iter().map(|&(start, end)| Location { uri: uri.clone(), range: text.range(start..end) }));
     }
     locations
 }

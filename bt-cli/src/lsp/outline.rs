@@ -56,7 +56,13 @@ fn node(text: &Text, node: &Node) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the type has no default that would leave the field out")]
-fn symbol(text: &Text, kind: SymbolKind, (name, place): (String, Span), detail: String, extent: Span) -> DocumentSymbol {
+fn symbol(
+    text: &Text,
+    kind: SymbolKind,
+    (name, place): (String, Span),
+    detail: String,
+    extent: Span,
+) -> DocumentSymbol {
     DocumentSymbol {
         name,
         detail: Some(detail.trim().to_owned()).filter(|detail| !detail.is_empty()),

@@ -32,7 +32,8 @@ fn target(workspace: &Workspace, path: &Path, offset: usize) -> Result<(lsp_type
         _ => mention.span.range(),
     });
     let usage = Usage::of(workspace, unit, mention.symbol);
-    let is_listed = usage.symbols().any(|(unit, own)| unit.program.manifest().and_then(|it| listing(it, own)).is_some());
+    let is_listed =
+        usage.symbols().any(|(unit, own)| unit.program.manifest().and_then(|it| listing(it, own)).is_some());
     if is_listed || usage.symbols().all(|(_, symbol)| symbol.kind == Kind::Node) {
         return Err(format!("`{name}` belongs to the program, and is renamed there"));
     }

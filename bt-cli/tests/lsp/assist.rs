@@ -100,7 +100,10 @@ fn the_outline_has_declarations_roots_and_labels() {
         if names.is_empty() { String::new() } else { format!("({})", names.join(" ")) }
     }
     let mut editor = Editor::with(&[]);
-    editor.type_in("a.bt", "include \"b.bt\"\nconst A: u8 = 1;\ntree T {\n  let k: u8 = 0;\n  S['x: S['y: B], C(\n}\nRoot");
+    editor.type_in(
+        "a.bt",
+        "include \"b.bt\"\nconst A: u8 = 1;\ntree T {\n  let k: u8 = 0;\n  S['x: S['y: B], C(\n}\nRoot",
+    );
     assert_eq!(names(&editor.ask("documentSymbol", json!({}))), "(b.bt A T(k S('x 'y)) Root)");
 }
 

@@ -67,7 +67,10 @@ impl Client {
         let version = self.count;
         if is_open {
             let file = json!({ "uri": uri, "version": version });
-            self.notify("textDocument/didChange", json!({ "textDocument": file, "contentChanges": [{ "text": text }] }));
+            self.notify(
+                "textDocument/didChange",
+                json!({ "textDocument": file, "contentChanges": [{ "text": text }] }),
+            );
         } else {
             let file = json!({ "uri": uri, "version": version, "languageId": "bt", "text": text });
             self.notify("textDocument/didOpen", json!({ "textDocument": file }));

@@ -79,13 +79,13 @@ fn the_nearest_dictionary_is_followed_as_it_comes_breaks_and_changes() {
         next_messages(&mut editor, "ai/a.bt")
     };
     assert!(replace("bt-dictionary.json", DICTIONARY).starts_with("the dictionary has no node `Flee`"));
-    assert!(replace("bt-dictionary.json", "{\n\"bt_").contains("bt-dictionary.json` is not used: line 2"));
+    assert!(replace("bt-dictionary.json", "{\n\"bt_").contains("json` is not used: this is not a valid dictionary"));
     assert_eq!(replace("ai/bt-dictionary.json", &DICTIONARY.replace("Attack", "Flee")), "");
 }
 
 #[test]
 fn options_name_the_dictionary_and_the_root() {
-    let files = [("game.json", DICTIONARY), ("b.bt", "Fail")];
+    let files = [("game.json", DICTIONARY), ("b.bt", "Fail"), ("mods/a.bt", "")];
     let mut editor = Editor::with_options(&files, &["-d", "game.json", "--root", "mods"]);
     assert!(messages(&editor.type_in("mods/a.bt", "Flee")).contains("no node `Flee`"));
     editor.type_in("b.bt", "Fail");

@@ -35,7 +35,8 @@ fn a_definition_is_found_by_the_scopes_of_the_language() {
         let found = editor.ask("definition", json!({}));
         assert!(matches!(&shown(&editor, &found)[..], [only] if only.starts_with(wanted)), "{marked}: {found}");
     }
-    for marked in ["Wa¦it(1s)", "let k: u8 = 0; tree T { Check(¦k) } Fail", "tree T { Check(¦A) } const A: u8 = 0; B"] {
+    for marked in ["Wa¦it(1s)", "let k: u8 = 0; tree T { Check(¦k) } Fail", "tree T { Check(¦A) } const A: u8 = 0; B"]
+    {
         editor.type_in("a.bt", marked);
         let found = editor.ask("definition", json!({}));
         assert_eq!(shown(&editor, &found), [""; 0], "{marked}");
@@ -85,7 +86,10 @@ fn a_rename_reaches_every_file_that_shares_the_name() {
     assert_eq!(shown(&editor, &uses), ["a.bt Rest", "b.bt Rest >"]);
 
     let changed = renamed(&mut editor, "a.bt", "let ¦n: u8 = 0; include \"lib/part.bt\"", "m").unwrap();
-    assert!(changed.len() == 3 && changed[1] == "Check(m > 0)" && changed[2].ends_with("let m: u8 = 1;"), "{changed:?}");
+    assert!(
+        changed.len() == 3 && changed[1] == "Check(m > 0)" && changed[2].ends_with("let m: u8 = 1;"),
+        "{changed:?}"
+    );
 
     editor.type_in("a.bt", "include \"./l¦ib/moves.bt\"");
     let range = editor.ask("prepareRename", json!({}));

@@ -11,7 +11,10 @@ fn it_serves_only_between_initialize_and_shutdown() {
     let mut client = Client::start(folder.path(), &[]);
     let mut code = |method| client.request(method, json!({}))["error"]["code"].as_i64();
     let methods = ["shutdown", "initialize", "initialize", "nothing", "textDocument/hover", "shutdown", "shutdown"];
-    assert_eq!(methods.map(&mut code), [Some(-32002), None, Some(-32600), Some(-32601), Some(-32602), None, Some(-32600)]);
+    assert_eq!(
+        methods.map(&mut code),
+        [Some(-32002), None, Some(-32600), Some(-32601), Some(-32602), None, Some(-32600)]
+    );
     assert_eq!(client.exit(), (Some(0), String::new()));
     assert_eq!(Client::start(folder.path(), &[]).exit().0, Some(1));
 }
@@ -44,7 +47,8 @@ fn no_damaged_text_panics_any_request() {
     const TEXT: &str = "include \"b.bt\" const N: u8 = 1; alias A = Attack; global alarm: bool;\n\
         tree T(k: &mut u8 = N) {\n  #[allow(x)] 'l: With(let é: Pos = path[0])< Log(\"😀{é.east}\") >\n}\n\
         Sequence[\n  A(power: cx.agent.at.length(), => hp),\n  aki::Sequence[WaitFor::<Pos>, T(k => hp)],\n]";
-    let words = ["(", ")", "[", "]", "{", "}", "<", ">", "\"", "'", "::", ".", ",", ";", "#", "/*", "\\", "（", "😀", "\r"];
+    let words =
+        ["(", ")", "[", "]", "{", "}", "<", ">", "\"", "'", "::", ".", ",", ";", "#", "/*", "\\", "（", "😀", "\r"];
     let words = [&words[..], &["tree ", "let ", "include ", "r#\"", "=>", "\u{feff}", "\0", "/// ", "", ""]].concat();
     let mut state = 1_u64;
     let mut below = |count: usize| {

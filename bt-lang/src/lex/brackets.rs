@@ -207,6 +207,10 @@ fn add_closer(tokens: &mut Vec<Token>, shape: usize) {
     // What ends the line parts this node or declaration from the next.
     let separator = tokens.pop_if(|last| last.is(",") || (last.is(";") && CLOSERS[shape] != "}"));
     let after = tokens.last().map_or_else(Span::default, |last| last.span);
-    tokens.push(Token { kind: Kind::Close, text: Text::fixed(CLOSERS[shape]), span: Span { start: after.end, ..after } });
+    tokens.push(Token {
+        kind: Kind::Close,
+        text: Text::fixed(CLOSERS[shape]),
+        span: Span { start: after.end, ..after },
+    });
     tokens.extend(separator);
 }

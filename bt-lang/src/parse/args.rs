@@ -120,7 +120,8 @@ fn check_gap(before: &Token, rest: &[Token], end: &str) -> Result<(), Error> {
         let error = Error::new(next.span.to(rest[1].span), "this `=>` follows a value");
         return Err(error.help("write `=> key` as an argument of its own, after a comma"));
     }
-    if !before.ends_operand() || !(next.kind == Kind::Literal || next.is_plain_name()) {
+    let starts_anew = next.kind == Kind::Literal || next.is_plain_name() || next.is("let") || next.is("const");
+    if !before.ends_operand() || !starts_anew {
         return Ok(());
     }
     Err(if before.kind == Kind::Literal && is_unit(&next.text) {

@@ -120,7 +120,17 @@ fn mistakes_out_of_reach_of_a_guess_are_still_reported() {
 
 #[test]
 fn what_follows_a_bad_item_is_read_and_gives_no_echo() {
-    for bad in ["let a = 1;", "let a: u8 = 1", "const", "pub x", "alias A;", "/// Doc.\nlet", "tree Half", "global a: u8"] {
+    for bad in [
+        "let a = 1;",
+        "let a: u8 = 1",
+        "const",
+        "let a: u8 = 1 let b: u8 = 1;",
+        "pub x",
+        "alias A;",
+        "/// Doc.\nlet",
+        "tree Half",
+        "global a: u8",
+    ] {
         let text = format!("{bad}\ntree Later {{ Fail }}\nSequence[Wait(1s), Subtree< Later >]");
         let (body, errors) = read(&text);
         assert_eq!((errors.len(), mistakes(&text).len()), (1, 1), "{text}\n{errors:?}");

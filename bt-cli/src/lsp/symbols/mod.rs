@@ -76,7 +76,13 @@ impl Names {
             let start = Span::new(file, 0..0);
             let symbol = names.symbols.len();
             let signature = name.clone();
-            names.symbols.push(Symbol { kind: Kind::File, name, declared: Some(start), signature, ..Symbol::default() });
+            names.symbols.push(Symbol {
+                kind: Kind::File,
+                name,
+                declared: Some(start),
+                signature,
+                ..Symbol::default()
+            });
             names.mentions.extend([literal, start].map(|span| Mention { span, symbol }));
         }
         names
