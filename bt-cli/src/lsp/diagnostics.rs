@@ -48,7 +48,9 @@ impl Report {
         let fault = report.program.fault.iter().map(|fault| finding(&unit, 0..0, Severity::Warning, fault, None));
         report.findings.extend(fault);
         report.findings.extend(found.iter().map(|(mistake, bytes)| error(workspace, &unit, mistake, bytes.clone())));
-        report.findings.extend(warnings(workspace, &unit));
+        if unit.is_whole {
+            report.findings.extend(warnings(workspace, &unit));
+        }
         if report.program.dictionary.is_none() {
             report.findings.extend(misspelt_built_ins(&unit));
         }
