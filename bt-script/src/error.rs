@@ -46,6 +46,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Part of the line, and the guilty bytes of that.
     excerpt: Option<(String, std::ops::Range<usize>)>,
+    /// The guilty bytes of the file.
+    pub(crate) range: std::ops::Range<usize>,
 }
 
 impl Error {
@@ -63,7 +65,7 @@ impl Error {
 
     /// A mistake at a line and column of `file`, or of all of it if they are 0.
     pub(crate) fn at(file: &str, (line, column): (u32, u32), message: String) -> Self {
-        Self(vec![Diagnostic { file: file.into(), line, column, message, help: None, excerpt: None }])
+        Self(vec![Diagnostic { file: file.into(), line, column, message, help: None, excerpt: None, range: 0..0 }])
     }
 
     pub(crate) fn in_file(path: &Path, message: String) -> Self {
@@ -83,7 +85,7 @@ pub fn report(errors: Vec<bt_lang::Error>, sources: &Sources) -> Error {
 pub(crate) fn locate(bt_lang::Error { span, message, help }: bt_lang::Error, sources: &Sources) -> Diagnostic {
     let (file, line, column) = place_of(span, sources);
     let excerpt = sources.file(span.file).and_then(|file| excerpt(&file.text, span.range()));
-    Diagnostic { file: file.into(), line, column, message, help, excerpt }
+    Diagnostic { file: file.into(), line, column, message, help, excerpt, range: span.range() }
 }
 
 /// The file, line and column of `span`. They are empty and 0 if it is in no file.

@@ -29,6 +29,7 @@ pub mod aki;
 #[cfg(feature = "behavior3")]
 pub mod behavior3;
 mod dictionary;
+mod editor;
 mod error;
 mod expr;
 mod fault;
@@ -48,6 +49,7 @@ mod shared;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod types;
+mod warnings;
 #[cfg(feature = "watch")]
 mod watch;
 mod write_tracker;
@@ -68,6 +70,7 @@ pub mod __private {
     pub use bt_core as core;
 
     pub use crate::dictionary::{Contents, Duplicates};
+    pub use crate::editor::mistakes;
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
     pub use crate::fault::Done;
@@ -85,6 +88,7 @@ pub mod __private {
     pub use crate::types::store::duplicate;
     pub use crate::types::traits::{Has, Lacks, Traits};
     pub use crate::types::ty::Ty;
+    pub use crate::warnings::{Warning, lints};
     #[cfg(feature = "serde")]
     pub use crate::{snapshot::Loaded, types::savers::Unsaved};
 }

@@ -31,7 +31,7 @@ use crate::types::registry::Registry;
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     root: Option<PathBuf>,
-    dictionary: Option<DictionaryFile>,
+    pub(crate) dictionary: Option<DictionaryFile>,
 }
 
 impl Loader {
@@ -116,7 +116,7 @@ impl Loader {
         build(&self.checking(), None, Path::new(name), text, &mut files::beside_text(self.root.as_deref())).map(drop)
     }
 
-    fn checking(&self) -> Registry {
+    pub(crate) fn checking(&self) -> Registry {
         Registry::for_checking(self.dictionary.as_ref().map(unwrap))
     }
 

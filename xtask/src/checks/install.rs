@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{benches, firmware, packages, viewer, wasm};
 use crate::context::Context;
+use crate::tools::editors::Editors;
 use crate::tools::qemu::Qemu;
 use crate::tools::rust_analyzer::RustAnalyzer;
 use crate::tools::{browser, old_rust, targets, valgrind};
@@ -20,5 +21,6 @@ pub fn check(context: &Context) -> Result<()> {
     RustAnalyzer::install(shell)?;
     old_rust::shell_with(&packages::oldest_rust::version(context)?)?;
     browser::install(shell, &viewer::pages_folder(context))?;
+    Editors::install(shell)?;
     Ok(())
 }
