@@ -29,6 +29,7 @@ pub mod aki;
 #[cfg(feature = "behavior3")]
 pub mod behavior3;
 mod dictionary;
+mod editor;
 mod error;
 mod expr;
 mod fault;
@@ -69,6 +70,7 @@ pub mod __private {
     pub use bt_core as core;
 
     pub use crate::dictionary::{Contents, Duplicates};
+    pub use crate::editor::mistakes;
     pub use crate::error::report;
     pub use crate::expr::eval::Board;
     pub use crate::fault::Done;

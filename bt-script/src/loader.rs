@@ -136,7 +136,7 @@ impl Loader {
         build(&self.checking(), None, Path::new(name), text, &mut files::beside_text(self.root.as_deref())).map(drop)
     }
 
-    fn checking(&self) -> Registry {
+    pub(crate) fn checking(&self) -> Registry {
         Registry::for_checking(self.dictionary.as_ref().map(unwrap))
     }
 
