@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bevy_ecs::prelude::*;
 use bt_core::__private::PackedWake;
 use bt_core::__private::command::{Command, Query};
-use bt_core::{Status, Tree};
+use bt_core::{Status, Tree, Wake};
 
 use crate::agent_types::AgentTypes;
 use crate::brain::Brain;
@@ -45,6 +45,9 @@ impl<K: AgentTypes> Agent<'_, K> {
 
     /// Does nothing for an agent that has no watch.
     pub fn tick_watched(&mut self) {
+        if self.watch.as_mut().is_some_and(|watch| !watch.0.may_tick(&self.brain.tree)) {
+            return;
+        }
         let Some(status) = self.execute_watched(Command::Tick) else { return };
         self.end_tick(status, true);
         if let Some(watch) = &mut self.watch {
@@ -72,7 +75,10 @@ impl<K: AgentTypes> Agent<'_, K> {
         }
         let wrote = self.execute(Command::Query(&mut query));
         if let Query::Send { heard: true, .. } | Query::Named { heard: true, .. } = query {
-            self.set_alarm();
+            // What has woken it, such as a future, may be nothing that the tree can tell of.
+            if self.brain.next_tick() != Wake::Now {
+                self.set_alarm();
+            }
             self.mark_board(wrote);
         }
     }

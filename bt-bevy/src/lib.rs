@@ -27,7 +27,8 @@
 //! ```
 //!
 //! Start with [`TreePlugin`] and [`Context`]. [`Delegate`] hands work to systems, and [`Watch`] follows one agent.
-//! The `script` feature loads trees from `.bt` assets, `serde` saves agents, and `view` records and explains them.
+//! The `script` feature loads trees from `.bt` assets, `serde` saves agents, `view` records and explains them, and
+//! `live` shows them in a browser.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -44,12 +45,15 @@ mod dispatch;
 mod draws;
 mod ended;
 mod jobs;
+#[cfg(feature = "live")]
+mod live;
 mod plugin;
 #[cfg(feature = "serde")]
 mod saving;
 #[cfg(feature = "script")]
 mod script;
 mod systems;
+mod tasks;
 mod turns;
 #[cfg(feature = "view")]
 mod view;
@@ -69,7 +73,11 @@ pub use delegate::Delegate;
 pub use dispatch::Dispatch;
 pub use ended::TreeEnded;
 pub use jobs::Job;
+#[cfg(feature = "live")]
+#[cfg_attr(docsrs, doc(cfg(feature = "live")))]
+pub use live::LivePlugin;
 pub use plugin::{TickTrees, TreePlugin};
+pub use tasks::Tasks;
 pub use watch::Watch;
 
 #[cfg(all(doctest, feature = "script", feature = "serde", feature = "view"))]

@@ -15,6 +15,7 @@ use crate::brain::{Brain, Expected};
 use crate::context::Context;
 use crate::disabled::allow_disabled;
 use crate::systems::{Listeners, dispatch, halt, tick_in_parallel, tick_in_turn};
+use crate::tasks;
 use crate::turns::Turns;
 
 /// The systems that tick trees. Order your own before or after it, or give it a run condition.
@@ -123,7 +124,8 @@ where
     (T, B, C): AgentTypes,
 {
     fn build(&self, app: &mut App) {
-        let readers: Vec<_> = self.readers.iter().map(|reader| reader(app)).collect();
+        let mut readers: Vec<_> = self.readers.iter().map(|reader| reader(app)).collect();
+        readers.push(tasks::waking::<<(T, B, C) as AgentTypes>::Tree>(app.world_mut()));
         let systems = readers.into_iter().rfold(install::<(T, B, C)>(app), |rest, first| (first, rest).chain());
         app.add_systems(self.schedule, systems.in_set(TickTrees));
         self.observers.iter().for_each(|add| add(app));

@@ -133,6 +133,10 @@ impl Observer for Hearing {
     fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
         self.tell(|observer| observer.leaf_error(node, error));
     }
+
+    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+        self.tell(|observer| observer.arm_scored(arm, score));
+    }
 }
 
 impl<T: Inspect> Watcher<T> for Explain {

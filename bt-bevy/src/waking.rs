@@ -26,8 +26,6 @@ impl BrainType {
     }
 
     /// Wakes this brain of `entity`, even if that is disabled. Does nothing if either has gone.
-    ///
-    /// An event that the tree hears sets its alarm anew, so the leaf must also answer `Wake::Now` from here on.
     pub fn wake(self, world: &mut DeferredWorld<'_>, entity: Entity) {
         (self.wake)(world, entity);
     }

@@ -37,6 +37,11 @@ pub struct Watch<T: 'static>(pub(crate) Box<dyn Watcher<T>>);
 
 /// An observer, and what it does between ticks.
 pub(crate) trait Watcher<T>: Any + Send + Sync {
+    /// Whether the agent may have the tick that it is due. If not, it stays due.
+    fn may_tick(&mut self, _: &T) -> bool {
+        true
+    }
+
     /// What is to hear the next call of `tree`.
     fn observer(&mut self, tree: &T) -> &mut dyn Observer;
 

@@ -29,7 +29,11 @@ fn leaf_calls(step: &Seen) -> u64 {
     let mut calls = step.trace.split(' ').filter(is_call).count() as u64;
     let mut entered = HashSet::new();
     for event in step.events.iter().map(|line| Event::read(line)) {
-        if event.is_leaf && !event.node.contains("Act(") && !event.node.contains("Cond(") {
+        if event.is_leaf
+            && !event.what.starts_with("error")
+            && !event.node.contains("Act(")
+            && !event.node.contains("Cond(")
+        {
             let began_now = entered.remove(&event.id);
             entered.extend((event.what == "enter").then_some(event.id));
             let is_resumed_to_its_end = !began_now && ["Success", "Failure"].contains(&event.what);

@@ -1,11 +1,14 @@
 //! Trees in a real headless `App`. The tests are one program, as each link of Bevy is slow.
 
+mod awaiting;
 mod changes;
 mod cloning;
 mod contexts;
 mod delegating;
 mod events;
 mod halting;
+#[cfg(feature = "live")]
+mod live;
 mod missing;
 mod once;
 #[cfg(feature = "script")]
@@ -36,7 +39,7 @@ struct Diary(Vec<&'static str>);
 #[derive(Resource, Default)]
 struct Stopped(Vec<Vec<&'static str>>);
 
-#[derive(Component, Blackboard, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Component, Blackboard, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Keys {
     count: u32,
 }
