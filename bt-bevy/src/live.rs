@@ -92,12 +92,12 @@ fn follow_the_pages<T: Inspect + Send + Sync + 'static, B: Debug + 'static>(
     }
 }
 
-fn unlist<T: Send + Sync + 'static, B: 'static>(removed: On<Remove<Brain<T>>>, mut commands: Commands) {
+fn unlist<T: Inspect + Send + Sync + 'static, B: 'static>(removed: On<Remove<Brain<T>>>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<Listed<T>>().queue_silenced(remove_watch::<T, B>);
 }
 
 /// A watch of the user's own stays.
-fn remove_watch<T: 'static, B: 'static>(mut entity: EntityWorldMut<'_>) {
+fn remove_watch<T: Inspect + 'static, B: 'static>(mut entity: EntityWorldMut<'_>) {
     if entity.get::<Watch<T>>().is_some_and(|watch| watch.watcher::<Live<B>>().is_some()) {
         entity.remove::<Watch<T>>();
     }
