@@ -11,6 +11,9 @@ pub trait CommandExt {
 
     /// Shows the command's output only if it fails.
     fn run_silently(self) -> Result<()>;
+
+    /// Fails if the command writes to standard error, as a quiet cargo does only for a warning or an error.
+    fn run_without_warnings(self) -> Result<()>;
 }
 
 impl CommandExt for Cmd<'_> {
@@ -31,6 +34,14 @@ impl CommandExt for Cmd<'_> {
             output.status,
             String::from_utf8_lossy(&printed)
         );
+        Ok(())
+    }
+
+    fn run_without_warnings(self) -> Result<()> {
+        let line = self.to_string();
+        let output = self.ignore_status().output()?;
+        let messages = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success() && messages.is_empty(), "`{line}` gives\n{messages}");
         Ok(())
     }
 }

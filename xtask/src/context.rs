@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use xshell::{Shell, cmd};
 
-use crate::checks::Lane;
+use crate::checks::{Lane, clippy};
 use crate::skips::SkipLog;
 
 /// What a check does about a generated file.
@@ -37,7 +37,15 @@ impl Context {
         shell.change_dir(&root);
         shell.set_var("CARGO_TARGET_DIR", &target);
         shell.set_var(SkipLog::VARIABLE, skips.path());
+        if lane == Lane::Bevy {
+            clippy::lint_while_building(&shell)?;
+        }
         Ok(Self { shell, root, target, main_target, mode, skips })
+    }
+
+    /// For a step that reuses what another lane builds. Cargo makes it wait while that lane is building.
+    pub fn in_lane(&self, lane: Lane) -> Result<Self> {
+        Self::new(lane, self.mode, self.skips.clone())
     }
 
     /// Builds the `bt` command and the examples, and gives their folder.

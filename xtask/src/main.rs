@@ -8,6 +8,7 @@ mod files;
 mod metadata;
 mod options;
 mod runner;
+mod rustdoc;
 mod skips;
 mod tools;
 mod usage;
@@ -18,7 +19,6 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-use crate::checks::api::rustdoc_json;
 use crate::context::Context;
 use crate::options::Options;
 use crate::skips::SkipLog;
@@ -26,7 +26,7 @@ use crate::skips::SkipLog;
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let outcome = match arguments.first().map(String::as_str) {
-        _ if rustdoc_json::is_standing_in() => rustdoc_json::stand_in(&arguments),
+        _ if rustdoc::is_standing_in() => rustdoc::stand_in(&arguments),
         Some(worker::FLAG) => worker::serve(&arguments[1..]),
         Some("help" | "--help" | "-h") => {
             print!("{}", options::help());

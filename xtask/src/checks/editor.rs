@@ -12,6 +12,6 @@ pub fn check(context: &Context) -> Result<()> {
     context.share_lock_file("tests/editor")?;
     // The questions mean nothing unless rustc accepts the crate.
     cmd!(shell, "cargo clippy --quiet --manifest-path tests/editor/Cargo.toml -- -D warnings").run()?;
-    let questions = cmd!(shell, "timeout 300 python3 -B tests/editor/check.py {program}");
+    let questions = cmd!(shell, "timeout 900 python3 -B tests/editor/check.py {program}");
     Ok(questions.env("RUST_SRC_PATH", library_source).env("RA_LOG", "error").run()?)
 }

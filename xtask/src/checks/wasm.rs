@@ -39,7 +39,7 @@ pub fn check(context: &Context) -> Result<()> {
 
 fn run_attacker(context: &Context, target: &str) -> Result<String> {
     let shell = &context.shell;
-    let module = context.target.join(target).join("release/attacker.wasm");
-    cmd!(shell, "cargo build --quiet --locked --release -p attacker-wasm --target {target}").run()?;
+    let module = context.target.join(target).join("debug/attacker.wasm");
+    cmd!(shell, "cargo build --quiet --locked -p attacker-wasm --target {target}").run()?;
     Ok(cmd!(shell, "node --no-warnings wasm/run.mjs {module}").read()?)
 }

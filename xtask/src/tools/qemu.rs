@@ -55,10 +55,11 @@ fn unpack_packages(shell: &Shell, folder: &Path) -> Result<()> {
 
     // With lists of its own, apt needs no root.
     let user = cmd!(shell, "id -un").read()?;
+    let parsed_lists = format!("Dir::Cache::pkgcache={}/lists.bin", folder.display());
     let apt_get = || {
         cmd!(shell, "apt-get -qq -o Dir::State::Lists={folder}/lists -o APT::Sandbox::User={user}").args([
             "-o",
-            "Dir::Cache::pkgcache=",
+            &parsed_lists,
             "-o",
             "Dir::Cache::srcpkgcache=",
         ])

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use regex_lite::{Captures, Regex};
 
-use super::rustdoc_json;
 use crate::context::Context;
+use crate::rustdoc;
 
 /// Of the traits that the compiler implements, `Send` and `Sync` are listed where they hold.
 const UNLISTED_IMPL: &str =
@@ -30,7 +30,7 @@ pub fn list(context: &Context, library: &str) -> Result<Vec<String>> {
 }
 
 fn promised_items(context: &Context, library: &str) -> Result<Vec<String>> {
-    let json = rustdoc_json::path(context, library);
+    let json = rustdoc::json_path(context, library);
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
     let mut trait_impls = HashSet::new();
     let mut hidden_impls = HashSet::new();

@@ -6,9 +6,10 @@ use anyhow::{Context as _, Result, ensure};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::{PUBLIC_LIBRARIES, rustdoc_json};
+use super::PUBLIC_LIBRARIES;
 use crate::context::Context;
 use crate::files;
+use crate::rustdoc;
 
 pub fn list(context: &Context) -> Result<Vec<String>> {
     let mut lines = Vec::new();
@@ -56,7 +57,7 @@ fn words_in(context: &Context, folder: &str, pattern: &str) -> Result<BTreeSet<F
 }
 
 fn patterns(context: &Context, library: &str) -> Result<Vec<String>> {
-    let json: Value = serde_json::from_str(&context.shell.read_file(rustdoc_json::path(context, library))?)?;
+    let json: Value = serde_json::from_str(&context.shell.read_file(rustdoc::json_path(context, library))?)?;
     let items = json["index"].as_object().context("rustdoc's JSON has no index")?.values();
     let macros: BTreeSet<_> =
         items.filter_map(|item| Some((item["name"].as_str()?, item["inner"]["macro"].as_str()?))).collect();

@@ -8,16 +8,15 @@ mod features;
 mod items;
 mod macros;
 mod nodes;
-pub mod rustdoc_json;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
 use crate::context::{Context, Mode};
-use crate::files;
+use crate::{files, rustdoc};
 
-const PUBLIC_LIBRARIES: [&str; 4] = ["bt-core", "bt-script", "bt-view", "bt-bevy"];
+pub const PUBLIC_LIBRARIES: [&str; 4] = ["bt-core", "bt-script", "bt-view", "bt-bevy"];
 
 /// The lines of each list, by the name of its file without `.txt`.
 type Lists = BTreeMap<String, Vec<String>>;
@@ -52,7 +51,7 @@ pub fn check(context: &Context) -> Result<()> {
 }
 
 fn list_surface(context: &Context) -> Result<Lists> {
-    rustdoc_json::write(context)?;
+    rustdoc::write_json(context)?;
     let mut lists = Lists::new();
     let mut add = |name: &str, mut lines: Vec<String>| {
         let mut seen = HashSet::new();

@@ -2,10 +2,14 @@
 //!
 //! `cargo-hack` would run these same commands, after a build of its own.
 
-use anyhow::{Result, ensure};
+use std::fs::File;
+use std::time::SystemTime;
+
+use anyhow::Result;
 use xshell::cmd;
 
 use super::unpacked::Unpacked;
+use crate::command::CommandExt;
 use crate::context::Context;
 use crate::metadata::{self, Package};
 
@@ -15,7 +19,9 @@ pub fn check(context: &Context) -> Result<()> {
         // The `packages` check installs the command, which builds it.
         let is_installed = package.name == "bt-cli" && package.features.is_empty();
         if !is_installed && package.name != "bt-bevy" {
-            each_alone(context, &unpacked, package, &["check"])?;
+            // bt-core's checks have built the macros, and a build reuses that where a check would start again.
+            let action = if package.name == "bt-macros" { "build" } else { "check" };
+            each_alone(context, &unpacked, package, &[action])?;
         }
     }
     Ok(())
@@ -24,6 +30,8 @@ pub fn check(context: &Context) -> Result<()> {
 /// `cargo check` would compile most of Bevy again. A build with an example reuses what its tests have built.
 pub fn check_bevy(context: &Context) -> Result<()> {
     let unpacked = Unpacked::new(context, "bevy")?;
+    // Its dependencies may be the checkout's builds, but this package must itself compile where it lies.
+    File::open(unpacked.folder_of("bt-bevy").join("src/lib.rs"))?.set_modified(SystemTime::now())?;
     each_alone(context, &unpacked, metadata::find(&unpacked.packages, "bt-bevy")?, &["build", "--example=flock"])
 }
 
@@ -33,10 +41,8 @@ fn each_alone(context: &Context, unpacked: &Unpacked, package: &Package, action:
     let name = &package.name;
     for feature in std::iter::once("").chain(package.features.keys().map(String::as_str)) {
         println!("{name} [{feature}]");
-        let compile = cmd!(shell, "cargo {action...} --quiet -p {name} --no-default-features --features={feature}");
-        let run = compile.ignore_status().output()?;
-        let messages = String::from_utf8_lossy(&run.stderr);
-        ensure!(run.status.success() && messages.is_empty(), "{name} with the features [{feature}] gives\n{messages}");
+        cmd!(shell, "cargo {action...} --quiet -p {name} --no-default-features --features={feature}")
+            .run_without_warnings()?;
     }
     Ok(())
 }

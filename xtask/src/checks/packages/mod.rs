@@ -61,8 +61,7 @@ fn use_git_url(context: &Context, scratch: &Path) -> Result<()> {
     git().args(["add", "--all"]).run()?;
     git().args(["commit", "--quiet", "--message", "Snapshot"]).run()?;
 
-    let source = format!("{{ git = \"file://{}\" }}", repository.display());
-    let _directory = shell.push_dir(user::create(context, scratch, "from-git", &source)?);
+    let _directory = shell.push_dir(user::of_repository(context, scratch, &repository)?);
     user::run_attacker(shell)
 }
 

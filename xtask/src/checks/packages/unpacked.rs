@@ -1,7 +1,8 @@
 //! The crates as `cargo package` makes them, unpacked into a workspace outside the checkout.
 
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::cmd;
@@ -44,15 +45,19 @@ impl Unpacked {
             cmd!(shell, "tar -xmf {archives}/package/{name}-{version}.crate -C {folder} --strip-components 1")
                 .quiet()
                 .run()?;
+            copy_file_times(&context.root.join(name), &folder)?;
         }
 
+        // The patches stand in for a registry with these packages.
+        let patches: String = names.iter().map(|name| format!("{name} = {{ path = {name:?} }}\n")).collect();
         let manifest =
-            format!("[workspace]\nresolver = \"3\"\nmembers = {names:?}\n{PROFILE}{}", unpacked.patches(&names));
+            format!("[workspace]\nresolver = \"3\"\nmembers = [\"*\"]\n{PROFILE}[patch.crates-io]\n{patches}");
         shell.write_file(unpacked.workspace().join("Cargo.toml"), manifest)?;
         context.share_lock_file(unpacked.workspace())?;
         Ok(unpacked)
     }
 
+    /// Each folder in it is a member.
     pub fn workspace(&self) -> PathBuf {
         self.scratch.join("unpacked")
     }
@@ -60,12 +65,20 @@ impl Unpacked {
     pub fn folder_of(&self, name: &str) -> PathBuf {
         self.workspace().join(name)
     }
+}
 
-    /// The section of a manifest that stands in for a registry with these packages.
-    pub fn patches(&self, names: &[impl AsRef<str>]) -> String {
-        let patch = |name: &str| format!("{name} = {{ path = {:?} }}\n", self.folder_of(name));
-        format!("[patch.crates-io]\n{}", names.iter().map(|name| patch(name.as_ref())).collect::<String>())
+/// Gives each unpacked file the time of its original, if they are the same.
+///
+/// Cargo knows a member by its path within the workspace, and its files by their times. So the checkout and each
+/// unpacked copy of it share one build of a crate, unless a file has changed or is missing.
+fn copy_file_times(originals: &Path, unpacked: &Path) -> Result<()> {
+    for file in files::matching(unpacked, "**/*")?.into_iter().filter(|path| path.is_file()) {
+        let original = originals.join(file.strip_prefix(unpacked)?);
+        if original.is_file() && fs::read(&original)? == fs::read(&file)? {
+            File::open(&file)?.set_modified(fs::metadata(&original)?.modified()?)?;
+        }
     }
+    Ok(())
 }
 
 /// The same as in the main workspace, whose builds of the dependencies are then reused.
