@@ -70,7 +70,8 @@ impl Unpacked {
 /// Gives each unpacked file the time of its original, if they are the same.
 ///
 /// Cargo knows a member by its path within the workspace, and its files by their times. So the checkout and each
-/// unpacked copy of it share one build of a crate, unless a file has changed or is missing.
+/// unpacked copy of it share one build of a crate, unless a file has changed or is missing. The checkout shares only
+/// if its manifest gives the `name` of the `[lib]`, as a packaged one does.
 fn copy_file_times(originals: &Path, unpacked: &Path) -> Result<()> {
     for file in files::matching(unpacked, "**/*")?.into_iter().filter(|path| path.is_file()) {
         let original = originals.join(file.strip_prefix(unpacked)?);
