@@ -3,7 +3,7 @@
 pub mod api;
 mod benches;
 mod bevy;
-mod clippy;
+pub mod clippy;
 mod corpus_aki;
 mod corpus_behavior3;
 mod doc;
@@ -43,10 +43,11 @@ pub enum Lane {
     Setup,
     /// What `cargo test` builds.
     Test,
-    /// What has all of Bevy among its dependencies.
+    /// What has Bevy among its dependencies.
     Bevy,
-    /// What is built as a user builds it, without the features that our tests add to the dependencies.
+    /// What only checks our crates, and what uses their packages.
     User,
+    /// The checkout's other workspaces. To cargo, the crates that they reach by `..` are not the main workspace's.
     Firmware,
     Release,
     OldestRust,
@@ -70,21 +71,22 @@ impl Lane {
 pub const ALL: &[Check] = &[
     check("fmt", Lane::Setup, fmt::check, "rustfmt"),
     check("test", Lane::Test, test::check, "cargo test").renewing(),
-    check("clippy", Lane::Bevy, clippy::check, "clippy, on the main workspace"),
+    check("clippy", Lane::User, clippy::check, "clippy, on the main workspace but for bt-bevy"),
     check("install", Lane::Setup, install::check, "fetches the tools of the other checks ahead of their use"),
+    check("clippy-bevy", Lane::Bevy, clippy::check_bevy, "clippy, on bt-bevy"),
     check("bevy", Lane::Bevy, bevy::check, "bt-bevy's tests, example and features"),
     check("features", Lane::User, packages::features::check, "each feature alone"),
+    check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
     check("firmware", Lane::Firmware, firmware::check, "two controllers under QEMU, and their sizes"),
     check("benches", Lane::Release, benches::check, "the benchmarks do the same work, in no more instructions")
         .renewing(),
-    check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
-    check("doc", Lane::Bevy, doc::check, "rustdoc"),
-    check("api", Lane::Bevy, api::check, "the public surface is as api/ lists it").renewing(),
-    check("editor", Lane::User, editor::check, "bt! in rust-analyzer"),
+    check("doc", Lane::User, doc::check, "rustdoc"),
+    check("api", Lane::User, api::check, "the public surface is as api/ lists it").renewing(),
+    check("editor", Lane::Firmware, editor::check, "bt! in rust-analyzer"),
     check("oldest-rust", Lane::OldestRust, packages::oldest_rust::check, "bt-core on the oldest Rust that it declares"),
     check("viewer", Lane::Test, viewer::check, "the page that replays a recording, in Chromium"),
-    check("fuzz", Lane::User, fuzz::check, "clippy, on the fuzz targets"),
-    check("hygiene", Lane::User, hygiene::check, "generated code in crates that are not set up as ours"),
+    check("fuzz", Lane::Firmware, fuzz::check, "clippy, on the fuzz targets"),
+    check("hygiene", Lane::Firmware, hygiene::check, "generated code in crates that are not set up as ours"),
     check("wasm", Lane::Firmware, wasm::check, "the attacker as WebAssembly"),
     check("xtask", Lane::Test, own_tests::check, "this program's own tests"),
     check("examples", Lane::Test, examples::check, "the examples run, and their picture is today's").renewing(),
