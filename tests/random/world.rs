@@ -23,6 +23,8 @@ pub struct Keys {
     pub pause: Duration,
 }
 
+impl crate::support::subject::OfEditedTrees for Keys {}
+
 impl Keys {
     pub fn new() -> Self {
         Self {

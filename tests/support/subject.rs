@@ -6,6 +6,9 @@ use bt_core::snapshot::Snapshot;
 
 use super::stage::Stage;
 
+/// The blackboard of the trees that are edited. The methods that ask for it are compiled for no others.
+pub trait OfEditedTrees {}
+
 /// It is `dyn`, so that the tests are compiled once and not for each tree.
 pub trait Subject<B>: Tree<B, Stage> + Inspect {
     fn watched<'a>(&'a mut self, observer: &'a mut dyn Observer) -> Box<dyn Tree<B, Stage> + 'a>;
@@ -18,10 +21,14 @@ pub trait Subject<B>: Tree<B, Stage> + Inspect {
 
     fn restore_from(&mut self, bytes: &[u8], now: Timestamp);
 
-    fn save_keyed(&self, now: Timestamp) -> Vec<u8>;
+    fn save_keyed(&self, now: Timestamp) -> Vec<u8>
+    where
+        B: OfEditedTrees;
 
     /// Gives what was lost.
-    fn migrate_from(&mut self, bytes: &[u8], now: Timestamp) -> String;
+    fn migrate_from(&mut self, bytes: &[u8], now: Timestamp) -> String
+    where
+        B: OfEditedTrees;
 }
 
 impl<B, T: Tree<B, Stage> + Snapshot + Clone + 'static> Subject<B> for T {

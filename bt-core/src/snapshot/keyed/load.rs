@@ -13,7 +13,7 @@ use super::{checksum, fingerprint};
 use crate::__private::edits::carry::Carry;
 use crate::__private::edits::fingerprint::Hash;
 use crate::__private::edits::pairing::{Identity, Pairing};
-use crate::__private::snapshot::SaveTree;
+use crate::__private::snapshot::{Done, SaveTree};
 use crate::__private::snapshot::scratch::{Record, Scratch};
 use crate::Timestamp;
 use crate::inspect::Inspect;
@@ -21,32 +21,57 @@ use crate::snapshot::checksum::Version;
 use crate::snapshot::error::Refusal;
 use crate::snapshot::restoring::{Edits, Elements, survey};
 
+/// The tree that is being restored. Its type is left out, so that a program has one copy of this file's code.
+struct Target<'a> {
+    outline: &'a dyn Inspect,
+    fingerprint: u64,
+    with_scratch: fn(usize, &mut dyn FnMut(Scratch<'_>)),
+    load: Load<'a>,
+}
+
+type Load<'a> = &'a mut dyn FnMut(&mut Answers<'_>) -> Done;
+
 /// Reads what follows the version.
 pub(in crate::snapshot) fn read<'de, T: SaveTree>(
     tree: &T,
     elements: &mut Elements<'de, impl SeqAccess<'de>>,
     now: Timestamp,
-    mut edits: Edits<'_>,
+    edits: Edits<'_>,
 ) -> Result<T::Loaded, Refusal> {
-    let own_fingerprint = fingerprint(&survey(tree, now, Version::Two)?);
+    let mut loaded = None;
+    let load = &mut |answers: &mut Answers<'_>| {
+        loaded = Some(tree.load(answers)?);
+        Ok(())
+    };
+    let fingerprint = fingerprint(&survey(tree, now, Version::Two)?);
+    read_into(Target { outline: tree, fingerprint, with_scratch: T::with_scratch, load }, elements, now, edits)?;
+    loaded.ok_or(Refusal::Damaged)
+}
+
+fn read_into<'de>(
+    target: Target<'_>,
+    elements: &mut Elements<'de, impl SeqAccess<'de>>,
+    now: Timestamp,
+    mut edits: Edits<'_>,
+) -> Result<(), Refusal> {
     let saved_fingerprint: u64 = elements.next(PhantomData)?;
     let saved_checksum: u32 = elements.next(PhantomData)?;
-    let loaded = elements.next(Lent(|text: &str| {
+    elements.next(Lent(|text: &str| {
         if checksum(Hash::EMPTY.bytes(text.as_bytes()), saved_fingerprint) != saved_checksum {
             return Err(Refusal::Damaged);
         }
-        if matches!(edits, Edits::Refuse) && saved_fingerprint != own_fingerprint {
+        if matches!(edits, Edits::Refuse) && saved_fingerprint != target.fingerprint {
             return Err(Refusal::OtherTree);
         }
-        let counts = Counts::of(text, tree).ok_or(Refusal::Damaged)?;
-        let mut loaded = Err(Refusal::TooLarge);
-        T::with_scratch(counts.lines.max(counts.old_nodes + counts.new_nodes), &mut |scratch| {
-            let answers = index(text, tree, now, &counts, scratch, &edits);
-            loaded = answers.ok_or(Refusal::Damaged).and_then(|answers| load(tree, answers, &mut edits));
+        let counts = Counts::of(text, target.outline).ok_or(Refusal::Damaged)?;
+        let mut outcome = Err(Refusal::TooLarge);
+        (target.with_scratch)(counts.lines.max(counts.old_nodes + counts.new_nodes), &mut |scratch| {
+            let answers = index(text, target.outline, now, &counts, scratch, &edits);
+            outcome = answers.ok_or(Refusal::Damaged).and_then(|answers| answer(target.load, answers, &mut edits));
         });
-        loaded
+        outcome
     }))??;
-    elements.has_ended().then_some(loaded).ok_or(Refusal::Damaged)
+    elements.has_ended().then_some(()).ok_or(Refusal::Damaged)
 }
 
 struct Counts {
@@ -107,18 +132,16 @@ fn index<'a>(
 }
 
 /// The tree takes only a state that it could be in. Where it stops, that node's state is dropped, and it tries again.
-fn load<T: SaveTree>(tree: &T, mut answers: Answers<'_>, edits: &mut Edits<'_>) -> Result<T::Loaded, Refusal> {
+fn answer(load: Load<'_>, mut answers: Answers<'_>, edits: &mut Edits<'_>) -> Result<(), Refusal> {
     let Edits::Report(lost) = edits else {
-        let loaded = tree.load(&mut answers);
+        let loaded = load(&mut answers);
         return answers.misfit().map_or(loaded.map_err(Refusal::from), |culprit| Err(Refusal::OtherType(culprit)));
     };
-    loop {
-        if let Ok(loaded) = tree.load(&mut answers) {
-            answers.report(lost);
-            return Ok(loaded);
-        }
+    while load(&mut answers).is_err() {
         answers.drop_current_node()?;
     }
+    answers.report(lost);
+    Ok(())
 }
 
 /// Reads a string, and lends it to the function.

@@ -12,6 +12,7 @@ use crate::__private::edits::fingerprint::Hash;
 use crate::__private::outline::Outline;
 use crate::__private::snapshot::{Done, Name, Position, SaveTree, Sink, Stop};
 use crate::Timestamp;
+use crate::inspect::Inspect;
 use crate::snapshot::checksum::{Floats, Version};
 use crate::snapshot::error::Culprit;
 use crate::snapshot::survey::Survey;
@@ -21,34 +22,49 @@ pub(in crate::snapshot) struct Saving<'a, T> {
     pub now: Timestamp,
 }
 
-impl<T: SaveTree> Saving<'_, T> {
-    /// Fails with the name of a key or field whose value would not serialize, or else because `out` did.
-    fn write(&self, out: &mut dyn Write) -> Result<(), Option<Culprit>> {
-        let mut written = Ok(());
-        self.tree.nodes(&mut |node| written = written.and_then(|()| write!(out, "{}", NodeLine(node))));
-        written.map_err(|_| None)?;
-        let mut writer = Writer { out, now: self.now, position: Position::default(), culprit: None };
-        self.tree.save(&mut writer).map_err(|Stop| writer.culprit)
+impl<T: SaveTree> Serialize for Saving<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self { tree, now } = self;
+        let Ok(survey) = Survey::of(tree, now, Version::Two, Floats::Exact) else {
+            return Err(ser::Error::custom(tree.obstacle()));
+        };
+        Lines { outline: tree, now, save: &|writer| tree.save(writer) }.seal(fingerprint(&survey), serializer)
     }
 }
 
-impl<T: SaveTree> Serialize for Saving<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unsaveable = || ser::Error::custom(self.tree.obstacle());
-        let survey = Survey::of(self.tree, self.now, Version::Two, Floats::Exact).map_err(|Stop| unsaveable())?;
+/// Displays as the snapshot's text. The tree's type is left out, so that a program has one copy of this code.
+struct Lines<'a> {
+    outline: &'a dyn Inspect,
+    now: Timestamp,
+    save: &'a dyn Fn(&mut Writer<'_>) -> Done,
+}
+
+impl Lines<'_> {
+    /// Fails with the key or field whose value would not serialize, or else because `out` did.
+    fn write(&self, out: &mut dyn Write) -> Result<(), Option<Culprit>> {
+        let mut written = Ok(());
+        self.outline.nodes(&mut |node| written = written.and_then(|()| write!(out, "{}", NodeLine(node))));
+        written.map_err(|_| None)?;
+        let mut writer = Writer { out, now: self.now, position: Position::default(), culprit: None };
+        (self.save)(&mut writer).map_err(|Stop| writer.culprit)
+    }
+
+    fn seal<S: Serializer>(&self, fingerprint: u64, serializer: S) -> Result<S::Ok, S::Error> {
         // This pass also finds each value that cannot be written. A format may panic if a `Display` fails.
         let mut hashing = Hashing(Hash::EMPTY);
-        self.write(&mut hashing).map_err(|culprit| culprit.map_or_else(unsaveable, ser::Error::custom))?;
+        if let Err(Some(culprit)) = self.write(&mut hashing) {
+            return Err(ser::Error::custom(culprit));
+        }
         let mut elements = serializer.serialize_seq(Some(4))?;
         elements.serialize_element(&VERSION)?;
-        elements.serialize_element(&fingerprint(&survey))?;
-        elements.serialize_element(&checksum(hashing.0, fingerprint(&survey)))?;
+        elements.serialize_element(&fingerprint)?;
+        elements.serialize_element(&checksum(hashing.0, fingerprint))?;
         elements.serialize_element(&format_args!("{self}"))?;
         elements.end()
     }
 }
 
-impl<T: SaveTree> Display for Saving<'_, T> {
+impl Display for Lines<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(f).map_err(|_| fmt::Error)
     }
