@@ -223,7 +223,7 @@ fn formatting_and_conversion_keep_allow() {
     let folder = Folder::with(&[("a.bt", ALLOWED)]);
     assert_eq!(folder.pipe("fmt -", &ALLOWED.replace("]\n", "] ")).succeeds(), ALLOWED);
     assert_eq!(folder.run("convert --to bt a.bt").succeeds(), ALLOWED);
-    folder.run("convert --to behavior3 a.bt -o a.json").succeeds();
+    assert_eq!(folder.run("convert --to behavior3 a.bt -o a.json").code, 0);
     assert_eq!(folder.run("convert --to bt a.json").succeeds(), ALLOWED);
     assert_eq!(warnings(&folder, "a.json"), "");
     let aki = |text| folder.pipe("convert --to aki -", text).succeeds();

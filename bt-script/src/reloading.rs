@@ -34,7 +34,14 @@ use crate::watch::Watcher;
 /// ```
 #[macro_export]
 macro_rules! reloading {
-    (@ $keeps_state:literal $dictionary:ty: $(
+    ($dictionary:ty, keep_state: $($trees:tt)+) => { $crate::__reloading! { true $dictionary: $($trees)+ } };
+    ($dictionary:ty: $($trees:tt)+) => { $crate::__reloading! { false $dictionary: $($trees)+ } };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __reloading {
+    ($keeps_state:literal $dictionary:ty: $(
         $(#[$attribute:meta])*
         $visibility:vis tree $name:ident for $($board:ident)::* $(($($unit:tt)*))? $(in $context:ty)? { include $file:literal $(;)? }
     )+) => {$(
@@ -146,8 +153,6 @@ macro_rules! reloading {
             }
         }; } }
     )+};
-    ($dictionary:ty, keep_state: $($trees:tt)+) => { $crate::reloading! { @ true $dictionary: $($trees)+ } };
-    ($dictionary:ty: $($trees:tt)+) => { $crate::reloading! { @ false $dictionary: $($trees)+ } };
 }
 
 #[cfg(not(feature = "serde"))]

@@ -61,7 +61,7 @@ for (const [text, wanted] of Object.entries(CASES)) {
 
 test('real files, and the example of every built-in node, leave no rule open', async () => {
   const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
-  const examples = [...read('docs/nodes.md').matchAll(/^### (\S+)[^]*?```text\n([^]*?)```/gm)];
+  const examples = [...read('docs/nodes.md').matchAll(/^### (\S+)[^]*?^For example, `(.*)` gives/gm)];
   assert.ok(examples.length > 50);
   for (const [, name, text] of examples) {
     const { pieces, open } = await colour(text);

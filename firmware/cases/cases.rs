@@ -2,6 +2,7 @@
 
 #[path = "../../tests/support/case.rs"]
 mod case;
+#[expect(dead_code, reason = "the random trees use more of it")]
 #[path = "../../tests/support/stage.rs"]
 mod stage;
 

@@ -14,7 +14,7 @@ use crate::tools::valgrind;
 const PACKAGE: [&str; 3] = ["--locked", "--package=bt-bevy", "--all-features"];
 
 /// The most instructions that the tree may take for each of the hand-written system's. With Bevy's debug
-/// assertions in both, it takes 1.11, and 1.78 if the tick is not inlined.
+/// assertions in both, it takes 1.16, and 1.78 if the tick is not inlined.
 const CEILING: f64 = 1.25;
 
 pub fn check(context: &Context) -> Result<()> {
@@ -36,7 +36,7 @@ fn check_bench(context: &Context) -> Result<()> {
     ];
     let build = cmd!(shell, "cargo rustc {PACKAGE...} {as_in_release...} --profile=test --bench=flock");
     let build = build.arg("--message-format=json-render-diagnostics");
-    let messages = build.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]).read()?;
+    let messages = build.args(["--", "-Copt-level=3", "-Cdebug-assertions=off", "-Ccodegen-units=16"]).read()?;
     let mut artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let bench = artifacts.find_map(|artifact| artifact["executable"].as_str().map(String::from));
     let bench = bench.context("cargo names no executable for the bench `flock`")?;
