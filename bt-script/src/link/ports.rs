@@ -145,12 +145,11 @@ impl Linker<'_> {
             loans: Vec::new(),
         };
         self.layout.stores.extend(stored.map(|code| (index, code)));
-        let mut given: Vec<_> = listed.ports.iter().map(|port| port.mode).zip(values).collect();
+        let mut given = listed.ports.iter().map(|port| port.mode).zip(values);
         // The node's code still has the ports that scripts lack.
-        for &lacking in returns.iter().flat_map(|returns| &returns.lacking) {
-            given.insert(lacking, (Mode::Written, None));
-        }
-        for (mode, value) in given {
+        let is_lacking = |port| returns.is_some_and(|returns| returns.lacking.contains(&port));
+        let all = (0..).map_while(|port| if is_lacking(port) { Some((Mode::Written, None)) } else { given.next() });
+        for (mode, value) in all {
             let arg = value.map(|value| self.plan(value, mode, &mut user));
             let whole_key = match &arg {
                 Some(Arg { source: Source::Board(key), path, .. }) if path.is_empty() => u16::try_from(*key).ok(),

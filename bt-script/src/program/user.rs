@@ -19,7 +19,9 @@ pub(crate) struct Staging {
 impl Staging {
     /// Says that the inputs added since the last call are for this port.
     pub fn end_port(&mut self, port: usize) {
-        self.ports.resize(self.inputs.len(), port as u32);
+        if self.ports.len() < self.inputs.len() {
+            self.ports.resize(self.inputs.len(), port as u32);
+        }
     }
 }
 
