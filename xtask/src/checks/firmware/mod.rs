@@ -40,13 +40,13 @@ const CONTROLLERS: [Controller; 2] = [
         name: "pump",
         tree_image: "tree",
         hand_image: "hand",
-        ceilings: [Footprint { flash: 956, ram: 36, stack: 280 }, Footprint { flash: 1100, ram: 36, stack: 236 }],
+        ceilings: [Footprint { flash: 956, ram: 36, stack: 280 }, Footprint { flash: 1092, ram: 36, stack: 236 }],
     },
     Controller {
         name: "doser",
         tree_image: "doser-tree",
         hand_image: "doser-hand",
-        ceilings: [Footprint { flash: 2128, ram: 44, stack: 264 }, Footprint { flash: 2100, ram: 44, stack: 196 }],
+        ceilings: [Footprint { flash: 2052, ram: 44, stack: 256 }, Footprint { flash: 2072, ram: 44, stack: 196 }],
     },
 ];
 
