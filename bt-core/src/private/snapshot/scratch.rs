@@ -36,7 +36,7 @@ pub struct Scratch<'a> {
     pub records: &'a mut [Record],
 }
 
-type Work<'a> = &'a mut dyn FnMut(Scratch<'_>);
+pub type Work<'a> = &'a mut dyn FnMut(Scratch<'_>);
 
 impl Scratch<'_> {
     /// An array's length is a constant, so it is the next power of two.

@@ -13,7 +13,7 @@ use super::{checksum, fingerprint};
 use crate::__private::edits::carry::Carry;
 use crate::__private::edits::fingerprint::Hash;
 use crate::__private::edits::pairing::{Identity, Pairing};
-use crate::__private::snapshot::scratch::{Record, Scratch};
+use crate::__private::snapshot::scratch::{Record, Scratch, Work};
 use crate::__private::snapshot::{Done, SaveTree};
 use crate::Timestamp;
 use crate::inspect::Inspect;
@@ -25,7 +25,7 @@ use crate::snapshot::restoring::{Edits, Elements, survey};
 struct Target<'a> {
     outline: &'a dyn Inspect,
     fingerprint: u64,
-    with_scratch: fn(usize, &mut dyn FnMut(Scratch<'_>)),
+    with_scratch: fn(usize, Work<'_>),
     load: Load<'a>,
 }
 
