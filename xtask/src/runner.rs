@@ -28,7 +28,9 @@ pub fn run(options: &Options, skips: &SkipLog, scratch: &Path) -> Result<()> {
     thread::scope(|scope| -> Result<()> {
         loop {
             let may_start = busy_lanes.len() < most_at_once && ended.iter().all(|(_, outcome)| outcome.passed);
-            let next = waiting.iter().position(|check| !busy_lanes.contains(&check.lane));
+            let has_work = |lane| busy_lanes.contains(&lane) || waiting.iter().any(|check| check.lane == lane);
+            let is_ready = |check: &&Check| !busy_lanes.contains(&check.lane) && !check.after.is_some_and(has_work);
+            let next = waiting.iter().position(is_ready);
             if let Some(index) = next.filter(|_| may_start) {
                 let check = waiting.remove(index);
                 println!("== {} starts at {} s", check.name, start.elapsed().as_secs());

@@ -33,6 +33,8 @@ pub struct Check {
     pub lane: Lane,
     /// Whether it compares files with what generates them, and so can renew them.
     pub renews: bool,
+    /// A lane whose builds it reads too. Cargo's lock does not keep those from being rewritten, so it waits for that lane.
+    pub after: Option<Lane>,
     pub run: fn(&Context) -> Result<()>,
 }
 
@@ -81,8 +83,8 @@ pub const ALL: &[Check] = &[
     check("firmware", Lane::Firmware, firmware::check, "two controllers under QEMU, and their sizes"),
     check("benches", Lane::Release, benches::check, "the benchmarks do the same work, in no more instructions")
         .renewing(),
-    check("doc", Lane::User, doc::check, "rustdoc"),
-    check("api", Lane::User, api::check, "the public surface is as api/ lists it").renewing(),
+    check("doc", Lane::User, doc::check, "rustdoc").after(Lane::Bevy),
+    check("api", Lane::User, api::check, "the public surface is as api/ lists it").renewing().after(Lane::Bevy),
     check("editor", Lane::Firmware, editor::check, "bt! in rust-analyzer"),
     check("oldest-rust", Lane::OldestRust, packages::oldest_rust::check, "bt-core on the oldest Rust that it declares"),
     check("viewer", Lane::Test, viewer::check, "the replay page and the live debugger, in Chromium"),
@@ -97,10 +99,14 @@ pub const ALL: &[Check] = &[
 ];
 
 const fn check(name: &'static str, lane: Lane, run: fn(&Context) -> Result<()>, summary: &'static str) -> Check {
-    Check { name, summary, lane, renews: false, run }
+    Check { name, summary, lane, renews: false, after: None, run }
 }
 
 impl Check {
+    const fn after(self, lane: Lane) -> Self {
+        Self { after: Some(lane), ..self }
+    }
+
     const fn renewing(self) -> Self {
         Self { renews: true, ..self }
     }
