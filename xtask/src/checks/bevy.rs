@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::tools::valgrind;
 
 /// Bevy is slow to build, so every step uses one profile and one set of features.
-const PACKAGE: [&str; 3] = ["--locked", "--package=bt-bevy", "--all-features"];
+pub const PACKAGE: [&str; 3] = ["--locked", "--package=bt-bevy", "--all-features"];
 
 /// The most instructions that the tree may take for each of the hand-written system's. With Bevy's debug
 /// assertions in both, it takes 1.16, and 1.78 if the tick is not inlined.

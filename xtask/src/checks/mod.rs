@@ -17,6 +17,7 @@ mod install;
 mod lsp;
 mod own_tests;
 mod packages;
+mod released;
 mod test;
 mod viewer;
 mod wasm;
@@ -78,6 +79,8 @@ pub const ALL: &[Check] = &[
     check("install", Lane::Setup, install::check, "fetches the tools of the other checks ahead of their use"),
     check("clippy-bevy", Lane::Bevy, clippy::check_bevy, "clippy, on bt-bevy"),
     check("bevy", Lane::Bevy, bevy::check, "bt-bevy's tests, example and features"),
+    check("released-bevy", Lane::Bevy, released::check_bevy, "the last release's programs for Bevy"),
+    check("released", Lane::Test, released::check, "the last release's examples, tests and stored files"),
     check("features", Lane::User, packages::features::check, "each feature alone"),
     check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
     check("firmware", Lane::Firmware, firmware::check, "two controllers under QEMU, and their sizes"),

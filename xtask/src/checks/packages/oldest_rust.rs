@@ -21,9 +21,9 @@ pub fn check(context: &Context) -> Result<()> {
     let shell = old_rust::shell_with(&version(context)?)?;
     shell.change_dir(user::of_packages(context, &unpacked)?);
     shell.set_var("CARGO_TARGET_DIR", &context.target);
-    user::run_attacker(&shell)?;
 
+    // Features only add code, and a build without them would compile the macros again.
     let features = metadata::find(&unpacked.packages, "bt-core")?.features.keys();
     let feature_flags = features.map(|feature| format!("--features=bt-core/{feature}"));
-    Ok(cmd!(shell, "cargo build --quiet {feature_flags...}").run()?)
+    Ok(cmd!(shell, "cargo run --quiet {feature_flags...}").ignore_stdout().run()?)
 }
