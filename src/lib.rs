@@ -39,3 +39,29 @@ mod firmware {}
 #[cfg(doctest)]
 #[doc = include_str!("../bt-core/README.md")]
 mod core_readme {}
+
+/// Trees with and without a `deadline_unit` do not mix. Only a build finds that, so these cannot stand in `tests/ui`.
+///
+/// ```rust,compile_fail,E0080
+/// # use bt_core::prelude::*;
+/// bt! {
+///     #[bt(deadline_unit = 1ms)]
+///     tree Inner { Wait(5s) }
+///
+///     tree Outer { Inner }
+/// }
+/// let outer = Outer::new();
+/// ```
+///
+/// ```rust,compile_fail,E0080
+/// # use bt_core::prelude::*;
+/// bt! {
+///     tree Inner { Wait(5s) }
+///
+///     #[bt(deadline_unit = 1ms)]
+///     tree Outer { Inner }
+/// }
+/// let outer = Outer::new();
+/// ```
+#[cfg(doctest)]
+mod mixed_deadline_units {}
