@@ -27,7 +27,8 @@ pub(crate) fn mermaid(text: &str) -> String {
     let text = visible(text);
     let mut escaped = String::new();
     for (at, c) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + c.len_utf8()..];
         let between = |test: fn(char) -> bool| before.ends_with(test) && after.starts_with(test);
         let harmless = match c {
             // Mermaid finds `direction TB` anywhere on a line.

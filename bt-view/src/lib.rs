@@ -39,6 +39,12 @@ pub use record::{Recorder, Recording, RecordingError};
 pub use trace::Tracing;
 pub use why::{Failure, Why};
 
+/// For `bt-bevy`. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::why::Follower;
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 struct Manual;

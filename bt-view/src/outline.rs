@@ -138,7 +138,10 @@ impl Outline {
     pub fn describes(&self, tree: &dyn Inspect) -> bool {
         let mut count = 0;
         let mut same = self.name == tree.tree_name();
-        tree.nodes(&mut |node| (count, same) = (count + 1, same && self.find(node).is_some()));
+        tree.nodes(&mut |node| {
+            count += 1;
+            same = same && self.find(node).is_some();
+        });
         same && count == self.nodes.len()
     }
 

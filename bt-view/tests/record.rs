@@ -104,6 +104,20 @@ fn it_can_start_in_mid_run_and_hears_a_halt_after_the_last_tick() {
 }
 
 #[test]
+fn waiting_for_a_slot_is_not_replayed_as_a_fault() {
+    let tree = bt! { Fail };
+    let mut recorder = Recorder::new(&tree, 1);
+    tree.nodes(&mut |node| {
+        recorder.enter(node);
+        recorder.report(node, Report::SlotTaken);
+        recorder.result(node, Status::Failure);
+    });
+    let recording = Recording::from_json(&recorder.recording().to_json()).unwrap();
+    assert_eq!(recording.failure().unwrap().reason(), "failed");
+    assert!(recording.to_html().contains(&Report::SlotTaken.to_string()));
+}
+
+#[test]
 fn a_halt_that_it_missed_shows_on_the_next_tick() {
     let mut tree = bt! { Rotate[Invert< Wait(1s) >] };
     let mut cx = TestContext::new(1);

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use bt_core::inspect::{NodeInfo, Observer};
 use bt_core::prelude::*;
 use bt_core::testing::TestContext;
-use bt_script::{Instance, Script, dictionary};
+use bt_script::{Instance, Loader, Script, dictionary};
 use bt_view::{Format, Recorder, Why, draw};
 use serde_json::Value;
 
@@ -99,5 +100,52 @@ fn a_reload_is_noticed_before_the_changed_node_runs() {
         expected.tick(&mut fresh, &mut keys, &mut cx);
         let expected = expected.recording().to_json().replace("\"tick\":0", &format!("\"tick\":{tick}"));
         assert_eq!(recorder.recording().to_json(), expected);
+    }
+}
+
+#[test]
+fn the_tick_on_which_a_reload_keeps_state_is_recorded() {
+    #[derive(Default)]
+    struct Heard(Vec<String>);
+
+    impl Observer for Heard {
+        fn enter(&mut self, node: &NodeInfo<'_>) {
+            self.0.push(format!("+{node}"));
+        }
+
+        fn result(&mut self, node: &NodeInfo<'_>, status: Status) {
+            self.0.push(format!("{node}:{status:?}"));
+        }
+
+        fn halt(&mut self, node: &NodeInfo<'_>) {
+            self.0.push(format!("!{node}"));
+        }
+    }
+
+    let plain = "Sequence[Wait(1s), Fail]";
+    let to_failure = "+Sequence +Wait(1s) Wait(1s):Success +Fail Fail:Failure Sequence:Failure";
+    for (old, new, expected) in [
+        // The running nodes keep their ids, and in the second case lose their lines.
+        (plain, "Sequence[Wait(1s), Wait(9s)]", "+Sequence +Wait(1s) Wait(1s):Success +Wait(9s)"),
+        (plain, "// Moved.\nSequence[Wait(1s), Fail]", to_failure),
+        // The old tree's halts are of ids that other nodes have now.
+        (plain, "Sequence[Succeed, Wait(1s), Fail]", to_failure),
+        ("Sequence[Wait(1s), Fail, Fail]", "Sequence[Wait(1s), Fail]", to_failure),
+        (plain, "Invert< Sequence[Wait(1s), Fail] >", &format!("+Invert {to_failure} Invert:Success")),
+        ("Race[Wait(9s), Wait(1s)]", "Race[Wait(1s)]", "+Race +Wait(1s) Wait(1s):Success Race:Success"),
+    ] {
+        let script: Script<Keys, Nodes> = Loader::new().keep_state(true).parse("tree.bt", old).unwrap();
+        let mut tree = script.instance();
+        let mut keys = Keys::default();
+        let mut cx = TestContext::new(1);
+        let mut recorder = Recorder::new(&tree, 100);
+        recorder.tick(&mut tree, &mut keys, &mut cx);
+        script.replace("tree.bt", new).unwrap();
+        cx.advance(Duration::from_secs(1));
+        recorder.tick(&mut tree, &mut keys, &mut cx);
+
+        let mut heard = Heard::default();
+        recorder.recording().replay(&mut heard);
+        assert_eq!((recorder.recording().ticks(), heard.0.join(" ").as_str()), (1..2, expected), "{new}");
     }
 }

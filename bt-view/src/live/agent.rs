@@ -22,7 +22,9 @@ use crate::Recorder;
 /// ```
 /// # use bt_core::{prelude::*, testing::TestContext};
 /// # let debugger = bt_view::live::Debugger::start()?;
-/// # let (mut tree, mut keys, mut cx) = (bt! { Wait(1s) }, (), TestContext::new(1));
+/// # let mut tree = bt! { Wait(1s) };
+/// # let mut keys = ();
+/// # let mut cx = TestContext::new(1);
 /// let mut agent = debugger.agent("guard 1");
 ///
 /// if !agent.is_watched() {
@@ -35,7 +37,7 @@ use crate::Recorder;
 /// ```
 pub struct Agent(Arc<Seat>);
 
-/// What the handles of an agent share with the server.
+/// An agent's place in the roster: what its handles share with the server.
 pub(super) struct Seat {
     pub id: u64,
     pub name: String,
@@ -122,6 +124,7 @@ impl Agent {
     }
 }
 
+#[deny(clippy::missing_trait_methods, reason = "the recorder must hear everything")]
 impl Observer for Agent {
     fn enter(&mut self, node: &NodeInfo<'_>) {
         self.hear(|recorder| recorder.enter(node));

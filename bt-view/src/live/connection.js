@@ -1,8 +1,12 @@
 // Talks to the program. `routes.rs` is the other side.
 
-const [SHOWN_WAIT_MS, HIDDEN_WAIT_MS, RETRY_MS] = [40, 1000, 1000];
+const SHOWN_WAIT_MS = 40;
+const HIDDEN_WAIT_MS = 1000;
+const RETRY_MS = 1000;
 const TIMEOUT_MS = 15_000;
-const [FORBIDDEN, NOT_FOUND, GONE] = [403, 404, 410];
+const FORBIDDEN = 403;
+const NOT_FOUND = 404;
+const GONE = 410;
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

@@ -4,12 +4,24 @@ const NOTICE_MS = 4000;
 
 for (const part of [...byId("live-parts").content.children]) document.querySelector(part.dataset.into).append(part);
 
-// `isLive` is whether the page keeps to the latest tick. If not it takes no more, so that the timeline stands still.
-// `revision` is that of the tree on the page. `wanted` is what the address selects, until there is a tree.
-// `trouble` is why the program cannot be reached, and `refusal` is why it turned down the latest command.
-// `unrestored` is the breakpoints that the tab remembers, until the program has been told of them.
-const live = { agent: undefined, name: "", connection: null, news: null, isLive: true };
-Object.assign(live, { revision: null, wanted: null, trouble: null, refusal: null, unrestored: null });
+const live = {
+  agent: undefined,
+  name: "",
+  connection: null,
+  news: null,
+  // Whether the page keeps to the latest tick. If not it takes no more, so that the timeline stands still.
+  isLive: true,
+  // That of the tree on the page.
+  revision: null,
+  // What the address selects, until there is a tree.
+  wanted: null,
+  // Why the program cannot be reached.
+  trouble: null,
+  // Why the program turned down the latest command.
+  refusal: null,
+  // The breakpoints that the tab remembers, until the program has been told of them.
+  unrestored: null,
+};
 
 const breakpoints = new Breakpoints((breakpoint, isSet) => command({ ask: "breakpoint", revision: live.revision, breakpoint, isSet }));
 const agents = new AgentList({

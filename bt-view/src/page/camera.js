@@ -1,9 +1,12 @@
 // Pan and zoom.
 
 const READABLE_SCALE = 0.75;
-const [MIN_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [0.02, 1.3, 4];
+const MIN_SCALE = 0.02;
+const MAX_FIT_SCALE = 1.3;
+const MAX_SCALE = 4;
 // Room for the buttons and the trail that lie over the stage.
-const [STAGE_MARGIN, TRAIL_HEIGHT] = [48, 30];
+const STAGE_MARGIN = 48;
+const TRAIL_HEIGHT = 30;
 // How many pixels the pointer may move in a click.
 const CLICK_WOBBLE = 4;
 

@@ -34,7 +34,8 @@ class Track {
 
   /** How many changes there have been, up to and with `tick`. */
   countTo(tick) {
-    let [low, high] = [0, this.ticks.length];
+    let low = 0;
+    let high = this.ticks.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.ticks[middle] <= tick) low = middle + 1;

@@ -1,15 +1,28 @@
 // What the page shows, and the ways to change that.
 
 // These three are of one tree, and are null until there is one.
-let [playback, tree, panels] = [null, null, null];
+let playback = null;
+let tree = null;
+let panels = null;
 
 const timeline = new Timeline(document.querySelector("canvas"), byId("scrub"));
 const camera = new Camera(byId("stage"), byId("scene"), () => follow(false));
 const address = new Address(() => hooks.moment());
 
-// `selection` has a `node`, a `key` or neither. `player` is the pending animation frame while playing.
-// `wasFollowing` says that only the selection has turned `following` off.
-const state = { tick: 0, selection: {}, matches: [], following: true, wasFollowing: false, player: null };
+const state = {
+  tick: 0,
+  // It has a `node`, a `key` or neither.
+  selection: {},
+  // The nodes that the search has found.
+  matches: [],
+  // The markup of the tree that is shown.
+  picture: null,
+  following: true,
+  // Whether only the selection has turned `following` off.
+  wasFollowing: false,
+  // The pending animation frame, while playing.
+  player: null,
+};
 
 // The live page replaces these.
 const hooks = {
@@ -23,8 +36,8 @@ const hooks = {
 
 /** Takes an update from `data.rs`. The caller then goes to a tick. */
 function receive(update) {
-  const isSameTree = update.tree?.scene === state.picture;
   if (update.tree) {
+    const isSameTree = update.tree.scene === state.picture;
     playback = new Playback(update);
     tree = new TreeView(byId("scene"), update.tree.scene, playback);
     panels = new Panels(playback);
@@ -146,7 +159,8 @@ function pause() {
 function play() {
   hooks.moved();
   if (state.tick === playback.last) goTo(playback.first);
-  let [position, before] = [state.tick, null];
+  let position = state.tick;
+  let before = null;
   const frame = (now) => {
     // A tab that was hidden goes on from where it was.
     position += (Math.min(now - (before ?? now), 250) / 1000) * byId("speed").value;

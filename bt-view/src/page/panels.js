@@ -1,7 +1,8 @@
 // The side panels and the path bar. Names and values only ever become text nodes.
 
 const STATUS_WORDS = ["idle", "running", "succeeded", "failed", "halted"];
-const [EVENT_ROWS, MORE_EVENT_ROWS] = [60, 1000];
+const EVENT_ROWS = 60;
+const MORE_EVENT_ROWS = 1000;
 const MAX_ARGS_IN_TRAIL = 24;
 
 const byId = (id) => document.getElementById(id);

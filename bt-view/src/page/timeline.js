@@ -1,8 +1,10 @@
 // The lanes under the scrubber: the root's status, the failures, and the history of whatever is selected.
 
-const [LANE_HEIGHT, LANE_GAP] = [14, 4];
+const LANE_HEIGHT = 14;
+const LANE_GAP = 4;
 const [TREE_LANE, FAILURE_LANE, FOCUS_LANE] = [0, 1, 2];
-const [SNAP_PIXELS, MIN_THUMB_PIXELS] = [6, 10];
+const SNAP_PIXELS = 6;
+const MIN_THUMB_PIXELS = 10;
 
 class Timeline {
   constructor(canvas, scrubber) {
@@ -32,7 +34,8 @@ class Timeline {
 
   /** Running is a thin bar, so that results differ from it in more than colour. */
   drawStates(lane, track) {
-    const [starts, states] = [[this.first, ...track.ticks], [track.initial, ...track.values]];
+    const starts = [this.first, ...track.ticks];
+    const states = [track.initial, ...track.values];
     const spans = starts.map((start, index) => [start, starts[index + 1] ?? this.first + this.count]);
     // Where many ticks share a pixel, the rarer news goes on top.
     for (const status of [RUNNING, SUCCESS, HALTED, FAILURE]) {
@@ -50,7 +53,8 @@ class Timeline {
   fill(lane, colour, spans, { gap = 0, inset = 0, least = 1 } = {}) {
     const pen = this.canvas.getContext("2d");
     const x = (tick) => Math.floor(((tick - this.first) * this.canvas.width) / this.count);
-    const [top, height] = [lane * (LANE_HEIGHT + LANE_GAP) + inset, LANE_HEIGHT - 2 * inset].map((pixels) => pixels * devicePixelRatio);
+    const top = (lane * (LANE_HEIGHT + LANE_GAP) + inset) * devicePixelRatio;
+    const height = (LANE_HEIGHT - 2 * inset) * devicePixelRatio;
     pen.beginPath();
     for (const [start, end] of spans) pen.rect(Math.min(x(start), this.canvas.width - least), top, Math.max(least, x(end) - x(start) - gap), height);
     pen.fillStyle = this.style.getPropertyValue(`--${colour}`);

@@ -45,10 +45,14 @@ class TreeView {
 
   /** Touches only the nodes whose state differs from the one shown. Gives the last running node, if any. */
   show(tick) {
-    let [path, active] = ["", undefined];
+    let path = "";
+    let active;
     this.playback.states.forEach((track, id) => {
       const state = track.at(tick);
-      if (lastOf(state) === RUNNING) [path, active] = [path + (this.edges[id] ?? ""), id];
+      if (lastOf(state) === RUNNING) {
+        path += this.edges[id] ?? "";
+        active = id;
+      }
       if (state !== this.shown[id]) this.showState(id, state);
     });
     if (path !== this.runningPath.getAttribute("d")) this.runningPath.setAttribute("d", path);

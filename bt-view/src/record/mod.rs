@@ -52,6 +52,11 @@ impl Recording {
     /// Tells `observer` all that was recorded but the keys, after an `enter` for each node that was running at the start.
     pub fn replay(&self, observer: &mut dyn Observer) {
         self.start.running.iter().for_each(|&id| Event::Enter(id).tell(&self.outline, observer));
+        self.replay_ticks(observer);
+    }
+
+    /// As [`replay`](Self::replay), for an observer that has heard what came before.
+    pub(crate) fn replay_ticks(&self, observer: &mut dyn Observer) {
         for tick in &self.ticks {
             tick.tell(&self.outline, observer, |_, _| {});
         }
@@ -60,8 +65,6 @@ impl Recording {
     /// Why the tree failed, if the last of its runs to end did.
     #[must_use]
     pub fn failure(&self) -> Option<Failure> {
-        let mut why = Why::over(self.outline.clone());
-        self.replay(&mut why);
-        why.failure()
+        Why::of_recording(self).failure()
     }
 }

@@ -9,8 +9,8 @@ use bt_core::{Status, Timestamp, Tree};
 
 use super::Recording;
 use super::keys::{self, shorten};
-use super::pending::{self, Heard, OwnKey};
-use super::tick::{Event, Key, Owner, Start, Tick};
+use super::pending::{Heard, OwnKey, Pending};
+use super::tick::{Event, Key, Owner, SLOT_TAKEN, Start, Tick};
 use crate::outline::{Id, Outline};
 
 const MAX_BYTES: usize = 64 << 20;
@@ -49,9 +49,7 @@ pub struct Recorder {
     ticks: VecDeque<Arc<Tick>>,
     /// Of all the ticks but the latest, which can still gain keys.
     bytes: usize,
-    /// What it has heard since the latest tick.
-    pending: Vec<Heard>,
-    pending_keys: Vec<OwnKey>,
+    pending: Pending,
     /// The nodes that it has heard start and not end.
     running: BTreeSet<Id>,
     latest: HashMap<Option<Owner>, LatestByName>,
@@ -77,8 +75,7 @@ impl Recorder {
             running,
             ticks: VecDeque::new(),
             bytes: 0,
-            pending: Vec::new(),
-            pending_keys: Vec::new(),
+            pending: Pending::default(),
             latest: HashMap::new(),
         }
     }
@@ -148,7 +145,7 @@ impl Recorder {
     #[must_use]
     pub fn recording(&self) -> Recording {
         let mut recording = self.ended_ticks();
-        recording.ticks.extend((!self.pending.is_empty()).then(|| self.pending_tick()));
+        recording.ticks.extend((!self.pending.heard.is_empty()).then(|| self.pending_tick()));
         recording
     }
 
@@ -162,19 +159,17 @@ impl Recorder {
         self.start.tick + self.ticks.len() as u64
     }
 
-    /// Keeps only the numbering of the ticks, and what `tree` has done since its root started.
+    /// Keeps only the numbering of the ticks, and what `tree` has done on this one.
     fn start_afresh(&mut self, tree: &dyn Inspect) {
-        let mut old = std::mem::replace(self, Self::new(tree, self.capacity));
+        let old = std::mem::replace(self, Self::new(tree, self.capacity));
         self.start.tick = old.next_tick();
-        if let Some(first) = old.pending.iter().rposition(|heard| matches!(heard, Heard::Event(Event::Enter(0)))) {
-            self.start.running.clear();
-            self.pending = old.pending.split_off(first);
-        }
-        self.pending_keys = old.pending_keys;
+        self.pending = old.pending;
+        self.pending.drop_old_tree(&old.outline, &self.outline);
+        self.pending.rewind(&mut self.start.running, self.outline.nodes.len());
     }
 
     fn pending_tick(&self) -> Arc<Tick> {
-        Arc::new(pending::tick(&self.pending, self.outline.nodes.len()))
+        Arc::new(self.pending.tick(self.outline.nodes.len()))
     }
 
     fn keep_pending(&mut self) {
@@ -185,12 +180,12 @@ impl Recorder {
             self.start.absorb(&oldest);
         }
         self.ticks.push_back(self.pending_tick());
-        self.pending.clear();
+        self.pending.clear_heard();
     }
 
     /// A `With` takes its keys with it, but they still show on the tick that ends it.
     fn keep_pending_keys(&mut self) {
-        let heard = std::mem::take(&mut self.pending_keys);
+        let heard = std::mem::take(&mut self.pending.keys);
         let owners: HashSet<Owner> = heard.iter().map(|key| key.owner).collect();
         self.clear(|this, key| {
             matches!(key.owner, Some(with @ Owner::With(id)) if !this.running.contains(&id) && !owners.contains(&with))
@@ -240,19 +235,20 @@ impl Recorder {
         }
     }
 
-    fn push(&mut self, heard: Heard) {
+    fn push(&mut self, node: &NodeInfo<'_>, heard: Heard) {
         // A failure stays in one tick with its cause.
         let has_cause = matches!(
-            (self.pending.last(), &heard),
+            (self.pending.heard.last(), &heard),
             (Some(Heard::FalseClause(..) | Heard::Error(..)), Heard::Event(Event::Failure(_)))
         );
-        if self.pending.len() >= MAX_EVENTS_IN_A_TICK && !has_cause {
+        if self.pending.heard.len() >= MAX_EVENTS_IN_A_TICK && !has_cause {
             self.keep_pending();
         }
         if let Heard::Event(event) = &heard {
             event.apply(&mut self.running);
         }
-        self.pending.push(heard);
+        self.pending.meet(node, &self.outline);
+        self.pending.heard.push(heard);
     }
 
     fn hear(&mut self, node: &NodeInfo<'_>, event: impl FnOnce(Id) -> Event) {
@@ -262,17 +258,17 @@ impl Recorder {
             && self.running.contains(&id)
         {
             let stale: Vec<Id> = self.running.range(id..=id + node.descendants as Id).rev().copied().collect();
-            stale.into_iter().for_each(|id| self.push(Heard::Event(Event::Halt(id))));
+            stale.into_iter().for_each(|id| self.push(node, Heard::Event(Event::Halt(id))));
         }
-        self.push(Heard::Event(event));
+        self.push(node, Heard::Event(event));
     }
 
     fn hear_key(&mut self, owner: Owner, name: &str, value: &dyn Debug) {
         let value = shorten(&format_args!("{value:?}"));
-        if let Some(key) = self.pending_keys.iter_mut().find(|key| key.owner == owner && key.name == name) {
+        if let Some(key) = self.pending.keys.iter_mut().find(|key| key.owner == owner && key.name == name) {
             key.value = value;
-        } else if self.pending_keys.len() < MAX_KEYS {
-            self.pending_keys.push(OwnKey { owner, name: name.into(), value });
+        } else if self.pending.keys.len() < MAX_KEYS {
+            self.pending.keys.push(OwnKey { owner, name: name.into(), value });
         }
     }
 }
@@ -298,6 +294,7 @@ impl Recorder {
     }
 }
 
+#[deny(clippy::missing_trait_methods, reason = "a recording lacks whatever is left out here")]
 impl Observer for Recorder {
     fn enter(&mut self, node: &NodeInfo<'_>) {
         self.hear(node, Event::Enter);
@@ -312,15 +309,15 @@ impl Observer for Recorder {
     }
 
     fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {
-        self.push(Heard::FalseClause(node.id as Id, shorten(&clause).into()));
+        self.push(node, Heard::FalseClause(node.id as Id, shorten(&clause).into()));
     }
 
     fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
-        self.push(Heard::Error(node.id as Id, shorten(&format_args!("{error:?}")).into()));
+        self.push(node, Heard::Error(node.id as Id, shorten(&format_args!("{error:?}")).into()));
     }
 
     fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
-        self.push(Heard::Score(arm.id as Id, score));
+        self.push(arm, Heard::Score(arm.id as Id, score));
     }
 
     fn let_key(&mut self, root: &NodeInfo<'_>, name: &str, value: &dyn Debug) {
@@ -335,6 +332,7 @@ impl Observer for Recorder {
         self.hear(node, |id| match report {
             Report::CutShort => Event::CutShort(id),
             Report::Assertion(message) => Event::Assertion(id, shorten(&message).into()),
+            Report::SlotTaken => Event::Fault(id, SLOT_TAKEN.into()),
             _ => Event::Fault(id, shorten(&report).into()),
         });
     }

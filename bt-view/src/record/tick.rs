@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::outline::{Id, Outline};
 
+/// How a file has [`Report::SlotTaken`]. It is stored as a fault, since an older reader would refuse a new kind of event.
+pub(super) const SLOT_TAKEN: &str = "waits for its slot, which another run has";
+
 /// How things stood before the first tick that is kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Start {
@@ -90,6 +93,7 @@ impl Event {
             Self::Enter(_) | Self::Success(_) | Self::Failure(_) | Self::Halt(_) => None,
             Self::CutShort(_) => Some(Report::CutShort),
             Self::Assertion(_, message) => Some(Report::Assertion(message)),
+            Self::Fault(_, cause) if **cause == *SLOT_TAKEN => Some(Report::SlotTaken),
             Self::Fault(_, cause) => Some(Report::Fault(cause)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod arms;
 mod failure;
+mod follower;
 mod verdict;
 
 use std::fmt::Debug;
@@ -12,10 +13,11 @@ use bt_core::inspect::{Inspect, NodeInfo, Observer, Report, Role};
 
 pub(crate) use arms::score_text;
 pub use failure::Failure;
+pub use follower::Follower;
 use verdict::{End, Run, Verdict};
 
 use crate::outline::{Id, Outline};
-use crate::record::shorten;
+use crate::record::{Recording, shorten};
 
 /// An observer that can say which node made a tree fail.
 ///
@@ -52,6 +54,13 @@ impl Why {
     pub(crate) fn over(outline: Arc<Outline>) -> Self {
         let count = outline.nodes.len();
         Self { outline, runs: vec![Run::default(); count], verdicts: vec![None; count], outdated: false }
+    }
+
+    /// One that has heard all of `recording`.
+    pub(crate) fn of_recording(recording: &Recording) -> Self {
+        let mut why = Self::over(recording.outline.clone());
+        recording.replay(&mut why);
+        why
     }
 
     /// Why the tree failed, if the last of its runs to end did.
