@@ -27,7 +27,8 @@ impl<K: AgentTypes> Agent<'_, K> {
         if self.watch.is_some() {
             self.tick_watched();
         } else if const { K::MAY_BE_PARALLEL } {
-            // Only a marker such as `NonSendMarker` comes here. It leaves `tick_unwatched` to the parallel system.
+            // The serial part has no size and yet is not `()`, as with `NonSendMarker`. Both systems are compiled for such
+            // a context, and `tick_unwatched` must keep the parallel one as its only caller, or it is not inlined there.
             let brain = self.brain.bypass_change_detection();
             let status = brain.tree.tick(self.board.bypass_change_detection(), &mut self.cx);
             brain.draws = self.cx.draws;

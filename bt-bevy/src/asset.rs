@@ -1,6 +1,7 @@
 //! Reads a `.bt` file, and what it includes, through Bevy's asset server.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,8 +39,9 @@ pub(crate) struct Texts {
 }
 
 impl Texts {
-    pub fn read(&self, path: &Path) -> Result<String, String> {
-        self.included.get(path).cloned().unwrap_or_else(|| Err("the script passes the limits on included files".into()))
+    pub fn read(&self, path: &Path) -> io::Result<String> {
+        let beyond_limits = || Err("the script passes the limits on included files".into());
+        self.included.get(path).cloned().unwrap_or_else(beyond_limits).map_err(io::Error::other)
     }
 
     /// The files that are included by those read so far. Mistakes wait for the check, which has the dictionary.

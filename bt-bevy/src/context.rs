@@ -39,6 +39,12 @@ use crate::waking::BrainType;
 ///         cx.commands(|mut commands| commands.entity(cx.entity).despawn());
 ///     }
 /// }
+///
+/// // Agents with this context tick in turn.
+/// type Turn<'a> = bt_bevy::Context<'a, (), (), ResMut<'static, Wind>>;
+///
+/// #[action]
+/// fn blow(cx: &mut Turn<'_>) { cx.serial.0 += 1.0 }
 /// ```
 pub struct Context<'a, A: QueryData + 'static = (), S: SystemParam + 'static = (), W: SystemParam + 'static = ()> {
     /// The agent's entity.

@@ -10,9 +10,21 @@ use bt_core::Status;
 
 use crate::waking::BrainType;
 
-/// Comes and goes with the component `C` of a [`Delegate`](crate::Delegate), which has an example.
+/// Comes and goes with the component `C` of a [`Delegate`](crate::Delegate).
 ///
 /// It stands for one run of that leaf, so a late report never ends a later run. The first report counts.
+///
+/// ```
+/// # use {bevy_ecs::prelude::*, bt_bevy::Job};
+/// #[derive(Component, Clone)]
+/// struct Buy { price: u32 }
+///
+/// fn sell(buyers: Query<(&Buy, &Job<Buy>)>, mut commands: Commands) {
+///     for (buy, job) in buyers {
+///         if buy.price >= 10 { job.succeed(&mut commands) } else { job.fail(&mut commands) }
+///     }
+/// }
+/// ```
 #[derive(Component)]
 #[component(immutable, clone_behavior = Ignore)]
 pub struct Job<C: Component> {

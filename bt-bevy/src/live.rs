@@ -10,6 +10,7 @@ use bt_core::inspect::{Inspect, Observer};
 use bt_view::live::{Agent, Debugger};
 
 use crate::brain::Brain;
+use crate::view::note_time_and_keys;
 use crate::watch::{Ticked, Watch, Watcher};
 
 /// Lists each entity with a `Brain<T>` in the live debugger, by its `Name` if it has one. `B` is its blackboard.
@@ -118,7 +119,6 @@ impl<T: Inspect, B: Debug + 'static> Watcher<T> for Live<B> {
     }
 
     fn end_tick(&mut self, tree: &T, ticked: Ticked<'_>) {
-        let keys = ticked.board.downcast_ref::<B>().map_or(&() as &dyn Debug, |keys| keys);
-        self.agent.end_tick(tree, |recorder| _ = recorder.keys(keys).time(ticked.now));
+        self.agent.end_tick(tree, |recorder| note_time_and_keys::<B>(recorder, &ticked));
     }
 }

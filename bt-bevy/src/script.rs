@@ -2,10 +2,9 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
+use std::fmt;
 use std::marker::PhantomData;
-use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use bevy_app::{App, PreUpdate};
 use bevy_asset::{AssetApp, AssetId, AssetServer, AssetTrackingSystems, Assets, Handle};
@@ -34,10 +33,15 @@ use crate::disabled::allow_disabled;
 ///     commands.spawn((BrainScript::<Keys, Guards>::new(assets.load("guard.bt")), Keys { hp: 10 }));
 /// }
 ///
+/// fn send_on_errand(mut commands: Commands, assets: Res<AssetServer>) {
+///     let errand = BrainScript::<Keys, Guards>::new(assets.load("errand.bt")).once().keep_state(true);
+///     commands.spawn((errand, Keys { hp: 10 }));
+/// }
+///
 /// App::new()
 ///     .add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()))
 ///     .add_plugins(TreePlugin::<bt_script::Instance<Keys, Guards>, Keys, Context>::new(Update))
-///     .add_systems(Startup, spawn_guard);
+///     .add_systems(Startup, (spawn_guard, send_on_errand));
 /// ```
 #[derive(Component)]
 #[component(immutable, on_add = enlist::<B, D>, on_discard = remove_brain::<B, D>)]
@@ -155,6 +159,7 @@ struct Checked<B, D> {
     texts: Arc<Texts>,
     /// One for the agents that an edit halts, and one for those that keep their state, if there are any.
     scripts: [Option<Script<B, D>>; 2],
+    /// From these, the second kind of script is loaded when an agent first asks for it.
     passed: Option<Arc<Texts>>,
 }
 
@@ -179,12 +184,11 @@ impl<B: Scripted<D>, D: Dictionary> Checked<B, D> {
 }
 
 fn load<B: Scripted<D>, D: Dictionary>(texts: &Texts, keeps_state: bool) -> Result<Script<B, D>, Error> {
-    let read = |path: &Path| texts.read(path).map_err(io::Error::other);
-    Loader::new().keep_state(keeps_state).parse_with(&texts.name, &texts.main, read)
+    Loader::new().keep_state(keeps_state).parse_with(&texts.name, &texts.main, |path| texts.read(path))
 }
 
 fn replace<B, D>(script: &Script<B, D>, texts: &Texts) -> Result<(), Error> {
-    script.replace_with(&texts.name, &texts.main, |path| texts.read(path).map_err(io::Error::other))
+    script.replace_with(&texts.name, &texts.main, |path| texts.read(path))
 }
 
 type Agent<B, D> = (&'static BrainScript<B, D>, &'static mut Brain<Instance<B, D>>);

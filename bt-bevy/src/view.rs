@@ -1,11 +1,11 @@
 //! The watches that record an agent, and explain its failures.
 
-use std::any::Any;
 use std::fmt::Debug;
 
 use bt_core::Status;
-use bt_core::inspect::{Inspect, NodeInfo, Observer, Report};
-use bt_view::{Failure, Recorder, Recording, Why};
+use bt_core::inspect::{Inspect, Observer};
+use bt_view::__private::Follower;
+use bt_view::{Failure, Recorder, Recording};
 
 use crate::watch::{Ticked, Watch, Watcher};
 
@@ -30,7 +30,7 @@ impl<T: Inspect + 'static> Watch<T> {
     /// assert_eq!(app.world().get::<Watch<Pace>>(agent).unwrap().recording().unwrap().ticks(), 3..5);
     /// ```
     pub fn record<B: Debug + 'static>(ticks: usize) -> Self {
-        Self(Box::new(Record { recorder: None, ticks, keys: |board| Some(board.downcast_ref::<B>()?) }))
+        Self(Box::new(Record { recorder: None, ticks, note: note_time_and_keys::<B> }))
     }
 
     /// What a watch that [records](Self::record) holds, once it has heard anything.
@@ -67,7 +67,7 @@ impl<T: Inspect + 'static> Watch<T> {
 struct Record {
     recorder: Option<Recorder>,
     ticks: usize,
-    keys: fn(&dyn Any) -> Option<&dyn Debug>,
+    note: fn(&mut Recorder, &Ticked<'_>),
 }
 
 impl<T: Inspect> Watcher<T> for Record {
@@ -77,80 +77,33 @@ impl<T: Inspect> Watcher<T> for Record {
 
     fn end_tick(&mut self, tree: &T, ticked: Ticked<'_>) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.end_tick(tree).time(ticked.now).keys((self.keys)(ticked.board).unwrap_or(&()));
+            (self.note)(recorder.end_tick(tree), &ticked);
         }
+    }
+}
+
+/// Gives a recorder the time of the tick that it has just ended, and the keys if the blackboard is a `B`.
+pub(crate) fn note_time_and_keys<B: Debug + 'static>(recorder: &mut Recorder, ticked: &Ticked<'_>) {
+    recorder.time(ticked.now);
+    if let Some(keys) = ticked.board.downcast_ref::<B>() {
+        recorder.keys(keys);
     }
 }
 
 #[derive(Default)]
 struct Explain {
-    hearing: Option<Hearing>,
+    follower: Option<Follower>,
     failure: Option<Failure>,
-}
-
-/// A `Why` serves one tree, and a script changes over in the middle of a tick. The next `Why` then catches up from a
-/// recording of that tick.
-struct Hearing {
-    source: String,
-    why: Why,
-    last_tick: Recorder,
-}
-
-impl Hearing {
-    fn new(tree: &impl Inspect, last_tick: Recorder) -> Self {
-        let mut why = Why::new(tree);
-        last_tick.recording().replay(&mut why);
-        Self { source: tree.source().to_string(), why, last_tick }
-    }
-
-    fn tell(&mut self, tell: impl Fn(&mut dyn Observer)) {
-        tell(&mut self.why);
-        tell(&mut self.last_tick);
-    }
-}
-
-impl Observer for Hearing {
-    fn enter(&mut self, node: &NodeInfo<'_>) {
-        self.tell(|observer| observer.enter(node));
-    }
-
-    fn result(&mut self, node: &NodeInfo<'_>, status: Status) {
-        self.tell(|observer| observer.result(node, status));
-    }
-
-    fn halt(&mut self, node: &NodeInfo<'_>) {
-        self.tell(|observer| observer.halt(node));
-    }
-
-    fn report(&mut self, node: &NodeInfo<'_>, report: Report<'_>) {
-        self.tell(|observer| observer.report(node, report));
-    }
-
-    fn false_clause(&mut self, node: &NodeInfo<'_>, clause: &str) {
-        self.tell(|observer| observer.false_clause(node, clause));
-    }
-
-    fn leaf_error(&mut self, node: &NodeInfo<'_>, error: &dyn Debug) {
-        self.tell(|observer| observer.leaf_error(node, error));
-    }
-
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
-        self.tell(|observer| observer.arm_scored(arm, score));
-    }
 }
 
 impl<T: Inspect> Watcher<T> for Explain {
     fn observer(&mut self, tree: &T) -> &mut dyn Observer {
-        self.hearing.get_or_insert_with(|| Hearing::new(tree, Recorder::new(tree, 1)))
+        self.follower.get_or_insert_with(|| Follower::new(tree)).observer()
     }
 
     fn end_tick(&mut self, tree: &T, ticked: Ticked<'_>) {
-        let Some(hearing) = &mut self.hearing else { return };
-        hearing.last_tick.end_tick(tree);
-        if hearing.source != tree.source().to_string() {
-            *hearing = Hearing::new(tree, hearing.last_tick.clone());
-        }
-        let Some(failure) = hearing.why.failure().filter(|_| ticked.status == Status::Failure) else { return };
+        let latest = self.follower.as_mut().and_then(|follower| follower.end_tick(tree));
+        let Some(failure) = latest.filter(|_| ticked.status == Status::Failure) else { return };
         // A tree that fails on every frame would flood the log.
         let reason = failure.to_string();
         if self.failure.as_ref().is_none_or(|last| last.to_string() != reason) {

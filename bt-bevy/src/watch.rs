@@ -31,6 +31,8 @@ use bt_core::{Status, Timestamp};
 /// app.update();
 /// let watch = app.world().get::<Watch<Doubt>>(agent).unwrap();
 /// assert_eq!(watch.observer::<Entered>().unwrap().0, ["Invert", "Fail"]);
+///
+/// app.world_mut().get_mut::<Watch<Doubt>>(agent).unwrap().observer_mut::<Entered>().unwrap().0.clear();
 /// ```
 #[derive(Component)]
 pub struct Watch<T: 'static>(pub(crate) Box<dyn Watcher<T>>);

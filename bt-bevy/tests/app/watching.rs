@@ -102,3 +102,24 @@ fn each_new_reason_is_logged_once_even_across_a_reload() {
     assert_eq!(failure.node().to_string(), "Check(count == 0 && count > 8)");
     assert_eq!(logged("doubter.bt").len(), 1);
 }
+
+#[cfg(all(feature = "view", feature = "script"))]
+#[test]
+fn explanations_go_on_after_an_edit_that_only_moves_the_tree() {
+    bt_script::dictionary! { Movers { context: [Clock] } }
+    type Mover = bt_script::Instance<Keys, Movers>;
+
+    let text = "Selector[Check(count > 7), Sequence[Wait(200ms), Fail]]";
+    let script = bt_script::Script::<Keys, Movers>::parse("mover.bt", text).unwrap();
+    let mut app = app();
+    app.add_plugins(TreePlugin::<Mover, Keys, Cx>::new(Update));
+    let agent = spawn(&mut app, script.instance());
+    app.world_mut().entity_mut(agent).insert(Watch::<Mover>::explain());
+    run(&mut app, 1);
+    script.replace("mover.bt", &format!("// A comment.\n{text}")).unwrap();
+    run(&mut app, 8);
+    let failure = get::<Watch<Mover>>(&app, agent).failure().unwrap();
+    assert_eq!((failure.node().name, failure.node().line), ("Fail", 2));
+    // The check failed two ticks before the tree did.
+    assert!(failure.to_string().contains("Check(count > 7) failed"), "{failure}");
+}
