@@ -5,7 +5,7 @@ use std::path::Path;
 use bt_formats::aki::TypeDictionary;
 use bt_lang::manifest;
 use bt_script::__private::{unwrap_manifest, wrap_manifest};
-use bt_script::DictionaryFile;
+use bt_script::{DictionaryFile, Loader};
 
 use crate::failure::Failure;
 use crate::{input, names};
@@ -28,6 +28,11 @@ impl Dictionary {
             Some(Err(cause)) => Err(Failure::file(path, format!("this is not a valid dictionary: {cause}"))),
             None => Ok(Self { manifest: DictionaryFile::parse(&name, &json)?, is_typed: true }),
         }
+    }
+
+    /// A loader that checks against it, as far as it has types.
+    pub fn loader(&self) -> Loader {
+        if self.is_typed { Loader::new().dictionary(self.manifest.clone()) } else { Loader::new() }
     }
 
     pub fn data(&self) -> &manifest::Manifest {

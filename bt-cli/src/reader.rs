@@ -92,8 +92,7 @@ impl Reader {
     }
 
     fn check_types(&self, path: &Path, text: &str) -> Result<(), bt_script::Error> {
-        let typed = self.dictionary.iter().filter(|dictionary| dictionary.is_typed);
-        let loader = typed.fold(Loader::new(), |loader, dictionary| loader.dictionary(dictionary.manifest.clone()));
+        let loader = self.dictionary.as_ref().map_or_else(Loader::new, Dictionary::loader);
         let loader = self.root.iter().fold(loader, Loader::root);
         // A pipe cannot be read a second time.
         if path.is_file() && !is_standard(path) {

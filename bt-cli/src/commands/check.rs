@@ -1,24 +1,22 @@
 //! `bt check`.
 
 mod report;
+mod search;
+mod unchecked;
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bt_formats::behavior3::Remark;
+use bt_lang::Error;
 use bt_lang::analysis::{self, MAX_OPTIONS, Program};
-use bt_lang::ast::{Body, ItemKind, Node};
-use bt_lang::{Error, catalogue, did_you_mean};
 use bt_script::__private::Warning;
 
 use crate::failure::Failure;
-use crate::folder::{self, Found};
 use crate::names;
 use crate::reader::{Options, Reader, Tree};
 use crate::rust::{Blocks, NO_BLOCK};
 use report::Report;
-
-const MAX_NAMES_IN_A_NOTE: usize = 8;
 
 /// Report the mistakes in tree files, and warn of likely ones
 #[derive(clap::Args)]
@@ -44,11 +42,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let search = if self.all { all_files } else { bt_files };
+        let search = if self.all { search::all_files } else { search::bt_files };
         let files: Vec<_> = self.paths.iter().flat_map(|path| search(path)).collect();
         let mut report = Report::new(self.bounds);
         if !self.all {
-            report.passed_over = passed_over(&self.paths, &files);
+            report.passed_over = search::passed_over(&self.paths, &files);
         }
         match self.options.reader() {
             Ok(reader) => check_all(files, reader, &mut report),
@@ -62,7 +60,7 @@ impl Args {
 
 fn check_all(files: Vec<Result<PathBuf, Failure>>, mut reader: Reader, report: &mut Report) {
     let program = Program::of(reader.manifest());
-    let mut unchecked = BTreeSet::new();
+    let mut unchecked_nodes = BTreeSet::new();
     let mut without_blocks = Vec::new();
     let count = files.len();
     for file in files {
@@ -76,12 +74,12 @@ fn check_all(files: Vec<Result<PathBuf, Failure>>, mut reader: Reader, report: &
             for Remark { name, span, message, fix } in remarks {
                 report.warn(Warning::new(name, Error::new(span, message).help(fix), &sources));
             }
-            unchecked.extend(reader.manifest().map_or_else(|| program_nodes(&body), |_| Vec::new()));
-            let name = PathBuf::from(names::name(&path));
-            report.add(
-                analysis::script(body, &name.file_stem().unwrap_or_default().to_string_lossy(), &program),
-                &sources,
-            );
+            if reader.manifest().is_none() {
+                unchecked_nodes.extend(unchecked::program_nodes(&body));
+            }
+            let file_name = PathBuf::from(names::name(&path));
+            let tree_name = file_name.file_stem().unwrap_or_default().to_string_lossy();
+            report.add(analysis::script(body, &tree_name, &program), &sources);
             Ok(())
         });
         report.failures.extend(checked.err());
@@ -90,7 +88,7 @@ fn check_all(files: Vec<Result<PathBuf, Failure>>, mut reader: Reader, report: &
     if without_blocks.len() == count {
         report.failures.extend(without_blocks);
     }
-    report.unchecked_nodes = note(&unchecked);
+    report.unchecked_nodes = unchecked::note(&unchecked_nodes);
 }
 
 /// Says whether the file has a block.
@@ -109,84 +107,4 @@ fn check_rust(path: &Path, reader: &mut Reader, report: &mut Report) -> Result<b
     }
     report.add(analysed.unwrap_or_default(), &sources);
     Ok(!bodies.is_empty())
-}
-
-fn bt_files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
-    at_least_one(folder::files(path, &["bt"]), path, "it holds no .bt file")
-}
-
-fn all_files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
-    if !folder::is_folder(path) {
-        return vec![Ok(path.into())];
-    }
-    let mut files = Vec::new();
-    let mut searched = HashSet::new();
-    let mut folders = VecDeque::from([path.to_owned()]);
-    while let Some(next) = folders.pop_front() {
-        for found in folder::all_trees(&next, &mut searched) {
-            match found {
-                Found::Tree(file) => files.push(Ok(file)),
-                Found::LinkedFolder(link) => folders.push_back(link),
-                Found::Unreadable(_, failure) => files.push(Err(failure)),
-            }
-        }
-    }
-    at_least_one(files, path, "it holds no tree file")
-}
-
-/// Passing a folder in which nothing was checked would mislead.
-fn at_least_one(found: Vec<Result<PathBuf, Failure>>, folder: &Path, cause: &str) -> Vec<Result<PathBuf, Failure>> {
-    if found.is_empty() { vec![Err(Failure::file(folder, cause))] } else { found }
-}
-
-/// The names of what `--all` would add to `files`.
-fn passed_over(paths: &[PathBuf], files: &[Result<PathBuf, Failure>]) -> Vec<String> {
-    let checked: HashSet<&Path> = files.iter().flatten().chain(paths).map(PathBuf::as_path).collect();
-    let mut searched = HashSet::new();
-    let folders = paths.iter().filter(|path| folder::is_folder(path));
-    let found = folders.flat_map(|path| folder::all_trees(path, &mut searched));
-    found.filter(|found| !checked.contains(found.path())).map(|found| names::name(found.path())).collect()
-}
-
-/// The names of the nodes that are neither built in nor declared in `body`.
-fn program_nodes(body: &Body) -> Vec<String> {
-    let mut used = Vec::new();
-    let mut declared = HashSet::new();
-    let mut bodies = vec![body];
-    let mut nodes = Vec::<&Node>::new();
-    while let Some(body) = bodies.pop() {
-        nodes.extend(&body.root);
-        for item in &body.items {
-            match &item.kind {
-                ItemKind::Tree(tree) => {
-                    declared.insert(&tree.name.text);
-                    bodies.push(&tree.body);
-                }
-                ItemKind::Alias(name, path) => {
-                    declared.insert(&name.text);
-                    used.push(path.text().into_owned());
-                }
-                _ => {}
-            }
-        }
-    }
-    while let Some(node) = nodes.pop() {
-        used.push(node.path.text().into_owned());
-        nodes.extend(node.enabled_children());
-    }
-    used.retain(|name| !declared.contains(name) && catalogue::find(name).is_none());
-    used
-}
-
-/// Names the nodes that passed unseen, and first those that may be a built-in node misspelt.
-fn note(unchecked: &BTreeSet<String>) -> Option<String> {
-    let describe = |name: &String| match did_you_mean(name, catalogue::names()) {
-        Some(hint) => (false, format!("`{name}` ({hint})")),
-        None => (true, format!("`{name}`")),
-    };
-    let sorted: BTreeSet<_> = unchecked.iter().map(describe).collect();
-    let mut names: Vec<String> = sorted.into_iter().take(MAX_NAMES_IN_A_NOTE).map(|(_, text)| text).collect();
-    names.extend((unchecked.len() > names.len()).then(|| format!("and {} more", unchecked.len() - names.len())));
-    let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
-    Some(format!("note: without `--dictionary`, keys are not checked, nor are these nodes: {names}"))
 }

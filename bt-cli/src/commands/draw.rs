@@ -48,7 +48,7 @@ impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let mut reader = self.options.reader()?;
         let (tree, conditions) = match names::is_rust(&self.file) {
-            true => rust::read(&self.file, reader.root.as_deref(), &mut reader.inputs)?,
+            true => rust::merged::read(&self.file, reader.root.as_deref(), &mut reader.inputs)?,
             false => (reader.tree(&self.file)?, Vec::new()),
         };
         let trees = Trees::lower(&tree, &self.file)?;

@@ -96,7 +96,7 @@ impl Cursor {
     }
 }
 
-fn ends_with(tokens: &[Token], operator: &str) -> bool {
+pub fn ends_with(tokens: &[Token], operator: &str) -> bool {
     tokens.len().checked_sub(operator.len()).is_some_and(|start| token::starts_with(&tokens[start..], operator))
 }
 

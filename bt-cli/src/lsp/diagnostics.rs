@@ -7,12 +7,15 @@ use std::rc::Rc;
 
 use bt_lang::{catalogue, closest};
 use bt_script::__private::{lints, mistakes};
-use lsp_types::{Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity as Severity, Location};
+use lsp_types::{
+    Code, CodeActionResponse, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity as Severity, Location,
+    Position,
+};
 
 use super::fixes::{self, Fix};
 use super::symbols::Kind;
 use super::unit::{OWN_FILE, Unit};
-use super::workspace::{Program, Stamp, Workspace};
+use super::workspace::{Document, Program, Stamp, Workspace};
 
 /// Of each kind. An editor is slow to draw thousands, and they would be no more help.
 const MAX_WARNINGS: usize = 500;
@@ -60,6 +63,15 @@ impl Report {
     pub fn is_current(&self, workspace: &Workspace, path: &Path) -> bool {
         self.inputs.iter().all(|(input, stamp)| workspace.stamp(input) == *stamp)
             && Rc::ptr_eq(&self.program, &workspace.program(path))
+    }
+
+    /// The fixes of the findings that touch `wanted`.
+    pub fn quick_fixes(&self, document: &Document, wanted: lsp_types::Range) -> Vec<CodeActionResponse> {
+        let order = |position: Position| (position.line, position.character);
+        let touched = self.findings.iter().filter(|Finding { diagnostic: Diagnostic { range, .. }, .. }| {
+            order(range.start) <= order(wanted.end) && order(wanted.start) <= order(range.end)
+        });
+        touched.filter_map(|finding| Some(finding.fix.as_ref()?.action(document, &finding.diagnostic))).collect()
     }
 }
 

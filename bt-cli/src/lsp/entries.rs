@@ -243,8 +243,12 @@ impl<'a> Known<'a> {
         let (first, mut rest) = names.split_first()?;
         let mut ty = if first == "cx" {
             // The context's members are listed by their whole paths, such as `time.delta_secs`.
-            let listed = |length: usize| self.manifest.members.iter().find(|it| it.name == rest[..length].join("."));
-            let Some((length, member)) = (1..=rest.len()).find_map(|length| Some((length, listed(length)?))) else {
+            let length_in_rest = |member: &'a Function| {
+                let path: Vec<&str> = member.name.split('.').collect();
+                rest.get(..path.len()).filter(|start| *start == path).map(|_| (path.len(), member))
+            };
+            let listed = self.manifest.members.iter().filter_map(length_in_rest);
+            let Some((length, member)) = listed.min_by_key(|(length, _)| *length) else {
                 return Some(self.context_members(&rest.iter().map(|name| format!("{name}.")).collect::<String>()));
             };
             rest = &rest[length..];

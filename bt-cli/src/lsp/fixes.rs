@@ -1,13 +1,16 @@
 //! Quick fixes: the one edit that a diagnostic's help asks for.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bt_lang::ast::{Body, ItemKind};
 use bt_lang::token::Span;
 use bt_lang::{closest, lex};
+use lsp_types::{CodeAction, CodeActionKind, CodeActionResponse, Diagnostic, WorkspaceEdit};
 
 use super::cursor::word_at;
 use super::unit::{OWN_FILE, Unit};
+use super::workspace::Document;
 
 pub struct Fix {
     pub title: String,
@@ -20,6 +23,20 @@ pub struct Fix {
 impl Fix {
     pub fn replace(bytes: Range<usize>, new_text: &str) -> Self {
         Self { title: format!("Change to `{new_text}`"), bytes, new_text: new_text.into(), is_preferred: true }
+    }
+
+    /// The fix as an editor offers it for `diagnostic`.
+    pub fn action(&self, document: &Document, diagnostic: &Diagnostic) -> CodeActionResponse {
+        let edits = vec![document.text.edit(self.bytes.clone(), &self.new_text)];
+        let changes = Some(HashMap::from([(document.uri.clone(), edits)]));
+        CodeActionResponse::CodeAction(CodeAction {
+            title: self.title.clone(),
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(vec![diagnostic.clone()]),
+            is_preferred: Some(self.is_preferred),
+            edit: Some(WorkspaceEdit { changes, ..WorkspaceEdit::default() }),
+            ..CodeAction::default()
+        })
     }
 }
 

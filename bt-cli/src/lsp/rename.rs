@@ -128,7 +128,8 @@ fn rename_file(workspace: &Workspace, file: &Path, places: &Places, new_name: &s
         };
         changes.push(TextDocumentEdit { text_document, edits: literals.iter().map(edit).collect() }.into());
     }
-    let (old_uri, new_uri) = (workspace.uri(file), uri::from_path(&new_path));
+    let old_uri = workspace.uri(file);
+    let new_uri = uri::from_path(&new_path);
     changes.push(DocumentChange::RenameFile(RenameFile { old_uri, new_uri, options: None, annotation_id: None }));
     Ok(WorkspaceEdit { document_changes: Some(changes), ..WorkspaceEdit::default() })
 }

@@ -184,26 +184,10 @@ impl Server {
     }
 
     fn quick_fixes(&self, path: &Path, document: &Document, wanted: lsp::Range) -> Vec<lsp::CodeActionResponse> {
-        let published = self.reports.get(path).filter(|report| report.is_current(&self.workspace, path));
-        let fresh = published.is_none().then(|| Report::of(&self.workspace, path));
-        let order = |position: lsp::Position| (position.line, position.character);
-        let mut actions = Vec::new();
-        for finding in published.into_iter().chain(&fresh).flat_map(|report| &report.findings) {
-            let range = finding.diagnostic.range;
-            let is_wanted = order(range.start) <= order(wanted.end) && order(wanted.start) <= order(range.end);
-            let Some(fix) = finding.fix.as_ref().filter(|_| is_wanted) else { continue };
-            let edits = vec![document.text.edit(fix.bytes.clone(), &fix.new_text)];
-            let changes = Some(HashMap::from([(document.uri.clone(), edits)]));
-            actions.push(lsp::CodeActionResponse::CodeAction(lsp::CodeAction {
-                title: fix.title.clone(),
-                kind: Some(lsp::CodeActionKind::QuickFix),
-                diagnostics: Some(vec![finding.diagnostic.clone()]),
-                is_preferred: Some(fix.is_preferred),
-                edit: Some(lsp::WorkspaceEdit { changes, ..Default::default() }),
-                ..Default::default()
-            }));
+        match self.reports.get(path).filter(|report| report.is_current(&self.workspace, path)) {
+            Some(published) => published.quick_fixes(document, wanted),
+            None => Report::of(&self.workspace, path).quick_fixes(document, wanted),
         }
-        actions
     }
 }
 

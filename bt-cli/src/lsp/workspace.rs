@@ -72,9 +72,7 @@ impl Program {
         let loaded = if path.is_file() { Dictionary::load(path) } else { Err(Failure::file(path, "it is no file")) };
         match loaded {
             Ok(dictionary) => {
-                let typed = Some(dictionary.manifest.clone()).filter(|_| dictionary.is_typed);
-                let loader = typed.into_iter().fold(Loader::new(), Loader::dictionary);
-                Self { dictionary: Some((path.into(), dictionary)), fault: None, loader }
+                Self { loader: dictionary.loader(), dictionary: Some((path.into(), dictionary)), fault: None }
             }
             Err(failure) => {
                 let cause = match failure {

@@ -50,6 +50,7 @@ fn completion_offers_what_fits_the_place_even_in_a_half_typed_file() {
         let items = items(&mut editor, marked);
         let labels: Vec<String> = items.iter().map(|it| it["label"].as_str().unwrap().replace(" =>", "_=>")).collect();
         let has = |label: &str| labels.iter().any(|own| own == label);
+        // The dictionary has a node `hp` too.
         let is_withheld = |label| !has(label) || (label == "hp" && has("Attack"));
         assert!(offered.split_whitespace().all(has), "{marked}: {labels:?}");
         assert!(withheld.split_whitespace().all(is_withheld), "{marked}: {labels:?}");

@@ -4,13 +4,13 @@ use bt_lang::expr::Expr;
 use bt_lang::token::{self, Kind, Span, Token};
 use bt_lang::{Errors, lex};
 
+use crate::lsp::cursor::ends_with;
+
 /// The names in `expr` that may be constants: those with a capital that are no part of a path, a field or a call.
 pub fn capitalised(expr: &Expr) -> impl Iterator<Item = &Token> {
     let tokens = &expr.0;
     let is_lone = |&at: &usize| {
-        let follows = |operator: &str| {
-            at.checked_sub(operator.len()).is_some_and(|from| token::starts_with(&tokens[from..], operator))
-        };
+        let follows = |operator: &str| ends_with(&tokens[..at], operator);
         tokens[at].kind == Kind::Ident
             && tokens[at].name().starts_with(char::is_uppercase)
             && !follows("::")

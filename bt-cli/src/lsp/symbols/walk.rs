@@ -118,9 +118,10 @@ impl Walk<'_> {
         let own_keys = self.own_keys(body, header);
         self.keys.push(own_keys);
         for item in &body.items {
-            match &item.kind {
-                ItemKind::Tree(tree) if is_main(tree) => self.body(&tree.body, Some(tree), item.extent.0),
-                _ => {}
+            if let ItemKind::Tree(tree) = &item.kind
+                && is_main(tree)
+            {
+                self.body(&tree.body, Some(tree), item.extent.0);
             }
         }
         body.root.iter().for_each(|root| self.node(root));
