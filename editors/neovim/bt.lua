@@ -4,5 +4,8 @@ vim.lsp.config('bt', { cmd = { 'bt', 'lsp' }, filetypes = { 'bt' }, root_markers
 vim.lsp.enable('bt')
 -- Trees are made of Rust's tokens, so its colours serve. Neovim sets the syntax itself after this event.
 vim.api.nvim_create_autocmd('FileType', { pattern = 'bt', callback = vim.schedule_wrap(function(event)
-  vim.bo[event.buf].syntax, vim.bo[event.buf].commentstring = 'rust', '// %s'
+  -- A preview's buffer may have gone by now.
+  if not vim.api.nvim_buf_is_valid(event.buf) then return end
+  vim.bo[event.buf].syntax = 'rust'
+  vim.bo[event.buf].commentstring = '// %s'
 end) })

@@ -33,6 +33,13 @@ local function dictionary(node)
   write('bt-dictionary.json', vim.json.encode({ bt_dictionary = 1, nodes = nodes, keys = keys, abilities = { 'Logger' } }))
 end
 
+local preview = vim.api.nvim_create_buf(false, true)
+vim.bo[preview].filetype = 'bt'
+vim.api.nvim_buf_delete(preview, {})
+local last_error
+vim.schedule(function() last_error = vim.v.errmsg end)
+expect('a buffer that is closed at once', '', function() return last_error end)
+
 dictionary('Attack')
 write('moves.bt', 'tree Rest { Succeed }')
 write('main.bt', 'include "moves.bt"\nSequence[Log("😀 é"), Atack(生命), Subtree< Rest >]')
