@@ -1,6 +1,8 @@
 //! An `f32` as the number that it was written as.
 
-use core::fmt::{self, Write};
+use core::fmt::Write;
+
+use crate::__private::text_buffer::TextBuffer;
 
 /// The `f64` with the digits that `value` prints: 0.3 for `0.3_f32`, of which `as` makes 0.30000001192092896.
 ///
@@ -17,25 +19,9 @@ pub fn decimal(value: f32) -> f64 {
     if value.abs() <= 16_777_216.0 && value as i32 as f32 == value {
         return value.into();
     }
-    let mut digits = Digits::default();
-    let text =
-        write!(digits, "{value:e}").ok().and_then(|()| core::str::from_utf8(&digits.bytes[..digits.length]).ok());
+    // Room for the longest, which is as long as `-1.23456789e-38`.
+    let mut digits = TextBuffer::<16>::new();
+    let wide = write!(digits, "{value:e}").ok().and_then(|()| digits.as_str().parse::<f64>().ok());
     // Rounding twice can end at the next `f32`, and a value must survive the way back.
-    text.and_then(|text| text.parse::<f64>().ok()).filter(|&wide| wide as f32 == value).unwrap_or(value.into())
-}
-
-/// Room for the longest, which is as long as `-1.23456789e-38`.
-#[derive(Default)]
-struct Digits {
-    bytes: [u8; 16],
-    length: usize,
-}
-
-impl Write for Digits {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let end = self.length + text.len();
-        self.bytes.get_mut(self.length..end).ok_or(fmt::Error)?.copy_from_slice(text.as_bytes());
-        self.length = end;
-        Ok(())
-    }
+    wide.filter(|&wide| wide as f32 == value).unwrap_or(value.into())
 }

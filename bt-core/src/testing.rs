@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 use core::time::Duration;
 
+use crate::__private::text_buffer::TextBuffer;
 use crate::inspect::{Inspect, NodeInfo, Observer};
 use crate::{Clock, Level, Logger, RandomBits, Status, Timestamp, Tree};
 
@@ -80,18 +81,20 @@ impl Logger for TestContext {
 /// If the trace is another. The message shows both, and where they part.
 #[track_caller]
 pub fn assert_tick<B, C>(tree: &mut (impl Tree<B, C> + Inspect), blackboard: &mut B, cx: &mut C, trace: &str) {
-    let mut comparison = Comparison { rest: trace.trim(), agrees: true, actual: Excerpt::new() };
+    let mut comparison = Comparison { rest: trace.trim(), agrees: true, actual: TextBuffer::new(), is_cut: false };
     let result = letter(tree.observed(&mut comparison).tick(blackboard, cx));
     tree.nodes(&mut |node| {
         if node.descendants == 0 && tree.is_running(node) {
             comparison.leaf(node, 'R');
         }
     });
-    let Comparison { rest, agrees, actual } = comparison;
+    let Comparison { rest, agrees, actual, is_cut } = comparison;
+    let actual = actual.as_str();
+    let ellipsis = if is_cut { "… " } else { "" };
     let ending = rest.strip_prefix("=>").and_then(|rest| rest.trim_start().strip_prefix(result));
     assert!(
         agrees && ending == Some(""),
-        "the tick has another trace\nexpected: {trace}\n  actual: {actual}=> {result}\nthey part at `{rest}`"
+        "the tick has another trace\nexpected: {trace}\n  actual: {actual}{ellipsis}=> {result}\nthey part at `{rest}`"
     );
 }
 
@@ -108,7 +111,9 @@ struct Comparison<'a> {
     /// The part of the expected trace that has not been matched.
     rest: &'a str,
     agrees: bool,
-    actual: Excerpt,
+    /// As much of the actual trace as fits, and whether there was more.
+    actual: TextBuffer<512>,
+    is_cut: bool,
 }
 
 impl Comparison<'_> {
@@ -116,7 +121,7 @@ impl Comparison<'_> {
         if node.descendants > 0 {
             return;
         }
-        self.actual.cut |= write!(self.actual, "{node}:{letter} ").is_err();
+        self.is_cut = self.is_cut || write!(self.actual, "{node}:{letter} ").is_err();
         let after_name = self.rest.strip_prefix(node.name).map(|rest| {
             let after_args = rest.strip_prefix('(').and_then(|rest| rest.strip_prefix(node.args)?.strip_prefix(')'));
             after_args.unwrap_or(rest)
@@ -135,34 +140,5 @@ impl Observer for Comparison<'_> {
 
     fn halt(&mut self, node: &NodeInfo<'_>) {
         self.leaf(node, 'H');
-    }
-}
-
-/// As much of a text as fits.
-struct Excerpt {
-    bytes: [u8; 512],
-    len: usize,
-    cut: bool,
-}
-
-impl Excerpt {
-    fn new() -> Self {
-        Self { bytes: [0; 512], len: 0, cut: false }
-    }
-}
-
-impl Write for Excerpt {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = self.bytes.get_mut(self.len..self.len + text.len()).filter(|_| !self.cut).ok_or(fmt::Error)?;
-        room.copy_from_slice(text.as_bytes());
-        self.len += text.len();
-        Ok(())
-    }
-}
-
-impl fmt::Display for Excerpt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(str::from_utf8(&self.bytes[..self.len]).map_err(|_| fmt::Error)?)?;
-        f.write_str(if self.cut { "… " } else { "" })
     }
 }

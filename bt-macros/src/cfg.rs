@@ -38,7 +38,7 @@ impl Predicates {
         match (tokens.next(), tokens.next()) {
             (Some(at), Some(TokenTree::Group(answers))) if rust::is_punct(&at, '@') => {
                 let answers = answers.stream().into_iter().map(|answer| answer.to_string() == "true").collect();
-                (Self { answers, ..Self::default() }, tokens.collect())
+                (Self { answers, ..Self::default() }, rust::concat(tokens))
             }
             _ => (Self::default(), input),
         }
@@ -72,13 +72,13 @@ impl Predicates {
             let mut expanded = vec![written];
             is_kept &= bt_lang::cfg::resolve(&mut expanded, &mut |asked| self.holds(asked, &input), &mut errors);
             applied.extend(expanded.iter().map(|attribute| input.rust(attribute)));
-            self.errors.extend(errors.into_sorted().iter().map(|error| input.error(error)));
+            self.errors.extend(input.errors(errors));
         }
         is_kept.then_some(applied)
     }
 
     /// If any predicate is undecided, the items that decide the next few. `call` makes one, from what goes before its input.
-    pub fn ask(&self, call: impl Fn(TokenStream) -> TokenStream) -> Option<TokenStream> {
+    pub fn ask(&self, call: &dyn Fn(TokenStream) -> TokenStream) -> Option<TokenStream> {
         let undecided = self.asked.get(self.answers.len()..).filter(|_| self.asked.len() <= MAX_PREDICATES)?;
         let next = undecided.chunks(PREDICATES_PER_CALL).next()?;
         let known = &self.answers;
@@ -91,7 +91,7 @@ impl Predicates {
             let call = call(quote!(@[#(#known)* #(#answers)*]));
             quote!(#(#conditions)* #call)
         };
-        Some((0..1 << next.len()).map(branch).collect())
+        Some(rust::concat((0..1 << next.len()).map(branch)))
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn expand(stream: TokenStream) -> TokenStream {
         }
         _ => TokenStream::new(),
     };
-    predicates.ask(|answers| quote!(#core::__private::configured! { #answers #stream })).unwrap_or_else(|| {
+    predicates.ask(&|answers| quote!(#core::__private::configured! { #answers #stream })).unwrap_or_else(|| {
         let errors = predicates.errors;
         let output = is_kept.then_some(output);
         quote!(#errors #output)
@@ -83,7 +83,7 @@ fn configure_list(list: &Group, nests: bool, predicates: &mut Predicates) -> Tok
             kept.extend(entry);
         }
     }
-    rust::regroup(list, kept.into_iter().collect())
+    rust::regroup(list, rust::concat(kept))
 }
 
 /// How many of `tokens` stand before the comma that ends their first entry: a type, or `path = closure`.
@@ -91,10 +91,7 @@ fn entry_length(tokens: &[TokenTree]) -> usize {
     let head = rust::first_type(tokens);
     let Some(equals) = tokens[..head].iter().position(|token| rust::is_punct(token, '=')) else { return head };
     // A closure has commas and `<` of its own, so it ends at the first comma before which it is an expression.
-    let is_expression = |end: &usize| {
-        let value: TokenStream = tokens[equals + 1..*end].iter().cloned().collect();
-        syn::parse2::<syn::Expr>(value).is_ok()
-    };
+    let is_expression = |end: &usize| syn::parse2::<syn::Expr>(rust::concat(&tokens[equals + 1..*end])).is_ok();
     let mut commas = (equals + 1..tokens.len()).filter(|&at| rust::is_punct(&tokens[at], ','));
     commas.find(is_expression).unwrap_or(tokens.len())
 }

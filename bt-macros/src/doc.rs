@@ -16,7 +16,7 @@ enum Line {
 
 impl Doc {
     /// From the value of each `#[doc = value]`.
-    pub fn new(values: impl IntoIterator<Item = TokenStream>) -> Self {
+    pub fn new(values: Vec<TokenStream>) -> Self {
         let line = |value: TokenStream| match rust::flatten(value.clone()).as_slice() {
             [TokenTree::Literal(literal)] => match Value::parse(&literal.to_string()) {
                 Ok(Value::Text(text)) => Line::Text(text.strip_prefix(' ').unwrap_or(&text).into()),
@@ -29,11 +29,13 @@ impl Doc {
 
     /// The whole text, if no line is computed.
     fn text(&self) -> Option<String> {
-        let lines = self.0.iter().map(|line| match line {
-            Line::Text(text) => Some(text.as_str()),
-            Line::Computed(_) => None,
-        });
-        Some(lines.collect::<Option<Vec<_>>>()?.join("\n").trim().into())
+        let mut whole = String::new();
+        for line in &self.0 {
+            let Line::Text(text) = line else { return None };
+            whole += text;
+            whole.push('\n');
+        }
+        Some(whole.trim().into())
     }
 
     /// The value for one `#[doc = ..]` that holds it all.

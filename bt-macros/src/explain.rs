@@ -46,7 +46,7 @@ pub(crate) fn impls(info: &Info<'_>, ty: &TokenStream, generics: &Generics) -> T
             }
         }
     };
-    wordings(info).into_iter().map(declare).collect()
+    rust::concat(wordings(info).into_iter().map(declare))
 }
 
 fn wordings(info: &Info<'_>) -> Vec<Wording> {

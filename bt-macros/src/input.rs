@@ -9,9 +9,9 @@ use bt_lang::literal::Literal as Value;
 use bt_lang::manifest::Mode;
 use bt_lang::source::Sources;
 use bt_lang::token::{Kind, Span as Place, Token};
-use bt_lang::{Error, allow, cfg, spacing};
+use bt_lang::{Error, Errors, allow, cfg, spacing};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::doc::Doc;
 use crate::host::blame;
@@ -46,7 +46,7 @@ pub(crate) fn expression_text(expression: &TokenStream) -> String {
 /// How a port of type `declared` is passed, and its type without the `&` or `&mut`.
 pub(crate) fn passing(declared: &TokenStream) -> (Mode, TokenStream) {
     let mut input = Input::default();
-    let ty = Expr(input.read(rust::flatten(declared.clone()).into_iter().collect()));
+    let ty = Expr(input.read(rust::concat(rust::flatten(declared.clone()))));
     match (Key { name: Name::default(), ty, value: None, attributes: Vec::new() }).passing() {
         (Mode::Copied, _) => (Mode::Copied, declared.clone()),
         (mode, referent) => (mode, input.rust(&referent)),
@@ -81,8 +81,9 @@ impl Input {
                     ('#', Some(TokenTree::Group(attribute))) if doc_comment(&attribute).is_some() => {
                         trees.next();
                         let text = doc_comment(&attribute).unwrap_or_default();
-                        tokens
-                            .extend(text.split('\n').map(|line| self.token(Kind::Doc, line.trim_end(), tree.clone())));
+                        for line in text.split('\n') {
+                            tokens.push(self.token(Kind::Doc, line.trim_end(), tree.clone()));
+                        }
                     }
                     _ => {
                         let joint = punct.spacing() == Spacing::Joint;
@@ -172,6 +173,11 @@ impl Input {
         quote_spanned!(first=> ::core::compile_error! #braces)
     }
 
+    /// All the `errors`, in source order.
+    pub fn errors(&self, errors: Errors) -> TokenStream {
+        rust::concat(errors.into_sorted().iter().map(|error| self.error(error)))
+    }
+
     pub fn name(&self, name: &Name) -> Ident {
         self.names_used.borrow_mut().insert(name.as_str().into());
         // Else an editor would take the `include` for the name, and rename it.
@@ -191,7 +197,7 @@ impl Input {
     /// A doc comment, from its plain `lines` and from those among the `attributes` that follow them.
     pub fn doc(&self, lines: &[String], attributes: &[Expr]) -> Doc {
         let computed = attributes.iter().filter_map(cfg::doc_value).map(|value| self.rust(&value));
-        Doc::new(lines.iter().map(ToTokens::to_token_stream).chain(computed))
+        Doc::new(lines.iter().map(ToTokens::to_token_stream).chain(computed).collect())
     }
 
     /// The contents of a tree's attribute without the lints of trees, which rustc does not know. `None` if that is all.
@@ -240,9 +246,11 @@ impl Input {
         match token.kind {
             Kind::Ident => self.name(&Name::new(text, token.span)).into_token_stream(),
             Kind::Lifetime => {
-                punct('\'', true).into_iter().chain([self.name(&Name::new(&text[1..], token.span)).into()]).collect()
+                let tick = punct('\'', true);
+                let name = self.name(&Name::new(&text[1..], token.span));
+                quote!(#tick #name)
             }
-            Kind::Punct { joint } => text.chars().map(|character| punct(character, joint)).collect(),
+            Kind::Punct { joint } => rust::concat(text.chars().map(|character| punct(character, joint))),
             Kind::Doc => {
                 let text = text.as_str();
                 quote_spanned!(span=> #[doc = #text])

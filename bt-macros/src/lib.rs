@@ -11,12 +11,16 @@ mod explain;
 mod generics;
 mod host;
 mod input;
+mod key_numbers;
 mod lints;
+mod literals;
 mod ports;
 mod reference;
 mod relay;
 mod rust;
+mod sorted_map;
 mod tree;
+mod types;
 
 use derive::Role;
 use proc_macro::TokenStream;
@@ -28,19 +32,21 @@ pub fn compile(input: TokenStream) -> TokenStream {
     tree::expand(input.into()).into()
 }
 
-/// The items of `bt_core::nodes`.
+/// Applies `#[cfg]` for the `macro_rules!` of `bt-script`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn configured(input: TokenStream) -> TokenStream {
     configured::expand(input.into()).into()
 }
 
+/// A node's type as `bt_script::dictionary!` names it, such that no lint fires.
 #[doc(hidden)]
 #[proc_macro]
 pub fn listed_node(input: TokenStream) -> TokenStream {
     lints::listed_node(input.into()).into()
 }
 
+/// The items of `bt_core::nodes`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn built_in_nodes(_: TokenStream) -> TokenStream {

@@ -70,20 +70,19 @@ pub(crate) fn dereference(reference: &TokenStream, span: Span) -> TokenStream {
 /// What the user allows in `attributes`, for generated code that repeats the user's tokens.
 ///
 /// That code also uses the item, so the deprecation of the item itself is not to be reported there.
-pub(crate) fn allowed<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> TokenStream {
+pub(crate) fn allowed(attributes: &[Attribute]) -> TokenStream {
     let repeat = |attribute: &Attribute| match (attribute.path().get_ident()?.to_string().as_str(), &attribute.meta) {
         ("allow" | "expect", syn::Meta::List(syn::MetaList { tokens, .. })) => Some(quote!(#[allow(#tokens)])),
         ("deprecated", _) => Some(quote!(#[allow(deprecated)])),
         _ => None,
     };
-    attributes.into_iter().filter_map(repeat).collect()
+    rust::concat(attributes.iter().filter_map(repeat))
 }
 
 /// A node's type as a dictionary lists it, with [`node_arguments`] after a plain path.
 pub(crate) fn listed_node(ty: TokenStream) -> TokenStream {
     let tokens = rust::flatten(ty.clone());
-    let Ok(syn::Type::Path(syn::TypePath { qself: None, path, .. })) = syn::parse2(tokens.iter().cloned().collect())
-    else {
+    let Ok(syn::Type::Path(syn::TypePath { qself: None, path, .. })) = syn::parse2(rust::concat(&tokens)) else {
         return ty;
     };
     let (Some(last), Some(end)) = (path.segments.last(), tokens.last()) else { return ty };

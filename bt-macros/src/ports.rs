@@ -10,7 +10,7 @@ use crate::doc::Doc;
 use crate::generics::{borrowing, extended, phantom};
 use crate::host::blame;
 use crate::input::{expression_text, passing, type_text};
-use crate::{lints, rust};
+use crate::{lints, literals, rust};
 
 pub(crate) struct Port {
     pub name: Ident,
@@ -45,7 +45,7 @@ impl Port {
             mode: Mode::Written,
             // As `DISCARDED` in `bt-core`.
             default: Some(quote!(_)),
-            doc: Doc::new([doc.to_token_stream()]),
+            doc: Doc::new(vec![doc.to_token_stream()]),
             returned: Some(shown),
             ..Self::copied(format_ident!("{name}"), ty)
         }
@@ -118,15 +118,15 @@ impl Port {
             // The tree has been checked, so the optimiser removes this arm.
             (None, _) => quote!(return __core::Step::Return(__core::Status::Failure)),
             (Some(value), Mode::Lent | Mode::Copied) if value.is_empty() => default,
-            (Some(value), Mode::Lent) if is_borrow(value) => rust::with_durations(value.clone()),
+            (Some(value), Mode::Lent) if is_borrow(value) => literals::with_durations(value.clone()),
             (Some(value), Mode::Lent) => {
-                let value = rust::constant(value.clone(), ty);
+                let value = literals::constant(value.clone(), ty);
                 quote!({ #spare = #value; ::core::borrow::Borrow::<#ty>::borrow(&#spare) })
             }
-            (Some(value), Mode::Copied) => rust::typed_constant(value.clone(), ty),
+            (Some(value), Mode::Copied) => literals::typed_constant(value.clone(), ty),
             (Some(value), Mode::Written) if value.is_empty() => quote!({ #spare = #default; &mut #spare }),
             (Some(value), Mode::Written) => {
-                let value = rust::typed_constant(value.clone(), ty);
+                let value = literals::typed_constant(value.clone(), ty);
                 quote!({ #spare = #value; &mut #spare })
             }
         };
@@ -230,11 +230,14 @@ pub(crate) fn named_struct(node: &Ident) -> Ident {
 /// For editors: a struct with a public field for each name of each port.
 pub(crate) fn named(ports: &[Port], name: &Ident, node: &TokenStream, generics: &Generics) -> TokenStream {
     let (params, args, where_clause) = generics.split_for_impl();
-    let fields = ports.iter().flat_map(|Port { name, ty, doc, aliases, .. }| {
+    let mut fields = Vec::new();
+    for Port { name, ty, doc, aliases, .. } in ports {
         let aliases = aliases.iter().filter_map(|alias| syn::parse_str::<Ident>(alias).ok());
         let doc = doc.value();
-        aliases.chain([name.clone()]).map(move |name| quote!(#[doc = #doc] pub #name: #ty))
-    });
+        for name in aliases.chain([name.clone()]) {
+            fields.push(quote!(#[doc = #doc] pub #name: #ty));
+        }
+    }
     let name = named_struct(name);
     quote! {
         pub struct #name #params #where_clause { #(#fields),* }

@@ -1,34 +1,35 @@
 //! An item for each catalogue row, which gives built-in nodes docs, a tested example, and hover in editors.
 
-use std::collections::BTreeMap;
-
 use bt_lang::catalogue::{self, EXAMPLE_SETUP, Row};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use crate::rust;
+use crate::sorted_map::SortedMap;
+
 pub(crate) fn expand() -> TokenStream {
-    let mut modules: BTreeMap<&str, TokenStream> = BTreeMap::new();
+    let mut modules = SortedMap::default();
     for row in catalogue::rows() {
         let (module, name) = row.name.split_once("::").unwrap_or(("", row.name));
         let name = format_ident!("{name}");
         let doc = doc(row);
         let other_names = row.other_names;
-        modules.entry(module).or_default().extend(quote! {
+        modules.get_or_insert(module, TokenStream::new()).extend(quote! {
             #[doc = #doc]
             #(#[doc(alias = #other_names)])*
             #[derive(Debug)]
             pub enum #name {}
         });
     }
-    let wrap = |(module, items): (&str, TokenStream)| {
+    let wrap = |(module, items): &(&str, TokenStream)| {
         if module.is_empty() {
-            return items;
+            return items.clone();
         }
         let doc = format!("The nodes written `{module}::Name`.");
         let module = format_ident!("{module}");
         quote! { #[doc = #doc] pub mod #module { #items } }
     };
-    modules.into_iter().map(wrap).collect()
+    rust::concat(modules.entries().iter().map(wrap))
 }
 
 fn doc(row: &'static Row) -> String {

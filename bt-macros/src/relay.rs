@@ -22,5 +22,5 @@ pub(crate) fn send(name: &Ident, carrier: &Ident, items: &TokenStream) -> TokenS
 pub(crate) fn expand(carrier: TokenStream) -> TokenStream {
     let attributes = syn::parse2::<DeriveInput>(carrier).map(|carrier| carrier.attrs).unwrap_or_default();
     let items = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-    items.map(|list| rust::respan(list.tokens.clone(), Span::call_site())).collect()
+    rust::concat(items.map(|list| rust::respan(list.tokens.clone(), Span::call_site())))
 }

@@ -1,14 +1,13 @@
 //! Small questions about Rust tokens, and the wrapper around all generated code.
 
-use std::collections::BTreeSet;
-
-use bt_lang::literal::Literal as Value;
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
 use syn::{GenericParam, Lifetime, parse_quote};
 
-use crate::host::blame;
 use crate::lints;
+
+/// The most tokens of a tree that syn is given at once, as it recurses.
+pub(crate) const MAX_PARSED_TOKENS: usize = 400;
 
 /// Puts generated items in a scope where `__core` is `bt-core` and `__bt` its hidden module.
 ///
@@ -30,13 +29,23 @@ pub(crate) fn inline_in_release() -> TokenStream {
     quote!(#[cfg_attr(not(debug_assertions), inline(always))])
 }
 
+/// All the `parts` in turn. `collect` does the same, but each use of it has rustc compile some fifty functions.
+pub(crate) fn concat(parts: impl IntoIterator<Item: ToTokens>) -> TokenStream {
+    let mut all = TokenStream::new();
+    all.append_all(parts);
+    all
+}
+
 /// The top-level tokens, looking through the invisible groups that `macro_rules!` makes.
 pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
-    let expand = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
-        other => vec![other],
-    };
-    tokens.into_iter().flat_map(expand).collect()
+    let mut flat = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => flat.extend(flatten(group.stream())),
+            other => flat.push(other),
+        }
+    }
+    flat
 }
 
 pub(crate) fn is_punct(token: &TokenTree, character: char) -> bool {
@@ -54,7 +63,7 @@ pub(crate) fn map_lifetimes(tokens: TokenStream, rename: &mut dyn FnMut(&Ident) 
             other => other,
         }
     };
-    tokens.into_iter().map(&mut map).collect()
+    concat(tokens.into_iter().map(&mut map))
 }
 
 /// `ty` with what `fresh` gives for each `'_`, and after each `&` that has no lifetime.
@@ -73,21 +82,22 @@ pub(crate) fn fill_lifetimes(ty: TokenStream, fresh: &mut dyn FnMut() -> Lifetim
                 2
             }
             [and, next, ..] if is_punct(and, '&') && !is_punct(next, '\'') => {
-                filled.extend([quote_spanned!(and.span()=> &), fresh().into_token_stream()]);
+                filled.extend(quote_spanned!(and.span()=> &));
+                fresh().to_tokens(&mut filled);
                 1
             }
             [TokenTree::Ident(name), TokenTree::Group(_), after @ ..] if is_call(name) => {
                 let returns = matches!(after, [minus, _, ..] if is_punct(minus, '-'));
                 let length = if returns { 4 + first_type(&after[2..]) } else { 2 };
-                filled.extend(rest[..length].iter().cloned());
+                filled.append_all(&rest[..length]);
                 length
             }
             [TokenTree::Group(group), ..] => {
-                filled.extend([regroup(group, fill_lifetimes(group.stream(), fresh))]);
+                filled.append(regroup(group, fill_lifetimes(group.stream(), fresh)));
                 1
             }
             [other, ..] => {
-                filled.extend([other.clone()]);
+                other.to_tokens(&mut filled);
                 1
             }
         };
@@ -142,7 +152,7 @@ pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
         token.set_span(if generated { span } else { token.span().located_at(span) });
         token
     };
-    tokens.into_iter().map(place).collect()
+    concat(tokens.into_iter().map(place))
 }
 
 /// A user's type, placed at `span` for errors in its bounds. An error in the type itself stays where it is written.
@@ -156,81 +166,9 @@ pub(crate) fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
     group.into()
 }
 
-/// `tokens` with each duration literal turned into a `Duration`.
-pub(crate) fn with_durations(tokens: TokenStream) -> TokenStream {
-    let convert = |token: TokenTree| match &token {
-        TokenTree::Group(group) => regroup(group, with_durations(group.stream())).into(),
-        TokenTree::Literal(literal) => match Value::parse(&literal.to_string()) {
-            Ok(Value::Duration(micros)) => {
-                quote_spanned!(blame(literal.span())=> ::core::time::Duration::from_micros(#micros))
-            }
-            _ => token.into_token_stream(),
-        },
-        _ => token.into(),
-    };
-    tokens.into_iter().map(convert).collect()
-}
-
-/// A lone integer literal as the two arguments of `FromInteger::literal`.
-pub(crate) fn integer_both_ways(value: i128, span: Span) -> TokenStream {
-    let (integer, float) = integer_and_float(value, span);
-    quote_spanned!(span=> #integer, #float)
-}
-
-pub(crate) fn integer_and_float(value: i128, span: Span) -> (TokenStream, TokenStream) {
-    let sign = (value < 0).then(|| quote_spanned!(span=> -));
-    let mut int = Literal::u128_unsuffixed(value.unsigned_abs());
-    let mut float = Literal::f64_unsuffixed(value.unsigned_abs() as f64);
-    int.set_span(span);
-    float.set_span(span);
-    (quote!(#sign #int), quote!(#sign #float))
-}
-
-/// A lone integer literal, as a value of whatever type rustc infers for it.
-pub(crate) fn any_number(value: i128, span: Span) -> TokenStream {
-    let both = integer_both_ways(value, span);
-    quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<_>>::literal(#both))
-}
-
-/// A constant of type `ty`, with the literals that trees allow: durations, and integers for floats.
-pub(crate) fn constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
-    let tokens = flatten(value.clone());
-    let digits = tokens.iter().skip_while(|token| is_punct(token, '-')).collect::<Vec<_>>();
-    let is_float = matches!(ty.to_string().as_str(), "f32" | "f64");
-    let is_integer = |number: &Literal| matches!(Value::parse(&number.to_string()), Ok(Value::Int(_, "")));
-    match digits.as_slice() {
-        [TokenTree::Literal(number)] if is_float && is_integer(number) => {
-            quote_spanned!(lints::hidden(number.span())=> (#value as ::core::primitive::i128 as #ty))
-        }
-        _ => with_durations(value),
-    }
-}
-
-/// As [`constant`], but a value of another type gives the same one error wherever this is used.
-pub(crate) fn typed_constant(value: TokenStream, ty: &TokenStream) -> TokenStream {
-    let value = constant(value, ty);
-    quote!({ let __constant: #ty = #value; __constant })
-}
-
 /// The name without a raw prefix.
 pub(crate) fn plain(name: &Ident) -> String {
     name.to_string().trim_start_matches("r#").into()
-}
-
-/// The two numbers by which a key is known to the type system: those of its name and of its sound.
-pub(crate) fn key_numbers(name: &str) -> TokenStream {
-    let hash = fnv_1a(name);
-    let sound = key_sound(name);
-    quote!(#hash, #sound)
-}
-
-/// A number that a key shares with its likely misspellings: that of its first letter and its set of consonants.
-///
-/// A bare tree finds a similar key with it, as types can be compared only for equality.
-pub(crate) fn key_sound(name: &str) -> u64 {
-    let name = name.to_lowercase();
-    let consonants: BTreeSet<char> = name.chars().filter(|letter| !"aeiouy_".contains(*letter)).collect();
-    fnv_1a(&name.chars().take(1).chain(consonants).collect::<String>())
 }
 
 pub(crate) fn fnv_1a(text: &str) -> u64 {

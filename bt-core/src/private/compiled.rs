@@ -7,7 +7,7 @@ use super::leaf::{Kind, NodeType};
 use super::outline::{self, Frame, Outline};
 use crate::inspect::{Inspect, NodeInfo, Role};
 
-pub const fn role_of(kind: Kind) -> Role {
+const fn role_of(kind: Kind) -> Role {
     match kind {
         Kind::Action => Role::Action,
         Kind::Condition => Role::Condition,

@@ -12,8 +12,10 @@
 pub trait Store<V> {
     fn store(&mut self, value: V);
 
-    /// What was stored, unless the key is now `None`.
-    fn stored(&self) -> Option<&V>;
+    /// What was stored, unless the key is now `None`. The bound keeps it out of a `dyn Store`'s table.
+    fn stored(&self) -> Option<&V>
+    where
+        Self: Sized;
 }
 
 #[diagnostic::do_not_recommend]

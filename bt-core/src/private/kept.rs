@@ -27,7 +27,8 @@ pub trait AnyValue {
 
 impl<T: ?Sized> AnyValue for Value<T> {}
 
-pub struct If<const CAN_BE_KEPT: bool>;
+/// A constant as a type, so that it can choose an impl.
+pub struct If<const HOLDS: bool>;
 
 /// What a tree holds for an argument of the kind `K`.
 pub trait Keep<K: PortKind> {
@@ -81,47 +82,47 @@ keep! {
 }
 
 /// What `unwrap` and `expect` may panic on.
-pub trait Wrapper {
+pub trait Unwrappable {
     fn is_empty(&self) -> bool;
 }
 
-impl<T> Wrapper for Option<T> {
+impl<T> Unwrappable for Option<T> {
     fn is_empty(&self) -> bool {
         self.is_none()
     }
 }
 
-impl<T, E> Wrapper for Result<T, E> {
+impl<T, E> Unwrappable for Result<T, E> {
     fn is_empty(&self) -> bool {
         self.is_err()
     }
 }
 
-impl<T: Wrapper> Wrapper for &T {
+impl<T: Unwrappable> Unwrappable for &T {
     fn is_empty(&self) -> bool {
         T::is_empty(self)
     }
 }
 
 /// What a division may panic on.
-pub trait Whole: PartialEq + Default {}
+pub trait Divisor: PartialEq + Default {}
 
-macro_rules! whole {
-    ($($integer:ty)*) => {$(impl Whole for $integer {})*};
+macro_rules! divisors {
+    ($($integer:ty)*) => {$(impl Divisor for $integer {})*};
 }
 
-whole!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+divisors!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 /// Each method gives the operand back, unless that use of it would panic.
 pub struct Operand<T>(pub T);
 
-impl<T: Wrapper> Operand<T> {
+impl<T: Unwrappable> Operand<T> {
     pub fn unwrappable(self) -> Option<T> {
         (!self.0.is_empty()).then_some(self.0)
     }
 }
 
-impl<T: Whole> Operand<T> {
+impl<T: Divisor> Operand<T> {
     pub fn divisor(self) -> Option<T> {
         (self.0 != T::default()).then_some(self.0)
     }

@@ -8,7 +8,7 @@ pub mod ticket;
 pub use self::outcome::Outcome;
 pub use self::running::{Phase, RunningLeaf, drive};
 use super::grouping::Detail;
-use super::outline::{Frame, Outline};
+use super::outline::{Frame, Outline, VisitId};
 use super::probe::Probe;
 pub use crate::leaf::TryTick;
 use crate::query::Query;
@@ -180,7 +180,7 @@ pub trait NodeType {
 
     /// For a tree, visits the ids of running nodes. Every running node is one of them or an ancestor.
     #[inline(always)]
-    fn waiting(_: &Self::State, _: Frame, _: &mut dyn FnMut(u32)) {}
+    fn waiting(_: &Self::State, _: Frame, _: VisitId<'_>) {}
 }
 
 /// A node that can run in the context `C`. The derives, the attributes and `bt!` implement it, and errors name it.
@@ -272,6 +272,7 @@ pub fn duplicate_all<L: Duplicate, const N: usize>(memory: &[L::Memory; N]) -> [
     memory.each_ref().map(L::duplicate_memory)
 }
 
+/// Whether any of `flags` is set. A constant has no iterators.
 pub const fn any(flags: &[bool]) -> bool {
     let mut index = 0;
     while index < flags.len() && !flags[index] {

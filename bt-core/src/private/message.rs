@@ -38,12 +38,14 @@ impl Message {
 }
 
 pub(super) const fn same(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    let mut left = left.as_bytes();
+    let mut right = right.as_bytes();
     while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
         if *a != *b {
             return false;
         }
-        (left, right) = (left_rest, right_rest);
+        left = left_rest;
+        right = right_rest;
     }
     left.is_empty() && right.is_empty()
 }
@@ -68,7 +70,8 @@ const fn within(mut left: &[u8], mut right: &[u8], edits: usize) -> bool {
                         || within(left, right_rest, edits - 1)
                         || within(left_rest, right_rest, edits - 1));
         }
-        (left, right) = (left_rest, right_rest);
+        left = left_rest;
+        right = right_rest;
     }
     left.len() + right.len() <= edits
 }

@@ -51,6 +51,7 @@ pub type Row = (&'static str, &'static str, u16, u16, u32, u32, u32, u32, u32);
 /// File, line and column.
 pub type Place<'a> = (&'a str, u32, u32);
 
+/// A node without a label. Other crates cannot write the struct, as it may gain fields.
 pub const fn node_info<'a>(
     [id, descendants, depth]: [u32; 3],
     role: Role,

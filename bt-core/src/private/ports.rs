@@ -2,6 +2,7 @@
 
 use core::borrow::Borrow;
 
+use super::data::Store;
 use super::leaf::NodeType;
 
 /// A port's position among a node's ports.
@@ -17,25 +18,7 @@ pub type Returned<T> = fn(T);
 /// The default of a [`Returned`] port, by which a dictionary tells it from other written ones. No expression is spelt so.
 pub const DISCARDED: &str = "_";
 
-/// A key that can take a `T`.
-pub trait Store<T> {
-    fn store(&mut self, value: T);
-}
-
-impl<T> Store<T> for T {
-    #[inline(always)]
-    fn store(&mut self, value: T) {
-        *self = value;
-    }
-}
-
-impl<T> Store<T> for Option<T> {
-    #[inline(always)]
-    fn store(&mut self, value: T) {
-        *self = Some(value);
-    }
-}
-
+/// The key that a [`Returned`] port is given.
 pub type Destination<'a, T> = &'a mut (dyn Store<T> + 'static);
 
 pub trait PortKind {

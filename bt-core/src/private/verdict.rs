@@ -4,6 +4,7 @@
 //! whose `on_unimplemented` is the message. The tree passes its words as the names of type parameters, which
 //! rustc prints as they are. Messages that name a port are traits of the node's derive.
 
+use super::keys::{NameAt, Split};
 use super::ports::At;
 
 /// `()` if the verdict `Code` on the port `Port` of the node `L` is a pass, and otherwise an error.
@@ -156,6 +157,6 @@ impl<B: ?Sized, Index> Suggest<B, Index> for Unknown {
     type Name = ();
 }
 
-impl<B: ?Sized + super::keys::Split<Names: super::keys::NameAt<Index>>, Index> Suggest<B, Index> for Misspelt {
-    type Name = <B::Names as super::keys::NameAt<Index>>::Name;
+impl<B: ?Sized + Split<Names: NameAt<Index>>, Index> Suggest<B, Index> for Misspelt {
+    type Name = <B::Names as NameAt<Index>>::Name;
 }

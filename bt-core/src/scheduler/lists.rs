@@ -98,7 +98,8 @@ impl<A> Lists<A> {
 
     fn find(&self, id: AgentId) -> Option<(usize, usize)> {
         let place = *self.places.get(id.slot as usize)? as usize;
-        let (chunk, offset) = (place / CHUNK, place % CHUNK);
+        let chunk = place / CHUNK;
+        let offset = place % CHUNK;
         (self.chunks.get(chunk)?.entries.get(offset)?.id == id).then_some((chunk, offset))
     }
 

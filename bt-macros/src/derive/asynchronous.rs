@@ -7,16 +7,16 @@ use syn::spanned::Spanned;
 use syn::{Generics, ItemFn, Pat, PatType, ReturnType, Type, parse_quote};
 
 use super::fields::Stored;
-use super::function::Call;
+use super::function::{Call, is_context};
 use super::node::Node;
 use super::options::Options;
 use super::parameters::Parameters;
-use super::returns::{self, Returns};
+use super::returns::Returns;
 use super::{Mistakes, Role};
 use crate::host::blame;
 use crate::input::passing;
 use crate::ports::{self, Port};
-use crate::{generics, lints, rust};
+use crate::{generics, lints, rust, types};
 
 /// Refuses a `&mut`, which the future would hold from one tick to the next.
 pub(super) fn check_parameter(input: &PatType) -> syn::Result<()> {
@@ -24,7 +24,7 @@ pub(super) fn check_parameter(input: &PatType) -> syn::Result<()> {
         return Ok(());
     }
     let message = match &*input.pat {
-        Pat::Ident(name) if name.ident == "cx" || name.ident == "_cx" => {
+        Pat::Ident(name) if is_context(&name.ident) => {
             "each run of an `async` action gets a clone of `cx`, so it cannot be `&mut`\n\
              help: share it behind a mutex, as in `cx: &Mutex<Bus>`"
         }
@@ -88,7 +88,7 @@ pub(super) fn impls(
 /// The type that the future gives.
 fn output_type(output: &ReturnType) -> syn::Result<TokenStream> {
     match output {
-        ReturnType::Type(_, ty) if returns::borrows(&ty.to_token_stream()) => Err(syn::Error::new_spanned(
+        ReturnType::Type(_, ty) if types::borrows(&ty.to_token_stream()) => Err(syn::Error::new_spanned(
             ty,
             "an `async` action's result outlives its future, so it cannot hold a borrow",
         )),
@@ -98,7 +98,7 @@ fn output_type(output: &ReturnType) -> syn::Result<TokenStream> {
 }
 
 fn never_returns(output: &ReturnType) -> bool {
-    matches!(output, ReturnType::Type(_, ty) if matches!(returns::unwrapped(ty), Type::Never(_)))
+    matches!(output, ReturnType::Type(_, ty) if matches!(types::unwrapped(ty), Type::Never(_)))
 }
 
 /// The copy of the ports that a run starts with.

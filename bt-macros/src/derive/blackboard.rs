@@ -11,7 +11,7 @@ use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
 use crate::input::{passing, type_text};
-use crate::{generics, lints, rust};
+use crate::{generics, key_numbers, lints, rust};
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut input: DeriveInput = match syn::parse2(input) {
@@ -26,7 +26,10 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let options = Options::read(&input.attrs, &["crate"], &mut mistakes);
     let fields = mistakes.keep(named_fields(&input, "Blackboard")).unwrap_or_default();
-    let allowed = lints::allowed(input.attrs.iter().chain(fields.iter().flat_map(|field| &field.attrs)));
+    let mut allowed = options.allowed.clone();
+    for field in &fields {
+        allowed.extend(lints::allowed(&field.attrs));
+    }
     let mut keys: Vec<Key<'_>> = fields.into_iter().filter_map(|field| Key::new(field, &mut mistakes)).collect();
     refuse_unaligned(&input, &mut keys, &mut mistakes);
     let by_type = by_type(&input, &keys);
@@ -101,17 +104,20 @@ fn by_type(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         false => quote!(#name: __bt::keys::Loan::Shared(&#place)),
     });
     let impls = keys.iter().map(|Key { name: key, ty, writable, .. }| {
-        let numbers = rust::key_numbers(&rust::plain(key));
+        let numbers = key_numbers::both(&rust::plain(key));
         let access = if *writable { quote!(Unique) } else { quote!(Shared) };
         // A public struct may have a field of a private type, which an associated type cannot name directly.
-        let (named, (params, where_clause)) = if matches!(input.vis, Visibility::Inherited) {
-            (ty.clone(), generics::extended(generics, &[], &[]))
+        let is_private = matches!(input.vis, Visibility::Inherited);
+        let phantom = quote!(::core::marker::PhantomData<#ty>);
+        let named = if is_private { ty.clone() } else { quote!(__Key) };
+        let (params, where_clause) = if is_private {
+            generics::extended(generics, &[], &[])
         } else {
-            let same = quote!(::core::marker::PhantomData<#ty>: __bt::keys::Same<#ty, Type = __Key>);
-            (quote!(__Key), generics::extended(generics, &[parse_quote!(__Key: ?::core::marker::Sized)], &[same]))
+            let same = quote!(#phantom: __bt::keys::Same<#ty, Type = __Key>);
+            generics::extended(generics, &[parse_quote!(__Key: ?::core::marker::Sized)], &[same])
         };
         let take = quote!(::core::mem::take(&mut __slots.#key));
-        let take = if matches!(input.vis, Visibility::Inherited) { take } else { quote!(<::core::marker::PhantomData<#ty> as __bt::keys::Same<#ty>>::relend(#take)) };
+        let take = if is_private { take } else { quote!(<#phantom as __bt::keys::Same<#ty>>::relend(#take)) };
         quote! {
             impl #params __bt::keys::Key<#numbers> for #name #args #where_clause {
                 type Type = #named;
@@ -154,7 +160,7 @@ fn spellings(input: &DeriveInput, keys: &[Key<'_>]) -> TokenStream {
         quote!(pub enum #name {} impl __bt::keys::NameAt<__bt::ports::At<#index>> for __Names { type Name = #name; })
     });
     let mut taken = HashSet::new();
-    let sounds = keys.iter().map(|key| rust::key_sound(&rust::plain(key.name))).enumerate();
+    let sounds = keys.iter().map(|key| key_numbers::sound(&rust::plain(key.name))).enumerate();
     let (indices, sounds): (Vec<_>, Vec<_>) = sounds.filter(|&(_, sound)| taken.insert(sound)).unzip();
     quote! {
         pub struct __Names;

@@ -11,7 +11,7 @@ use super::{Mistakes, Role};
 use crate::host::blame;
 use crate::input::passing;
 use crate::ports::Port;
-use crate::rust;
+use crate::{literals, rust};
 
 /// A field that an agent stores.
 pub(super) struct Stored {
@@ -66,6 +66,11 @@ impl Fields {
         fields
     }
 
+    /// Whether any port has this name or alias.
+    pub fn has_port(&self, name: &str) -> bool {
+        self.ports.iter().any(|port| port.names().any(|taken| taken == name))
+    }
+
     pub fn add(&mut self, name: Ident, ty: TokenStream, options: Options, role: Role) -> syn::Result<()> {
         self.allowed.extend(options.allowed.clone());
         if options.faulty {
@@ -99,8 +104,7 @@ impl Fields {
                 let default = default.map(|(_, value)| value.clone());
                 let port = Port { default, aliases: options.aliases, doc: options.doc, ..Port::new(name, ty.clone())? };
                 let misplaced = role == Role::Condition && port.mode == Mode::Written;
-                let taken: Vec<String> = self.ports.iter().flat_map(Port::names).collect();
-                let clash = port.names().find(|name| taken.contains(name));
+                let clash = port.names().find(|name| self.has_port(name));
                 let span = port.name.span();
                 self.ports.push(port);
                 if let Some(name) = clash {
@@ -126,7 +130,7 @@ fn stored(name: Ident, declared: TokenStream, value: &TokenStream) -> syn::Resul
     }
     let first_value = match value.is_empty() {
         true => quote_spanned!(blame(ty.span())=> <#ty as ::core::default::Default>::default()),
-        false => rust::typed_constant(value.clone(), &ty),
+        false => literals::typed_constant(value.clone(), &ty),
     };
     Ok(Stored { name, ty, in_place, first_value })
 }

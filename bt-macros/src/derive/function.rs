@@ -1,7 +1,7 @@
 //! `#[action]` and `#[condition]`. The function stays, and a type of the same name is its node.
 
 use bt_lang::manifest::Mode;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
@@ -33,14 +33,15 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream, role: Role) -> Tok
     for stray in function.attrs.extract_if(.., |attribute| attribute.path().is_ident("bt")) {
         mistakes.add(stray, format!("a function's options go in its own attribute\nhelp: write `#[{attribute}(..)]`"));
     }
-    let attributes = [function.attrs.clone(), vec![parse_quote!(#[bt(#arguments)])]].concat();
+    let mut attributes = function.attrs.clone();
+    attributes.push(parse_quote!(#[bt(#arguments)]));
     let options = Options::read(&attributes, &["alias", "crate"], &mut mistakes);
     configure_parameters(&mut function, &mut predicates, &mut mistakes);
     let core = options.core();
     let own_name = format_ident!("{attribute}");
     // After a mistake in the options, `core` may not be the crate's path.
     let again = |answers| quote!(#[#core::#own_name(#answers #arguments)] #item);
-    if let Some(calls) = predicates.ask(again).filter(|_| !options.faulty) {
+    if let Some(calls) = predicates.ask(&again).filter(|_| !options.faulty) {
         return calls;
     }
     mistakes.0.extend(predicates.errors);
@@ -208,7 +209,7 @@ impl Call {
         input.attrs.retain(|attribute| !attribute.path().is_ident("bt") && !attribute.path().is_ident("doc"));
         let ty = input.ty.to_token_stream();
         let added = match &*input.pat {
-            Pat::Ident(name) if name.ident == "cx" || name.ident == "_cx" => self.set_context(&ty),
+            Pat::Ident(name) if is_context(&name.ident) => self.set_context(&ty),
             Pat::Ident(name) => self.fields.add(name.ident.clone(), ty, options, role),
             other => Err(syn::Error::new_spanned(
                 other,
@@ -266,17 +267,22 @@ impl Call {
                 TokenTree::Ident(word) if word == "impl" => {
                     let bounds;
                     (bounds, rest) = after.split_at(rust::first_type(after));
-                    let bounds = self.name_impls(bounds.iter().cloned().collect())?;
+                    let bounds = self.name_impls(rust::concat(bounds))?;
                     let name = format_ident!("__Impl{}", self.params.len());
                     self.params.push(syn::parse2(quote!(#name: #bounds))?);
                     name.to_tokens(&mut named);
                 }
-                TokenTree::Group(group) => named.extend([rust::regroup(group, self.name_impls(group.stream())?)]),
+                TokenTree::Group(group) => rust::regroup(group, self.name_impls(group.stream())?).to_tokens(&mut named),
                 other => other.to_tokens(&mut named),
             }
         }
         Ok(named)
     }
+}
+
+/// Whether a parameter of this name is the context, and no port.
+pub(super) fn is_context(name: &Ident) -> bool {
+    name == "cx" || name == "_cx"
 }
 
 fn trait_object(ty: &TokenStream) -> Option<TypeTraitObject> {

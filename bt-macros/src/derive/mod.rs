@@ -10,6 +10,7 @@ mod parameters;
 mod returns;
 mod self_type;
 mod slots;
+#[cfg(feature = "serde")]
 mod snapshot;
 
 pub(crate) use blackboard::expand as blackboard;

@@ -104,21 +104,27 @@ impl<'a> Node<'a> {
             )
         });
         let waits = if self.role == Role::Condition { quote!(::core::convert::Infallible) } else { quote!(()) };
-        let list = |fields: &[Stored], value: &dyn Fn(&Stored) -> TokenStream| {
+        let list = |fields: &[Stored], value: fn(&Stored) -> TokenStream| {
             let names = fields.iter().map(|field| lints::hidden_name(&field.name));
             let values = fields.iter().map(value);
             quote!(#(#names: #values,)*)
         };
         let cloned = |Stored { name, .. }: &Stored| quote!(::core::clone::Clone::clone(&__from.#name));
-        let [state_types, memory_types] = [state, memory].map(|fields| list(fields, &|field| field.ty.clone()));
-        let [new_state, new_memory] = [state, memory].map(|fields| list(fields, &|field| field.first_value.clone()));
-        let [cloned_state, cloned_memory] = [state, memory].map(|fields| list(fields, &cloned));
+        let state_types = list(state, |field| field.ty.clone());
+        let memory_types = list(memory, |field| field.ty.clone());
+        let new_state = list(state, |field| field.first_value.clone());
+        let new_memory = list(memory, |field| field.first_value.clone());
+        let cloned_state = list(state, cloned);
+        let cloned_memory = list(memory, cloned);
         // The `for` makes rustc skip the impl, rather than reject it, when a field is not `Clone`.
         let clonable: Vec<_> =
             state.iter().chain(memory).map(|Stored { ty, .. }| quote!(for<'__x> #ty: ::core::clone::Clone)).collect();
         let (_, when_clonable) = generics::extended(&self.generics, &[], &clonable);
         let marker = quote!(__marker: ::core::marker::PhantomData);
-        let persist = cfg!(feature = "serde").then(|| super::snapshot::persist(&ty, &self.generics, self.fields));
+        #[cfg(feature = "serde")]
+        let persist = super::snapshot::persist(&ty, &self.generics, self.fields);
+        #[cfg(not(feature = "serde"))]
+        let persist = TokenStream::new();
         let named = host::is_editor().then(|| ports::named(ports, self.name, &ty, &self.generics));
         let explanations = crate::explain::impls(&info, &ty, &self.generics);
         let items = quote! {
@@ -152,7 +158,7 @@ impl<'a> Node<'a> {
             #named
             #run
         };
-        let allowed = [&self.options.allowed, &self.fields.allowed].into_iter().cloned().collect();
+        let allowed = rust::concat([&self.options.allowed, &self.fields.allowed]);
         rust::scoped(&self.options.core(), &allowed, &items)
     }
 
@@ -179,9 +185,15 @@ impl<'a> Node<'a> {
         let name = self.name;
         let locals = ports::locals(&self.fields.ports);
         let ports = self.fields.ports.iter().filter(|port| port.returned.is_none()).map(|port| &port.name);
-        let state = self.fields.state.iter().map(|field| (field, quote!(__state)));
-        let stored = state.chain(self.fields.memory.iter().map(|field| (field, quote!(__memory))));
-        let (taken, returned): (Vec<_>, Vec<_>) = stored.map(|(field, owner)| lend(field, &owner)).unzip();
+        let mut taken = Vec::new();
+        let mut returned = Vec::new();
+        for (fields, owner) in [(&self.fields.state, quote!(__state)), (&self.fields.memory, quote!(__memory))] {
+            for field in fields {
+                let (take, give_back) = lend(field, &owner);
+                taken.push(take);
+                returned.push(give_back);
+            }
+        }
         let (hooks, arms) = hooks(self.role, returns);
         let any = self.ty(&quote!('__l));
         let elided = self.ty(&quote!('_));

@@ -25,12 +25,13 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn read(attributes: &[Attribute], allowed: &[&str], mistakes: &mut Mistakes) -> Self {
+    /// `known` are the options that may stand here.
+    pub fn read(attributes: &[Attribute], known: &[&str], mistakes: &mut Mistakes) -> Self {
         let mut options = Self::default();
         let mut docs = Vec::new();
         for attribute in attributes {
             if attribute.path().is_ident("bt") {
-                let read = attribute.parse_nested_meta(|meta| options.parse(&meta, allowed));
+                let read = attribute.parse_nested_meta(|meta| options.parse(&meta, known));
                 options.faulty |= mistakes.keep(read).is_none();
             } else if let Meta::NameValue(pair) = &attribute.meta
                 && pair.path.is_ident("doc")
@@ -41,12 +42,12 @@ impl Options {
         Self { doc: Doc::new(docs), allowed: lints::allowed(attributes), ..options }
     }
 
-    fn parse(&mut self, meta: &ParseNestedMeta<'_>, allowed: &[&str]) -> syn::Result<()> {
+    fn parse(&mut self, meta: &ParseNestedMeta<'_>, known: &[&str]) -> syn::Result<()> {
         let name = meta.path.require_ident()?.unraw();
         let word = name.to_string();
-        if !allowed.contains(&word.as_str()) {
-            let help = did_you_mean(&word, allowed.iter().copied())
-                .unwrap_or_else(|| format!("the options are {}", quoted_list(allowed.iter().copied())));
+        if !known.contains(&word.as_str()) {
+            let help = did_you_mean(&word, known.iter().copied())
+                .unwrap_or_else(|| format!("the options are {}", quoted_list(known.iter().copied())));
             return Err(meta.error(format!("there is no option `{word}` here\nhelp: {help}")));
         }
         if self.get(&word).is_some() {

@@ -1,9 +1,10 @@
 //! Which of a function's generic parameters are its node's, and which are inferred from the context.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, TypeParamBound, WherePredicate, parse_quote};
 
+use crate::generics::predicates;
 use crate::ports::Port;
 use crate::rust;
 
@@ -83,7 +84,7 @@ fn is_relaxed(bound: &TypeParamBound) -> bool {
 
 /// Whether the `where` clause has `name: ?Sized`.
 fn bounds_relax(generics: &Generics, name: &Ident) -> bool {
-    generics.where_clause.iter().flat_map(|clause| &clause.predicates).any(|predicate| match predicate {
+    predicates(generics).any(|predicate| match predicate {
         WherePredicate::Type(predicate) => {
             *name == predicate.bounded_ty.to_token_stream().to_string() && predicate.bounds.iter().any(is_relaxed)
         }
@@ -100,7 +101,7 @@ fn bounds(generics: &Generics) -> Vec<(TokenStream, TokenStream)> {
     };
     generics.type_params().for_each(|param| add(param.ident.to_token_stream(), param.bounds.iter().collect()));
     let mut outlives = Vec::new();
-    for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+    for predicate in predicates(generics) {
         match predicate {
             WherePredicate::Type(syn::PredicateType { lifetimes, bounded_ty, bounds, .. }) => {
                 add(quote!(#lifetimes #bounded_ty), bounds.iter().collect());
@@ -111,10 +112,12 @@ fn bounds(generics: &Generics) -> Vec<(TokenStream, TokenStream)> {
             _ => {}
         }
     }
-    [all, outlives].concat()
+    all.append(&mut outlives);
+    all
 }
 
 /// The part of a bound from its first `=` or `->`.
 fn associated_types(bound: &TokenStream) -> TokenStream {
-    bound.clone().into_iter().skip_while(|token| !rust::is_punct(token, '=') && !rust::is_punct(token, '-')).collect()
+    let is_before = |token: &TokenTree| !rust::is_punct(token, '=') && !rust::is_punct(token, '-');
+    rust::concat(bound.clone().into_iter().skip_while(is_before))
 }

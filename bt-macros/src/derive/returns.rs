@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericArgument, GenericParam, Generics, PathArguments, ReturnType, Signature, Type, parse_quote};
+use syn::{GenericParam, Generics, ReturnType, Signature, Type};
 
 use super::fields::Fields;
 use super::parameters;
@@ -11,6 +11,7 @@ use crate::host::blame;
 use crate::input::type_text;
 use crate::ports::{self, Port};
 use crate::rust;
+use crate::types::{borrows, name_and_arguments, unwrapped};
 
 const OK_DOC: &str = "The value, when the action succeeds.";
 const ERR_DOC: &str = "The error, when the action fails.";
@@ -110,37 +111,8 @@ pub(super) fn is_plain(output: &ReturnType) -> bool {
     }
 }
 
-/// Whether a type has a lifetime other than `'static`, written or elided.
-pub(super) fn borrows(ty: &TokenStream) -> bool {
-    rust::has_lifetime(&rust::fill_lifetimes(ty.clone(), &mut || parse_quote!('elided)))
-}
-
 fn names_any<'a>(ty: &TokenStream, params: impl IntoIterator<Item = &'a GenericParam>) -> bool {
     params.into_iter().filter_map(parameters::name).any(|name| rust::mentions(ty, name))
-}
-
-/// `ty` without the brackets that `macro_rules!` or the user has put round it.
-pub(super) fn unwrapped(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => unwrapped(&group.elem),
-        Type::Paren(inner) => unwrapped(&inner.elem),
-        other => other,
-    }
-}
-
-/// The last name in a type's path, and the types in its angle brackets.
-pub(super) fn name_and_arguments(ty: &Type) -> Option<(String, Vec<&Type>)> {
-    let Type::Path(path) = unwrapped(ty) else { return None };
-    let last = path.path.segments.last()?;
-    let mut types = Vec::new();
-    if let PathArguments::AngleBracketed(brackets) = &last.arguments {
-        for argument in &brackets.args {
-            if let GenericArgument::Type(ty) = argument {
-                types.push(ty);
-            }
-        }
-    }
-    Some((last.ident.to_string(), types))
 }
 
 /// The ways to name the value and the error of `ty`, best first.
@@ -169,7 +141,7 @@ fn parts(ty: &Type, generics: &Generics) -> (Vec<Part>, Vec<Part>) {
 
 /// Gives the port's variable. There is no port for a type that says nothing, or for a name that the action uses itself.
 fn add_port(fields: &mut Fields, name: &str, Part { ty, shown }: Part, doc: &str) -> Option<Ident> {
-    if matches!(shown.as_str(), "()" | "!") || fields.ports.iter().flat_map(Port::names).any(|taken| taken == name) {
+    if matches!(shown.as_str(), "()" | "!") || fields.has_port(name) {
         return None;
     }
     fields.ports.push(Port::returned(name, ty, shown, doc));

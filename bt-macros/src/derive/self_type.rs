@@ -9,10 +9,16 @@ use crate::rust;
 /// Writes `ty` for each `Self` in the bounds of `input` and in the types of its fields.
 pub(super) fn spell_out(input: &mut DeriveInput, ty: &TokenStream) {
     if let Data::Struct(data) = &mut input.data {
-        data.fields.iter_mut().for_each(|field| replace_in(&mut field.ty, ty));
+        for field in &mut data.fields {
+            replace_in(&mut field.ty, ty);
+        }
     }
-    input.generics.params.iter_mut().for_each(|param| replace_in(param, ty));
-    input.generics.where_clause.iter_mut().for_each(|clause| replace_in(clause, ty));
+    for param in &mut input.generics.params {
+        replace_in(param, ty);
+    }
+    if let Some(clause) = &mut input.generics.where_clause {
+        replace_in(clause, ty);
+    }
 }
 
 fn replace_in<T: ToTokens + syn::parse::Parse>(syntax: &mut T, ty: &TokenStream) {
@@ -34,5 +40,5 @@ fn replace(tokens: TokenStream, ty: &TokenStream) -> TokenStream {
         TokenTree::Group(group) => rust::regroup(group, replace(group.stream(), ty)).into(),
         other => other.to_token_stream(),
     };
-    tokens.iter().enumerate().map(replace_one).collect()
+    rust::concat(tokens.iter().enumerate().map(replace_one))
 }

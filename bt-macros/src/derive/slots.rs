@@ -7,8 +7,8 @@ use syn::{DeriveInput, Field};
 use super::Mistakes;
 use super::fields::named_fields;
 use super::options::Options;
-use super::returns::name_and_arguments;
 use crate::input::type_text;
+use crate::types::name_and_arguments;
 use crate::{lints, rust};
 
 /// A field that holds the futures of `action`.

@@ -1,6 +1,6 @@
 //! A node's part in snapshots.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Generics;
 
@@ -13,9 +13,12 @@ pub(super) fn persist(node: &TokenStream, generics: &Generics, Fields { state, m
     let (params, where_clause) = generics::extended(generics, &[syn::parse_quote!(__Lazy)], &saved);
     let types = all().map(|field| &field.ty);
     let all_names = all().map(|field| rust::plain(&field.name));
-    let [state_names, memory_names] =
-        [state, memory].map(|fields| fields.iter().map(|field| rust::plain(&field.name)).collect::<Vec<_>>());
-    let [state, memory] = [state, memory].map(|fields| fields.iter().map(|field| &field.name).collect::<Vec<_>>());
+    let names = |fields: &[Stored]| -> Vec<String> { fields.iter().map(|field| rust::plain(&field.name)).collect() };
+    let idents = |fields: &[Stored]| -> Vec<Ident> { fields.iter().map(|field| field.name.clone()).collect() };
+    let state_names = names(state);
+    let memory_names = names(memory);
+    let state = idents(state);
+    let memory = idents(memory);
     let ok = quote!(::core::result::Result::Ok);
     let marker = quote!(__marker: ::core::marker::PhantomData);
     let items = quote! {

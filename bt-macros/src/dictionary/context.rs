@@ -1,7 +1,6 @@
 //! Reads a dictionary's `cx` section.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::quote;
 use syn::{Error, Type};
 
 use crate::rust;
@@ -53,7 +52,7 @@ pub(super) fn read(tokens: &[TokenTree], errors: &mut Vec<Error>) -> Option<(Con
 }
 
 fn error(tokens: &[TokenTree], message: &str) -> Error {
-    Error::new_spanned(quote!(#(#tokens)*), message)
+    Error::new_spanned(rust::concat(tokens), message)
 }
 
 fn is_word(token: &TokenTree, word: &str) -> bool {
@@ -63,7 +62,7 @@ fn is_word(token: &TokenTree, word: &str) -> bool {
 fn read_context(tokens: &[TokenTree]) -> Result<Context, Error> {
     let read_type = |ty: &[TokenTree]| {
         let message = "`cx` names a type, as in `World<'_>`, or a trait, as in `impl Senses`";
-        syn::parse2::<Box<Type>>(quote!(#(#ty)*)).map_err(|_| error(tokens, message))
+        syn::parse2::<Box<Type>>(rust::concat(ty)).map_err(|_| error(tokens, message))
     };
     if is_word(&tokens[0], "dyn") {
         let message = "a `dyn` type cannot be a context by itself\n\
@@ -79,7 +78,7 @@ fn read_context(tokens: &[TokenTree]) -> Result<Context, Error> {
     read_type(&tokens[..end])?;
     let bounds = &tokens[1..end];
     let example = tokens.get(end + 1..).map(read_type).transpose()?;
-    Ok(Context::Trait { bounds: quote!(#(#bounds)*), example })
+    Ok(Context::Trait { bounds: rust::concat(bounds), example })
 }
 
 fn read_member(entry: &[TokenTree], context: &Context) -> Result<Member, Error> {

@@ -2,10 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
-use syn::{GenericArgument, PathArguments, Type};
+use syn::Type;
 
 use super::context::{self, Context, Member};
-use crate::{lints, rust};
+use crate::{lints, rust, types};
 
 /// `input` is the dictionary's name, and then its section in brackets.
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
@@ -135,11 +135,9 @@ fn receiver_and_function(context: &Context, member: &Member, placeholders: usize
 fn pointee(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Reference(reference) => Some(&reference.elem),
-        Type::Path(path) => {
-            let last = path.path.segments.last().filter(|last| last.ident == "Box")?;
-            let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
-            if let GenericArgument::Type(pointee) = arguments.args.first()? { Some(pointee) } else { None }
+        _ => {
+            let (name, arguments) = types::name_and_arguments(ty)?;
+            arguments.first().copied().filter(|_| name == "Box")
         }
-        _ => None,
     }
 }

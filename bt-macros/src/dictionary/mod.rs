@@ -31,7 +31,7 @@ pub(crate) fn check(input: TokenStream) -> TokenStream {
         }
         _ => return TokenStream::new(),
     };
-    syn::Error::new_spanned(tokens.iter().cloned().collect::<TokenStream>(), message).into_compile_error()
+    syn::Error::new_spanned(rust::concat(tokens), message).into_compile_error()
 }
 
 fn is_structure(token: &TokenTree) -> bool {

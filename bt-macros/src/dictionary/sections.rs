@@ -26,7 +26,7 @@ pub(crate) fn bracket(input: TokenStream) -> TokenStream {
                 if rust::is_punct(colon, ':') && name == "cx" && context_length(after) > 0 =>
             {
                 let (context, after) = after.split_at(context_length(after));
-                (name, context.iter().cloned().collect(), after)
+                (name, rust::concat(context), after)
             }
             _ => {
                 let message =

@@ -20,12 +20,7 @@ pub(super) fn duplicate(unit: &Unit<'_>) -> TokenStream {
     }
     let (params, where_clause) = generics::extended(&unit.header.generics, &[], &bounds.list);
     let ty = &unit.header.ty;
-    let regions = unit
-        .analysis
-        .regions
-        .values()
-        .filter(|region| !unit.analysis.is_small(region.root))
-        .map(|region| function(unit, region));
+    let regions = unit.analysis.large_regions().map(|region| function(unit, region));
     let memory = memory::cloned(unit);
     quote! {
         impl #params __Shape<#ty> #where_clause { #(#regions)* }
@@ -68,7 +63,7 @@ fn clone_of(unit: &Unit<'_>, region: &Region, from: &TokenStream) -> TokenStream
         }
     };
     let patterns = region.variants.iter().map(|variant| state::whole(unit, variant));
-    let values = region.variants.iter().map(|variant| state::with_fields(unit, variant, cloned));
+    let values = region.variants.iter().map(|variant| state::with_fields(unit, variant, &cloned));
     let idle = state::idle(unit, region.root);
     quote!(match #from { #(#patterns => #values,)* _ => #idle })
 }

@@ -7,12 +7,11 @@ use quote::quote;
 use super::header::Header;
 use crate::host::is_editor;
 use crate::input::Input;
-use crate::{lints, rust};
+use crate::{lints, literals, rust};
 
 /// The `helpers` of a tree, and then its `own` items with the constants that it sees.
 pub(super) fn around(header: &Header<'_>, input: &Input, helpers: &TokenStream, own: &TokenStream) -> TokenStream {
-    let constants: TokenStream =
-        header.module_tree.lowered.constants.iter().map(|constant| declare(constant, input)).collect();
+    let constants = rust::concat(header.module_tree.lowered.constants.iter().map(|constant| declare(constant, input)));
     // An editor's view of the tree stands among the helpers.
     if constants.is_empty() || is_editor() {
         return quote!(#constants #helpers #own);
@@ -25,7 +24,7 @@ fn declare(Constant { docs, declared, .. }: &Constant, input: &Input) -> TokenSt
     // Most trees leave some of a file's constants unused.
     let name = lints::hidden_name(&input.name(&declared.name));
     let ty = input.rust(&declared.ty);
-    let value = declared.value.as_ref().map(|value| rust::constant(input.rust(value), &ty));
+    let value = declared.value.as_ref().map(|value| literals::constant(input.rust(value), &ty));
     let docs = docs.iter().filter(|_| is_editor());
     quote!(#(#[doc = #docs])* const #name: #ty = #value;)
 }

@@ -9,6 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::output::Output;
+use super::scope::Scope;
 use super::unit::Unit;
 use super::{expression, memory, sites};
 
@@ -76,20 +77,21 @@ pub(super) fn memory_items(unit: &Unit<'_>) -> TokenStream {
     let first_memory = memory::first_value(unit);
     let Some(each) = unit.deadline_unit() else { return quote!(const MEMORY: Self::Memory = #first_memory;) };
     let memory = unit.local("__memory");
-    let visits = unit.nodes.values().flat_map(|node| {
-        unit.spec(node).slots_of(Life::Kept).filter_map(move |slot| {
+    let mut visits = Vec::new();
+    for node in unit.nodes.values() {
+        for slot in unit.spec(node).slots_of(Life::Kept) {
             let place = memory::place(unit, node, slot);
-            match slot.kind {
-                Kind::Deadline => Some(quote!(__visit(&mut #place.0);)),
-                Kind::Timers(_) => Some(quote!(#place.visit_deadlines(__visit);)),
+            visits.push(match slot.kind {
+                Kind::Deadline => quote!(__visit(&mut #place.0);),
+                Kind::Timers(_) => quote!(#place.visit_deadlines(__visit);),
                 Kind::User => {
                     let leaf = unit.leaf(node.id);
-                    Some(quote!(<#leaf as __bt::leaf::NodeType>::visit_deadlines(&mut #place, __visit);))
+                    quote!(<#leaf as __bt::leaf::NodeType>::visit_deadlines(&mut #place, __visit);)
                 }
-                _ => None,
-            }
-        })
-    });
+                _ => continue,
+            });
+        }
+    }
     quote! {
         const MEMORY: Self::Memory = __bt::deadlines::refuse_as_subtree();
         const FIRST_MEMORY: Self::Memory = #first_memory;
@@ -100,6 +102,12 @@ pub(super) fn memory_items(unit: &Unit<'_>) -> TokenStream {
             #(#visits)*
         }
     }
+}
+
+/// An expression: the microseconds of `duration`, the argument `name` of `node`, from which a deadline is set.
+pub(super) fn micros(scope: &Scope<'_>, out: &mut Output, node: &Node, name: &str, duration: &Operand) -> TokenStream {
+    check_reach(scope.unit, out, node, duration, None);
+    sites::micros(scope, out, node, name, duration)
 }
 
 /// Refuses a constant `duration` that is beyond the reach of the tree's deadlines, with half of `jitter` added.

@@ -27,16 +27,20 @@ pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
         header.module_tree.inherited.written().for_each(|(name, path)| view.alias(name, path));
     }
     let mut keys = Vec::new();
+    let mut first_values = Vec::new();
     for item in &body.items {
         match &item.kind {
-            ItemKind::Let(key) | ItemKind::Global(key) => keys.push((&item.docs[..], &key.name, &key.ty, &key.value)),
+            ItemKind::Let(key) | ItemKind::Global(key) => {
+                keys.push((&item.docs[..], &key.name, &key.ty));
+                if let Some(value) = key.value.as_ref().filter(|value| is_visible(value.span())) {
+                    first_values.push(with_places(input, value, |_| None));
+                }
+            }
             ItemKind::Alias(name, path) => view.alias(name, path),
             ItemKind::Const(_) | ItemKind::Include(_) | ItemKind::Tree(_) => {}
         }
     }
-    let constants = keys.iter().filter_map(|key| key.3.as_ref()).filter(|value| is_visible(value.span()));
-    let constants: Vec<_> = constants.map(|value| with_places(input, value, |_| None)).collect();
-    let scope = view.outermost_scope(keys.iter().map(|&(docs, name, ty, _)| (docs, name, ty)));
+    let scope = view.outermost_scope(&keys);
     body.root.iter().for_each(|root| view.node(root, &scope));
 
     let View { nodes, values, ports, items, .. } = view;
@@ -48,7 +52,7 @@ pub(super) fn view(header: &Header<'_>, input: &Input) -> TokenStream {
             { use __core::nodes::*; #nodes }
             #values
             #ports
-            #(let _ = #constants;)*
+            #(let _ = #first_values;)*
             #items
         }
         #own_ports
@@ -90,8 +94,16 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn new(header: &'a Header<'a>, input: &'a Input) -> Self {
-        let [nodes, values, ports, items] = Default::default();
-        Self { header, input, aliases: HashMap::new(), structs: 0, nodes, values, ports, items }
+        Self {
+            header,
+            input,
+            aliases: HashMap::new(),
+            structs: 0,
+            nodes: TokenStream::new(),
+            values: TokenStream::new(),
+            ports: TokenStream::new(),
+            items: TokenStream::new(),
+        }
     }
 
     fn alias(&mut self, name: &'a Name, path: &'a Path) {
@@ -104,7 +116,7 @@ impl<'a> View<'a> {
         self.items.extend(quote!(use #module #target as #name;));
     }
 
-    fn outermost_scope(&mut self, keys: impl Iterator<Item = Declared<'a>>) -> Scope<'a> {
+    fn outermost_scope(&mut self, keys: &[Declared<'a>]) -> Scope<'a> {
         let Header { name, written, generics, .. } = self.header;
         let ports = ports::named_struct(name);
         let args = generics.split_for_impl().1;
@@ -113,17 +125,17 @@ impl<'a> View<'a> {
             declared: written.ports.iter().map(|(_, port)| port.name.as_str()).chain(["cx"]).collect(),
         };
         if written.has_ports_and_board() {
-            let ports = written.ports.iter().map(|(docs, port)| (&docs[..], &port.name, &port.ty));
-            board = self.scope(&board, ports, &TokenStream::new());
+            let ports: Vec<_> = written.ports.iter().map(|(docs, port)| (&docs[..], &port.name, &port.ty)).collect();
+            board = self.scope(&board, &ports, &TokenStream::new());
         }
         let context = written.context.as_ref().map_or_else(|| quote!(()), |context| self.ty(context));
         self.scope(&board, keys, &quote!(#[doc = "The context."] cx: &'static mut (#context)))
     }
 
-    fn scope(&mut self, outer: &Scope<'a>, keys: impl Iterator<Item = Declared<'a>>, more: &TokenStream) -> Scope<'a> {
+    fn scope(&mut self, outer: &Scope<'a>, keys: &[Declared<'a>], more: &TokenStream) -> Scope<'a> {
         let mut declared = outer.declared.clone();
         let mut fields = Vec::new();
-        for (docs, name, ty) in keys {
+        for &(docs, name, ty) in keys {
             declared.push(name.as_str());
             let name = self.input.name(name);
             let ty = self.ty(ty);
@@ -163,9 +175,12 @@ impl<'a> View<'a> {
         // These are surely the user's, and the built-in nodes must not hide any name in them.
         let is_own = row.is_none() && (generics.is_some() || node.path.text().starts_with("r#"));
         if is_own { &mut self.ports } else { &mut self.nodes }.extend(quote!(let _: #ty;));
-        let values =
-            node.args.iter().flat_map(|arg| row.map_or(vec![arg.value.clone()], |row| rust_in(row, &arg.value)));
-        let values: Vec<_> = values.map(|value| self.value(&value, scope)).collect();
+        let mut values = Vec::new();
+        for arg in &node.args {
+            for part in row.map_or(vec![arg.value.clone()], |row| rust_in(row, &arg.value)) {
+                values.push(self.value(&part, scope));
+            }
+        }
         let keys = &scope.ty;
         // The last statement is where the next argument will be.
         let next = self.place(None, scope);
@@ -182,7 +197,8 @@ impl<'a> View<'a> {
             Flow::Let(name, ty) => Some((&[][..], name, ty)),
             _ => None,
         });
-        let inner = (bound.clone().count() > 0).then(|| self.scope(scope, bound, &TokenStream::new()));
+        let bound: Vec<_> = bound.collect();
+        let inner = (!bound.is_empty()).then(|| self.scope(scope, &bound, &TokenStream::new()));
         node.children.iter().for_each(|child| self.node(child, inner.as_ref().unwrap_or(scope)));
     }
 

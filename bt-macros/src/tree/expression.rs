@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::input::Input;
-use crate::rust;
+use crate::literals;
 
 /// `expr`, with its durations spelt out, and what `place` gives for the index of each token that is a key.
 pub(super) fn with_places(
@@ -15,7 +15,7 @@ pub(super) fn with_places(
     expr: &Expr,
     mut place: impl FnMut(usize) -> Option<TokenStream>,
 ) -> TokenStream {
-    rust::with_durations(input.rust_with(expr, &mut |index| {
+    literals::with_durations(input.rust_with(expr, &mut |index| {
         let place = place(index)?;
         let token = &expr.0[index];
         let field = is_shorthand(&expr.0, index).then(|| input.name(&Name::new(&token.text, token.span))).into_iter();

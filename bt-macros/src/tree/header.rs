@@ -10,13 +10,10 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{GenericParam, Generics, Token, parse_quote};
 
-use crate::generics;
 use crate::input::Input;
 use crate::ports::Port;
-use crate::{lints, rust};
-
-/// The most tokens of generics or predicates. syn recurses as it parses them.
-const MAX_GENERIC_TOKENS: usize = 400;
+use crate::rust::{self, MAX_PARSED_TOKENS};
+use crate::{generics, lints};
 
 /// Where a tree's keys come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +53,8 @@ pub(super) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn new(tree: &'a module::Tree, core: &'a TokenStream, input: &Input, errors: &mut Errors) -> Self {
-        let &module::Tree { ref docs, ref written, lowered: ir::Tree { ref root, .. }, is_bare, .. } = tree;
+        let module::Tree { docs, written, .. } = tree;
+        let root = &tree.lowered.root;
         let name = input.name(&written.name);
         let mut generics = errors.keep(generics(written, input)).unwrap_or_default();
         let ports = ports(written, input, errors);
@@ -95,14 +93,14 @@ impl<'a> Header<'a> {
             module_tree: tree,
             written,
             docs,
-            is_bare,
+            is_bare: tree.is_bare,
             name,
             ty,
             generics,
             attributes,
             derives,
             ports,
-            bound_names: root.walk().flat_map(|node| node.op.bindings()).map(|key| key.name.as_str()).collect(),
+            bound_names: bound_names(root),
             board,
             board_ty,
             context_ty,
@@ -133,6 +131,20 @@ impl<'a> Header<'a> {
         self.is_generic().then(|| quote!(marker: ::core::marker::PhantomData))
     }
 
+    /// The paths of `Serialize` and `Deserialize` among its derives, each with that name.
+    pub fn serde_derives(&self) -> impl Iterator<Item = (&syn::Path, String)> {
+        let named = self.derives.iter().filter_map(|path| Some((path, path.segments.last()?.ident.to_string())));
+        named.filter(|(_, name)| name == "Serialize" || name == "Deserialize")
+    }
+
+    /// An error for each of those, for a build without the feature `serde`.
+    pub fn serde_refusals(&self) -> TokenStream {
+        rust::concat(self.serde_derives().map(|(path, name)| {
+            let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
+            syn::Error::new_spanned(path, message).into_compile_error()
+        }))
+    }
+
     /// The type and const parameters that `tokens` mention.
     pub fn parameters_in(&self, tokens: &TokenStream) -> Generics {
         let mentioned = self.generics.params.iter().filter_map(|param| match param {
@@ -144,6 +156,14 @@ impl<'a> Header<'a> {
         });
         parse_quote!(<#(#mentioned),*>)
     }
+}
+
+fn bound_names(root: &ir::Node) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    for key in root.walk().flat_map(|node| node.op.bindings()) {
+        names.insert(key.name.as_str());
+    }
+    names
 }
 
 fn parameter(name: &str, params: &mut Vec<GenericParam>) -> TokenStream {
@@ -171,8 +191,8 @@ fn sized_context(written: &Expr, input: &Input, errors: &mut Errors) -> TokenStr
 
 fn generics(written: &ast::Tree, input: &Input) -> Result<Generics, Error> {
     fn parse<T: syn::parse::Parse>(expr: &Expr, tokens: TokenStream) -> Result<T, Error> {
-        if expr.0.len() > MAX_GENERIC_TOKENS {
-            return Err(Error::new(expr.span(), format!("generics are limited to {MAX_GENERIC_TOKENS} tokens")));
+        if expr.0.len() > MAX_PARSED_TOKENS {
+            return Err(Error::new(expr.span(), format!("generics are limited to {MAX_PARSED_TOKENS} tokens")));
         }
         syn::parse2(tokens).map_err(|error| Error::new(expr.span(), error.to_string()))
     }
@@ -199,7 +219,7 @@ fn ports(written: &ast::Tree, input: &Input, errors: &mut Errors) -> Vec<Port> {
 
 /// The paths in `derive(..)`, if `attribute` is that.
 fn derived_paths(attribute: &Expr, tokens: &TokenStream) -> Option<Punctuated<syn::Path, Token![,]>> {
-    let list: syn::MetaList = (attribute.0.len() <= MAX_GENERIC_TOKENS).then(|| syn::parse2(tokens.clone()))?.ok()?;
+    let list: syn::MetaList = (attribute.0.len() <= MAX_PARSED_TOKENS).then(|| syn::parse2(tokens.clone()))?.ok()?;
     list.path.is_ident("derive").then(|| list.parse_args_with(Punctuated::parse_terminated))?.ok()
 }
 

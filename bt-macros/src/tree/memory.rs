@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 use super::sites::{self, Kept};
 use super::state::plain_slot;
 use super::unit::Unit;
-use crate::{generics, lints, rust};
+use crate::{generics, lints, literals};
 
 /// One field of `__Memory`.
 struct Field {
@@ -111,7 +111,7 @@ fn kept_fields(unit: &Unit<'_>, node: &Node) -> impl Iterator<Item = Field> {
 fn key_field(unit: &Unit<'_>, key: &Key) -> Option<Field> {
     let name = unit.input.name(&key.name);
     let ty = unit.input.rust(&key.ty);
-    let first_value = rust::constant(unit.input.rust(key.value.as_ref()?), &ty);
+    let first_value = literals::constant(unit.input.rust(key.value.as_ref()?), &ty);
     Some(Field { cloned: quote!(::core::clone::Clone::clone(&__from.#name)), name, ty, first_value })
 }
 
@@ -123,17 +123,33 @@ pub(super) fn forget_below(unit: &Unit<'_>, node: &Node) -> TokenStream {
         let value = leaf.map_or_else(|| slot_field(unit, node, slot).first_value, |leaf| first_of_leaf(unit, leaf));
         quote!(#place = #value;)
     };
-    node.walk().skip(1).flat_map(|node| unit.spec(node).slots_of(Life::Kept).map(|slot| forget(node, slot))).collect()
+    let mut statements = TokenStream::new();
+    for descendant in node.walk().skip(1) {
+        for slot in unit.spec(descendant).slots_of(Life::Kept) {
+            statements.extend(forget(descendant, slot));
+        }
+    }
+    statements
 }
 
 /// `__Memory`'s fields between braces, each with one `part` of it.
 fn listed(unit: &Unit<'_>, part: fn(Field) -> TokenStream, marker: &TokenStream) -> TokenStream {
-    let keys = own_keys(unit).filter_map(|key| key_field(unit, key));
-    let fields =
-        keys.chain(unit.nodes.values().flat_map(|node| slot_fields(unit, node).chain(kept_fields(unit, node))));
-    let (names, parts): (Vec<_>, Vec<_>) = fields.map(|field| (lints::hidden_name(&field.name), part(field))).unzip();
+    let mut fields = TokenStream::new();
+    let mut add = |field: Field| {
+        let name = lints::hidden_name(&field.name);
+        let part = part(field);
+        fields.extend(quote!(#name: #part,));
+    };
+    for field in own_keys(unit).filter_map(|key| key_field(unit, key)) {
+        add(field);
+    }
+    for node in unit.nodes.values() {
+        for field in slot_fields(unit, node).chain(kept_fields(unit, node)) {
+            add(field);
+        }
+    }
     let marker = unit.header.is_generic().then(|| quote!(__marker: #marker));
-    quote!({ #(#names: #parts,)* #marker })
+    quote!({ #fields #marker })
 }
 
 pub(super) fn declare(unit: &Unit<'_>) -> TokenStream {

@@ -19,10 +19,13 @@ mod output;
 mod place;
 mod ports_and_board;
 mod regions;
+mod running;
 mod scope;
 mod sites;
+#[cfg(feature = "serde")]
 mod snapshot;
 mod state;
+mod suggestions;
 mod unit;
 
 use std::path::{Path, PathBuf};
@@ -35,8 +38,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::cfg::Predicates;
-use crate::host;
 use crate::input::{Input, NOWHERE};
+use crate::{host, rust};
 use header::Header;
 
 /// Whether to spend a few instructions a tick to save flash. bt-core asks for it on targets without an operating system.
@@ -56,7 +59,7 @@ pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
     let core = trees.next().into_token_stream();
     let mut input = Input::default();
     let mut errors = Errors::default();
-    let tokens = input.read(trees.collect());
+    let tokens = input.read(rust::concat(trees));
     let mut body = parse::tokens(&tokens, token::span_of(&tokens), &mut errors);
     let files = include(&mut body, &mut input, &mut errors);
     let is_bare = body.is_bare_tree();
@@ -64,21 +67,21 @@ pub(crate) fn expand_for(editor: bool, stream: TokenStream) -> TokenStream {
     let again = |answers| quote!(#core::__private::compile! { #answers #stream });
     // An expression takes no `cfg`, but a statement does, and the one block that is left gives its value.
     let as_block = |item| if is_bare { quote!({ #item }) } else { item };
-    if let Some(calls) = predicates.ask(|answers| as_block(again(answers))) {
+    if let Some(calls) = predicates.ask(&|answers| as_block(again(answers))) {
         return as_block(calls);
     }
     let bare_name = Name::new("BareTree", if editor { NOWHERE } else { body.extent.0 });
     let is_all_off = !is_bare && body.trees().next().is_none();
     let trees = if is_all_off { Vec::new() } else { Module::build(body, Roots::Every(bare_name), &mut errors).roots };
     let expand = if editor { expand_view } else { expand_tree };
-    let items: TokenStream = trees.iter().map(|tree| expand(tree, &core, &input, &mut errors)).collect();
-    let errors = errors.into_sorted();
-    let errors = errors.iter().map(|error| input.error(error)).chain([predicates.errors]);
+    let items = rust::concat(trees.iter().map(|tree| expand(tree, &core, &input, &mut errors)));
+    let mut errors = input.errors(errors);
+    errors.extend(predicates.errors);
     // Naming the files makes cargo rebuild the crate when they change.
     let files = files.iter().map(|file| file.to_string_lossy());
     let files = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
     // rustc shows errors in this order. An editor needs what comes before a half-typed name not to depend on it.
-    let items = if editor { quote!(#items #(#errors)*) } else { quote!(#(#errors)* #files #items) };
+    let items = if editor { quote!(#items #errors) } else { quote!(#errors #files #items) };
     let Some(bare) = trees.first().filter(|tree| tree.is_bare) else { return items };
     let name = input.name(&bare.written.name);
     quote!({ #items #name::new() })
@@ -105,7 +108,7 @@ fn include(body: &mut Body, input: &mut Input, errors: &mut Errors) -> Vec<PathB
 }
 
 fn expand_tree(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
-    let helpers = tree.helpers.iter().map(|helper| expand_tree(helper, core, input, errors)).collect();
+    let helpers = rust::concat(tree.helpers.iter().map(|helper| expand_tree(helper, core, input, errors)));
     let header = Header::new(tree, core, input, errors);
     if tree.lowered.root.walk().count() <= MAX_COMPILED_NODES {
         return named_type::expand(&header, &tree.lowered, input, &helpers, errors);
@@ -120,7 +123,9 @@ fn expand_tree(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &
 fn expand_view(tree: &module::Tree, core: &TokenStream, input: &Input, errors: &mut Errors) -> TokenStream {
     let mut header = Header::new(tree, core, input, errors);
     let mut items = editor::view(&header, input);
-    items.extend(tree.helpers.iter().map(|helper| expand_view(helper, core, input, errors)));
+    for helper in &tree.helpers {
+        items.extend(expand_view(helper, core, input, errors));
+    }
     header.ports.iter_mut().for_each(|port| port.name.set_span(Span::call_site()));
     let placeholder = ir::Tree { lets: editor::key_of_unknown_size().into_iter().collect(), ..ir::Tree::default() };
     named_type::expand(&header, &placeholder, input, &items, errors)

@@ -1,15 +1,14 @@
-//! What a tree shows of itself: its nodes, which of them run, and the imports that let rustc suggest built-in nodes.
+//! What a tree shows of itself: its nodes, and which of them run.
 
-use std::collections::{BTreeSet, HashMap};
-
-use bt_lang::ir::{Node, NodeId, Op, Role};
-use bt_lang::{catalogue, closest, print, spacing};
+use bt_lang::ir::{Node, NodeId, Role};
+use bt_lang::{print, spacing};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::analysis::{Field, Region};
 use super::state;
 use super::unit::Unit;
+use crate::sorted_map::SortedMap;
 
 /// An expression of type `&'static Outline`.
 pub(super) fn outline(unit: &Unit<'_>) -> TokenStream {
@@ -39,7 +38,7 @@ struct Tables {
     /// The position of each row that has a label, and that label's length.
     labels: Vec<TokenStream>,
     /// The position in `kinds` of each role, and of each site's leaves.
-    known_kinds: HashMap<(&'static str, Option<NodeId>), usize>,
+    known_kinds: SortedMap<(&'static str, Option<NodeId>), usize>,
 }
 
 impl Tables {
@@ -75,14 +74,15 @@ impl Tables {
             None => "Arm",
         };
         let site = unit.analysis.sharing.seats.get(&node.id).map(|&(first, _)| first);
-        *self.known_kinds.entry((role, site)).or_insert_with(|| {
+        let position = *self.known_kinds.get_or_insert((role, site), self.kinds.len());
+        if position == self.kinds.len() {
             let role = format_ident!("{role}");
             self.kinds.push(match site.map(|first| unit.leaf(first)) {
                 Some(leaf) => quote!(__bt::compiled::kind_of::<#leaf>()),
                 None => quote!((__core::inspect::Role::#role, __None)),
             });
-            self.kinds.len() - 1
-        })
+        }
+        position
     }
 }
 
@@ -118,20 +118,4 @@ fn visits(unit: &Unit<'_>, region: &Region, of: &TokenStream) -> TokenStream {
     });
     let idle = state::idle_pattern(unit, region.root);
     quote!(match #of { #idle => {} #(#arms)* })
-}
-
-/// An import of each built-in node that a user's node resembles, so that rustc suggests it if that one does not exist.
-pub(super) fn built_in_imports(unit: &Unit<'_>) -> TokenStream {
-    let mut resembled = BTreeSet::new();
-    let users_nodes = unit.nodes.values().filter(|node| matches!(node.op, Op::User { .. }));
-    for text in users_nodes.filter_map(|node| Some(node.op.path()?.text())).collect::<BTreeSet<_>>() {
-        // A name in lower case is meant as a function, unless its case is all that is wrong.
-        let may_be_meant = |name: &&str| !text.starts_with(char::is_lowercase) || name.eq_ignore_ascii_case(&text);
-        let names = catalogue::names().filter(|name| !name.contains("::")).filter(may_be_meant);
-        resembled.extend(closest(&text, names).and_then(|name| Some((catalogue::find(name)?.name, name))));
-    }
-    resembled.retain(|(_, name)| !unit.input.names_used.borrow().contains(*name));
-    let main_names = resembled.iter().map(|(main, _)| format_ident!("{main}"));
-    let names = resembled.iter().map(|(_, name)| format_ident!("{name}"));
-    quote!(use __core::nodes::{#(#main_names as #names,)*};)
 }

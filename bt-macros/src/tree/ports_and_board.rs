@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::header::Header;
-use super::named_type::{port_keys, running_impl};
 use super::output::Output;
+use super::running::{call_root, port_keys, running_impl};
 use super::unit::Unit;
 use crate::{ports, rust};
 
@@ -20,21 +20,12 @@ pub(super) fn ports_type(header: &Header<'_>) -> TokenStream {
     quote!(__PortKeys #args)
 }
 
-/// The impls by which other trees run it, given the type that has its functions.
-pub(super) fn impls(unit: &Unit<'_>, out: &Output, code: &TokenStream) -> TokenStream {
+/// The impls by which other trees run it.
+pub(super) fn impls(unit: &Unit<'_>, out: &Output) -> TokenStream {
     let Header { ports, board_ty, context_ty, .. } = unit.header;
     let (declared, keys) = port_keys(unit.header);
-    let args = quote!(__memory, __board, __cx, &mut __keys, __probe);
-    let body = quote! {
-        let mut __keys = #keys;
-        match __call {
-            __bt::leaf::Call::Tick => return __core::Step::Return(#code::tick0(__state, #args)),
-            __bt::leaf::Call::Halt => #code::walk0(__state, &mut __Halt, #args),
-            __bt::leaf::Call::Query(__query) => #code::walk0(__state, __query, #args),
-            _ => {}
-        }
-        __bt::leaf::DONE
-    };
+    let call = call_root(unit.header, &quote!(__memory, __board, __cx, &mut __keys, __probe));
+    let body = quote!(let mut __keys = #keys; #call);
     let board = quote!(__board: &mut #board_ty,);
     let with_arguments = ports::call_with(ports, &board, context_ty, &body);
     let inline = rust::inline_in_release();

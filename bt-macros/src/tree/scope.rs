@@ -2,7 +2,7 @@
 //! ports of a tree that also has a blackboard.
 
 use bt_lang::ir::{Node, NodeId};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::header::Header;
@@ -26,18 +26,29 @@ impl<'a> Scope<'a> {
 
     /// The scope of `node`'s children.
     pub fn inside(&self, node: &Node) -> Self {
-        let own = (0..node.op.bindings().len()).map(|index| (node.id, index));
-        Self::with_keys(self.unit, self.keys.iter().copied().chain(own).collect())
+        let mut keys = self.keys.clone();
+        for index in 0..node.op.bindings().len() {
+            keys.push((node.id, index));
+        }
+        Self::with_keys(self.unit, keys)
     }
 
     fn with_keys(unit: &'a Unit<'a>, keys: Vec<(NodeId, usize)>) -> Self {
         let Header { board_ty, context_ty, generics, .. } = unit.header;
         let generic_args = generics.split_for_impl().1;
-        let [memory, board, cx] = ["__memory", "__board", "__cx"].map(|name| unit.local(name));
-        let has_ports = unit.header.written.has_ports_and_board();
-        let ports = has_ports.then(|| (unit.local(ports_and_board::PORTS), ports_and_board::ports_type(unit.header)));
-        let bound = keys.iter().map(|&(node, index)| (unit.bound_key(node, index), unit.bound_type(node, index)));
-        let (names, types): (Vec<Ident>, Vec<TokenStream>) = ports.into_iter().chain(bound).unzip();
+        let memory = unit.local("__memory");
+        let board = unit.local("__board");
+        let cx = unit.local("__cx");
+        let mut names = Vec::new();
+        let mut types = Vec::new();
+        if unit.header.written.has_ports_and_board() {
+            names.push(unit.local(ports_and_board::PORTS));
+            types.push(ports_and_board::ports_type(unit.header));
+        }
+        for &(node, index) in &keys {
+            names.push(unit.bound_key(node, index));
+            types.push(unit.bound_type(node, index));
+        }
         // Several keys are passed as one tuple. Clippy counts the parameters even of a macro's functions.
         let (key_params, key_args) = match names.len() > 1 {
             true => (quote!((#(#names,)*): (#(&mut #types,)*),), quote!((#(&mut *#names,)*),)),

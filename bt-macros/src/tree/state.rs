@@ -73,7 +73,13 @@ pub(super) fn idle(unit: &Unit<'_>, root: NodeId) -> TokenStream {
         Field::Value(slot) => plain_slot(unit, slot).1,
         _ => unreachable!("a region with {field:?} has a tag"),
     };
-    with_fields(unit, &region.variants[0], value)
+    with_fields(unit, &region.variants[0], &value)
+}
+
+/// The statement that makes `__state`, of the region at `root`, idle.
+pub(super) fn clear(unit: &Unit<'_>, root: NodeId) -> TokenStream {
+    let idle = idle(unit, root);
+    quote!(*__state = #idle;)
 }
 
 /// The pattern of every state in which the region at `root` is not running.
@@ -123,7 +129,7 @@ pub(super) fn without_counters(unit: &Unit<'_>, variant: &Variant) -> TokenStrea
 }
 
 /// The variant, with what `value` gives for each field.
-pub(super) fn with_fields(unit: &Unit<'_>, variant: &Variant, value: impl Fn(Field) -> TokenStream) -> TokenStream {
+pub(super) fn with_fields(unit: &Unit<'_>, variant: &Variant, value: &dyn Fn(Field) -> TokenStream) -> TokenStream {
     let path = path(variant);
     let names = variant.fields.iter().map(|&field| field_name(unit, field));
     let values = variant.fields.iter().copied().map(value);

@@ -1,7 +1,5 @@
 //! One tree, with all that is settled before its code is emitted. Emitting only reads it.
 
-use std::collections::BTreeMap;
-
 use bt_lang::ir::{self, Node, NodeId};
 use bt_lang::spec::Spec;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -10,16 +8,17 @@ use quote::quote;
 use super::analysis::Analysis;
 use super::header::Header;
 use crate::input::Input;
+use crate::sorted_map::SortedMap;
 
 pub(super) struct Unit<'a> {
     pub header: &'a Header<'a>,
     pub tree: &'a ir::Tree,
     /// The nodes of [`Analysis::root`]. The written ones are in source order.
-    pub nodes: BTreeMap<NodeId, &'a Node>,
+    pub nodes: SortedMap<NodeId, &'a Node>,
     pub input: &'a Input,
     pub analysis: &'a Analysis,
     /// The type of each user's node.
-    pub leaves: BTreeMap<NodeId, LeafType>,
+    pub leaves: SortedMap<NodeId, LeafType>,
 }
 
 #[derive(Clone)]

@@ -3,8 +3,9 @@
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
+use crate::__private::data::Store;
 use crate::__private::kept::{If, Keep};
-use crate::__private::ports::{Destination, Returned, Store};
+use crate::__private::ports::{Destination, Returned};
 use crate::__private::probe::Probe;
 use crate::status::Status;
 
@@ -183,6 +184,10 @@ pub struct Discard<T>(PhantomData<T>);
 
 impl<T> Store<T> for Discard<T> {
     fn store(&mut self, _: T) {}
+
+    fn stored(&self) -> Option<&T> {
+        None
+    }
 }
 
 impl<T: Copy + 'static> Keep<Returned<T>> for If<true> {

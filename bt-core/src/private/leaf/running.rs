@@ -1,7 +1,7 @@
 //! A leaf in a compiled tree: what is stored of its run, and the order of its hooks.
 
 use super::{Call, Duplicate, Kind, NodeType, Waits};
-use crate::__private::outline::Frame;
+use crate::__private::outline::{Frame, VisitId};
 use crate::__private::probe::Probe;
 use crate::__private::retest::Retest;
 use crate::query::Query;
@@ -26,7 +26,7 @@ impl<L: NodeType> RunningLeaf<L> {
 
     /// Visits this leaf, the node `id`, and if it is a tree the nodes where that waits.
     #[inline]
-    pub fn waiting(&self, frame: Frame, id: u32, visit: &mut dyn FnMut(u32)) {
+    pub fn waiting(&self, frame: Frame, id: u32, visit: VisitId<'_>) {
         frame.waits_at(id, visit);
         L::waiting(&self.state, frame.inside(id), visit);
     }

@@ -9,12 +9,13 @@ mod splits;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
 use bt_lang::ir::{Node, NodeId, Op};
 use bt_lang::spec::{self, ChildUse, Kind, Life, Slot, Spec};
 
 use super::COMPACT;
+use crate::sorted_map::SortedMap;
 use sharing::Sharing;
 
 /// The plan of one tree. It holds none of the compiler's tokens.
@@ -24,13 +25,14 @@ pub(super) struct Analysis {
     /// How many nodes were written. Higher ids belong to groups, of which observers and snapshots know nothing.
     pub node_count: NodeId,
     /// Each node's facts.
-    pub specs: HashMap<NodeId, Spec>,
+    pub specs: SortedMap<NodeId, Spec>,
     /// Each region, by the id of its root.
-    pub regions: BTreeMap<NodeId, Region>,
+    pub regions: SortedMap<NodeId, Region>,
     /// What a snapshot calls each written node: its position among its parent's parts, from 1.
-    pub places: HashMap<NodeId, u32>,
+    #[cfg(any(feature = "serde", test))]
+    pub places: SortedMap<NodeId, u32>,
     /// The written node that runs each node but the root. That is never an arm or a group.
-    pub parents: HashMap<NodeId, NodeId>,
+    pub parents: SortedMap<NodeId, NodeId>,
     pub sharing: Sharing,
 }
 
@@ -92,20 +94,27 @@ impl Analysis {
         let node_count = written.walk().count() as NodeId;
         let mut root = written.clone();
         let splits = splits::choose(&mut root, node_count);
-        let specs = root.walk().map(|node| (node.id, spec::of(node))).collect();
-        let mut planner = Planner { specs: &specs, splits, regions: BTreeMap::new() };
-        planner.region(&root);
-        let mut places = HashMap::from([(written.id, 1)]);
-        // An arm comes after its parent, which has placed the arm's children already.
-        for (part, place) in written.walk().flat_map(|node| node.parts().zip(1..)) {
-            places.entry(part.id).or_insert(place);
-        }
-        let mut parents = HashMap::new();
+        let mut specs = SortedMap::default();
         for node in root.walk() {
-            let parent = if node.id < node_count { node.id } else { parents[&node.id] };
-            node.parts().for_each(|part| _ = parents.entry(part.id).or_insert(parent));
+            specs.insert(node.id, spec::of(node));
         }
-        Self { regions: planner.regions, sharing: Sharing::new(written), root, node_count, specs, places, parents }
+        let mut planner = Planner { specs: &specs, splits, regions: SortedMap::default() };
+        planner.region(&root);
+        Self {
+            regions: planner.regions,
+            #[cfg(any(feature = "serde", test))]
+            places: places(written),
+            parents: parents(&root, node_count),
+            sharing: Sharing::new(written),
+            root,
+            node_count,
+            specs,
+        }
+    }
+
+    /// The regions that are not [small](Self::is_small).
+    pub fn large_regions(&self) -> impl Iterator<Item = &Region> {
+        self.regions.values().filter(|region| !self.is_small(region.root))
     }
 
     /// Whether the region at `root` is nested, and so small that a function of its own would cost rustc more than its code.
@@ -115,11 +124,38 @@ impl Analysis {
         let mut roots = vec![root];
         while let Some(next) = roots.pop().filter(|_| variants <= MAX_VARIANTS) {
             let own = &self.regions[&next].variants;
-            roots.extend(own.iter().flat_map(Variant::children).map(|(_, child)| child));
+            for (_, child) in own.iter().flat_map(Variant::children) {
+                roots.push(child);
+            }
             variants += own.len();
         }
         root != self.root.id && variants <= MAX_VARIANTS
     }
+}
+
+#[cfg(any(feature = "serde", test))]
+fn places(written: &Node) -> SortedMap<NodeId, u32> {
+    let mut places = SortedMap::default();
+    places.insert(written.id, 1);
+    for node in written.walk() {
+        for (part, place) in node.parts().zip(1..) {
+            // An arm comes after its parent, which has placed the arm's children already.
+            places.get_or_insert(part.id, place);
+        }
+    }
+    places
+}
+
+fn parents(root: &Node, node_count: NodeId) -> SortedMap<NodeId, NodeId> {
+    let mut parents = SortedMap::default();
+    for node in root.walk() {
+        let is_group = node.id >= node_count;
+        let parent = if is_group { parents[&node.id] } else { node.id };
+        for part in node.parts() {
+            parents.get_or_insert(part.id, parent);
+        }
+    }
+    parents
 }
 
 impl Region {
@@ -143,16 +179,18 @@ impl Variant {
 }
 
 struct Planner<'a> {
-    specs: &'a HashMap<NodeId, Spec>,
+    specs: &'a SortedMap<NodeId, Spec>,
     splits: HashSet<NodeId>,
-    regions: BTreeMap<NodeId, Region>,
+    regions: SortedMap<NodeId, Region>,
 }
 
 impl Planner<'_> {
     fn region(&mut self, root: &Node) {
         let mut region = Region { root: root.id, shape: Shape::Flat, variants: Vec::new(), is_untagged: false };
         if is_supervisor(&self.specs[&root.id]) {
-            root.parts().for_each(|part| self.region(part));
+            for part in root.parts() {
+                self.region(part);
+            }
             self.supervisor(root, &mut region);
         } else {
             self.flat(root, Vec::new(), &mut region);
@@ -189,7 +227,9 @@ impl Planner<'_> {
         }
         // A cleanup is owed even if the body panics, so the body's state is stored before it starts.
         if !COMPACT && spec.children.iter().any(|used| matches!(used, ChildUse::OneTick(_))) {
-            self.splits.extend(node.parts().map(|part| part.id));
+            for part in node.parts() {
+                self.splits.insert(part.id);
+            }
         }
         for (part, &used) in node.parts().zip(&spec.children) {
             if used == ChildUse::Resumed { self.flat(part, counters.clone(), region) } else { self.region(part) }
@@ -205,7 +245,9 @@ impl Planner<'_> {
         }
         let leaves = node.children.iter().filter(|child| child.op.path().is_some() && child.children.is_empty());
         for id in leaves.map(|leaf| leaf.id).chain([node.id]) {
-            self.regions.entry(id).and_modify(|region| region.is_untagged = true);
+            if let Some(region) = self.regions.get_mut(&id) {
+                region.is_untagged = true;
+            }
         }
     }
 

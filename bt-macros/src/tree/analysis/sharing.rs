@@ -7,6 +7,8 @@ use std::collections::HashMap;
 use bt_lang::ir::{Node, NodeId, Op, UserArg};
 use bt_lang::literal::Literal;
 
+use crate::sorted_map::SortedMap;
+
 /// The optimiser looks at a site's table of literals once for each of its leaves, so the table stays short.
 const MAX_LEAVES: usize = 32;
 
@@ -14,9 +16,9 @@ const MAX_LEAVES: usize = 32;
 #[derive(Default)]
 pub struct Sharing {
     /// The nodes of each group, by the id of its first.
-    pub groups: HashMap<NodeId, Vec<NodeId>>,
+    pub groups: SortedMap<NodeId, Vec<NodeId>>,
     /// For each node, the first of its group, and its own position there.
-    pub seats: HashMap<NodeId, (NodeId, usize)>,
+    pub seats: SortedMap<NodeId, (NodeId, usize)>,
 }
 
 impl Sharing {
@@ -34,7 +36,7 @@ impl Sharing {
             if self.groups.get(first).is_some_and(|group| group.len() == MAX_LEAVES) {
                 *first = node.id;
             }
-            let group = self.groups.entry(*first).or_default();
+            let group = self.groups.get_or_insert(*first, Vec::new());
             self.seats.insert(node.id, (*first, group.len()));
             group.push(node.id);
         }

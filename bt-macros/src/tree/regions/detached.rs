@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::flat::{Exits, Flat};
-use super::{Code, RUNNING, one_tick};
+use super::{Code, one_tick};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
@@ -30,8 +30,7 @@ impl Flat<'_> {
         let entry = match &detached.trigger {
             Trigger::Timer { duration, .. } => {
                 let now = sites::now(self.unit);
-                let micros = sites::micros(self.scope, self.out, node, "duration", duration);
-                deadlines::check_reach(self.unit, self.out, node, duration, None);
+                let micros = deadlines::micros(self.scope, self.out, node, "duration", duration);
                 let deadline = deadlines::after(self.unit, Life::Kept, &now, &quote!(__micros));
                 let report = self.unit.tell_report(node, &quote!(Fault(__bt::detached::FULL)));
                 quote! {
@@ -110,7 +109,7 @@ pub(super) fn serve(scope: &Scope<'_>, out: &mut Output, root: &Node, code: Code
             #fire_timers
             if #is_idle { #before }
             let __status = (|| -> __Status { #tick })();
-            if __status != #RUNNING { #after #ended }
+            if __status != __Running { #after #ended }
             __status
         },
         walk: quote! {

@@ -144,7 +144,7 @@ impl<'a> Flat<'a> {
         for (outcome, work) in [(Outcome::Success, last_work.success), (Outcome::Failure, last_work.failure)] {
             self.tick.place(own.on(outcome));
             self.tick.add(work);
-            self.tick.add(self.unit.tell_result(node, &status(outcome).into_token_stream()));
+            self.tick.add(self.unit.tell_result(node, &status(outcome)));
             self.tick.go(outer.on(outcome));
         }
     }
@@ -193,8 +193,7 @@ impl<'a> Flat<'a> {
 
     /// The statement that makes the region idle.
     pub fn clear(&self) -> TokenStream {
-        let idle = state::idle(self.unit, self.region.root);
-        quote!(*__state = #idle;)
+        state::clear(self.unit, self.region.root)
     }
 
     pub fn waiting(&self, node: &Node) -> Waiting {
@@ -204,7 +203,7 @@ impl<'a> Flat<'a> {
             Some(counter(owner, slot.name).into_token_stream())
         };
         let name = |field| state::field_name(self.unit, field);
-        let value = state::with_fields(self.unit, variant, |field| variable(field).unwrap_or_else(|| name(field)));
+        let value = state::with_fields(self.unit, variant, &|field| variable(field).unwrap_or_else(|| name(field)));
         let counters = variant.fields.iter().filter_map(|&field| Some((variable(field)?, name(field))));
         let loads = counters.map(|(variable, name)| quote!(#variable = *#name;));
         let clear = self.clear();

@@ -7,7 +7,6 @@ use quote::quote;
 
 use super::blocks::Label;
 use super::flat::{Exits, Flat, Waiting, counter};
-use super::{RUNNING, SUCCESS};
 use crate::tree::{COMPACT, deadlines, sites, state};
 
 impl Flat<'_> {
@@ -18,7 +17,7 @@ impl Flat<'_> {
         }
         let success = self.tick.jump(exits.success);
         let failure = self.tick.jump(exits.failure);
-        quote!(match __status { #SUCCESS => #success, _ => #failure })
+        quote!(match __status { __Success => #success, _ => #failure })
     }
 
     /// A first tick works on a local state, which is stored only if the run goes on. Later ticks work in place.
@@ -31,10 +30,10 @@ impl Flat<'_> {
         let tick = drive(quote!(__Resume(__leaf, __ending)));
         let Waiting { store, open, leave } = self.waiting(node);
         let exit = self.exit(node, exits);
-        let mut resume = quote!(let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit);
+        let mut resume = quote!(let __status = #tick; if let __Running = __status { return __Running } #leave #exit);
         let shared_tick = COMPACT.then(|| self.tick.label());
         // A tree comes back unticked, as it must be stored before any of its actions can panic.
-        let unless_ticked = quote!(if let #RUNNING = __status { return #RUNNING } continue 'dispatch);
+        let unless_ticked = quote!(if let __Running = __status { return __Running } continue 'dispatch);
         let goes_on = shared_tick.map_or(unless_ticked, |label| self.tick.jump(label));
         self.redispatches |= !COMPACT;
         self.tick.add(quote! {{
@@ -73,7 +72,7 @@ impl Flat<'_> {
         self.tick.add(quote!({ let __child0 = #idle; #store #(#entering = true;)* }));
         self.tick.place(running);
         self.tick
-            .add(quote!({ #open let __status = #tick; if let #RUNNING = __status { return #RUNNING } #leave #exit }));
+            .add(quote!({ #open let __status = #tick; if let __Running = __status { return __Running } #leave #exit }));
         let resume = self.tick.jump(running);
         self.on_resume(node, &resume);
     }
@@ -82,8 +81,8 @@ impl Flat<'_> {
     pub(super) fn wait_while(&mut self, node: &Node, holds: &TokenStream, next: Label) -> TokenStream {
         let Waiting { store, leave, .. } = self.waiting(node);
         let next = self.tick.jump(next);
-        self.on_resume(node, &quote!(if #holds { return #RUNNING } #leave #next));
-        quote!(#store return #RUNNING;)
+        self.on_resume(node, &quote!(if #holds { return __Running } #leave #next));
+        quote!(#store return __Running;)
     }
 
     pub(super) fn wait(&mut self, node: &Node, duration: &Operand, jitter: Option<&Operand>, strict: bool, own: Exits) {
@@ -112,7 +111,7 @@ impl Flat<'_> {
     /// A tick only keeps it running. Its child runs in the query of an event.
     pub(super) fn listen(&mut self, node: &Node) {
         let store = self.waiting(node).store;
-        self.tick.add(quote!(#store return #RUNNING;));
-        self.on_resume(node, &quote!(return #RUNNING));
+        self.tick.add(quote!(#store return __Running;));
+        self.on_resume(node, &quote!(return __Running));
     }
 }

@@ -41,9 +41,8 @@ impl Supervisor<'_> {
         let Some(period) = self.node.op.look_back_period() else {
             return quote!(let __stays = !__entering && (#probe.is_resuming() || #is_held););
         };
-        deadlines::check_reach(self.unit, self.out, self.node, period, None);
         let now = sites::now(self.unit);
-        let micros = sites::micros(self.scope, self.out, self.node, "every", period);
+        let micros = deadlines::micros(self.scope, self.out, self.node, "every", period);
         let next_look = memory::of(self.unit, self.node);
         let is_early = deadlines::is_pending(self.unit, Life::Kept, &now, &next_look);
         let deadline = deadlines::after(self.unit, Life::Kept, &now, &micros);

@@ -7,7 +7,6 @@ use bt_lang::ir::{Loop, Node, Operand, Outcome, Pace};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::RUNNING;
 use super::blocks::Label;
 use super::flat::{Exits, Flat, Waiting, counter};
 use crate::tree::analysis::Field;
@@ -33,9 +32,9 @@ impl Flat<'_> {
         self.node(&node.children[0], rule.until.map_or(exits, |(last, result)| exits.but(last, own.on(result))));
         self.redispatches |= rule.pace != Pace::EachTick;
         let next = match rule.pace {
-            Pace::EachTick => quote!(return #RUNNING;),
+            Pace::EachTick => quote!(return __Running;),
             Pace::Burst => quote!(continue 'dispatch;),
-            Pace::AfterResume => quote!(if #begun_now { return #RUNNING } continue 'dispatch;),
+            Pace::AfterResume => quote!(if #begun_now { return __Running } continue 'dispatch;),
         };
         self.tick.place(again);
         self.tick.add(quote!(#count_down #after_round #between #next));
@@ -50,9 +49,8 @@ impl Flat<'_> {
     }
 
     pub(super) fn every(&mut self, node: &Node, period: &Operand, own: Exits) {
-        deadlines::check_reach(self.unit, self.out, node, period, None);
         let now = sites::now(self.unit);
-        let micros = sites::micros(self.scope, self.out, node, "period", period);
+        let micros = deadlines::micros(self.scope, self.out, node, "period", period);
         let beat = counter(node.id, "beat");
         let begun_now = self.begun_now(node);
         let round = self.tick.label();
@@ -61,7 +59,7 @@ impl Flat<'_> {
         let saved = state::field_name(self.unit, Field::Counter(node.id, slot));
         let Waiting { store, leave, .. } = self.waiting(node);
         let start = self.tick.jump(round);
-        self.on_resume(node, &quote!(if !#saved.is_due(#now) { return #RUNNING } #leave #start));
+        self.on_resume(node, &quote!(if !#saved.is_due(#now) { return __Running } #leave #start));
         let ty = state::plain_slot(self.unit, slot).0;
         self.tick.add(quote!(#beat = #ty::at(#now, 0);));
         self.tick.place(round);
@@ -70,7 +68,7 @@ impl Flat<'_> {
         self.tick.place(again);
         self.redispatches = true;
         let refresh = self.unit.deadline_unit().map(|_| quote!(#beat = #beat.unless_stale(#now, #micros);));
-        self.tick.add(quote!(#refresh #store if #begun_now { return #RUNNING } continue 'dispatch;));
+        self.tick.add(quote!(#refresh #store if #begun_now { return __Running } continue 'dispatch;));
     }
 
     /// Reads the count on entry. Gives the statements that use up a round, and that end the loop if none is left.

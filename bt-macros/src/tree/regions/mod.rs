@@ -24,7 +24,7 @@ mod wrappers;
 
 use bt_lang::ir::{Node, Outcome};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use super::analysis::Shape;
 use super::output::Output;
@@ -33,25 +33,11 @@ use super::{COMPACT, state};
 pub(super) use detached::has_listeners;
 pub(super) use looking_back::has_uninterruptible;
 
-/// The path of a status in generated code.
-#[derive(Clone, Copy)]
-struct Status(Option<Outcome>);
-
-const RUNNING: Status = Status(None);
-const SUCCESS: Status = Status(Some(Outcome::Success));
-const FAILURE: Status = Status(Some(Outcome::Failure));
-
-fn status(outcome: Outcome) -> Status {
-    Status(Some(outcome))
-}
-
-impl ToTokens for Status {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self.0 {
-            Some(Outcome::Success) => quote!(__Success),
-            Some(Outcome::Failure) => quote!(__Failure),
-            None => quote!(__Running),
-        });
+/// The status of `outcome`, by its name in `bt-core`'s `walk::names`.
+fn status(outcome: Outcome) -> TokenStream {
+    match outcome {
+        Outcome::Success => quote!(__Success),
+        Outcome::Failure => quote!(__Failure),
     }
 }
 
@@ -105,12 +91,12 @@ fn status_of_one_tick(scope: &Scope<'_>, out: &mut Output, child: &Node, report:
 /// An expression that ticks `child` in the local variable `__child0`, does `if_running`, and gives the status.
 fn tick_in_local(scope: &Scope<'_>, child: &Node, if_running: &TokenStream) -> TokenStream {
     let tick = scope.call("tick", child.id, &quote!(__child0));
-    let work = quote!(let __status = #tick; if __status == #RUNNING { #if_running } __status);
+    let work = quote!(let __status = #tick; if __status == __Running { #if_running } __status);
     if COMPACT || scope.unit.analysis.regions[&child.id].variants.is_empty() {
         return quote!({ let __child0 = &mut __child0; #work });
     }
     // A later halt of the tree could not reach what has started here.
     let halt = scope.halt(child.id, &quote!(__child0));
     let inline = crate::rust::inline_in_release();
-    quote!(__bt::unwinding::halting(&mut __child0, #inline |__child0, __unwinds| if __unwinds { #halt; #FAILURE } else { #work }))
+    quote!(__bt::unwinding::halting(&mut __child0, #inline |__child0, __unwinds| if __unwinds { #halt; __Failure } else { #work }))
 }

@@ -4,7 +4,6 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::supervisors::{Rule, Supervisor};
-use super::{FAILURE, RUNNING, SUCCESS, Status};
 use crate::tree::state;
 
 impl Supervisor<'_> {
@@ -18,7 +17,14 @@ impl Supervisor<'_> {
     /// For each child, an expression that ticks it, and that returns if the tick is suspended there.
     fn ticks_in_pass(&self) -> Vec<TokenStream> {
         let probe = self.unit.probe();
-        let in_pass = |(index, tick): (usize, TokenStream)| quote!({ #probe.fork(__pass, #index); let __status = #tick; if #probe.join() { return #RUNNING } __status });
+        let in_pass = |(index, tick): (usize, TokenStream)| {
+            quote!({
+                #probe.fork(__pass, #index);
+                let __status = #tick;
+                if #probe.join() { return __Running }
+                __status
+            })
+        };
         self.ticks(&self.variants[0]).into_iter().enumerate().map(in_pass).collect()
     }
 
@@ -29,7 +35,7 @@ impl Supervisor<'_> {
             return self.first_to_end().into();
         }
         let slots = &self.unit.spec(self.node).slots;
-        let tally = |status: Status, needed: usize, name: &str| {
+        let tally = |status: TokenStream, needed: usize, name: &str| {
             let count = format_ident!("__{name}");
             let limit = Literal::usize_unsuffixed(needed);
             if slots.iter().any(|slot| slot.name == name) {
@@ -38,8 +44,8 @@ impl Supervisor<'_> {
                 (needed == 1).then(|| quote!(break 'run #status))
             }
         };
-        let on_success = tally(SUCCESS, successes, "successes");
-        let on_failure = if forgiving { on_success.clone() } else { tally(FAILURE, failures, "failures") };
+        let on_success = tally(quote!(__Success), successes, "successes");
+        let on_failure = if forgiving { on_success.clone() } else { tally(quote!(__Failure), failures, "failures") };
         let counts = slots.iter().map(|slot| format_ident!("__{}", slot.name));
         // Then no child is ever finished while the node runs.
         let ends_with_any = successes == 1 && failures == 1;
@@ -50,7 +56,7 @@ impl Supervisor<'_> {
         let ticks = self.ticks_in_pass();
         let indices = 0..ticks.len();
         let begin = self.begin_pass();
-        let when_all_ended = if successes == ticks.len() { SUCCESS } else { FAILURE };
+        let when_all_ended = if successes == ticks.len() { quote!(__Success) } else { quote!(__Failure) };
         let tick = quote! {
             #begin
             if __entering { #(*#counts = 0;)* }
@@ -61,7 +67,7 @@ impl Supervisor<'_> {
                     __Failure => { #on_failure }
                 }
             })*
-            if __pass.any_running() { #RUNNING } else { #when_all_ended }
+            if __pass.any_running() { __Running } else { #when_all_ended }
         };
         Rule { leaves_children: true, ..tick.into() }
     }
@@ -87,7 +93,7 @@ impl Supervisor<'_> {
                     let __status = #ticks;
                     if __status != __Running { break 'children (#indices, __status) }
                 })*
-                break 'run #RUNNING
+                break 'run __Running
             };
             #(#halts)*
             __status
@@ -102,7 +108,7 @@ impl Supervisor<'_> {
         quote! {
             #begin
             #(if __first <= #indices { let __status = #ticks; __pass.note(__status); })*
-            if __pass.any_running() { #RUNNING } else { ::core::convert::From::from(!__pass.any_failed()) }
+            if __pass.any_running() { __Running } else { ::core::convert::From::from(!__pass.any_failed()) }
         }
     }
 }

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::supervisors::Supervisor;
-use super::{FAILURE, RUNNING, SUCCESS, shown, status, tick_in_local};
+use super::{shown, status, tick_in_local};
 use crate::tree::analysis::Variant;
 use crate::tree::{deadlines, memory, sites, state};
 
@@ -36,12 +36,9 @@ impl Supervisor<'_> {
         let decide = self.decide_to_stay();
         let running = self.running_index();
         let probe = self.unit.probe();
-        let halt_running = match halt_first {
-            true => {
-                self.scope.call_with("children", self.node.id, &quote!(__state, &mut __Halt), &quote!(#probe.outer))
-            }
-            false => self.scope.call("children", self.node.id, &quote!(__state, &mut __Halt)),
-        };
+        // The running child is not on trial, so its halt goes round the probe that holds the trial.
+        let outer_probe = if halt_first { quote!(#probe.outer) } else { quote!(#probe) };
+        let halt_running = self.scope.call_with("children", self.node.id, &quote!(__state, &mut __Halt), &outer_probe);
         let halt_running = quote!(#halt_running;);
         let go_on = status(go_on);
         let earlier = self.variants.len() - 1;
@@ -51,7 +48,7 @@ impl Supervisor<'_> {
                 quote!(if __first <= #index {
                     let __status = #tick;
                     if __status != #go_on {
-                        if __status != #RUNNING { #halt_running }
+                        if __status != __Running { #halt_running }
                         break 'run __status;
                     }
                 })
@@ -87,14 +84,14 @@ impl Supervisor<'_> {
         let resume = quote!({
             __bt::leaf::Waits::rely(*__waits);
             let __status = #resume;
-            if __status != #RUNNING { #clear }
+            if __status != __Running { #clear }
             __status
         });
         let start = tick_in_local(self.scope, child, halt_running);
         let start = quote! {
             let mut __child0 = #idle;
             let __status = #start;
-            if let (#RUNNING, __Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) { *__state = #whole; }
+            if let (__Running, __Some(__waits)) = (__status, __bt::leaf::Waits::EVIDENCE) { *__state = #whole; }
         };
         if !halt_first {
             return quote!(if let #whole = __state #resume else { #start __status });
@@ -123,11 +120,11 @@ impl Supervisor<'_> {
             let test = self.scope.call("tick", test.id, &quote!(&mut #idle));
             let any = state::any(variant);
             quote! {
-                let __is_chosen = if __stays { ::core::matches!(__state, #any) } else { #(#is_open &&)* #test == #SUCCESS };
+                let __is_chosen = if __stays { ::core::matches!(__state, #any) } else { #(#is_open &&)* #test == __Success };
                 if __is_chosen { break 'run (#run); }
             }
         });
-        quote!(#decide #(#cases)* #halt_children #FAILURE)
+        quote!(#decide #(#cases)* #halt_children __Failure)
     }
 
     /// If `body` is a gate, an expression: whether it runs or could start. If not, its case is passed over untested.
@@ -170,7 +167,7 @@ impl Supervisor<'_> {
                 #(#entries)*
                 __contest.winner(#margin)
             };
-            let __status = match __winner { #(__Some(#indices) => #runs)* _ => { #halt_children break 'run #FAILURE } };
+            let __status = match __winner { #(__Some(#indices) => #runs)* _ => { #halt_children break 'run __Failure } };
         };
         let Some(failed) = failed else { return quote!(#decide #round __status) };
         let clear = self.clear();
@@ -180,7 +177,7 @@ impl Supervisor<'_> {
             if __entering { #failed = 0; }
             loop {
                 #round
-                let (#FAILURE, __Some(__loser)) = (__status, __winner) else { break __status };
+                let (__Failure, __Some(__loser)) = (__status, __winner) else { break __status };
                 #failed |= 1 << __loser;
                 #clear
                 __stays = false;
@@ -215,7 +212,7 @@ impl Supervisor<'_> {
             _ if matches!(node.op, Op::Broken) => quote!(true),
             Precheck::Yes => quote!(true),
             Precheck::Own => sites::holds(self.scope, node),
-            Precheck::First => children.take(1).collect(),
+            Precheck::First => node.children.first().map(|child| self.precheck(child)).unwrap_or_default(),
             Precheck::Not => quote!((#(!#children)*)),
             Precheck::All => quote!((#(#children)&&*)),
             Precheck::Any => quote!((#(#children)||*)),

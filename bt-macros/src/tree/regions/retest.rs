@@ -5,6 +5,7 @@ use bt_lang::spec::Kind;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use crate::rust;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::{deadlines, memory, sites};
@@ -23,9 +24,9 @@ impl Retests {
         let earlier = &node.children[..node.children.len().saturating_sub(1)];
         let (reach, statements) = match node.op {
             Op::Reactive { go_on, every: None, .. } => {
-                chain(earlier.iter().map_while(|child| tests.succeeds(child)), go_on)
+                chain(&mut earlier.iter().map_while(|child| tests.succeeds(child)), go_on)
             }
-            Op::Prechecked { go_on } => chain(earlier.iter().map_while(|child| tests.precheck(child)), go_on),
+            Op::Prechecked { go_on } => chain(&mut earlier.iter().map_while(|child| tests.precheck(child)), go_on),
             Op::Switch { reactive: true, every: None } => tests.cases(node),
             Op::Watchdog => match tests.succeeds(&node.children[0]) {
                 Some(holds) => (1, quote!(if !#holds { return __core::Wake::Now })),
@@ -59,12 +60,12 @@ impl Retests {
 }
 
 /// The reach and the statements of a chain, each of whose children before the running one must give `go_on`.
-fn chain(answers: impl Iterator<Item = TokenStream>, go_on: Outcome) -> (usize, TokenStream) {
+fn chain(answers: &mut dyn Iterator<Item = TokenStream>, go_on: Outcome) -> (usize, TokenStream) {
     let not = (go_on == Outcome::Success).then(|| quote!(!));
     let statement =
         |(index, holds): (usize, _)| quote!(if __running > #index && #not #holds { return __core::Wake::Now });
     let statements: Vec<_> = answers.enumerate().map(statement).collect();
-    (statements.len() + 1, statements.into_iter().collect())
+    (statements.len() + 1, rust::concat(statements))
 }
 
 /// Writes expressions of type `bool` over `__retest`. `None` stands for one that could only keep the tree awake.

@@ -6,6 +6,7 @@ use bt_lang::ir::Node;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::rust;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::state;
@@ -40,7 +41,7 @@ pub(super) fn then_let_keys(scope: &Scope<'_>, out: &mut Output, tick: TokenStre
         let field = unit.input.name(&key.name);
         quote!(#probe.let_key(#name, __bt::probe::Shown(&#memory.#field).debug());)
     });
-    let calls: TokenStream = calls.collect();
+    let calls = rust::concat(calls);
     if calls.is_empty() {
         return tick;
     }

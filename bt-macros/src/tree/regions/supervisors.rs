@@ -7,7 +7,7 @@ use bt_lang::spec::Life;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Code, FAILURE, RUNNING, SUCCESS, emit, one_tick, shown, status_of_one_tick, walk};
+use super::{Code, emit, one_tick, shown, status_of_one_tick, walk};
 use crate::tree::analysis::{Region, Shape, Variant};
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
@@ -57,7 +57,7 @@ pub(super) fn code(scope: &Scope<'_>, out: &mut Output, node: &Node, region: &Re
         #find_entering
         if __entering { #enter }
         let __status: __Status = 'run: { #tick };
-        if let #RUNNING = __status { return __status }
+        if let __Running = __status { return __status }
         #halt_leftovers #on_end #clear #result
         __status
     };
@@ -105,7 +105,9 @@ impl Supervisor<'_> {
     /// Emits the region of each part.
     pub fn emit_parts(&mut self) {
         let inner = self.scope.inside(self.node);
-        self.node.parts().for_each(|part| emit(&inner, self.out, part));
+        for part in self.node.parts() {
+            emit(&inner, self.out, part);
+        }
     }
 
     /// For each region that `variant` holds, the call that ticks it once the fields are bound.
@@ -126,8 +128,7 @@ impl Supervisor<'_> {
 
     /// The statement that makes the region idle.
     pub fn clear(&self) -> TokenStream {
-        let idle = state::idle(self.unit, self.node.id);
-        quote!(*__state = #idle;)
+        state::clear(self.unit, self.node.id)
     }
 
     /// Statements that store `variant` with idle children. Its other fields are in variables of their names.
@@ -151,8 +152,7 @@ impl Supervisor<'_> {
 
     fn timeout(&mut self, duration: &Operand) -> TokenStream {
         let now = sites::now(self.unit);
-        let micros = sites::micros(self.scope, self.out, self.node, "duration", duration);
-        deadlines::check_reach(self.unit, self.out, self.node, duration, None);
+        let micros = deadlines::micros(self.scope, self.out, self.node, "duration", duration);
         let deadline = deadlines::after(self.unit, Life::Running, &now, &micros);
         let probe = self.unit.probe();
         let is_due = deadlines::is_due(self.unit, Life::Running, &now, &quote!(*__deadline));
@@ -166,7 +166,7 @@ impl Supervisor<'_> {
                 *__deadline = #deadline;
             } else if #is_due && !#probe.is_resuming() {
                 #halt;
-                break 'run #FAILURE
+                break 'run __Failure
             }
             #tick
         }
@@ -189,17 +189,17 @@ impl Supervisor<'_> {
         let halt = &self.halts(&self.variants[0])[0];
         quote! {
             #open
-            let __tested = if #probe.is_resuming() { #SUCCESS } else { #test };
+            let __tested = if #probe.is_resuming() { __Success } else { #test };
             match __tested {
-                #SUCCESS => #tick,
-                #FAILURE => { #halt; #fallback #FAILURE }
-                #RUNNING => { #halt; #FAILURE }
+                __Success => #tick,
+                __Failure => { #halt; #fallback __Failure }
+                __Running => { #halt; __Failure }
             }
         }
     }
 
     fn with(&mut self) -> TokenStream {
-        let bind = sites::bind_keys(self.scope, self.out, self.node, &quote!(break 'run #FAILURE));
+        let bind = sites::bind_keys(self.scope, self.out, self.node, &quote!(break 'run __Failure));
         self.emit_parts();
         let store = self.store(&self.variants[0]);
         let open = self.open();
@@ -247,7 +247,7 @@ impl Supervisor<'_> {
                         __core::Step::Halt(#indices) => { #halts; (#indices, __Failure) }
                     )*
                     __core::Step::Tick(__child) | __core::Step::Halt(__child) => __bt::leaf::no_such_child(#name, __child, #count),
-                    _ => break #FAILURE,
+                    _ => break __Failure,
                 };
                 __step = #after;
             }

@@ -11,8 +11,7 @@ use crate::tree::{deadlines, memory, sites};
 impl Flat<'_> {
     pub(super) fn delay(&mut self, node: &Node, duration: &Operand, own: Exits) {
         let now = sites::now(self.unit);
-        deadlines::check_reach(self.unit, self.out, node, duration, None);
-        let micros = sites::micros(self.scope, self.out, node, "duration", duration);
+        let micros = deadlines::micros(self.scope, self.out, node, "duration", duration);
         let due = self.tick.label();
         let is_pending = deadlines::is_pending(self.unit, Life::BeforeChild, &now, &quote!(*__deadline));
         let wait = self.wait_while(node, &is_pending, due);
@@ -26,8 +25,7 @@ impl Flat<'_> {
     pub(super) fn cooldown(&mut self, node: &Node, duration: &Operand, after: Option<Outcome>, wait: bool, own: Exits) {
         let ready = memory::of(self.unit, node);
         let now = sites::now(self.unit);
-        deadlines::check_reach(self.unit, self.out, node, duration, None);
-        let micros = sites::micros(self.scope, self.out, node, "duration", duration);
+        let micros = deadlines::micros(self.scope, self.out, node, "duration", duration);
         let deadline = deadlines::after(self.unit, Life::Kept, &now, &micros);
         let cool = quote!(#ready = #deadline;);
         let is_cooling = deadlines::is_pending(self.unit, Life::Kept, &now, &ready);

@@ -1,7 +1,5 @@
 //! Turns the keys in an expression into places, for one site.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use bt_lang::Error;
 use bt_lang::ast::Name;
 use bt_lang::ir::{KeyRef, Node, Operand};
@@ -13,6 +11,7 @@ use quote::{format_ident, quote, quote_spanned};
 use super::globals::Globals;
 use super::hidden_writes::may_hide_write;
 use super::keys;
+use crate::sorted_map::SortedMap;
 use crate::tree::expression::with_places;
 use crate::tree::header::Board;
 use crate::tree::output::Output;
@@ -25,12 +24,12 @@ pub(super) struct Access<'a> {
     pub unit: &'a Unit<'a>,
     pub out: &'a mut Output,
     /// The keys that the site takes from a blackboard of unknown type, each with its trait.
-    loans: BTreeMap<String, TokenStream>,
+    loans: SortedMap<String, TokenStream>,
     globals: Globals,
     /// Whether the site passes the whole blackboard on, and so can write its keys only through copies.
     pub passes_board: bool,
     /// The place on the blackboard of each such copy, by the name of its variable.
-    copies: BTreeMap<String, TokenStream>,
+    copies: SortedMap<String, TokenStream>,
     /// Const checks of a named blackboard's keys.
     checks: Vec<Ident>,
     /// Whether a mistake has been reported, so that the site's code would only echo it.
@@ -40,40 +39,44 @@ pub(super) struct Access<'a> {
     /// Whether one of its expressions might do so. The site then answers with a pair, whose second part says if it does.
     pub may_hide_write: bool,
     /// The `&mut` variables that the site uses, beside the blackboard.
-    lent: BTreeSet<String>,
+    lent: SortedMap<String, ()>,
     /// A variable that the site takes by value.
     pub moved: Option<Ident>,
 }
 
 impl<'a> Access<'a> {
     pub fn new(scope: &Scope<'a>, out: &'a mut Output) -> Self {
-        Self {
+        let mut access = Self {
             unit: scope.unit,
             out,
-            loans: BTreeMap::new(),
+            loans: SortedMap::default(),
             globals: Globals::default(),
             passes_board: false,
-            copies: BTreeMap::new(),
+            copies: SortedMap::default(),
             checks: Vec::new(),
             refused: false,
             writes_board: false,
             may_hide_write: false,
-            lent: BTreeSet::from(["__memory", "__cx"].map(String::from)),
+            lent: SortedMap::default(),
             moved: None,
-        }
+        };
+        access.uses(&["__memory", "__cx"]);
+        access
     }
 
     /// Says that the site also uses these `&mut` variables.
     pub fn uses(&mut self, variables: &[&str]) {
-        self.lent.extend(variables.iter().map(|&name| name.into()));
+        for &name in variables {
+            self.lent.insert(name.into(), ());
+        }
     }
 
     /// `body`, between what its keys need before and after it.
-    pub fn finish(self, node: &Node, body: &TokenStream) -> TokenStream {
+    pub fn finish(&mut self, node: &Node, body: &TokenStream) -> TokenStream {
         let Self {
             unit, out, loans, globals, passes_board, copies, checks, refused, may_hide_write, lent, moved, ..
         } = self;
-        if refused {
+        if *refused {
             return quote!(::core::unreachable!());
         }
         let board = unit.local("__board");
@@ -81,8 +84,8 @@ impl<'a> Access<'a> {
         let mut after = TokenStream::new();
         let checked =
             (!checks.is_empty()).then(|| quote!(let #board: __bt::check::Checked<(#(#checks,)*), &mut _> = #board;));
-        for (name, place) in copies {
-            let local = unit.local(&name);
+        for (name, place) in copies.entries() {
+            let local = unit.local(name);
             before.extend(quote!(let mut #local = ::core::clone::Clone::clone(&#place);));
             after.extend(quote!(#place = #local;));
         }
@@ -103,8 +106,8 @@ impl<'a> Access<'a> {
             true => quote!(#before #body),
             false => quote!(#before let __answer = { #body }; #after __answer),
         };
-        if may_hide_write {
-            let lent: Vec<_> = lent.iter().map(|name| unit.local(name)).collect();
+        if *may_hide_write {
+            let lent: Vec<_> = lent.keys().map(|name| unit.local(name)).collect();
             let inline = rust::inline_in_release();
             let others = quote!((#(&mut *#lent,)* #moved));
             code = quote!(__bt::hidden_writes::detect(#others, #inline |(#(#lent,)* #moved)| { #code }));
@@ -127,7 +130,8 @@ impl<'a> Access<'a> {
         let (first, last) = self.unit.input.ends(operand.expr.span());
         let hygiene = self.unit.input.hygiene();
         let group = quote_spanned!(hygiene.located_at(last)=> (#code));
-        [rust::respan(prefix.clone(), hygiene.located_at(first)), group].into_iter().collect()
+        let prefix = rust::respan(prefix.clone(), hygiene.located_at(first));
+        quote!(#prefix #group)
     }
 
     /// `&operand`.
@@ -216,7 +220,7 @@ impl<'a> Access<'a> {
             (KeyRef::Let(_), _) => quote_spanned!(span=> __memory.#name),
             (KeyRef::Port(index), board) => {
                 let ports = Ident::new(if board == Board::Ports { "__board" } else { PORTS }, span);
-                self.lent.insert(ports.to_string());
+                self.uses(&[&ports.to_string()]);
                 match header.ports[index].mode {
                     Mode::Copied => quote_spanned!(span=> #ports.#name),
                     Mode::Lent | Mode::Written => quote_spanned!(span=> (*#ports.#name)),
@@ -224,7 +228,7 @@ impl<'a> Access<'a> {
             }
             (KeyRef::Bound(node, index), _) => {
                 let local = Ident::new(&self.unit.bound_key(node, index).to_string(), span);
-                self.lent.insert(local.to_string());
+                self.uses(&[&local.to_string()]);
                 quote_spanned!(span=> (*#local))
             }
             (KeyRef::Global(index), _) => {

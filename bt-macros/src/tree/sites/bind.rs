@@ -6,7 +6,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::access::Access;
-use super::declare::port_alias;
+use super::declare::port_of;
+use crate::literals;
 use crate::rust::{self, literal_braces};
 use crate::tree::output::Helper;
 
@@ -44,7 +45,7 @@ impl Access<'_> {
     /// The statements that put one argument in `__ports`.
     pub fn bind(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> TokenStream {
         let span = self.span(&arg.value);
-        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
+        let port = port_of(self.unit, node, index);
         let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
         if is_coerced(&arg.value) {
             let value = self.read(&arg.value);
@@ -60,15 +61,13 @@ impl Access<'_> {
 
     pub(super) fn supply(&mut self, node: &Node, leaf: &TokenStream, index: usize, arg: &UserArg) -> Supply {
         let span = self.span(&arg.value);
-        let port = port_alias(self.unit.leaves[&node.id].checked_as, index);
+        let port = port_of(self.unit, node, index);
         let kind = quote!(__bt::ports::KindOf<#leaf, #port>);
         let port_ty = quote!(__bt::ports::ValueOf<#leaf, #port>);
-        let (method, value) = match arg.written {
-            true => (quote_spanned!(span=> receive), self.unique(&arg.value)),
-            false => (
-                quote_spanned!(span=> feed),
-                self.literals(node, index, &port_ty).unwrap_or_else(|| self.input(&arg.value, &port_ty)),
-            ),
+        let method = Ident::new(if arg.written { "receive" } else { "feed" }, span);
+        let value = match arg.written {
+            true => self.unique(&arg.value),
+            false => self.literals(node, index, &port_ty).unwrap_or_else(|| self.input(&arg.value, &port_ty)),
         };
         let key_ty = self.generic_type(&arg.value);
         let local = format_ident!("__arg{index}", span = span);
@@ -84,17 +83,14 @@ impl Access<'_> {
                 None => quote_spanned!(span=> <__Asker as #name<_, #port #choice>>),
             }
         };
-        let (precheck, fits) = if arg.written {
-            (None, ask(StandIn::Written))
-        } else if arg.value.keys.is_empty() {
-            (None, ask(StandIn::Read))
+        let converted = if arg.written || arg.value.keys.is_empty() {
+            let fits = ask(if arg.written { StandIn::Written } else { StandIn::Read });
+            quote_spanned!(span=> #fits::#method #given)
         } else {
+            // A key may be an `Option` that wants unwrapping, which has an error of its own.
             let unwrapped = ask(StandIn::OnceUnwrapped);
-            (Some(quote_spanned!(span=> #unwrapped::check #given;)), ask(StandIn::AsItIs))
-        };
-        let converted = match precheck {
-            Some(precheck) => quote_spanned!(span=> { #precheck #fits::#method #given }),
-            None => quote_spanned!(span=> #fits::#method #given),
+            let fits = ask(StandIn::AsItIs);
+            quote_spanned!(span=> { #unwrapped::check #given; #fits::#method #given })
         };
         Supply { local, value, converted }
     }
@@ -109,7 +105,7 @@ impl Access<'_> {
         }
         let span = self.span(values[0]);
         let which = unit.local("__which");
-        let both_ways = |value: &&Operand| Some(rust::integer_and_float(value.expr.integer()?, self.span(value)));
+        let both_ways = |value: &&Operand| Some(literals::integer_and_float(value.expr.integer()?, self.span(value)));
         if let Some((integers, floats)) = values.iter().map(both_ways).collect::<Option<(Vec<_>, Vec<_>)>>() {
             let port_ty = rust::respan(port_ty.clone(), span);
             let both = quote_spanned!(span=> [#(#integers),*][#which], [#(#floats),*][#which]);
@@ -124,9 +120,8 @@ impl Access<'_> {
         let span = self.span(value);
         let tokens = &value.expr.0;
         if let Some(integer) = value.expr.integer() {
-            let both = rust::integer_both_ways(integer, span);
-            let port_ty = rust::respan(port_ty.clone(), span);
-            return quote_spanned!(span=> &<__Asker as __bt::rule::FromInteger<#port_ty>>::literal(#both));
+            let number = literals::integer_as(integer, &rust::respan(port_ty.clone(), span), span);
+            return quote_spanned!(span=> &#number);
         }
         // Ports are lent without a `&`, but one that is written does no harm.
         let lent = tokens.len() > 1 && tokens[0].is("&") && !tokens[1].is("mut");

@@ -7,10 +7,10 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::access::Access;
 use super::typed::{Like, Typed};
 use super::{Site, clauses};
-use crate::lints;
-use crate::rust::{self, literal_braces};
+use crate::rust::literal_braces;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
+use crate::{lints, literals};
 
 /// An expression that runs a constant or a data node, and says whether it succeeded.
 pub fn instant(scope: &Scope<'_>, out: &mut Output, node: &Node) -> TokenStream {
@@ -43,13 +43,13 @@ impl Access<'_> {
         match data {
             Data::Check(test) => self.check(test),
             Data::IsNull { key, wanted } => {
-                let Typed { code, ty, span } = self.borrowed(key, self.is_open([key]));
+                let Typed { code, ty, span } = self.borrowed(key, self.is_open(&[key]));
                 let nullable = self.rule(ty.as_ref(), &quote!(Nullable), span);
                 quote_spanned!(span=> #nullable::is_none(#code) == #wanted)
             }
             Data::Includes { list, item } => self.includes(list, item),
             Data::Let { value, out } => {
-                let open = self.is_open([value, out]);
+                let open = self.is_open(&[value, out]);
                 let value = self.owned_like(value, &Like::Key(out), open);
                 let store = self.store(&value, out, open);
                 quote!(#store; true)
@@ -67,16 +67,16 @@ impl Access<'_> {
             Data::MapSet { value, map, key } => self.map_set(node, value, map, key),
             Data::Index { list, index, out } => {
                 let position = self.convert(index, &quote!(Integer), &quote!(index));
-                self.copy_element(list, &position, out, self.is_open([list, out]))
+                self.copy_element(list, &position, out, self.is_open(&[list, out]))
             }
             Data::RandomIndex { list, out } => {
                 let bits = super::random_bits(self.unit);
                 let position = quote_spanned!(span=> __bt::random::index(__list.len(), || #bits));
-                self.copy_element(list, &position, out, self.is_open([list, out]))
+                self.copy_element(list, &position, out, self.is_open(&[list, out]))
             }
             Data::Push { item, list } => self.push(node, item, list),
             Data::Concat { first, second, out } => self.concat(node, first, second, out),
-            Data::Random { min, max, out } => self.random([min, max], out),
+            Data::Random { min, max, out } => self.random(min, max, out),
             Data::Math { function, draws, values, out } => {
                 let values: Vec<_> =
                     values.iter().map(|value| self.convert(value, &quote!(Number), &quote!(float))).collect();
@@ -84,7 +84,7 @@ impl Access<'_> {
                 let function = format_ident!("{function}", span = span);
                 let result =
                     Typed { code: quote_spanned!(span=> __result), ty: Some(quote!(::core::primitive::f64)), span };
-                let store = self.store(&result, out, self.is_open([out]));
+                let store = self.store(&result, out, self.is_open(&[out]));
                 quote_spanned! {span=>
                     let __result = __bt::math::#function(&[#(#values),*], &mut || #bits);
                     if __result.is_nan() { false } else { #store; true }
@@ -92,7 +92,7 @@ impl Access<'_> {
             }
             Data::Now(key) => {
                 let now = super::now(self.unit);
-                let Typed { code, ty, span } = self.written(key, self.is_open([key]));
+                let Typed { code, ty, span } = self.written(key, self.is_open(&[key]));
                 let time = self.rule(ty.as_ref(), &quote!(FromTimestamp), span);
                 let place = lints::dereference(&code, span);
                 quote_spanned!(span=> #place = #time::from_timestamp(#now); true)
@@ -103,7 +103,7 @@ impl Access<'_> {
 
     /// Maps and growing lists are used through their own methods, which needs their types.
     fn require_closed(&mut self, node: &Node, operands: &[&Operand]) {
-        if self.is_open(operands.iter().copied()) {
+        if self.is_open(operands) {
             self.needs_named_board(node.span, &format!("it cannot use `{}`", node.name));
         }
     }
@@ -135,7 +135,7 @@ impl Access<'_> {
     }
 
     fn includes(&mut self, list: &Operand, item: &Operand) -> TokenStream {
-        let open = self.is_open([list, item]);
+        let open = self.is_open(&[list, item]);
         let list = self.list(list, open);
         let Typed { code: item, ty, span } = if item.expr.is_place() {
             self.borrowed(item, open)
@@ -170,7 +170,7 @@ impl Access<'_> {
     fn map_set(&mut self, node: &Node, value: &Operand, map: &Operand, key: &Operand) -> TokenStream {
         self.require_closed(node, &[value, map, key]);
         let span = self.span(value);
-        let (early, late) = match value.expr.integer().map(|integer| rust::any_number(integer, span)) {
+        let (early, late) = match value.expr.integer().map(|integer| literals::any_number(integer, span)) {
             Some(literal) => (TokenStream::new(), quote_spanned!(span=> __bt::data::like(&*__entry, #literal))),
             None => {
                 let value = self.owned(value, false).code;
@@ -197,7 +197,7 @@ impl Access<'_> {
         self.require_closed(node, &[item, list]);
         let span = self.span(item);
         let item = match item.expr.integer() {
-            Some(integer) => rust::any_number(integer, span),
+            Some(integer) => literals::any_number(integer, span),
             None => self.owned(item, false).code,
         };
         let push = self.on_list(node, list, "push", &quote_spanned!(span=> __item));
@@ -224,24 +224,26 @@ impl Access<'_> {
         }
     }
 
-    fn random(&mut self, bounds: [&Operand; 2], out: &Operand) -> TokenStream {
-        let open = self.is_open([bounds[0], bounds[1], out]);
+    fn random(&mut self, min: &Operand, max: &Operand, out: &Operand) -> TokenStream {
+        let open = self.is_open(&[min, max, out]);
         let bits = super::random_bits(self.unit);
         let like = self.shared(out);
         let Typed { code: key, ty, span } = self.written(out, open);
         let draw = self.via(ty.as_ref(), &quote!(__bt::random::Draw), span);
-        let [min, max] = bounds.map(|bound| match (open, bound.expr.integer()) {
+        let mut limit = |bound: &Operand| match (open, bound.expr.integer()) {
             (true, _) => self.constant_as(bound, &quote!(#draw::Bound)).unwrap_or_else(|| {
                 let Typed { code, ty, span } = self.borrowed(bound, true);
                 let exactly = self.via(ty.as_ref(), &quote!(__bt::data::Exactly<#draw::Bound>), span);
                 quote!(*#exactly::exactly(#code))
             }),
             (false, Some(integer)) => {
-                let both = rust::integer_both_ways(integer, self.span(bound));
+                let both = literals::integer_both_ways(integer, self.span(bound));
                 quote_spanned!(span=> __bt::random::literal_bound(#like, #both))
             }
             (false, None) => self.read(bound),
-        });
+        };
+        let min = limit(min);
+        let max = limit(max);
         let hidden_if = lints::hidden_if(span);
         let place = lints::dereference(&key, span);
         quote_spanned! {span=>

@@ -1,6 +1,6 @@
 //! The types of users' nodes and subtrees, and the checks of their arguments.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use bt_lang::ast::Path;
 use bt_lang::ir::{Node, NodeId, Op, UserArg};
@@ -10,9 +10,10 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{Generics, parse_quote};
 
 use crate::input::Input;
+use crate::sorted_map::SortedMap;
 use crate::tree::header::Header;
 use crate::tree::output::{Helper, Output};
-use crate::tree::unit::LeafType;
+use crate::tree::unit::{LeafType, Unit};
 use crate::{generics, lints, relay, rust};
 
 fn position_name(node: &Node) -> &'static str {
@@ -31,8 +32,13 @@ pub(super) fn position(node: &Node) -> TokenStream {
 }
 
 /// The type `At<port>` for one argument of the node `checked`, and of all that are checked as it is.
-pub(super) fn port_alias(checked: NodeId, index: usize) -> Ident {
+fn port_alias(checked: NodeId, index: usize) -> Ident {
     format_ident!("__Port{checked}_{index}")
+}
+
+/// That type for an argument of any node.
+pub(super) fn port_of(unit: &Unit<'_>, node: &Node, index: usize) -> Ident {
+    port_alias(unit.leaves[&node.id].checked_as, index)
 }
 
 /// All that the checks of a node depend on, beside its type.
@@ -67,8 +73,13 @@ struct Named<'a> {
 }
 
 /// Names the type of every user's node in `root`.
-pub fn declare_leaves(header: &Header<'_>, input: &Input, root: &Node, out: &mut Output) -> BTreeMap<NodeId, LeafType> {
-    let mut leaves = BTreeMap::new();
+pub fn declare_leaves(
+    header: &Header<'_>,
+    input: &Input,
+    root: &Node,
+    out: &mut Output,
+) -> SortedMap<NodeId, LeafType> {
+    let mut leaves = SortedMap::default();
     let mut paths = HashMap::new();
     for node in root.walk() {
         let Some(path) = node.op.path() else { continue };
@@ -147,8 +158,8 @@ fn checked_type(
         // rustc reports a type and its parts apart, unless they have one span.
         input.traced(place, rust::respan(check, input.at(place)))
     };
-    let (names, arrows): (Vec<_>, Vec<_>) = Usage::of(node).args.into_iter().unzip();
-    let table = quote!(&[#((#names, #arrows)),*]);
+    let rows = Usage::of(node).args.into_iter().map(|(name, has_arrow)| quote!((#name, #has_arrow)));
+    let table = quote!(&[#(#rows),*]);
     let mut checks = TokenStream::new();
     for (index, arg) in node.op.args().iter().enumerate() {
         let finding = format_ident!("__ARGUMENT{}_{index}", node.id);
@@ -192,8 +203,8 @@ fn checked_type(
 
 /// `generics` for a function that stands alone, and so has no `Self`.
 fn without_self(generics: &Generics) -> Generics {
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let predicates = predicates.filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
+    let predicates =
+        generics::predicates(generics).filter(|predicate| !rust::mentions(&quote!(#predicate), &format_ident!("Self")));
     // Clippy reports a function that has a parameter's bounds in two places.
     let mut moved = generics.clone();
     let of_params = moved

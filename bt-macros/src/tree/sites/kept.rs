@@ -9,17 +9,15 @@ use quote::{format_ident, quote};
 
 use super::access::Access;
 use super::bind::Supply;
-use super::declare::port_alias;
+use super::declare::port_of;
 use super::{Site, checked};
+use crate::rust::MAX_PARSED_TOKENS;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
 use crate::tree::unit::Unit;
 
-/// The most tokens of an argument that is checked. syn recurses as it parses them.
-const MAX_TOKENS: usize = 400;
-
 fn can_fail(value: &Operand) -> bool {
-    !value.keys.is_empty() && value.expr.0.len() <= MAX_TOKENS && value.expr.may_panic()
+    !value.keys.is_empty() && value.expr.0.len() <= MAX_PARSED_TOKENS && value.expr.may_panic()
 }
 
 /// The field of `__Memory` for one argument, and `<If<..> as Keep<..>>` for it.
@@ -28,6 +26,8 @@ pub struct Kept {
     pub keep: TokenStream,
     /// The alias of its port's position.
     pub port: Ident,
+    /// The alias of that `If<..>`.
+    answer: Ident,
 }
 
 /// What the tree keeps for an argument of `node`, if that can fail.
@@ -35,10 +35,10 @@ pub fn kept(unit: &Unit<'_>, node: &Node, index: usize) -> Option<Kept> {
     let leaf = unit.leaves.get(&node.id).filter(|_| can_fail(&node.op.args()[index].value)).map(|leaf| &leaf.alias)?;
     // Whether a type can be kept is a constant, and that cannot depend on the tree's parameters.
     let is_known = !unit.header.is_generic() || unit.header.parameters_in(leaf).params.is_empty();
-    let port = port_alias(unit.leaves[&node.id].checked_as, index);
+    let port = port_of(unit, node, index);
     let answer = format_ident!("__Keeps{}_{index}", node.id);
     let keep = quote!(<#answer as __bt::kept::Keep<__bt::ports::KindOf<#leaf, #port>>>);
-    is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep, port })
+    is_known.then(|| Kept { field: format_ident!("__kept{}_{index}", node.id), keep, port, answer })
 }
 
 impl Access<'_> {
@@ -50,10 +50,9 @@ impl Access<'_> {
         index: usize,
         arg: &UserArg,
     ) -> (TokenStream, TokenStream) {
-        let Some(Kept { field, keep, port }) = kept(self.unit, node, index) else {
+        let Some(Kept { field, keep, port, answer }) = kept(self.unit, node, index) else {
             return (self.bind(node, leaf, index, arg), TokenStream::new());
         };
-        let answer = format_ident!("__Keeps{}_{index}", node.id);
         self.out.items.extend(quote! {
             type #answer = __bt::kept::If<{
                 use __bt::kept::AnyValue as _;
@@ -66,19 +65,18 @@ impl Access<'_> {
         let ports = self.unit.local("__ports");
         let slot = quote!(&mut #memory.#field);
         let remember = quote!(if let ::core::option::Option::Some(__value) = &#local { #keep::set(#slot, __value) });
-        let (takes_kept, given) = if arg.written {
+        let takes_kept = if arg.written {
             // The node must write to the real place while there is one.
             let test = checked::test_of_place(&self.read(&arg.value));
-            (
-                quote!({ let mut __is_gone = true; 'checked: { #test __is_gone = false; } __is_gone }),
-                quote!(#local.as_deref_mut()),
-            )
+            quote!({ let mut __is_gone = true; 'checked: { #test __is_gone = false; } __is_gone })
         } else {
             let value = checked::expression(&value);
-            (quote!({ 'checked: { match #value { #local => #keep::set(#slot, &#converted) }; } true }), quote!(#local))
+            quote!({ 'checked: { match #value { #local => #keep::set(#slot, &#converted) }; } true })
         };
+        let given = if arg.written { quote!(#local.as_deref_mut()) } else { quote!(#local) };
         let imports = imports();
-        let (before, after) = if arg.written { (None, remember) } else { (Some(remember), TokenStream::new()) };
+        // What the node writes is known only after the call.
+        let before = (!arg.written).then_some(&remember);
         // Written with braces, `Some` keeps the value's temporaries alive as a plain `let` would.
         let bind = quote! {
             let __takes_kept = #call.takes_kept_values() && #keep::get(#slot).is_some() && { #imports #takes_kept };
@@ -89,7 +87,7 @@ impl Access<'_> {
                 <#leaf as __bt::ports::Port<#port>>::put(&mut #ports, __value);
             }
         };
-        (bind, after)
+        (bind, if arg.written { remember } else { TokenStream::new() })
     }
 }
 

@@ -1,15 +1,13 @@
-//! Keys that are not plain fields: those of a blackboard of unknown type, globals, and those that need our own error.
+//! Keys that are not plain fields: those of a blackboard of unknown type, and those that need our own error.
 
-use bt_lang::ast::Key;
 use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::abilities;
-use crate::lints;
 use crate::rust::{self, literal_braces};
 use crate::tree::output::{Helper, Output};
 use crate::tree::unit::Unit;
+use crate::{key_numbers, lints};
 
 /// The headline for a key that the blackboard `board` lacks.
 fn no_such_key(unit: &Unit<'_>, name: &str, place: Place, which: &str, board: &str) -> String {
@@ -61,7 +59,7 @@ pub(super) fn named_board_check(unit: &Unit<'_>, out: &mut Output, key: &Token) 
 }
 
 /// A trait that a blackboard has if it has the key `name`. Its error names the key.
-fn key_trait(unit: &Unit<'_>, out: &mut Output, name: &str, place: Place, global: bool) -> Ident {
+pub(super) fn key_trait(unit: &Unit<'_>, out: &mut Output, name: &str, place: Place, global: bool) -> Ident {
     let own = format_ident!("Has{}Key_{name}", if global { "Global" } else { "" }, span = unit.input.at(place));
     if !out.helpers.insert(Helper::Trait(own.to_string())) {
         return own;
@@ -71,8 +69,8 @@ fn key_trait(unit: &Unit<'_>, out: &mut Output, name: &str, place: Place, global
     let fix =
         format!("correct `{name}` in the tree, or make it a field of `{{Self}}`, which needs `#[derive(Blackboard)]`");
     let note = bound_elsewhere(unit, name).unwrap_or(fix);
-    let numbers = rust::key_numbers(name);
-    let sound = rust::key_sound(name);
+    let numbers = key_numbers::both(name);
+    let sound = key_numbers::sound(name);
     let take =
         quote!(fn take<'__a>(__slots: &mut Self::Slots<'__a>) -> __bt::keys::Loan<'__a, Self::Type> where Self: '__a);
     let declared = lints::hidden_name(&own);
@@ -100,8 +98,8 @@ fn suggest_similar_key(unit: &Unit<'_>, out: &mut Output, key: &Token) {
         return;
     }
     let message = no_such_key(unit, name, key.span, "", "{Board}");
-    let numbers = rust::key_numbers(name);
-    let sound = rust::key_sound(name);
+    let numbers = key_numbers::both(name);
+    let sound = key_numbers::sound(name);
     let declared = lints::hidden_name(&own);
     out.items.extend(quote! {
         #[diagnostic::on_unimplemented(message = #message, label = "did you mean `{Similar}`?")]
@@ -124,56 +122,4 @@ pub(super) fn any_board_key(unit: &Unit<'_>, out: &mut Output, key: &Token, writ
         out.bounds.add(quote_spanned!(span=> <__B as #has>::Access: __bt::keys::Writable));
     }
     quote_spanned!(span=> <__B as #has>)
-}
-
-/// An expression: `&mut` a global key.
-pub(super) fn global(unit: &Unit<'_>, out: &mut Output, key: &Key) -> TokenStream {
-    let tuple = globals(unit, out, &[key]);
-    quote!(#tuple.0)
-}
-
-/// An expression: a tuple of `&mut` each of these global keys. One that has a first value must be alone.
-pub(super) fn globals(unit: &Unit<'_>, out: &mut Output, keys: &[&Key]) -> TokenStream {
-    let position = |key: &&Key| unit.tree.globals.iter().position(|other| std::ptr::eq(*key, other));
-    let positions: Vec<String> = keys.iter().filter_map(position).map(|position| position.to_string()).collect();
-    let function = format_ident!("globals{}", positions.join("_"));
-    let first = keys[0];
-    let memory = first.value.is_some().then(|| unit.local("__memory"));
-    let memory = memory.as_slice();
-    let cx = unit.local("__cx");
-    if out.helpers.insert(Helper::Global(function.to_string())) {
-        let text = first.name.as_str();
-        let span = unit.input.at(first.name.span);
-        let (board_ty, board) = abilities::globals(unit, out, &format!("global {text}"), first.name.span);
-        let body = if let [memory] = memory {
-            let name = unit.input.name(&first.name);
-            quote!((__bt::keys::find(#board, #text).unwrap_or(&mut #memory.#name),))
-        } else {
-            let takes = keys.iter().map(|key| take_global(unit, out, key, &board_ty));
-            let slots = unit.local("__slots");
-            let split = quote_spanned!(span=> __bt::keys::Split::split(#board));
-            quote!(let #slots = &mut #split; (#(#takes,)*))
-        };
-        let types = keys.iter().map(|key| unit.input.rust(&key.ty));
-        let args = unit.header.generics.split_for_impl().1;
-        let context = &unit.header.context_ty;
-        out.functions.extend(quote! {
-            #[inline(always)]
-            fn #function<'__g>(#(#memory: &'__g mut __Memory #args,)* #cx: &'__g mut #context) -> (#(&'__g mut #types,)*) { #body }
-        });
-    }
-    quote!(Self::#function(#(#memory,)* #cx))
-}
-
-/// An expression that takes `key` from the `__slots` of the global blackboard.
-fn take_global(unit: &Unit<'_>, out: &mut Output, key: &Key, board_ty: &TokenStream) -> TokenStream {
-    let ty = unit.input.rust(&key.ty);
-    let span = unit.input.at(key.name.span);
-    let has = key_trait(unit, out, key.name.as_str(), key.name.span, true);
-    let exactly = quote_spanned!(span=> __bt::data::Exactly<#ty>);
-    if unit.header.has_open_context() {
-        out.bounds.add(quote_spanned!(span=> #board_ty: #has));
-        out.bounds.add(quote_spanned!(span=> <#board_ty as #has>::Type: #exactly + 'static));
-    }
-    quote_spanned!(span=> <_ as #exactly>::exactly_mut(<#board_ty as #has>::take(__slots).into_mut()))
 }

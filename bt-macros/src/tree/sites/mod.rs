@@ -56,10 +56,15 @@ impl<'a> Site<'a> {
     ) -> TokenStream {
         let mut access = Access::new(scope, out);
         let body = body(&mut access);
+        self.declare(scope, node, access, &body)
+    }
+
+    /// The rest of [`Self::emit`], which is not generic and so is compiled once.
+    fn declare(self, scope: &Scope<'_>, node: &Node, mut access: Access<'_>, body: &TokenStream) -> TokenStream {
         let writes_board = access.writes_board;
         let may_hide_write = access.may_hide_write;
         access.moved = self.extra.as_ref().map(|(name, _)| scope.unit.local(name));
-        let body = access.finish(node, &body);
+        let body = access.finish(node, body);
         let function = format_ident!("{}{}", self.name, node.id);
         let inline = rust::inline_in_release();
         let params = &scope.params;
@@ -69,7 +74,9 @@ impl<'a> Site<'a> {
         let generics = takes_probe.then(|| quote!(<__P: __Probe>));
         let answer = &self.returns;
         let returns = if may_hide_write { quote!((#answer, ::core::primitive::bool)) } else { answer.clone() };
-        out.functions
+        access
+            .out
+            .functions
             .extend(quote!(#inline fn #function #generics(#params #(#extra: #extra_type)*) -> #returns { #body }));
         let args = &scope.args;
         let extra = self.extra.map(|(name, _)| format_ident!("{name}"));

@@ -5,13 +5,13 @@
 
 use bt_lang::ir::{KeyRef, Operand};
 use bt_lang::literal::Literal;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::access::Access;
-use crate::rust;
 use crate::tree::header::Board;
 use crate::tree::unit::Unit;
+use crate::{literals, rust};
 
 /// An expression, and its type if the node is open.
 pub(super) struct Typed {
@@ -28,17 +28,17 @@ pub(super) enum Like<'a> {
 }
 
 impl Access<'_> {
-    pub fn is_open<'o>(&self, operands: impl IntoIterator<Item = &'o Operand>) -> bool {
-        self.unit.header.board == Board::Any
-            && operands.into_iter().any(|operand| operand.lone_key() == Some(KeyRef::Board))
+    pub fn is_open(&self, operands: &[&Operand]) -> bool {
+        self.unit.header.board == Board::Any && operands.iter().any(|operand| operand.lone_key() == Some(KeyRef::Board))
     }
 
     /// `<Type as Trait>`, with that as a bound if the type is named.
     pub fn via(&mut self, ty: Option<&TokenStream>, bound: &TokenStream, span: Span) -> TokenStream {
         // The trait's arguments may be the user's types, whose own errors belong where they are written.
-        let mut rest = bound.clone().into_iter().peekable();
-        let path = std::iter::from_fn(|| rest.next_if(|token| !rust::is_punct(token, '<'))).collect();
-        let bound: TokenStream = rust::respan(path, span).into_iter().chain(rest).collect();
+        let tokens: Vec<TokenTree> = bound.clone().into_iter().collect();
+        let (path, arguments) = tokens.split_at(tokens.iter().take_while(|token| !rust::is_punct(token, '<')).count());
+        let path = rust::respan(rust::concat(path), span);
+        let bound = quote!(#path #(#arguments)*);
         let Some(ty) = ty else { return quote_spanned!(span=> <_ as #bound>) };
         // Only a bound on a generic type is needed, and only that is sure to be allowed.
         if rust::mentions(&quote!(#ty #bound), &quote::format_ident!("__B")) {
@@ -137,7 +137,7 @@ impl Access<'_> {
                 .constant_as(operand, &ty)
                 .map_or_else(|| self.owned(operand, open), |code| Typed { code, ty: Some(ty), span }),
             (None, Some(value), like) => {
-                let literal = rust::any_number(value, span);
+                let literal = literals::any_number(value, span);
                 let code = match like {
                     Like::Key(key) => {
                         let key = self.shared(key);

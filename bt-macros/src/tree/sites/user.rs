@@ -46,10 +46,16 @@ fn call_hook(scope: &Scope<'_>, out: &mut Output, node: &Node, memory: &TokenStr
         let help = "let the node that is passed for it take its own arguments, in a tree";
         access.refuse(Error::new(arg.value.expr.span(), message).help(help));
     }
+    let mut bindings = TokenStream::new();
+    let mut afterwards = TokenStream::new();
     // Inputs go first, so that a key can be copied in and written by the same node.
-    let (written, read): (Vec<_>, Vec<_>) = args.iter().enumerate().partition(|(_, arg)| arg.written);
-    let bind = |(index, arg)| access.bind_or_keep(node, &alias, index, arg);
-    let (bindings, afterwards): (TokenStream, TokenStream) = read.into_iter().chain(written).map(bind).collect();
+    for written in [false, true] {
+        for (index, arg) in args.iter().enumerate().filter(|(_, arg)| arg.written == written) {
+            let (bind, after) = access.bind_or_keep(node, &alias, index, arg);
+            bindings.extend(bind);
+            afterwards.extend(after);
+        }
+    }
     let probe = scope.unit.probe();
     let wrote = access.writes_board.then(|| quote!(__bt::probe::Probe::wrote(#probe);));
     let passed = node.passes_board.then(|| quote_spanned!(span=> __board,));
@@ -83,10 +89,11 @@ pub fn leaf(scope: &Scope<'_>, out: &mut Output, node: &Node) {
     );
     let inline = rust::inline_in_release();
     let probe = scope.unit.probe();
-    let params = ["__call", "__own"].map(|name| scope.unit.local(name));
+    let call = scope.unit.local("__call");
+    let own = scope.unit.local("__own");
     out.functions.extend(quote! {
         #inline #head -> __Status {
-            __bt::leaf::drive(__phase, [#(#ids),*][#which], #probe, #inline |#(#params,)* #probe| { #hook })
+            __bt::leaf::drive(__phase, [#(#ids),*][#which], #probe, #inline |#call, #own, #probe| { #hook })
         }
     });
 }

@@ -9,7 +9,7 @@ use super::Site;
 use super::typed::Typed;
 use crate::tree::output::Output;
 use crate::tree::scope::Scope;
-use crate::{lints, rust};
+use crate::{lints, literals, rust};
 
 /// The calls that `ForEach` and `Filter` make.
 pub struct EachSites {
@@ -52,7 +52,7 @@ pub fn pick(scope: &Scope<'_>, out: &mut Output, node: &Node, weights: Option<&O
             let elements = elements.iter().map(|weight| access.convert(weight, &quote!(Number), &quote!(float)));
             return quote!([#(#elements),*]);
         }
-        let Typed { code, ty, span } = access.list(weights, access.is_open([weights]));
+        let Typed { code, ty, span } = access.list(weights, access.is_open(&[weights]));
         let number = access.rule(ty.as_ref(), &quote!(Number), span);
         quote_spanned! {span=>
             let __list = #code;
@@ -69,7 +69,7 @@ pub fn bind_keys(scope: &Scope<'_>, out: &mut Output, node: &Node, fail: &TokenS
         let value = binding(scope, out, node, index);
         quote!(let ::core::option::Option::Some(#name) = #value else { #fail };)
     };
-    (0..node.op.bindings().len()).map(bind).collect()
+    rust::concat((0..node.op.bindings().len()).map(bind))
 }
 
 /// An expression: the value of a key that `node` binds, as an `Option`.
@@ -86,10 +86,7 @@ fn binding(scope: &Scope<'_>, out: &mut Output, node: &Node, index: usize) -> To
                 let key = access.shared(value);
                 quote_spanned!(span=> ::core::clone::Clone::clone(#exactly::exactly(#key)))
             }
-            (None, Some(integer)) => {
-                let both = rust::integer_both_ways(integer, span);
-                quote_spanned!(span=> <__Asker as __bt::rule::FromInteger<#wanted>>::literal(#both))
-            }
+            (None, Some(integer)) => literals::integer_as(integer, &wanted, span),
             (None, None) if value.expr.is_place() => {
                 let key = access.shared(value);
                 quote_spanned!(span=> ::core::clone::Clone::clone(<__Asker as __bt::rule::Bind<_, #wanted>>::bind(#key)))
@@ -120,7 +117,7 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
     let span = scope.unit.input.at(event.ty.span());
     hearing().emit(scope, out, node, |access| {
         let wanted = event.is.as_ref().map_or(quote!(true), |is| {
-            if access.is_open([is]) {
+            if access.is_open(&[is]) {
                 access.needs_named_board(is.expr.span(), "it cannot compare an event with them");
             }
             let event = Ident::new("__event", span);
@@ -130,11 +127,11 @@ pub fn hears(scope: &Scope<'_>, out: &mut Output, node: &Node, event: &Event) ->
         });
         let write = event.key.as_ref().map(|key| {
             let code = quote_spanned!(span=> <#ty as ::core::clone::Clone>::clone(__event));
-            let store = access.store(&Typed { code, ty: Some(ty.clone()), span }, key, access.is_open([key]));
+            let store = access.store(&Typed { code, ty: Some(ty.clone()), span }, key, access.is_open(&[key]));
             quote!(#store;)
         });
         let heard = quote_spanned!(span=> __query.hear::<#ty>(|__event| #wanted));
-let hidden_if = lints::hidden_if(span);
+        let hidden_if = lints::hidden_if(span);
         quote_spanned!(span=> #hidden_if let ::core::option::Option::Some(__event) = #heard { #write true } else { false })
     })
 }
@@ -161,7 +158,7 @@ pub fn hears_named(
     let query = scope.unit.local("__query");
     hearing().emit(scope, out, node, |access| {
         let writes = keys.iter().map(|(part, key)| {
-            if access.is_open([key]) {
+            if access.is_open(&[key]) {
                 access.needs_named_board(key.expr.span(), "it cannot write an event to them");
             }
             let place = access.unique(key);
@@ -188,7 +185,7 @@ pub fn each(
     let count = quote!(::core::primitive::u32);
     let answer = quote!(::core::primitive::bool);
     let begin = Site::new("begin", count.clone()).emit(scope, out, node, |access| {
-        let Typed { code, span, .. } = access.list(list, access.is_open([list, item]));
+        let Typed { code, span, .. } = access.list(list, access.is_open(&[list, item]));
         let clear = kept.map(|kept| access.on_list(node, kept, "clear", &TokenStream::new())).into_iter();
         quote_spanned!(span=> #(#clear;)* let __list = #code; __bt::number::Integer::count(__list.len()))
     });
@@ -196,11 +193,11 @@ pub fn each(
     let fetch = fetch.emit(scope, out, node, |access| {
         let index =
             quote_spanned!(access.span(list)=> ::core::option::Option::Some(__index as ::core::primitive::usize));
-        access.copy_element(list, &index, item, access.is_open([list, item]))
+        access.copy_element(list, &index, item, access.is_open(&[list, item]))
     });
     let Some(kept) = kept else { return EachSites { begin, fetch, push: None } };
     let push = Site::new("keep", answer).emit(scope, out, node, |access| {
-        if access.is_open([list, item]) {
+        if access.is_open(&[list, item]) {
             access.needs_named_board(node.span, "it cannot use `Filter`");
         }
         let Typed { code: list, span, .. } = access.list(list, false);
