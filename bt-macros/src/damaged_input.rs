@@ -61,3 +61,9 @@ fn damaged_derives() {
     let function = "fn f<'a, T>(#[bt(default)] a: &'a str, cx: &mut impl W<'_>) -> bool where T: Eq { true }";
     damage(function, 3, |input| derive::function(TokenStream::new(), input, Role::Condition));
 }
+
+#[test]
+fn a_field_without_a_name_is_no_key() {
+    let expansion = derive::blackboard(quote::quote!(struct K { _: u8, a: u8 }));
+    assert!(expansion.to_string().contains(r#"= & ["a"]"#), "{expansion}");
+}

@@ -26,3 +26,10 @@ impl<const N: usize> Write for TextBuffer<N> {
         Ok(())
     }
 }
+
+#[test]
+fn a_write_that_does_not_fit_adds_nothing() {
+    let mut text = TextBuffer::<4>::new();
+    let fits = ["abc", "é", "d", "e"].map(|part| text.write_str(part).is_ok());
+    assert_eq!((fits, text.as_str()), ([true, false, true, false], "abcd"));
+}

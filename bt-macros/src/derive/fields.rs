@@ -44,7 +44,10 @@ pub(super) fn named_fields<'a>(input: &'a DeriveInput, derive: &str) -> syn::Res
     let (tokens, found, help): (&dyn ToTokens, _, _) = match &input.data {
         Data::Struct(data) => match &data.fields {
             syn::Fields::Unnamed(fields) => (fields, "a tuple struct", "name the fields: trees use their names"),
-            fields => return Ok(fields.iter().collect()),
+            // rustc has refused a field called `_`, and no item can have that name.
+            fields => {
+                return Ok(fields.iter().filter(|field| field.ident.as_ref().is_some_and(|name| name != "_")).collect());
+            }
         },
         Data::Enum(data) => (&data.enum_token, "an enum", enum_help),
         Data::Union(data) => (&data.union_token, "a union", "use a struct"),
