@@ -7,6 +7,8 @@ pub mod compiled;
 pub mod data;
 pub mod deadlines;
 pub mod detached;
+// Half of what this crate would compile to, and a program with only compiled trees has no use for it.
+#[cfg(any(feature = "serde", feature = "__edits"))]
 pub mod edits;
 pub mod globals;
 pub mod grouping;
@@ -27,6 +29,7 @@ pub mod rule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 pub mod text;
+pub(crate) mod text_buffer;
 pub mod trial;
 pub mod unwinding;
 pub mod verdict;

@@ -15,20 +15,10 @@ use super::{deadlines, memory};
 use crate::generics;
 
 pub(super) fn impls(unit: &Unit<'_>) -> TokenStream {
-    let named = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string());
-    let derives = unit.header.derives.iter().filter_map(|path| Some((path, named(path)?)));
-    let derives: Vec<_> = derives.filter(|(_, name)| name.ends_with("erialize")).collect();
-    let refusals = derives.iter().map(|(path, name)| {
-        let message = format!("`{name}` for a tree needs the `serde` feature of bt-core");
-        syn::Error::new_spanned(path, message).into_compile_error()
-    });
-    // This crate has the feature whenever bt-core has, so without it there is nothing to generate.
-    if !cfg!(feature = "serde") {
-        return refusals.collect();
-    }
+    let refusals = unit.header.serde_refusals();
     let persist = persist(unit);
-    let derives = derives.iter().map(|(path, name)| serde_derive(unit.header, path, name));
-    quote!(__bt::if_serde! { { #persist #(#derives)* } else { #(#refusals)* } })
+    let derives = unit.header.serde_derives().map(|(path, name)| serde_derive(unit.header, path, &name));
+    quote!(__bt::if_serde! { { #persist #(#derives)* } else { #refusals } })
 }
 
 fn persist(unit: &Unit<'_>) -> TokenStream {
