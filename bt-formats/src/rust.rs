@@ -1,6 +1,5 @@
 //! What both readers need to word another system's tree as ours, whose names and types are Rust's.
 
-use bt_lang::ast::{Extent, Node, Path};
 use bt_lang::catalogue;
 use bt_lang::expr::Expr;
 use bt_lang::token::{Kind, Span, is_keyword};
@@ -47,9 +46,4 @@ fn usable(words: &str) -> String {
 
 pub(crate) fn is_integer(ty: &str) -> bool {
     ty.strip_prefix(['i', 'u']).is_some_and(|size| ["8", "16", "32", "64", "128", "size"].contains(&size))
-}
-
-/// Stands for a node whose mistake has been reported.
-pub(crate) fn broken(span: Span) -> Node {
-    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
 }

@@ -60,6 +60,16 @@ impl Body {
         self.trees().next().is_none() || self.root.as_ref().is_some_and(|root| !root.broken)
     }
 
+    /// Its root and all below that, disabled or not, in source order. The trees that it declares have their own.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let mut stack: Vec<&Node> = self.root.iter().collect();
+        std::iter::from_fn(move || {
+            let node = stack.pop()?;
+            stack.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
     /// The named trees declared directly in this body.
     pub fn trees(&self) -> impl Iterator<Item = &Tree> {
         self.items.iter().filter_map(|item| match &item.kind {
@@ -225,6 +235,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// Stands for a node at `span` whose mistake has been reported.
+    pub fn broken(span: Span) -> Self {
+        Self { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Self::default() }
+    }
+
     /// The children that are not disabled.
     pub fn enabled_children(&self) -> impl Iterator<Item = &Node> {
         self.children.iter().filter(|child| !child.disabled)

@@ -1,9 +1,9 @@
 //! `#[cfg]` and `#[cfg_attr]` in a written tree. Only the compiler knows a predicate's value, so the caller gives it.
 
 use crate::ast::{Body, ItemKind, Key, Node};
-use crate::expr::Expr;
+use crate::expr::{Expr, split_at_commas};
 use crate::token::{self, Token};
-use crate::{Error, Errors, allow};
+use crate::{Error, Errors, allow, parse};
 
 /// How deep `cfg_attr`, or a predicate, may nest.
 const MAX_NESTING: usize = 32;
@@ -63,18 +63,7 @@ pub(crate) fn arguments(call: &[Token]) -> Vec<Expr> {
     if !open.is("(") || token::skip(call, 1) != call.len() {
         return Vec::new();
     }
-    let mut arguments = vec![Expr::default()];
-    let mut at = 0;
-    while at < inner.len() {
-        let end = token::skip(inner, at);
-        match arguments.last_mut() {
-            Some(argument) if !inner[at].is(",") => argument.0.extend_from_slice(&inner[at..end]),
-            _ => arguments.push(Expr::default()),
-        }
-        at = end;
-    }
-    arguments.retain(|argument| !argument.0.is_empty());
-    arguments
+    split_at_commas(inner).into_iter().filter(|part| !part.is_empty()).map(|part| Expr(part.to_vec())).collect()
 }
 
 /// A predicate's value in a build that sets every option, for tools that know of no real build.
@@ -108,6 +97,8 @@ pub fn configure(body: &mut Body, holds: Holds<'_>, errors: &mut Errors) {
         }
         ItemKind::Tree(tree) => {
             let is_kept = resolve(&mut tree.attributes, holds, errors);
+            // A `cfg_attr` may have held it.
+            tree.deadline_unit = parse::deadline_unit(&tree.attributes, errors);
             tree.ports.retain_mut(|(_, port)| configure_key(port, holds, errors));
             configure(&mut tree.body, holds, errors);
             is_kept
@@ -173,11 +164,7 @@ pub(crate) fn refuse_undecided(body: &Body, errors: &mut Errors) {
             ItemKind::Alias(..) | ItemKind::Include(_) => {}
         }
     }
-    let mut nodes: Vec<&Node> = body.root.iter().collect();
-    while let Some(node) = nodes.pop() {
-        attributes.extend(&node.attributes);
-        nodes.extend(&node.children);
-    }
+    attributes.extend(body.nodes().flat_map(|node| &node.attributes));
     for attribute in attributes.into_iter().filter(|attribute| is_conditional(attribute)) {
         let name = &attribute.0[0].text;
         let message =

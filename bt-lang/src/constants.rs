@@ -81,7 +81,7 @@ impl Constants {
         self.innermost_first().find_map(|(table, count)| table.constants[..count].get(*table.indices.get(name)?))
     }
 
-    /// All of them, each before those that it may name.
+    /// All of them, each after those that it may name.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Constant> {
         let tables: Vec<_> = self.innermost_first().collect();
         tables.into_iter().rev().flat_map(|(table, count)| &table.constants[..count])
@@ -105,9 +105,7 @@ impl Constants {
         let mut waiting = expressions_of(tree);
         let mut seen = HashSet::new();
         while let Some(expr) = waiting.pop() {
-            // A message names a constant inside a literal.
-            let words = expr.0.iter().flat_map(|token| token.name().split(['{', '}', ':']));
-            for name in words.filter(|name| seen.insert(*name)) {
+            for name in expr.words().filter(|name| seen.insert(*name)) {
                 let [ours, theirs] = [self, others].map(|own| own.find(name).map(|constant| &constant.declared));
                 if ours != theirs {
                     return false;
@@ -197,10 +195,8 @@ fn expressions_of(tree: &ast::Tree) -> Vec<&Expr> {
             expressions.extend(type_and_value(key));
         }
     }
-    let mut nodes: Vec<&ast::Node> = tree.body.root.iter().collect();
-    while let Some(node) = nodes.pop() {
+    for node in tree.body.nodes() {
         expressions.extend(node.args.iter().map(|arg| &arg.value).chain(&node.path.generics));
-        nodes.extend(&node.children);
     }
     expressions
 }

@@ -103,6 +103,15 @@ impl Expr {
         })
     }
 
+    /// Each word that may name a key or a constant, as those between a message's braces do.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let of_kind = |kind| self.0.iter().filter(move |token| token.kind == kind);
+        let after_braces = of_kind(Kind::Literal).flat_map(|literal| literal.text.split('{').skip(1));
+        let holes = after_braces.filter_map(|rest| rest.split('}').next());
+        let in_holes = holes.flat_map(|hole| hole.split(|c| !unicode_ident::is_xid_continue(c)));
+        of_kind(Kind::Ident).map(Token::name).chain(in_holes)
+    }
+
     /// Splits `map[key]` into the map and the key.
     pub fn split_index(&self) -> Option<(Expr, Expr)> {
         let starts =

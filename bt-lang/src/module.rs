@@ -48,48 +48,30 @@ pub struct Tree {
     pub helpers: Vec<Tree>,
 }
 
+/// What a tree is in its source.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Named,
+    /// The source itself.
+    Bare,
+    /// The source itself, which has no root node, and that is no mistake.
+    Library,
+}
+
 impl Module {
     /// Takes the named trees out of `body`, lowers each, and breaks the cycles among them.
     pub fn build(mut body: Body, roots: Roots<'_>, errors: &mut Errors) -> Self {
         cfg::refuse_undecided(&body, errors);
-        let bare = |name, body| ast::Tree { name, body, ..ast::Tree::default() };
         let declares_trees = body.trees().next().is_some();
         let mut main_name = None;
         let roots = match roots {
             Roots::Every(_) if !body.is_bare_tree() => top_level(body, errors),
-            Roots::Every(name) => {
-                let tree = bare(name, body);
-                let source =
-                    Declared { docs: Vec::new(), tree, inherited: Rc::default(), constants: Constants::default() };
-                vec![Tree::new(source, true, errors)]
-            }
+            Roots::Every(name) => vec![Tree::new(whole_source(name, body), Form::Bare, errors)],
             Roots::Main { name, may_be_library } => {
                 main_name = choose_main_tree(&mut body, name);
                 let is_library = may_be_library && declares_trees && body.root.is_none();
-                let mut written = bare(Name::default(), body);
-                let inherited = Rc::<Aliases>::default();
-                let aliases = inherited.with_those_of(&written.body, errors);
-                let inherited_constants = Constants::default();
-                let helpers = helpers(&mut written, &aliases, &inherited_constants, errors);
-                let constants = inherited_constants.with_those_of(&written.body, errors);
-                // A library has no root node, and that is no mistake.
-                let unheard = &mut Errors::default();
-                let lowered = lower::tree_with(
-                    &aliases,
-                    constants,
-                    &written.body,
-                    None,
-                    if is_library { unheard } else { errors },
-                );
-                vec![Tree {
-                    docs: Vec::new(),
-                    written,
-                    inherited,
-                    inherited_constants,
-                    lowered,
-                    is_bare: true,
-                    helpers,
-                }]
+                let form = if is_library { Form::Library } else { Form::Bare };
+                vec![Tree::new(whole_source(Name::default(), body), form, errors)]
             }
         };
         let mut module = Self { roots, main_name };
@@ -104,11 +86,14 @@ impl Module {
 }
 
 impl Tree {
-    fn new(declared: Declared, is_bare: bool, errors: &mut Errors) -> Self {
+    fn new(declared: Declared, form: Form, errors: &mut Errors) -> Self {
         let Declared { docs, tree: mut written, inherited, constants: inherited_constants } = declared;
         let aliases = inherited.with_those_of(&written.body, errors);
         let helpers = helpers(&mut written, &aliases, &inherited_constants, errors);
         let constants = inherited_constants.with_those_of(&written.body, errors);
+        let is_bare = form != Form::Named;
+        let unheard = &mut Errors::default();
+        let errors = if form == Form::Library { unheard } else { errors };
         let lowered = lower::tree_with(&aliases, constants, &written.body, (!is_bare).then_some(&written), errors);
         Self { docs, written, inherited, inherited_constants, lowered, is_bare, helpers }
     }
@@ -139,6 +124,11 @@ impl Tree {
     }
 }
 
+fn whole_source(name: Name, body: Body) -> Declared {
+    let tree = ast::Tree { name, body, ..ast::Tree::default() };
+    Declared { docs: Vec::new(), tree, inherited: Rc::default(), constants: Constants::default() }
+}
+
 /// Takes the trees that `outer` declares out of it. They inherit its `in` and `deadline_unit`, and its `for` unless
 /// they have ports.
 fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, around: &Constants, errors: &mut Errors) -> Vec<Tree> {
@@ -151,7 +141,7 @@ fn helpers(outer: &mut ast::Tree, aliases: &Rc<Aliases>, around: &Constants, err
             helper.context = helper.context.take().or(outer.context.clone());
             helper.board = helper.board.take().or(outer.board.clone().filter(|_| helper.ports.is_empty()));
         }
-        helpers.push(Tree::new(declared, false, errors));
+        helpers.push(Tree::new(declared, Form::Named, errors));
     }
     helpers
 }
@@ -172,7 +162,7 @@ fn top_level(body: Body, errors: &mut Errors) -> Vec<Tree> {
         inline_main_tree(&mut tree.body, Some(tree.name.as_str()));
         let constants = all_constants.above(position, &Constants::default());
         let declared = Declared { docs: item.docs, tree: *tree, inherited: aliases.clone(), constants };
-        trees.push(Tree::new(declared, false, errors));
+        trees.push(Tree::new(declared, Form::Named, errors));
     }
     trees
 }

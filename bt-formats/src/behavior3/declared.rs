@@ -1,4 +1,4 @@
-//! The named trees of a text, at any depth. A text that loads has no two of one name.
+//! The named trees of a text, at any depth. Two includes of one file declare each of its trees twice.
 
 use bt_lang::ast::{Body, ItemKind, Tree};
 
@@ -16,4 +16,14 @@ pub(super) fn tree_mut<'a>(body: &'a mut Body, name: &str) -> Option<&'a mut Tre
         }
         _ => None,
     })
+}
+
+/// Gives `visit` each tree, before those that it declares.
+pub(super) fn visit_trees(body: &mut Body, visit: &mut impl FnMut(&mut Tree)) {
+    for item in &mut body.items {
+        if let ItemKind::Tree(tree) = &mut item.kind {
+            visit(tree);
+            visit_trees(&mut tree.body, visit);
+        }
+    }
 }

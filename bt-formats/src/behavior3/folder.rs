@@ -6,8 +6,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use bt_lang::{Error, Errors};
+use bt_lang::ast::Body;
+use bt_lang::limits::MAX_BYTES;
+use bt_lang::{Error, Errors, print};
 
+use super::declared;
 use super::document::Element;
 use super::head::Head;
 use super::own::{CALL, Notes, TYPE_ARG};
@@ -81,4 +84,33 @@ pub(super) fn check_overrides(called: &[Shown]) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// What each file gave its tree, for the further declarations of that tree.
+#[derive(Default)]
+pub(super) struct Repeats(HashMap<String, Body>);
+
+impl Repeats {
+    pub fn note(&mut self, tree: String, given: Body) {
+        self.0.insert(tree, given);
+    }
+
+    /// Completes the declarations in `body` that still lack their root.
+    pub fn fill(&self, body: &mut Body) -> Result<(), Error> {
+        let mut bytes = 0;
+        let mut result = Ok(());
+        declared::visit_trees(body, &mut |tree| {
+            let given = self.0.get(&tree.name.text).filter(|_| tree.body.root.is_none() && result.is_ok());
+            let Some(given) = given else { return };
+            bytes += print::body(given).len();
+            if bytes > MAX_BYTES {
+                let cause =
+                    format!("with each declaration of it, this tree passes the limit of {} MiB", MAX_BYTES >> 20);
+                result = Err(Error::new(given.extent.0, cause));
+            }
+            tree.body.items.extend_from_slice(&given.items);
+            tree.body.root.clone_from(&given.root);
+        });
+        result
+    }
 }

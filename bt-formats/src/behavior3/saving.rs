@@ -3,7 +3,7 @@
 use serde_json::{Number, Value as Json, json};
 
 /// JavaScript holds every whole number up to this.
-const LARGEST_SAFE_INTEGER: u128 = (1 << 53) - 1;
+pub(super) const LARGEST_SAFE_INTEGER: u128 = (1 << 53) - 1;
 
 /// Any JSON reader gives back a decimal of this many digits.
 const SAFE_DIGITS: usize = 15;

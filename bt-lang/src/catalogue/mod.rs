@@ -20,7 +20,7 @@ pub use reference::{EXAMPLE_SETUP, entry, reference};
 pub use row::{Bound, Children, Param, ParamKind, Row};
 
 /// The module of every node that is added after the first release. Any other new name could capture a user's node.
-pub const LATER: &str = "builtin";
+pub(crate) const LATER: &str = "builtin";
 
 /// Every row, in the order of the reference.
 pub fn rows() -> impl Iterator<Item = &'static Row> + Clone {

@@ -47,7 +47,7 @@ pub(crate) fn tree_with(
     let scope = Scope::new(body, header, constants, errors);
     let mut lowering = Lowering { aliases, scope, labels: HashSet::new(), next_id: 0, errors };
     let place = header.map_or(body.extent.0, |header| header.name.span);
-    let missing = ast::Node { broken: true, path: Path::new("Fail", place), ..ast::Node::default() };
+    let missing = ast::Node::broken(place);
     if body.root.is_none() {
         let error = Error::new(place, "this tree has no root node");
         lowering.errors.push(error.help("write one, such as `Sequence[First, Second]`"));

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Aliases;
-use crate::ast::{Body, Item, ItemKind, Name, Node, Tree};
+use crate::ast::{Body, Item, ItemKind, Name, Tree};
 use crate::constants::Constants;
 use crate::{Error, Errors};
 
@@ -38,10 +38,9 @@ pub fn inline_main_tree(body: &mut Body, name: Option<&str>) -> Option<Name> {
 /// The last name of each node and of each alias's target, in `body` and in the trees that it declares.
 fn names_used(body: &Body) -> HashSet<&str> {
     let mut bodies = vec![body];
-    let mut nodes = Vec::new();
     let mut paths = Vec::new();
     while let Some(body) = bodies.pop() {
-        nodes.extend(&body.root);
+        paths.extend(body.nodes().map(|node| &node.path));
         for item in &body.items {
             match &item.kind {
                 ItemKind::Tree(tree) => bodies.push(&tree.body),
@@ -49,10 +48,6 @@ fn names_used(body: &Body) -> HashSet<&str> {
                 _ => {}
             }
         }
-    }
-    while let Some(node) = nodes.pop() {
-        paths.push(&node.path);
-        nodes.extend(&node.children);
     }
     paths.into_iter().filter_map(|path| path.segments.last()).map(Name::as_str).collect()
 }
@@ -76,14 +71,7 @@ impl Declared {
         // Their mistakes have been reported.
         let unheard = &mut Errors::default();
         let [ours, theirs] = [self, other].map(|own| own.inherited.with_those_of(&own.tree.body, unheard));
-        let mut nodes: Vec<&Node> = self.tree.body.root.iter().collect();
-        while let Some(node) = nodes.pop() {
-            if ours.resolve(&node.path) != theirs.resolve(&node.path) {
-                return false;
-            }
-            nodes.extend(&node.children);
-        }
-        true
+        self.tree.body.nodes().all(|node| ours.resolve(&node.path) == theirs.resolve(&node.path))
     }
 }
 

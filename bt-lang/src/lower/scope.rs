@@ -56,12 +56,7 @@ impl<'a> Scope<'a> {
                 _ => {}
             }
         }
-        let mut bound_anywhere = HashSet::new();
-        let mut nodes: Vec<&ast::Node> = body.root.iter().collect();
-        while let Some(node) = nodes.pop() {
-            bound_anywhere.extend(bound_names(node));
-            nodes.extend(&node.children);
-        }
+        let bound_anywhere = body.nodes().flat_map(bound_names).collect();
         let board_keys = header.map(|_| RefCell::default());
         let lacks_board = header.is_some_and(ast::Tree::lacks_board);
         Self { lets, globals, constants, board_keys, lacks_board, ports, declared, bound: Vec::new(), bound_anywhere }
@@ -78,13 +73,13 @@ impl<'a> Scope<'a> {
         outer
     }
 
+    pub fn leave(&mut self, outer: usize) {
+        self.bound.truncate(outer);
+    }
+
     /// Whether `expr` is only the name of a constant.
     pub fn is_constant(&self, expr: &Expr) -> bool {
         expr.lone().is_some_and(|token| self.constants.find(token.name()).is_some())
-    }
-
-    pub fn leave(&mut self, outer: usize) {
-        self.bound.truncate(outer);
     }
 
     pub fn operand(&self, expr: &Expr, written: bool) -> Result<Operand, Error> {

@@ -8,7 +8,7 @@ use crate::{Error, Errors};
 const MAX_DEADLINE_UNIT: u32 = 3_600_000_000;
 
 /// The microseconds of `#[bt(deadline_unit = ..)]`, if it is among a tree's `attributes`.
-pub(super) fn deadline_unit(attributes: &[Expr], errors: &mut Errors) -> Option<u32> {
+pub(crate) fn deadline_unit(attributes: &[Expr], errors: &mut Errors) -> Option<u32> {
     // A script passes over a tree's attributes, so those that the language may come to use must not get that far.
     let is_ours = |attribute: &&Expr| attribute.0.first().is_some_and(|word| word.is("bt") || word.is("disabled"));
     let mut unit = None;

@@ -4,7 +4,7 @@ use super::args::key;
 use super::attributes::deadline_unit;
 use super::cursor::Cursor;
 use super::{constants, nodes};
-use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Tree};
+use crate::ast::{Body, Extent, Item, ItemKind, Key, Name, Node, Tree};
 use crate::expr::Expr;
 use crate::token::{self, Kind};
 use crate::{Error, Errors, catalogue, cfg};
@@ -66,7 +66,7 @@ pub(super) fn body(mut input: Cursor<'_>, reading: Reading, errors: &mut Errors)
                 errors.doubt(root.extent.0);
                 root.broken = true;
             }
-            None => body.root = Some(nodes::broken(start)),
+            None => body.root = Some(Node::broken(start)),
         }
     }
     body
@@ -184,7 +184,7 @@ fn tree(input: &mut Cursor<'_>, attributes: Vec<Expr>, reading: Reading, errors:
                 input.skip();
             }
             input.group("{");
-            tree.body.root = Some(nodes::broken(tree.name.span));
+            tree.body.root = Some(Node::broken(tree.name.span));
         }
     }
     Ok(tree)

@@ -10,10 +10,11 @@ mod items;
 mod labels;
 mod nodes;
 
-use crate::ast::Body;
+use crate::ast::{Body, Node};
 use crate::lex::Mended;
 use crate::token::{Span, Token};
 use crate::{Errors, lex};
+pub(crate) use attributes::deadline_unit;
 use cursor::Cursor;
 use items::Reading;
 
@@ -28,13 +29,13 @@ pub fn tokens(tokens: &[Token], whole: Span, errors: &mut Errors) -> Body {
 pub fn text(text: &str, file: u32, errors: &mut Errors) -> Body {
     let whole = Span::new(file, 0..0);
     let Some(Mended { lexed, doubts }) = lex::mend(text, file, errors) else {
-        return Body { root: Some(nodes::broken(whole)), ..Body::default() };
+        return Body { root: Some(Node::broken(whole)), ..Body::default() };
     };
     doubts.iter().for_each(|&doubt| errors.doubt(doubt));
     let mut body = items::body(Cursor::new(&lexed.tokens, whole), Reading { nesting: 0, reads_on: true }, errors);
     // A file that includes this one cannot rely on whether it has a root.
     if doubts.contains(&Span::all_of(file)) {
-        body.root.get_or_insert_with(|| nodes::broken(whole)).broken = true;
+        body.root.get_or_insert_with(|| Node::broken(whole)).broken = true;
     }
     body
 }

@@ -6,18 +6,13 @@ use crate::ast::{Extent, Name, Node, Path};
 use crate::catalogue::{self, Children};
 use crate::expr::Expr;
 use crate::limits::MAX_DEPTH;
-use crate::token::{self, Kind, Span};
+use crate::token::{self, Kind};
 use crate::{Error, Errors, cfg, spacing};
-
-/// Stands for a node that could not be read.
-pub(super) fn broken(span: Span) -> Node {
-    Node { broken: true, path: Path::new("Fail", span), extent: Extent(span), ..Node::default() }
-}
 
 pub(super) fn root(input: &mut Cursor<'_>, errors: &mut Errors) -> Node {
     let span = input.span();
     let root = node(input, 1, errors);
-    errors.keep(root).unwrap_or_else(|| broken(span))
+    errors.keep(root).unwrap_or_else(|| Node::broken(span))
 }
 
 fn node(input: &mut Cursor<'_>, depth: usize, errors: &mut Errors) -> Result<Node, Error> {
@@ -134,7 +129,7 @@ fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
         let before = input;
         if let Some(error) = bare_test(&mut input) {
             errors.push(error);
-            children.push(broken(before.span()));
+            children.push(Node::broken(before.span()));
             continue;
         }
         let child =
@@ -142,7 +137,7 @@ fn list(mut input: Cursor<'_>, depth: usize, errors: &mut Errors) -> Vec<Node> {
         children.push(errors.keep(child).unwrap_or_else(|| {
             input = before;
             skip_child(&mut input);
-            broken(before.span())
+            Node::broken(before.span())
         }));
     }
     children

@@ -1,7 +1,8 @@
 //! Recovery from mistakes, limits, and the printer.
 
 use bt_lang::limits::{MAX_DEPTH, MAX_ERRORS};
-use bt_lang::{catalogue, print};
+use bt_lang::module::{Module, Roots};
+use bt_lang::{Errors, catalogue, cfg, print};
 
 use crate::read;
 
@@ -71,4 +72,29 @@ fn printing_then_parsing_changes_nothing() {
         let printed = print::body(&body);
         assert_eq!(read(&printed), (body, vec![]), "{printed}");
     }
+}
+
+#[test]
+fn a_deadline_unit_may_stand_in_a_cfg_attr() {
+    for (is_on, unit) in [(true, Some(1000)), (false, None)] {
+        let (mut body, _) = read("#[cfg_attr(small, bt(deadline_unit = 1ms))] tree Nap { Wait(1s) }");
+        let mut errors = Errors::default();
+        cfg::configure(&mut body, &mut |_| is_on, &mut errors);
+        assert!(errors.is_empty());
+        assert_eq!(body.trees().next().unwrap().deadline_unit, unit);
+    }
+}
+
+#[test]
+fn trees_that_a_constant_in_a_message_tells_apart_are_not_one() {
+    let is_accepted = |second: u8| {
+        let owner =
+            |name, at| format!(r#"tree {name} {{ const AT: usize = {at}; tree Tell {{ Log("{{seen[AT]}}") }} Fail }}"#);
+        let (body, _) = read(&format!("{} {} Fail", owner("One", 0), owner("Other", second)));
+        let mut errors = Errors::default();
+        Module::build(body, Roots::Main { name: None, may_be_library: false }, &mut errors);
+        errors.is_empty()
+    };
+    assert!(is_accepted(0));
+    assert!(!is_accepted(1));
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bt_formats::behavior3;
+use bt_lang::limits::MAX_BYTES;
 use bt_lang::{Errors, parse};
 use bt_script::__private::unwrap_manifest;
 use bt_script::{DictionaryFile, Loader};
@@ -122,4 +123,27 @@ fn what_the_editor_shows_and_would_not_run_is_refused() {
     let mut files = write(TEXT);
     files.remove(3);
     assert!(open(&files, "Rest.json").unwrap_err().contains("cannot use `Heal.json`"));
+}
+
+#[test]
+fn a_tree_that_two_includes_declare_has_one_file() {
+    let text = r#"tree Nap { Log("nap") } tree Rest { tree Nap { Log("nap") } Subtree< Nap > } Subtree< Rest >"#;
+    let mut files = write(text);
+    assert_eq!(Vec::from_iter(files.iter().map(|(name, _)| name)), ["guard.json", "Nap.json", "Rest.json"]);
+    assert_eq!(open(&files, "guard.json").unwrap(), to_text(text, true));
+    files[1].1 = files[1].1.replace(r#""message": "nap""#, r#""message": "doze""#);
+    assert_eq!(play(&open(&files, "guard.json").unwrap()), ["doze", "Success at 0"]);
+}
+
+#[test]
+fn the_declarations_that_share_a_file_count_towards_the_limit() {
+    let mut files = write(&format!("{} Subtree< Nap >", r#"tree Nap { Log("nap") } "#.repeat(100)));
+    files[1].1 = files[1].1.replace(r#""message": "nap""#, &format!(r#""message": "{}""#, "z".repeat(MAX_BYTES / 50)));
+    assert!(open(&files, "guard.json").unwrap_err().contains("with each declaration of it"));
+}
+
+#[test]
+fn an_alias_of_an_alias_shows_as_its_node() {
+    let files = write("alias Nap = Wait; alias Doze = Nap; Doze(1s)");
+    assert_eq!(files[0].1.parse::<Json>().unwrap()["root"]["name"], "Wait");
 }

@@ -16,7 +16,6 @@ use bt_lang::token::Span;
 use super::notes::{self, Directions};
 use super::schema::Schema;
 use super::syntax::{self, Statement};
-use crate::rust::broken;
 
 /// Reads the text of file number `file`. Spans point into that text.
 ///
@@ -25,7 +24,7 @@ use crate::rust::broken;
 pub fn read(text: &str, file: u32, manifest: Option<&Manifest>, errors: &mut Errors) -> Body {
     let start = Span::new(file, 0..0);
     let Some(statements) = errors.keep(syntax::parse(text, file)) else {
-        return Body { root: Some(broken(start)), extent: Extent(start), ..Body::default() };
+        return Body { root: Some(Node::broken(start)), extent: Extent(start), ..Body::default() };
     };
     let mut reader =
         Reader { schema: Schema::new(manifest), keys: HashMap::new(), directions: Directions::default(), errors };

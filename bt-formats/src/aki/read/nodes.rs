@@ -11,7 +11,7 @@ use super::values::{self, set_flag, tokens};
 use crate::aki::notes;
 use crate::aki::schema::{self, CHILD, CHILDREN, EVALUATE, UNDESCRIBED};
 use crate::aki::syntax::{self, Value, Word};
-use crate::rust::{self, broken};
+use crate::rust;
 
 /// C# may read and write one variable through two ports. Rust lends the reader a copy.
 fn copy_what_is_overwritten(args: &mut [Arg], node: &manifest::Node) -> Result<(), Error> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
     /// After a mistake the node is broken, but its children have been read, so that theirs are reported too.
     pub(super) fn node(&mut self, written: &syntax::Node<'_>, depth: usize) -> Node {
         let node = self.try_node(written, depth);
-        let node = self.errors.keep(node).unwrap_or_else(|| broken(written.name.span));
+        let node = self.errors.keep(node).unwrap_or_else(|| Node::broken(written.name.span));
         Node { extent: Extent(written.span), ..node }
     }
 
@@ -65,7 +65,7 @@ impl Reader<'_> {
         };
         let read = |element| {
             let child = self.child(Some(element), depth);
-            self.errors.keep(child).unwrap_or_else(|| Some(broken(element.span())))
+            self.errors.keep(child).unwrap_or_else(|| Some(Node::broken(element.span())))
         };
         Ok(elements.iter().filter_map(read).collect())
     }

@@ -8,10 +8,8 @@ use super::term::{Term, constant, duration};
 use super::{Translator, Worded};
 use crate::behavior3::built_ins::{BuiltIn, LEVELS};
 use crate::behavior3::head::Head;
+use crate::behavior3::saving::LARGEST_SAFE_INTEGER;
 use crate::behavior3::types::{self, UNKNOWN, VALUE, is_float, optional, unwrapped};
-
-/// What `Random` takes for a bound that is left out.
-const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 impl Translator<'_> {
     pub(super) fn leaf(&mut self, built_in: &BuiltIn, head: &Head) -> Worded {
@@ -175,8 +173,8 @@ impl Translator<'_> {
 
     /// Scales a draw, as our `Random` fails where the bounds are equal and behavior3's does not.
     fn random(&mut self, head: &Head) -> Worded {
-        let mut bound =
-            |index, arg| self.either(head, index, arg)?.unwrap_or(Term::float(LARGEST_SAFE_INTEGER)).number();
+        let left_out = || Term::float(LARGEST_SAFE_INTEGER as f64);
+        let mut bound = |index, arg| self.either(head, index, arg)?.unwrap_or_else(left_out).number();
         let min = bound(0, "min")?;
         let max = bound(1, "max")?;
         let draw = self.variables.spare("f64", self.span)?;

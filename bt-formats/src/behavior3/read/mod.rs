@@ -30,11 +30,11 @@ use bt_lang::{Error, Errors, parse};
 use super::built_ins::{self, BuiltIn};
 use super::declared;
 use super::document::{Document, Element, docs};
+use super::folder::Repeats;
 use super::label::name_node;
 use super::own::OWN_PREFIX;
 use super::spellings;
 use super::workspace::{Shown, Workspace};
-use crate::rust::broken;
 pub use remarks::Remark;
 use remarks::Remarks;
 use term::Worded;
@@ -77,7 +77,7 @@ fn read_into(
     let start = Span::new(file, 0..0);
     let mut own = Errors::default();
     let body = translate(file, manifest, read, sources, &mut own, remarks);
-    let body = own.keep(body).unwrap_or_else(|| Body { root: Some(broken(start)), ..Body::default() });
+    let body = own.keep(body).unwrap_or_else(|| Body { root: Some(Node::broken(start)), ..Body::default() });
     own.into_sorted().into_iter().for_each(|error| errors.push(name_node(error, sources)));
     Body { extent: Extent(start), ..body }
 }
@@ -108,6 +108,7 @@ fn translate(
     }
     let without_board = declared::trees(&body).into_iter().filter(|tree| tree.lacks_board());
     let without_board = without_board.map(|tree| tree.name.text.clone()).collect();
+    let mut repeats = Repeats::default();
     for (index, Shown { tree, mut root, document }) in shown.into_iter().enumerate() {
         let (ports, inner) = match tree.as_ref().and_then(|name| declared::tree_mut(&mut body, name)) {
             Some(tree) => (tree.ports.iter().map(|(_, port)| port.clone()).collect(), &mut tree.body),
@@ -128,8 +129,13 @@ fn translate(
             span: root.span,
         };
         inner.root = Some(translator.node(&root, false));
-        inner.items.extend(translator.variables.declare(&descriptions, translator.errors));
+        let keys = translator.variables.declare(&descriptions, translator.errors);
+        if let Some(name) = tree.filter(|_| index > 0) {
+            repeats.note(name, Body { items: keys.clone(), root: inner.root.clone(), extent: Extent(root.span) });
+        }
+        inner.items.extend(keys);
     }
+    repeats.fill(&mut body)?;
     Ok(body)
 }
 
@@ -177,10 +183,10 @@ impl Translator<'_> {
             _ if disabled => {
                 let original = element.path.clone().unwrap_or_else(|| element.head.signature());
                 let path = Path::new("Sequence", self.span);
-                Node { docs: docs(&original), broken: false, path, children: kept, ..broken(self.span) }
+                Node { docs: docs(&original), broken: false, path, children: kept, ..Node::broken(self.span) }
             }
             // Its subtree could not be read, which has been reported.
-            (Some(_), _) => broken(self.span),
+            (Some(_), _) => Node::broken(self.span),
             (None, Err(cause)) => {
                 let name = &element.head.name;
                 let may_be_own = built_ins::is_lua_only(name) || check_shape(element, self.manifest).is_err();
@@ -188,7 +194,7 @@ impl Translator<'_> {
                     format!("`{name}` was taken for the runtime's node; if it is the game's own, a setting file or a dictionary that defines it may resolve this")
                 });
                 self.errors.push(Error::new(self.span, cause).maybe_help(help));
-                broken(self.span)
+                Node::broken(self.span)
             }
         };
         node.docs.splice(0..0, docs(&element.desc));

@@ -34,11 +34,13 @@ impl<'a> Module<'a> {
     pub fn new(body: &'a Body, manifest: Option<&'a Manifest>, files: &'a BTreeMap<String, String>) -> Self {
         let trees = declared::trees(body);
         let items = body.items.iter().chain(trees.iter().flat_map(|tree| &tree.body.items));
-        let aliases = items.filter_map(|item| match &item.kind {
-            ItemKind::Alias(name, path) => Some((name.text.as_str(), path)),
-            _ => None,
-        });
-        let aliases = aliases.collect();
+        let mut aliases = HashMap::new();
+        for item in items {
+            if let ItemKind::Alias(name, path) = &item.kind {
+                let target = aliases.get(path.text().as_ref()).copied().unwrap_or(path);
+                aliases.insert(name.text.as_str(), target);
+            }
+        }
         let trees = trees.iter().map(|tree| tree.name.text.as_str()).collect();
         Self { manifest, defaults: spellings::defaults(manifest), aliases, trees, files }
     }

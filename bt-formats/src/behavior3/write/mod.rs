@@ -7,9 +7,9 @@ mod built_in;
 mod file;
 mod listed;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use bt_lang::ast::{Body, ItemKind, Name, Node};
+use bt_lang::ast::{Body, Name, Node};
 use bt_lang::limits::MAX_INCLUDES;
 use bt_lang::manifest::Manifest;
 use bt_lang::{Error, Errors, print};
@@ -40,8 +40,7 @@ pub fn write_folder(
 ) -> Vec<(String, String)> {
     let mut rest = body.clone();
     let Some((tree, root)) = errors.keep(take_main_root(&mut rest)) else { return Vec::new() };
-    let mut others = Vec::new();
-    take_roots(&mut rest, &mut others);
+    let others = take_roots(&mut rest, tree.as_deref());
     if others.len() >= MAX_INCLUDES {
         errors.push(Error::new(body.extent.0, format!("a folder holds at most {MAX_INCLUDES} trees")));
         return Vec::new();
@@ -74,13 +73,20 @@ fn take_main_root(body: &mut Body) -> Result<(Option<String>, Node), Error> {
     Ok((name, root))
 }
 
-fn take_roots(body: &mut Body, roots: &mut Vec<(Name, Node)>) {
-    for item in &mut body.items {
-        if let ItemKind::Tree(tree) = &mut item.kind {
-            roots.extend(tree.body.root.take().map(|root| (tree.name.clone(), root)));
-            take_roots(&mut tree.body, roots);
+/// The root of each tree but `main`. A tree that is declared again with the same root shares the first one's file.
+fn take_roots(body: &mut Body, main: Option<&str>) -> Vec<(Name, Node)> {
+    let mut roots: Vec<(Name, Node)> = Vec::new();
+    let mut positions = HashMap::new();
+    declared::visit_trees(body, &mut |tree| {
+        if Some(tree.name.text.as_str()) == main || tree.body.root.is_none() {
+            return;
         }
-    }
+        match roots.get(*positions.entry(tree.name.text.clone()).or_insert(roots.len())) {
+            Some((_, first)) => drop(tree.body.root.take_if(|root| root == first)),
+            None => roots.extend(tree.body.root.take().map(|root| (tree.name.clone(), root))),
+        }
+    });
+    roots
 }
 
 /// A file's name that none of `taken` has. Windows and macOS ignore letter case, and Windows has names for devices.

@@ -9,7 +9,6 @@ use crate::analysis::Finding;
 use crate::ast::{Body, Flow, ItemKind, Key, Name, Node, Path};
 use crate::expr::Expr;
 use crate::lower::main_tree;
-use crate::token::Kind;
 
 /// A file without a root node may be a library, whose declarations are there for others. It is taken for one unless a
 /// tree is called `Main`, or as the file is.
@@ -131,14 +130,6 @@ impl<'a> Names<'a> {
     }
 
     fn expr(&mut self, expr: &'a Expr) {
-        for token in &expr.0 {
-            if token.kind == Kind::Ident {
-                self.words.insert(token.name());
-            } else if token.kind == Kind::Literal {
-                // A message names keys and constants between braces.
-                let holes = token.text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
-                self.words.extend(holes.flat_map(|hole| hole.split(|c| !unicode_ident::is_xid_continue(c))));
-            }
-        }
+        self.words.extend(expr.words());
     }
 }
