@@ -1,4 +1,6 @@
 //! No editor's file panics the loader or the interpreter, and what loads converts to text and back as the same tree.
+//!
+//! An input that starts with `//` is tree text, which is converted to an editor's files and back.
 
 #![no_main]
 
@@ -7,9 +9,11 @@ use std::time::Duration;
 
 use bt_core::prelude::*;
 use bt_core::testing::TestContext;
-use bt_formats::behavior3;
+use bt_formats::{Format, behavior3, detect};
+use bt_lang::analysis::{self, Program};
+use bt_lang::ast::Body;
 use bt_lang::source::{self, Sources};
-use bt_lang::{Errors, parse};
+use bt_lang::{Errors, parse, print};
 use bt_script::behavior3::{Value, Values};
 use bt_script::{Loader, Script, dictionary};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
@@ -37,12 +41,14 @@ const SHAPES: &str = "Sequence 300, Selector 200, Parallel 200, Race 200, IfElse
     Listen 112 event, Assert 100 message, ForEach 112, Filter 112, Wait 010 time random, WaitForCount 000 tick, \
     Check 000 value, Cmp 010 value gt, IsNull 010, NotNull 010, Includes 020, Let 011 value, Clear 001, \
     Calculate 001 value, GetField 021 field, SetField 030 field value, Index 021 index, RandomIndex 012, Push 020, \
-    Concat 021, Random 021 min max, Math 021 op, Now 001, Log 010 message, find 021 radius";
+    Concat 021, Random 021 min max, Math 021 op, Now 001, Log 010 message, find 021 radius, \
+    Not 200, Switch 200, Case 200, AlwaysRunning 100, WaitForEvent 000 event, ListenTree 100 builtin, r#find 021";
 
 const VARIABLES: [&str; 12] = ["a", "b", "", "hp", "target", "seen", "name", "Big", "big", "_", "type", "$x"];
 
 /// Pieces of expressions, of both runtimes.
-const WORDS: &str = "a hp target seen name nil 0.3 2 'a' and or not ~= == < ^ // % # - ( ) .x [0] math.floor( && ? :";
+const WORDS: &str = "a hp target seen name nil 0.3 2 'a' and or not ~= == < ^ // % # - ( ) .x [0] math.floor( && ? : \
+    math.max( , ! ~ >> >= || null true 1e40 0x1f .length [ ] + /";
 
 /// Changed bytes are seldom valid JSON, so the same bytes also choose the parts of a file that is.
 fn node(choices: &mut Unstructured<'_>, depth: usize) -> Result<Json> {
@@ -71,25 +77,42 @@ fn expression(choices: &mut Unstructured<'_>) -> Result<String> {
     Ok(chosen.collect::<Result<Vec<_>>>()?.join(" "))
 }
 
-fn check(file: &str) {
+/// Reads `file`, whose subtrees are among `others`, by their names.
+fn read(file: &str, others: &[(String, String)], errors: &mut Errors) -> Body {
+    let mut sources = Sources::default();
+    let number = sources.add("fuzz.json", file);
+    let find = &mut |path: &Path| Ok(others.iter().find(|(name, _)| path == name).ok_or("absent")?.1.clone());
+    let (body, remarks) = behavior3::read_with_remarks(number, None, find, &mut sources, errors);
+    assert!(remarks.iter().all(|remark| sources.place(remark.span).is_some()));
+    body
+}
+
+/// Whatever loads is the same tree after it has been an editor's file, or a folder of them.
+fn convert(text: &str) {
+    let mut errors = Errors::default();
+    let tree = parse::text(text, 1, &mut errors);
+    let mut folder = behavior3::write_folder(&tree, "fuzz", None, &mut errors);
+    folder.push((String::new(), behavior3::write(&tree, "fuzz", None, &mut errors)));
+    for (_, file) in &folder {
+        let again = read(file, &folder, &mut errors);
+        assert!(again == tree && errors.is_empty(), "{text}\n{}\n{errors:?}", print::body(&again));
+    }
+}
+
+/// After each `---` line comes another file: `1.json`, `2.json` and so on.
+fn check(files: &str) {
+    let mut files = files.split("\n---\n");
+    let file = files.next().unwrap_or_default();
     if let Err(error) = Loader::new().check_text("fuzz.json", file) {
         assert!(!error.to_string().is_empty());
     }
-    let mut sources = Sources::default();
-    let number = sources.add("fuzz.json", file);
-    let absent = &mut |_: &Path| Err("absent".into());
-    let (_, remarks) = behavior3::read_with_remarks(number, None, absent, &mut sources, &mut Errors::default());
-    assert!(remarks.iter().all(|remark| sources.place(remark.span).is_some()));
+    let others = Vec::from_iter(files.zip(1..).map(|(text, number)| (format!("{number}.json"), text.into())));
+    analysis::script(read(file, &others, &mut Errors::default()), "fuzz", &Program::default());
 
     let Ok(script) = Script::<Keys, Game>::parse("fuzz.json", file) else { return };
     let text = script.to_string();
     assert_eq!(Script::<Keys, Game>::parse("fuzz.bt", &text).expect(&text).to_string(), text);
-
-    let mut errors = Errors::default();
-    let tree = parse::text(&text, 1, &mut errors);
-    let again = sources.add("again.json", behavior3::write(&tree, "fuzz", None, &mut errors));
-    let again = behavior3::read(again, None, absent, &mut sources, &mut errors);
-    assert!(again == tree && errors.is_empty(), "{text}\n{errors:?}");
+    convert(&text);
 
     let mut keys = Keys { hp: 2.5, target: None, seen: vec![1, 2], name: "a".into() };
     let (mut agent, mut cx) = (script.instance(), TestContext::new(1));
@@ -103,6 +126,11 @@ fn check(file: &str) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match source::decode(bytes) {
         Ok(text) if text.starts_with('{') => check(&text),
+        Ok(text) if text.starts_with("//") => {
+            if Script::<Keys, Game>::parse("fuzz.bt", &text).is_ok() && detect(&text) == Format::Bt {
+                convert(&text);
+            }
+        }
         _ => node(&mut Unstructured::new(bytes), 0).iter().for_each(|root| check(&json!({"root": root}).to_string())),
     }
 });
