@@ -358,3 +358,8 @@ fn formats_are_told_by_content() {
 fn a_name_that_would_reorder_a_line_is_refused_and_spelled_out() {
     refused("Int a\u{202e}b 1 Idle()", None, r"`a\u{202e}b` cannot be the name of a variable");
 }
+
+#[test]
+fn a_condition_with_a_list_of_one_child_is_not_written_as_a_conditional() {
+    reads_as("IntComparison(int1:1,children:[Find()])", None, "IntComparison(int1: 1)< Find >");
+}

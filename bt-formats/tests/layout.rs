@@ -119,3 +119,12 @@ fn a_mistake_is_placed_in_the_rust_file() {
     assert_eq!(layout::rust(text, 1, &mut errors), None);
     assert_eq!(&text[errors.into_sorted()[0].span.range()], "Oops");
 }
+
+#[test]
+fn a_long_attribute_does_not_break_its_node() {
+    let attribute = format!("#[allow(never_runs, reason = {:?})]", "a".repeat(100));
+    let wanted = format!("{attribute}\n'a: Invert< Fail >\n");
+    assert_eq!(stable(layout::script, &format!("{attribute} 'a: Invert< Fail >")), wanted);
+    let broken = format!("{}\nFail\n", attribute.replace(", ", ",\n    "));
+    assert_eq!(stable(layout::script, &broken), broken);
+}

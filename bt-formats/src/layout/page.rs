@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bt_lang::lex::Lexed;
 use bt_lang::print::{INDENT, WIDTH};
-use bt_lang::token::{Kind, Span, Token};
+use bt_lang::token::{self, Kind, Span, Token};
 
 use super::lines::{last_indent, width};
 
@@ -86,14 +86,26 @@ impl<'a> Page<'a> {
     /// Whether `range` must keep its own line breaks: it has comments, or its author broke what no line would hold.
     pub fn keeps_its_lines(&self, range: &Range<usize>, printed: &str) -> bool {
         let code = self.tokens_in(range).skip_while(|token| token.kind == Kind::Doc).collect::<Vec<_>>();
-        let start = code.first().map_or(range.end, |token| token.span.range().start);
         let too_long = printed.lines().any(|line| !line.starts_with("///") && width(line) > self.room());
         let has_doc = |text: &str| text.contains("#[doc =") && code.iter().any(|token| token.kind == Kind::Doc);
         let has_long_string = code.iter().any(|token| token.text.contains('\n'));
-        self.has_comment(range)
-            || has_doc(printed)
-            || has_long_string
-            || (too_long && self.source[start..range.end].contains('\n'))
+        self.has_comment(range) || has_doc(printed) || has_long_string || (too_long && self.is_broken(range))
+    }
+
+    /// Whether `range` has a line break, other than those that the printer too puts after docs and attributes.
+    fn is_broken(&self, range: &Range<usize>) -> bool {
+        let mut tokens = self.tokens_from(range.start);
+        loop {
+            let length = match tokens {
+                [doc, ..] if doc.kind == Kind::Doc => 1,
+                [hash, ..] if hash.is("#") => token::skip(tokens, 1),
+                _ => return self.source[token::span_of(tokens).range().start..range.end].contains('\n'),
+            };
+            if self.source[token::span_of(&tokens[..length]).range()].contains('\n') {
+                return true;
+            }
+            tokens = &tokens[length..];
+        }
     }
 
     /// Writes `range` as `printed` has it, or else as it stands, and then `suffix`.

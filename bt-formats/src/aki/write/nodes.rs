@@ -88,7 +88,9 @@ impl<'a> Writer<'a> {
         }
         let noted = notes::find(&node.docs, notes::COMPOSITE).is_some();
         let described = known.filter(|known| known.doc != UNDESCRIBED);
-        let listed = node.children.len() > 1 || described.map_or(noted, |known| known.kind == Kind::Composite);
+        // A condition with a `child` would be read as an `aki::Conditional`.
+        let needs_list = |known: &Listed| matches!(known.kind, Kind::Composite | Kind::Condition);
+        let listed = node.children.len() > 1 || described.map_or(noted, needs_list);
         Ok(Shape { name: values::word(&name, span)?, properties, listed, children: &node.children })
     }
 
