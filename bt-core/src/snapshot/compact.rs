@@ -6,10 +6,11 @@ use serde::de::{DeserializeSeed, SeqAccess};
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use super::any_source::AnySource;
 use super::checksum::{Checksum, Floats, Version};
 use super::error::Refusal;
 use super::keyed;
-use super::restoring::{Elements, survey};
+use super::restoring::{Elements, Target};
 use super::survey::Survey;
 use crate::__private::snapshot::{Done, Name, SaveTree, Sink, Source, Stop};
 use crate::Timestamp;
@@ -59,20 +60,32 @@ impl<T: SaveTree> Serialize for Saving<'_, T> {
         let &Self { tree, now } = self;
         let is_text = serializer.is_human_readable();
         let floats = if is_text { Floats::Rounded } else { Floats::Exact };
-        let unsaveable = || ser::Error::custom(tree.obstacle());
-        let survey = Survey::of(tree, now, Version::Two, floats).map_err(|Stop| unsaveable())?;
+        let survey = match Survey::of(tree, now, Version::Two, floats) {
+            Ok(survey) => survey,
+            Err(obstacle) => return Err(ser::Error::custom(obstacle)),
+        };
         // JSON would write `null` for a NaN or a `Some(None)`, and the save would be lost.
         if is_text && survey.checksum.is_lossy {
             return keyed::Saving { tree, now }.serialize(serializer);
         }
-        let fingerprint = Fingerprint::of(&survey).pack();
-        let mut writer = Writer { values: serializer.serialize_seq(Some(survey.values + 3))?, now, error: None };
-        writer.values.serialize_element(&(Version::Two as u32))?;
-        writer.values.serialize_element(&fingerprint)?;
-        tree.save(&mut writer).map_err(|Stop| writer.error.take().unwrap_or_else(unsaveable))?;
-        writer.values.serialize_element(&seal(&survey.checksum, Version::Two, fingerprint))?;
-        writer.values.end()
+        write(&survey, &|writer| tree.save(writer), serializer)
     }
+}
+
+/// The tree's `save`.
+type Save<'a, S> = &'a dyn Fn(&mut Writer<S>) -> Done;
+
+fn write<S: Serializer>(survey: &Survey, save: Save<'_, S::SerializeSeq>, serializer: S) -> Result<S::Ok, S::Error> {
+    let fingerprint = Fingerprint::of(survey).pack();
+    let mut writer =
+        Writer { values: serializer.serialize_seq(Some(survey.values + 3))?, now: survey.now(), error: None };
+    writer.values.serialize_element(&(Version::Two as u32))?;
+    writer.values.serialize_element(&fingerprint)?;
+    // The tree has got through its survey, so it is the format that stops it.
+    save(&mut writer)
+        .map_err(|Stop| writer.error.take().unwrap_or_else(|| ser::Error::custom("the save has stopped")))?;
+    writer.values.serialize_element(&seal(&survey.checksum, Version::Two, fingerprint))?;
+    writer.values.end()
 }
 
 struct Writer<S: SerializeSeq> {
@@ -93,13 +106,12 @@ impl<S: SerializeSeq> Sink for Writer<S> {
 }
 
 /// Reads what follows the version.
-pub(super) fn read<'de, T: SaveTree>(
-    tree: &T,
-    elements: &mut Elements<'de, impl SeqAccess<'de>>,
+pub(super) fn read<'de, A: SeqAccess<'de>>(
+    target: Target<'_, 'de, A>,
+    elements: &mut Elements<'de, A>,
     version: Version,
-    now: Timestamp,
-) -> Result<T::Loaded, Refusal> {
-    let own = survey(tree, now, version)?;
+) -> Result<(), Refusal> {
+    let own = target.survey(version)?;
     let number: u64 = elements.next(PhantomData)?;
     let saved = Fingerprint::unpack(number);
     let is_same_tree = match version {
@@ -109,11 +121,12 @@ pub(super) fn read<'de, T: SaveTree>(
     if !is_same_tree {
         return Err(Refusal::OtherTree);
     }
-    let mut reader = Reader { elements, now, checksums: Floats::ALL.map(|floats| Checksum::new(version, floats)) };
-    let loaded = tree.load(&mut reader).map_err(Refusal::from).and_then(|loaded| {
-        let sealed: u32 = reader.elements.next(PhantomData)?;
-        let is_whole = reader.checksums.iter().any(|checksum| seal(checksum, version, number) == sealed);
-        (is_whole && reader.elements.has_ended()).then_some(loaded).ok_or(Refusal::Damaged)
+    let checksums = &mut Floats::ALL.map(|floats| Checksum::new(version, floats));
+    let loaded = (target.load)(&mut AnySource::Compact(Reader { elements, now: target.now, checksums }));
+    let loaded = loaded.map_err(Refusal::from).and_then(|()| {
+        let sealed: u32 = elements.next(PhantomData)?;
+        let is_whole = checksums.iter().any(|checksum| seal(checksum, version, number) == sealed);
+        (is_whole && elements.has_ended()).then_some(()).ok_or(Refusal::Damaged)
     });
     loaded.map_err(|refusal| match version {
         Version::Two if saved.types != Fingerprint::of(&own).types => Refusal::OtherTree,
@@ -122,10 +135,10 @@ pub(super) fn read<'de, T: SaveTree>(
     })
 }
 
-struct Reader<'a, 'de, A: SeqAccess<'de>> {
+pub(super) struct Reader<'a, 'de, A: SeqAccess<'de>> {
     elements: &'a mut Elements<'de, A>,
     now: Timestamp,
-    checksums: [Checksum; Floats::ALL.len()],
+    checksums: &'a mut [Checksum],
 }
 
 impl<'de, A: SeqAccess<'de>> Source for Reader<'_, 'de, A> {

@@ -3,6 +3,8 @@
 //! A snapshot describes the tree as it was written, not the generated enums, so it moves between
 //! releases, and between a compiled tree and a script of the same text.
 
+mod any_source;
+mod any_tree;
 pub(crate) mod blank;
 mod checksum;
 mod compact;
@@ -19,8 +21,9 @@ use serde::{Deserializer, Serialize};
 use crate::__private::snapshot::SaveTree;
 use crate::Timestamp;
 pub use error::{Culprit, RestoreError};
+use keyed::NoEdits;
 pub use lost::Lost;
-use restoring::{Edits, Migrating, Restoring};
+use restoring::{Migrating, Restoring};
 
 /// Saves and restores what runs, memory and `let` keys. The blackboard is yours to save.
 ///
@@ -65,7 +68,7 @@ pub trait Snapshot: SaveTree {
     /// # Errors
     /// If the snapshot is damaged, of another tree, or of a later release. The tree is then unchanged.
     fn restore<'de, D: Deserializer<'de>>(&mut self, from: D, now: Timestamp) -> Result<(), RestoreError<D::Error>> {
-        restoring::read(self, from, now, Edits::Refuse)
+        restoring::read(self, from, now, &mut NoEdits)
     }
 
     /// As [`restore`](Self::restore), for a snapshot inside a larger value that you are deserializing.
@@ -100,7 +103,7 @@ pub trait Snapshot: SaveTree {
     /// If the snapshot is damaged, of a later release, or a compact one of another tree. The tree is then unchanged.
     fn migrate<'de, D: Deserializer<'de>>(&mut self, from: D, now: Timestamp) -> Result<Lost, RestoreError<D::Error>> {
         let mut lost = Lost::default();
-        restoring::read(self, from, now, Edits::Report(&mut lost)).map(|()| lost)
+        restoring::read(self, from, now, &mut lost).map(|()| lost)
     }
 
     /// As [`migrate`](Self::migrate), for a snapshot inside a larger value that you are deserializing.

@@ -6,36 +6,69 @@ use core::marker::PhantomData;
 use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, SeqAccess};
 
+use super::any_source::AnySource;
+use super::any_tree::AnyTree;
 use super::checksum::{Floats, Version};
 use super::error::{Culprit, Refusal, RestoreError};
+use super::keyed::Edits;
 use super::lost::Lost;
 use super::survey::Survey;
 use super::{Snapshot, compact, keyed};
+use crate::__private::snapshot::scratch::Work;
 use crate::__private::snapshot::{Done, SaveTree, Stop};
 use crate::Timestamp;
-
-/// What to do if the tree has been edited since.
-pub(super) enum Edits<'a> {
-    Refuse,
-    Report(&'a mut Lost),
-}
 
 pub(super) fn read<'de, D: Deserializer<'de>>(
     tree: &mut impl SaveTree,
     from: D,
     now: Timestamp,
-    edits: Edits<'_>,
+    edits: &mut dyn Edits,
 ) -> Result<(), RestoreError<D::Error>> {
     // Some formats drop an error's message, so a refusal is kept apart from theirs.
     let mut refusal = None;
-    let loaded = from.deserialize_seq(Visitor { tree: &*tree, now, edits, refusal: &mut refusal });
-    tree.install(loaded.map_err(|error| refusal.map_or(RestoreError::Format(error), Refusal::of_any_format))?);
-    Ok(())
+    let mut loaded = None;
+    let outcome =
+        from.deserialize_seq(Visitor { tree: &*tree, now, edits, loaded: &mut loaded, refusal: &mut refusal });
+    if let (Ok(()), Some(loaded)) = (&outcome, loaded) {
+        tree.install(loaded);
+    }
+    with_cause(outcome, refusal)
 }
 
-/// What the tree that is being restored would save.
-pub(super) fn survey(tree: &impl SaveTree, now: Timestamp, version: Version) -> Result<Survey, Refusal> {
-    Survey::of(tree, now, version, Floats::Exact).map_err(|Stop| Refusal::Unsaveable(Culprit::new(tree.obstacle())))
+fn with_cause<E>(outcome: Result<(), E>, refusal: Option<Refusal>) -> Result<(), RestoreError<E>> {
+    outcome.map_err(|error| refusal.map_or(RestoreError::Format(error), Refusal::of_any_format))
+}
+
+/// The tree that is being restored, without its type.
+pub(super) struct Target<'a, 'de, A: SeqAccess<'de>> {
+    pub tree: &'a dyn AnyTree,
+    pub now: Timestamp,
+    pub with_scratch: fn(usize, Work<'_>),
+    /// Loads a state, and sets it aside until all of the snapshot has been read.
+    pub load: &'a mut dyn FnMut(&mut AnySource<'_, '_, 'de, A>) -> Done,
+}
+
+impl<'de, A: SeqAccess<'de>> Target<'_, 'de, A> {
+    /// What the tree would save.
+    pub fn survey(&self, version: Version) -> Result<Survey, Refusal> {
+        let survey = Survey::of(self.tree, self.now, version, Floats::Exact);
+        survey.map_err(|obstacle| Refusal::Unsaveable(Culprit::new(obstacle)))
+    }
+
+    fn read(self, access: A, edits: &mut dyn Edits, refusal: &mut Option<Refusal>) -> Result<(), A::Error> {
+        let mut elements = Elements { access, error: None };
+        let outcome = match elements.next(PhantomData::<u32>) {
+            Ok(1) => compact::read(self, &mut elements, Version::One),
+            Ok(2) => compact::read(self, &mut elements, Version::Two),
+            Ok(keyed::VERSION) => keyed::read(self, &mut elements, edits),
+            Ok(version) => Err(Refusal::Version(version)),
+            Err(Stop) => Err(Refusal::Damaged),
+        };
+        outcome.map_err(|cause| match (cause, elements.error) {
+            (Refusal::Damaged, Some(error)) => error,
+            _ => de::Error::custom(refusal.insert(cause)),
+        })
+    }
 }
 
 impl From<Stop> for Refusal {
@@ -65,34 +98,28 @@ impl<'de, A: SeqAccess<'de>> Elements<'de, A> {
     }
 }
 
-struct Visitor<'a, 'l, T> {
+struct Visitor<'a, T: SaveTree> {
     tree: &'a T,
     now: Timestamp,
-    edits: Edits<'l>,
+    edits: &'a mut dyn Edits,
+    loaded: &'a mut Option<T::Loaded>,
     refusal: &'a mut Option<Refusal>,
 }
 
-impl<'de, T: SaveTree> de::Visitor<'de> for Visitor<'_, '_, T> {
-    type Value = T::Loaded;
+impl<'de, T: SaveTree> de::Visitor<'de> for Visitor<'_, T> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a behaviour tree's snapshot")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<T::Loaded, A::Error> {
-        let Self { tree, now, edits, refusal } = self;
-        let mut elements = Elements { access, error: None };
-        let loaded = match elements.next(PhantomData::<u32>) {
-            Ok(1) => compact::read(tree, &mut elements, Version::One, now),
-            Ok(2) => compact::read(tree, &mut elements, Version::Two, now),
-            Ok(keyed::VERSION) => keyed::read(tree, &mut elements, now, edits),
-            Ok(version) => Err(Refusal::Version(version)),
-            Err(Stop) => Err(Refusal::Damaged),
+    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
+        let Self { tree, now, edits, loaded, refusal } = self;
+        let load = &mut |source: &mut AnySource<'_, '_, 'de, A>| {
+            *loaded = Some(tree.load(source)?);
+            Ok(())
         };
-        loaded.map_err(|cause| match (cause, elements.error) {
-            (Refusal::Damaged, Some(error)) => error,
-            _ => de::Error::custom(refusal.insert(cause)),
-        })
+        Target { tree, now, with_scratch: T::with_scratch, load }.read(access, edits, refusal)
     }
 }
 

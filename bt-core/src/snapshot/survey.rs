@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::any_tree::AnyTree;
 use super::checksum::{Checksum, Floats, Version};
 use crate::__private::edits::fingerprint::Hash;
-use crate::__private::snapshot::{Done, Name, SaveTree, Sink};
+use crate::__private::snapshot::{Done, Name, Sink, Stop};
 use crate::Timestamp;
 
 pub(super) struct Survey {
@@ -19,7 +20,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn of(tree: &impl SaveTree, now: Timestamp, version: Version, floats: Floats) -> Done<Self> {
+    /// Fails with why the tree cannot be saved.
+    pub fn of(tree: &dyn AnyTree, now: Timestamp, version: Version, floats: Floats) -> Result<Self, &str> {
         let checksum = Checksum::new(version, floats);
         let mut survey = Self { now, version, values: 0, checksum, tree: Hash::EMPTY, types: Hash::EMPTY };
         tree.nodes(&mut |node| {
@@ -30,7 +32,7 @@ impl Survey {
                 Version::Two => survey.add_code(node.args),
             }
         });
-        tree.save(&mut survey).map(|()| survey)
+        tree.save(&mut survey).map(|()| survey).map_err(|Stop| tree.obstacle())
     }
 
     fn add_code(&mut self, code: &str) {

@@ -6,68 +6,45 @@ use core::marker::PhantomData;
 use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, SeqAccess};
 
+use super::edits::{Edits, Load};
 use super::records::What;
 use super::source::Answers;
 use super::tokens::Tokens;
 use super::{checksum, fingerprint};
 use crate::__private::edits::carry::Carry;
 use crate::__private::edits::fingerprint::Hash;
-use crate::__private::edits::pairing::{Identity, Pairing};
-use crate::__private::snapshot::scratch::{Record, Scratch, Work};
-use crate::__private::snapshot::{Done, SaveTree};
+use crate::__private::edits::pairing::Identity;
+use crate::__private::snapshot::scratch::{Record, Scratch};
 use crate::Timestamp;
-use crate::inspect::Inspect;
+use crate::snapshot::any_source::AnySource;
+use crate::snapshot::any_tree::AnyTree;
 use crate::snapshot::checksum::Version;
 use crate::snapshot::error::Refusal;
-use crate::snapshot::restoring::{Edits, Elements, survey};
-
-/// The tree that is being restored. Its type is left out, so that a program has one copy of this file's code.
-struct Target<'a> {
-    outline: &'a dyn Inspect,
-    fingerprint: u64,
-    with_scratch: fn(usize, Work<'_>),
-    load: Load<'a>,
-}
-
-type Load<'a> = &'a mut dyn FnMut(&mut Answers<'_>) -> Done;
+use crate::snapshot::restoring::{Elements, Target};
 
 /// Reads what follows the version.
-pub(in crate::snapshot) fn read<'de, T: SaveTree>(
-    tree: &T,
-    elements: &mut Elements<'de, impl SeqAccess<'de>>,
-    now: Timestamp,
-    edits: Edits<'_>,
-) -> Result<T::Loaded, Refusal> {
-    let mut loaded = None;
-    let load = &mut |answers: &mut Answers<'_>| {
-        loaded = Some(tree.load(answers)?);
-        Ok(())
-    };
-    let fingerprint = fingerprint(&survey(tree, now, Version::Two)?);
-    read_into(Target { outline: tree, fingerprint, with_scratch: T::with_scratch, load }, elements, now, edits)?;
-    loaded.ok_or(Refusal::Damaged)
-}
-
-fn read_into<'de>(
-    target: Target<'_>,
-    elements: &mut Elements<'de, impl SeqAccess<'de>>,
-    now: Timestamp,
-    mut edits: Edits<'_>,
+pub(in crate::snapshot) fn read<'de, A: SeqAccess<'de>>(
+    target: Target<'_, 'de, A>,
+    elements: &mut Elements<'de, A>,
+    edits: &mut dyn Edits,
 ) -> Result<(), Refusal> {
+    let own_fingerprint = fingerprint(&target.survey(Version::Two)?);
+    let Target { tree, now, with_scratch, load } = target;
+    let load: Load<'_> = &mut |answers| load(&mut AnySource::Keyed(answers));
     let saved_fingerprint: u64 = elements.next(PhantomData)?;
     let saved_checksum: u32 = elements.next(PhantomData)?;
     elements.next(Lent(|text: &str| {
         if checksum(Hash::EMPTY.bytes(text.as_bytes()), saved_fingerprint) != saved_checksum {
             return Err(Refusal::Damaged);
         }
-        if matches!(edits, Edits::Refuse) && saved_fingerprint != target.fingerprint {
+        if edits.are_refused() && saved_fingerprint != own_fingerprint {
             return Err(Refusal::OtherTree);
         }
-        let counts = Counts::of(text, target.outline).ok_or(Refusal::Damaged)?;
+        let counts = Counts::of(text, tree).ok_or(Refusal::Damaged)?;
         let mut outcome = Err(Refusal::TooLarge);
-        (target.with_scratch)(counts.lines.max(counts.old_nodes + counts.new_nodes), &mut |scratch| {
-            let answers = index(text, target.outline, now, &counts, scratch, &edits);
-            outcome = answers.ok_or(Refusal::Damaged).and_then(|answers| answer(target.load, answers, &mut edits));
+        with_scratch(counts.lines.max(counts.old_nodes + counts.new_nodes), &mut |scratch| {
+            let answers = index(text, tree, now, &counts, scratch, edits);
+            outcome = answers.ok_or(Refusal::Damaged).and_then(|answers| edits.answer(load, answers));
         });
         outcome
     }))??;
@@ -82,7 +59,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(text: &str, tree: &dyn Inspect) -> Option<Self> {
+    fn of(text: &str, tree: &dyn AnyTree) -> Option<Self> {
         let mut tokens = Tokens { rest: text };
         let old_nodes = core::iter::from_fn(|| tokens.node()).count();
         let mut lines = 0;
@@ -99,11 +76,11 @@ impl Counts {
 /// Pairs the saved nodes with the tree's, and finds each one's lines.
 fn index<'a>(
     text: &'a str,
-    tree: &dyn Inspect,
+    tree: &dyn AnyTree,
     now: Timestamp,
     counts: &Counts,
     scratch: Scratch<'a>,
-    edits: &Edits<'_>,
+    edits: &dyn Edits,
 ) -> Option<Answers<'a>> {
     let nodes = counts.old_nodes + counts.new_nodes;
     let identities = &mut scratch.identities[..nodes];
@@ -123,25 +100,8 @@ fn index<'a>(
         }
     }
     records.sort_unstable();
-    let pairing = match edits {
-        Edits::Refuse if counts.old_nodes != counts.new_nodes => return None,
-        Edits::Refuse => Pairing::in_order(identities),
-        Edits::Report(_) => Pairing::find(identities, counts.old_nodes, &mut scratch.order[..nodes]),
-    };
+    let pairing = edits.pair(identities, counts.old_nodes, &mut scratch.order[..nodes])?;
     Some(Answers::new(text, records, Carry::new(pairing, marks), now))
-}
-
-/// The tree takes only a state that it could be in. Where it stops, that node's state is dropped, and it tries again.
-fn answer(load: Load<'_>, mut answers: Answers<'_>, edits: &mut Edits<'_>) -> Result<(), Refusal> {
-    let Edits::Report(lost) = edits else {
-        let loaded = load(&mut answers);
-        return answers.misfit().map_or(loaded.map_err(Refusal::from), |culprit| Err(Refusal::OtherType(culprit)));
-    };
-    while load(&mut answers).is_err() {
-        answers.drop_current_node()?;
-    }
-    answers.report(lost);
-    Ok(())
 }
 
 /// Reads a string, and lends it to the function.

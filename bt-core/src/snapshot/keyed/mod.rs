@@ -5,6 +5,7 @@
 //! skip a value whose type has gone. But every format can lend a string, with no allocator of ours.
 
 pub(crate) mod decode;
+mod edits;
 mod encode;
 mod load;
 mod records;
@@ -13,7 +14,9 @@ mod source;
 mod tokens;
 mod write;
 
+pub(super) use edits::{Edits, NoEdits};
 pub(super) use load::read;
+pub(super) use source::Answers;
 pub(super) use write::Saving;
 
 use super::survey::Survey;

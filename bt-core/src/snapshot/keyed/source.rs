@@ -13,7 +13,7 @@ use crate::__private::snapshot::scratch::{Fate, Record};
 use crate::__private::snapshot::{Done, Name, Position, Source, Stop, in_order};
 use crate::Timestamp;
 
-pub(super) struct Answers<'a> {
+pub(in crate::snapshot) struct Answers<'a> {
     pub text: &'a str,
     /// By node, and then as they were written.
     pub records: &'a mut [Record],
@@ -62,7 +62,7 @@ impl<'a> Answers<'a> {
         Tokens { rest: &self.text[self.records[record].at as usize..] }
     }
 
-    pub fn line(&self, record: usize) -> Option<Line<'a>> {
+    pub(super) fn line(&self, record: usize) -> Option<Line<'a>> {
         self.tokens(record).line()
     }
 

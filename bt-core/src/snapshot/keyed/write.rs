@@ -12,7 +12,7 @@ use crate::__private::edits::fingerprint::Hash;
 use crate::__private::outline::Outline;
 use crate::__private::snapshot::{Done, Name, Position, SaveTree, Sink, Stop};
 use crate::Timestamp;
-use crate::inspect::Inspect;
+use crate::snapshot::any_tree::AnyTree;
 use crate::snapshot::checksum::{Floats, Version};
 use crate::snapshot::error::Culprit;
 use crate::snapshot::survey::Survey;
@@ -25,16 +25,13 @@ pub(in crate::snapshot) struct Saving<'a, T> {
 impl<T: SaveTree> Serialize for Saving<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self { tree, now } = self;
-        let Ok(survey) = Survey::of(tree, now, Version::Two, Floats::Exact) else {
-            return Err(ser::Error::custom(tree.obstacle()));
-        };
-        Lines { outline: tree, now, save: &|writer| tree.save(writer) }.seal(fingerprint(&survey), serializer)
+        Lines { tree, now, save: &|writer| SaveTree::save(tree, writer) }.seal(serializer)
     }
 }
 
 /// Displays as the snapshot's text. The tree's type is left out, so that a program has one copy of this code.
 struct Lines<'a> {
-    outline: &'a dyn Inspect,
+    tree: &'a dyn AnyTree,
     now: Timestamp,
     save: &'a dyn Fn(&mut Writer<'_>) -> Done,
 }
@@ -43,13 +40,15 @@ impl Lines<'_> {
     /// Fails with the key or field whose value would not serialize, or else because `out` did.
     fn write(&self, out: &mut dyn Write) -> Result<(), Option<Culprit>> {
         let mut written = Ok(());
-        self.outline.nodes(&mut |node| written = written.and_then(|()| write!(out, "{}", NodeLine(node))));
+        self.tree.nodes(&mut |node| written = written.and_then(|()| write!(out, "{}", NodeLine(node))));
         written.map_err(|_| None)?;
         let mut writer = Writer { out, now: self.now, position: Position::default(), culprit: None };
         (self.save)(&mut writer).map_err(|Stop| writer.culprit)
     }
 
-    fn seal<S: Serializer>(&self, fingerprint: u64, serializer: S) -> Result<S::Ok, S::Error> {
+    fn seal<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let survey = Survey::of(self.tree, self.now, Version::Two, Floats::Exact).map_err(ser::Error::custom)?;
+        let fingerprint = fingerprint(&survey);
         // This pass also finds each value that cannot be written. A format may panic if a `Display` fails.
         let mut hashing = Hashing(Hash::EMPTY);
         if let Err(Some(culprit)) = self.write(&mut hashing) {
