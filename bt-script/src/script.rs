@@ -18,8 +18,8 @@ use crate::types::registry::Registry;
 ///
 /// Clones are handles to the same script, and each agent has an [`Instance`] of it. When the script
 /// is replaced, each instance changes over at its next tick: it halts what ran, and keeps the `let`
-/// keys whose name and type stand, unless it is reset first. One that differs only in spacing and plain comments disturbs no
-/// agent. A replacement with a mistake changes nothing.
+/// keys whose name and type stand, unless it is reset first or [keeps its state](crate::Loader::keep_state). One that
+/// differs only in spacing and plain comments disturbs no agent. A replacement with a mistake changes nothing.
 ///
 /// ```
 /// # use bt_core::prelude::*;

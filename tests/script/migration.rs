@@ -46,9 +46,19 @@ impl Tick<Stage> for Walk {
     }
 }
 
+/// Passes on only the ticks of even seconds.
+#[derive(Decorator)]
+pub struct EvenSeconds;
+
+impl Decorate<Stage> for EvenSeconds {
+    fn before(&mut self, stage: &mut Stage) -> Option<Status> {
+        (stage.seconds % 2 == 1).then_some(Status::Running)
+    }
+}
+
 bt! { pub tree Listed() { Sequence[Once< say("listed") >, Walk("within")] } }
 
-dictionary! { pub Nodes { nodes: [say, count, Walk, Listed], context: [Clock] } }
+dictionary! { pub Nodes { nodes: [say, count, Walk, EvenSeconds, Listed], context: [Clock] } }
 
 fn load(text: &str) -> impl Tree<(), Stage> + Snapshot + use<> {
     Script::<(), Nodes>::parse("patched.bt", text).unwrap_or_else(|error| panic!("{error}")).instance()
@@ -154,6 +164,17 @@ fn a_parallel_node_runs_on_only_if_each_child_is_accounted_for() {
 fn an_action_does_not_run_on_below_a_spent_once() {
     let old = r#"Selector['gate: Once< Fail >, Walk("a")]"#;
     assert_eq!(patch(old, r#"'gate: Once< Walk("a") >"#), ["the run of `Walk(\"a\")`", ""]);
+}
+
+#[test]
+fn a_compiled_tree_tells_a_gate_from_other_memory() {
+    bt! {
+        tree Old { Selector['gate: Cooldown(5s, after: Any)< Fail >, 'look: ReactiveSelector(every: 5s)[Fail, Fail], Walk("a")] }
+        tree Gated { 'gate: Cooldown(5s, after: Any)< Walk("a") > }
+        tree Watched { 'look: ReactiveSelector(every: 5s)[Fail, Walk("a")] }
+    }
+    assert_eq!(patch_trees(Old::new(), Gated::new())[1], "a 1, a 2, a 3");
+    assert_eq!(patch_trees(Old::new(), Watched::new())[1], "a 3, a 4, a 5");
 }
 
 #[test]

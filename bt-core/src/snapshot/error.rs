@@ -35,7 +35,7 @@ pub enum RestoreError<E> {
     Unsaveable(Culprit),
     /// It held `Some(None)` or `Some(())`, which its format stored as `None`. A keyed snapshot keeps those.
     LossyFormat,
-    /// It is keyed, and its nodes and those of the compiled tree are together more than 8,192.
+    /// It is keyed, and its nodes and those of the compiled tree are together more than 8,192, or its values are.
     TooLarge,
 }
 
@@ -52,7 +52,7 @@ impl<E: fmt::Display> fmt::Display for RestoreError<E> {
             Self::Unsaveable(culprit) => write!(f, "the tree cannot be restored: {culprit}"),
             Self::LossyFormat => f.write_str("the snapshot's format has stored `Some(None)` or `Some(())` as `None`"),
             Self::TooLarge => {
-                write!(f, "the snapshot and the tree have more than {} nodes together", MAX_ON_THE_STACK)
+                write!(f, "the snapshot and the tree have more than {} nodes together, or values", MAX_ON_THE_STACK)
             }
         }
     }

@@ -74,6 +74,15 @@ pub(crate) enum Step {
     Unknown,
 }
 
+impl Step {
+    /// The step that gives the value in `cell`, which is that of `code`.
+    #[inline]
+    pub fn of_value(code: &Code, cell: Boxed) -> Self {
+        let scalar = code.ty.prim().zip((code.ops.get)(&*cell)).and_then(|(prim, value)| prim.read(value));
+        scalar.map_or_else(|| Self::Constant(cell.into()), Self::Scalar)
+    }
+}
+
 impl Code {
     /// The key that this is, or is a field or element of.
     pub(crate) fn root(&self) -> Option<Root> {

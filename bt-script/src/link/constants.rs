@@ -27,10 +27,7 @@ impl Linker<'_> {
         let code = self.constant(declared.value.as_ref().unwrap_or(&Expr::default()), &ty, is_lent, constants);
         let ty = if is_lent { code.ty.clone() } else { ty };
         let step = match self.evaluate(&code) {
-            Some(Ok(cell)) => {
-                let scalar = ty.prim().zip((code.ops.get)(&*cell)).and_then(|(prim, value)| prim.read(value));
-                scalar.map_or_else(|| Step::Constant(cell.into()), Step::Scalar)
-            }
+            Some(Ok(cell)) => Step::of_value(&code, cell),
             // The script will not run, so only the type matters.
             _ => Step::Unknown,
         };

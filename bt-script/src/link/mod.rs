@@ -196,8 +196,7 @@ impl<'a> Linker<'a> {
             && code.parts.iter().all(is_value)
             && let Some(Ok(cell)) = self.evaluate(code)
         {
-            let scalar = code.ty.prim().zip((code.ops.get)(&*cell)).and_then(|(prim, value)| prim.read(value));
-            code.step = scalar.map_or_else(|| Step::Constant(cell.into()), Step::Scalar);
+            code.step = Step::of_value(code, cell);
             code.parts.clear();
         }
     }

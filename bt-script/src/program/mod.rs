@@ -6,6 +6,7 @@ mod shortcuts;
 mod succession;
 mod text;
 mod user;
+mod uses;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -23,9 +24,8 @@ pub(crate) use node::*;
 pub(crate) use screen::{Screen, Screened, screen};
 pub(crate) use shortcuts::{Jump, Leaf, NO_NODE, Shortcuts, Target, side};
 use succession::LastAnswer;
-pub(crate) use succession::SubtreeUse;
-
 pub(crate) use user::*;
+pub(crate) use uses::SubtreeUse;
 
 use crate::expr::code::Code;
 use crate::types::ops::Ops;

@@ -11,6 +11,7 @@ use super::screen::Screen;
 use super::user::{Staging, UserNode};
 use crate::expr::code::Code;
 use crate::types::ops::Ops;
+use crate::types::ty::Ty;
 
 /// A node. Its first word, `at`, is 0 while it is not running, and otherwise a cursor from 1. The [`words`] of its
 /// slots follow.
@@ -106,11 +107,14 @@ impl Op {
         if let Self::Leaf(user) | Self::Control(user) = self { Some(user) } else { None }
     }
 
-    /// The cell of each argument that is computed before each call, with its port's position.
+    /// Its arguments that are computed before each call.
+    pub fn staging(&self) -> Option<&Staging> {
+        if let Self::Tree(tree) = self { Some(&tree.staging) } else { self.user().map(|user| &user.staging) }
+    }
+
+    /// The cell of each of those, with its port's position.
     pub fn staged(&self) -> impl Iterator<Item = (u32, usize)> {
-        let staging =
-            if let Self::Tree(tree) = self { Some(&tree.staging) } else { self.user().map(|user| &user.staging) };
-        staging
+        self.staging()
             .into_iter()
             .flat_map(|staging| staging.ports.iter().zip(&staging.inputs))
             .map(|(&port, &(cell, _))| (port, cell))
@@ -163,6 +167,13 @@ pub(crate) struct Binding {
     pub value: Code,
     /// If the value is an `Option` to unwrap, the key's own operations.
     pub unwrap: Option<Arc<Ops>>,
+}
+
+impl Binding {
+    /// The key's type.
+    pub fn ty(&self) -> &Ty {
+        if self.unwrap.is_some() { self.value.ty.unwrapped() } else { &self.value.ty }
+    }
 }
 
 pub(crate) struct Detached {

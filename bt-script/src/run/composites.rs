@@ -244,7 +244,7 @@ impl Runner<'_> {
         }
         let mut pass = self.trial.resumed_pass().unwrap_or(Pass::new(entering));
         for (index, child) in node.children.iter().enumerate().skip(pass.child()) {
-            if !pass.is_entering() && !self.is_running(child) && !self.take_unstarted(node, index) {
+            if !pass.is_entering() && !self.is_running(child) && !self.take_unstarted(node, child) {
                 continue;
             }
             let Some(status) = self.tick_in_pass(node, pass, index) else { return Running };

@@ -1,5 +1,6 @@
 //! Reads an agent's state, and refuses one that no tick could have left.
 
+use std::any::Any;
 use std::ops::Range;
 
 use bt_core::__private::beat::Beat;
@@ -8,9 +9,10 @@ use bt_core::Timestamp;
 use bt_lang::spec::{self, Kind, Life, Slot};
 
 use super::Schema;
-use crate::program::{Node, Op};
+use crate::program::{Binding, Node, Op};
 use crate::run::State;
 use crate::types::erased::Reader;
+use crate::types::ty::Ty;
 
 struct Loading<'a, S> {
     schema: Schema<'a>,
@@ -30,14 +32,22 @@ pub(super) fn tree(schema: Schema<'_>, source: &mut impl Source) -> Done<State> 
 }
 
 impl<S: Source> Loading<'_, S> {
-    fn cell(&mut self, name: &str, cell: usize) -> Done {
+    fn cell(&mut self, name: &str, ty: &Ty, cell: usize) -> Done {
         let (saver, index) = self.schema.cell(cell)?;
-        (saver.load)(&mut *self.state.boxes[index], name, &mut Reader::new(self.source))
+        let ops = &self.schema.program.layout.cells[cell];
+        let fits = |value: &dyn Any| ty.has_room_for(ops.len(value));
+        (saver.load)(&mut *self.state.boxes[index], name, &fits, &mut Reader::new(self.source))
+    }
+
+    fn bound_key(&mut self, key: &Binding, cell: usize) -> Done {
+        self.cell(&key.name, key.ty(), cell)
     }
 
     fn lets(&mut self, lets: Range<usize>) -> Done {
         let mut keys = self.schema.program.layout.lets[lets].iter();
-        keys.try_for_each(|key| self.cell(&key.name, key.cell).or_else(|Stop| self.source.go_without()))
+        keys.try_for_each(|key| {
+            self.cell(&key.name, &key.first_value.ty, key.cell).or_else(|Stop| self.source.go_without())
+        })
     }
 
     fn memory(&mut self, node: &Node) -> Done {
@@ -119,7 +129,7 @@ impl<S: Source> Loading<'_, S> {
             Kind::ChildIndex => self.state.words[at] = self.source.cursor(node.id, node.children.len())?.into(),
             Kind::Deadline => self.state.words[at] = Timestamp::load(name, self.source)?.as_micros(),
             Kind::Beat => self.state.words[at] = Beat::load(name, self.source)?.0.cast_unsigned(),
-            Kind::Key(index) => self.cell(&bindings[index].name, bindings[index].cell)?,
+            Kind::Key(index) => self.bound_key(&bindings[index], bindings[index].cell)?,
             Kind::Timers(capacity) => {
                 let pending = pending(name, capacity, self.source)?;
                 self.state.words[at] = pending as u64;
@@ -128,13 +138,13 @@ impl<S: Source> Loading<'_, S> {
                     bindings
                         .iter()
                         .zip(node.op.timer_cells(timer))
-                        .try_for_each(|(key, cell)| self.cell(&key.name, cell))?;
+                        .try_for_each(|(key, cell)| self.bound_key(key, cell))?;
                 }
             }
             Kind::Subscription => {
                 let listens = bool::load(name, self.source)?;
                 self.state.words[at] = listens.into();
-                bindings.iter().filter(|_| listens).try_for_each(|key| self.cell(&key.name, key.cell))?;
+                bindings.iter().filter(|_| listens).try_for_each(|key| self.bound_key(key, key.cell))?;
             }
             Kind::User => match (&node.op, self.schema.store(node, life)?) {
                 (_, Some((saver, index))) => {

@@ -2,14 +2,15 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use bt_core::__private::leaf::NodeType;
 use bt_core::__private::snapshot::last_values::revive;
 use bt_core::__private::snapshot::{Done, Name, Persist, Source, Stop};
 use bt_core::Timestamp;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
+use serde::{Deserializer, Serialize};
 
 use super::erased::{Reader, Writer};
 use super::ops::put;
@@ -23,12 +24,27 @@ pub struct Saver {
     pub(crate) load: fn(&mut dyn Any, &mut Reader<'_>) -> Done,
 }
 
+/// Says whether a value that has been read is of its key's type, where its Rust type leaves that open.
+type Fits<'a> = &'a dyn Fn(&dyn Any) -> bool;
+
+/// Reads a `T` that fits.
+struct Fitting<'a, T>(Fits<'a>, PhantomData<T>);
+
+impl<'de, T: Any + DeserializeOwned> DeserializeSeed<'de> for Fitting<'_, T> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        let value = T::deserialize(from)?;
+        if self.0(&value) { Ok(value) } else { Err(D::Error::custom("a list has the wrong length")) }
+    }
+}
+
 /// Saves and loads the cells of one type.
 #[derive(Clone, Copy)]
 pub(crate) struct CellSaver {
     pub type_name: &'static str,
     pub value: fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>,
-    pub load: fn(&mut dyn Any, &str, &mut Reader<'_>) -> Done,
+    pub load: fn(&mut dyn Any, &str, Fits<'_>, &mut Reader<'_>) -> Done,
     /// Fills it with the last good value of an argument, from that value's note.
     pub revive: fn(&mut dyn Any, Option<&str>) -> Option<()>,
 }
@@ -57,7 +73,11 @@ impl Savers {
         let saver = CellSaver {
             type_name: std::any::type_name::<T>(),
             value: |cell| Some(cell.downcast_ref::<Option<T>>()?.as_ref()?),
-            load: |cell, name, source| put(cell, source.take::<T>(Name::Key(name))?).ok_or(Stop),
+            load: |cell, name, fits, source| {
+                let value = source.read(Name::Key(name), Fitting::<T>(fits, PhantomData))?;
+                source.verify(&value);
+                put(cell, value).ok_or(Stop)
+            },
             revive: |cell, note| put(cell, revive::<T>(note)?),
         };
         self.values.insert(TypeId::of::<T>(), saver);

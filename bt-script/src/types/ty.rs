@@ -53,6 +53,15 @@ impl Ty {
         self.prim().is_some_and(Prim::is_number)
     }
 
+    /// Whether a value of it may have this length. The code of a `Vec`, which may stand in for a list's, does not know.
+    pub(crate) fn has_room_for(&self, length: usize) -> bool {
+        match *self {
+            Self::List(ListKind::Array(exact), _) => length == exact,
+            Self::List(ListKind::Bounded(capacity), _) => length <= capacity,
+            _ => true,
+        }
+    }
+
     pub(crate) fn is_text(&self) -> bool {
         matches!(self, Self::Str | Self::StaticStr | Self::String)
     }

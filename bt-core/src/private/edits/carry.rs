@@ -5,6 +5,7 @@
 //! it could not have reached.
 
 use super::pairing::{NONE, Pairing, some};
+use crate::node_info::Role;
 
 /// What is known of one node's run.
 #[derive(Clone, Copy)]
@@ -12,10 +13,12 @@ pub struct Mark {
     partner: u32,
     pub runs: bool,
     is_tip: bool,
+    /// Whether its memory keeps its child from starting.
+    is_shut: bool,
 }
 
 impl Mark {
-    pub const IDLE: Self = Self { partner: NONE, runs: false, is_tip: false };
+    pub const IDLE: Self = Self { partner: NONE, runs: false, is_tip: false, is_shut: false };
 }
 
 /// What it means that a child is idle while the node that runs it beside others is running.
@@ -106,9 +109,9 @@ impl<'a> Carry<'a> {
         self.partner(node).filter(|&partner| self.runs(node) && self.runs(partner))
     }
 
-    /// The parts of `node` that run, each with its place among them all, from 1.
-    pub fn running_parts(&self, node: usize) -> impl Iterator<Item = (usize, u32)> {
-        self.pairing.parts(node).zip(1..).filter(|&(part, _)| self.runs(part))
+    /// The first part of `node` that runs, with its place among them all, from 1.
+    pub fn running_part(&self, node: usize) -> Option<(usize, u32)> {
+        self.pairing.parts(node).zip(1..).find(|&(part, _)| self.runs(part))
     }
 
     /// Makes a new node idle, with its descendants and with the ancestors that ran only for it.
@@ -120,6 +123,29 @@ impl<'a> Carry<'a> {
             }
             self.marks[ancestor].runs = false;
         }
+    }
+
+    /// Takes note that a slot of a new node's memory holds something: a flag that is set, or a time that is not yet due.
+    ///
+    /// A decorator's slot is a gate, as in a spent `Once` or a `Cooldown` that is cooling. A composite's only helps it
+    /// to choose among its children, as a reactive node's `every` does.
+    pub fn note_set_slot(&mut self, node: usize) {
+        let had_let_a_child_in = self.partner(node).is_some_and(|old| self.runs(old) && !self.is_tip(old));
+        self.marks[node].is_shut = self.pairing.role(node) == Role::Decorator && !had_let_a_child_in;
+    }
+
+    /// For a new node that runs one child at a time. Drops the runs of all but the first, and that too if it is behind
+    /// a shut gate. Says whether there were any.
+    pub fn drop_barred_runs(&mut self, node: usize) -> bool {
+        let mut has_room = !self.marks[node].is_shut;
+        let mut has_dropped = false;
+        for part in self.pairing.parts(node) {
+            if self.runs(part) && !core::mem::take(&mut has_room) {
+                self.drop_run(part);
+                has_dropped = true;
+            }
+        }
+        has_dropped
     }
 
     pub fn idle_children(&self, node: usize) -> impl Iterator<Item = usize> {
@@ -156,17 +182,24 @@ impl<'a> Carry<'a> {
         }
     }
 
-    /// Whether each child of a new node is the one that stood in that position.
-    pub fn has_children_in_place(&self, node: usize) -> bool {
-        let olds = self.pairing.children(node).map(|child| self.partner(child).or(self.pairing.counterpart(child)));
+    /// Whether what a new node remembers of its children by their positions still holds: each is the one that stood
+    /// there, and none has come to run.
+    pub fn has_children_as_they_were(&self, node: usize) -> bool {
+        let olds = self.pairing.children(node).map(|child| {
+            let old = self.partner(child).or(self.pairing.counterpart(child));
+            old.filter(|&old| self.runs(old) || !self.runs(child))
+        });
         self.partner(node).is_some_and(|old| olds.eq(self.pairing.children(old).map(Some)))
     }
 
     /// The position of the child that a new node runs, or else of the one that was at `old_cursor`.
+    ///
+    /// A cursor that has not moved stays at the start, whatever stands there now.
     pub fn cursor(&self, node: usize, old_cursor: Option<usize>) -> Option<usize> {
         let mut children = self.pairing.children(node);
         children.clone().position(|child| self.runs(child)).or_else(|| {
-            let old_child = self.pairing.children(self.partner(node)?).nth(old_cursor?)?;
+            let old_child =
+                self.pairing.children(self.partner(node)?).nth(old_cursor.filter(|&cursor| cursor != 0)?)?;
             let new_child = self.pairing.counterpart(old_child)?;
             children.position(|child| child == new_child)
         })

@@ -48,7 +48,7 @@ impl Edits for Lost {
     /// The tree takes only a state that it could be in. Where it stops, that node's state is dropped, and it tries again.
     fn answer(&mut self, load: Load<'_>, mut answers: Answers<'_>) -> Result<(), Refusal> {
         while load(&mut answers).is_err() {
-            answers.drop_current_node()?;
+            answers.start_over()?;
         }
         answers.report(self);
         Ok(())

@@ -27,12 +27,25 @@ pub(in crate::snapshot) struct Answers<'a> {
     counts_stand: bool,
     /// Whether the tree has gone on from its memory to its run.
     is_in_run: bool,
+    /// Whether it was stopped because runs have been dropped already, so that its current node is not at fault.
+    has_dropped: bool,
 }
 
 impl<'a> Answers<'a> {
     pub fn new(text: &'a str, records: &'a mut [Record], carry: Carry<'a>, now: Timestamp) -> Self {
         let position = Position::default();
-        Self { text, records, carry, now, position, next_record: 0, misfit: None, counts_stand: true, is_in_run: false }
+        Self {
+            text,
+            records,
+            carry,
+            now,
+            position,
+            next_record: 0,
+            misfit: None,
+            counts_stand: true,
+            is_in_run: false,
+            has_dropped: false,
+        }
     }
 
     /// The current node, by its position in the pairing.
@@ -82,20 +95,9 @@ impl<'a> Answers<'a> {
         self.next_record = record + 1;
     }
 
-    /// Goes to a node that runs. One that did not run before may have a memory that says it cannot, as a spent `Once` has.
-    fn begin_run(&mut self, node: usize, place: u32) -> Done<u32> {
-        self.go_to(node);
-        let is_shut = |line: Line<'_>| line.is_set_slot() && line.what != What::Value(in_order::CURSOR);
-        let is_new = self.carry.running_partner(node).is_none();
-        if is_new && self.current_records().filter_map(|record| self.line(record)).any(is_shut) {
-            return Err(Stop);
-        }
-        Ok(place)
-    }
-
-    /// Gives up the state at which the tree has stopped, and gets ready for it to start over.
-    pub fn drop_current_node(&mut self) -> Done {
-        let node = self.current().ok_or(Stop)?;
+    /// Gives up the state of the node at which the tree has stopped, and says whether it had any.
+    fn drop_current_node(&mut self) -> bool {
+        let Some(node) = self.current() else { return false };
         let mut has_dropped = self.carry.runs(node);
         self.carry.drop_run(node);
         if !self.is_in_run {
@@ -104,6 +106,12 @@ impl<'a> Answers<'a> {
                 has_dropped |= core::mem::replace(&mut record.fate, Fate::Withheld) != Fate::Withheld;
             }
         }
+        has_dropped
+    }
+
+    /// Gives up what has stopped the tree, and gets ready for it to start over.
+    pub fn start_over(&mut self) -> Done {
+        let has_dropped = core::mem::take(&mut self.has_dropped) || self.drop_current_node();
         let taken = self.records.iter_mut().filter(|record| record.fate == Fate::Taken);
         taken.for_each(|record| record.fate = Fate::Unread);
         self.position = Position::default();
@@ -154,16 +162,19 @@ impl Source for Answers<'_> {
 
     fn has_slot(&mut self, node: u32, slot: &str) -> bool {
         self.position.go_to(node);
-        self.counts_stand = self.current().is_some_and(|node| self.carry.has_children_in_place(node));
-        self.find(Name::Slot(slot)).is_some()
+        let Some((node, record)) = self.current().zip(self.find(Name::Slot(slot))) else { return false };
+        self.counts_stand = self.carry.has_children_as_they_were(node);
+        if self.line(record).is_some_and(|line| line.is_set_slot()) {
+            self.carry.note_set_slot(node);
+        }
+        true
     }
 
     fn cursor(&mut self, node: u32, _: usize) -> Done<u8> {
         self.position.go_to(node);
         let record = self.find(in_order::CURSOR);
         let saved = record.and_then(|record| self.line(record)?.value.trim_end().parse().ok());
-        let Some(cursor) = self.current().and_then(|node| self.carry.cursor(node, saved.filter(|&saved| saved != 0)))
-        else {
+        let Some(cursor) = self.current().and_then(|node| self.carry.cursor(node, saved)) else {
             return Ok(0);
         };
         record.into_iter().for_each(|record| self.mark_taken(record));
@@ -177,21 +188,17 @@ impl Source for Answers<'_> {
     fn running_child(&mut self, can_wait: bool) -> Done<u32> {
         self.is_in_run = true;
         let root = self.carry.pairing.new_root;
-        let [first, second] = match self.current() {
-            Some(node) => {
-                let mut running = self.carry.running_parts(node);
-                [running.next(), running.next()]
+        let running = match self.current() {
+            Some(node) if self.carry.drop_barred_runs(node) => {
+                self.has_dropped = true;
+                return Err(Stop);
             }
-            None => [self.carry.runs(root).then_some((root, 1)), None],
+            Some(node) => self.carry.running_part(node),
+            None => self.carry.runs(root).then_some((root, 1)),
         };
-        match (first, second) {
-            (None, _) => can_wait.then_some(0).ok_or(Stop),
-            (Some((child, place)), None) => self.begin_run(child, place),
-            (Some(_), Some((later, _))) => {
-                self.go_to(later);
-                Err(Stop)
-            }
-        }
+        let Some((child, place)) = running else { return can_wait.then_some(0).ok_or(Stop) };
+        self.go_to(child);
+        Ok(place)
     }
 
     fn fork(&mut self, fork: Fork) -> Done<Position> {
@@ -210,6 +217,6 @@ impl Source for Answers<'_> {
         let last = upwards.find(|&node| pairing.parent(node) == Some(parent)).filter(|_| place > 1);
         let child = last.map_or(parent + 1, |last| pairing.branch(last).end);
         self.go_to(child);
-        if self.carry.runs(child) { self.begin_run(child, place) } else { Ok(0) }
+        Ok(if self.carry.runs(child) { place } else { 0 })
     }
 }

@@ -3,23 +3,23 @@
 //! The rules are those of a migration. But the blackboard and the context are at hand, so more can run on: a node that
 //! is new above a running action is started, and so is a new branch of a running parallel node.
 
+mod converting;
 mod hooks;
 mod moving;
+mod supplying;
+mod unstarted;
 
 use std::sync::Arc;
 
 use bt_core::__private::edits::carry::{Carry, Fork, Mark};
 use bt_core::__private::edits::pairing::Pairing;
 use bt_core::inspect::Observer;
-use bt_lang::spec::{self, Kind, Life, WakeRule};
+use bt_lang::spec::{self, Kind, Life};
 
 use super::host::Host;
 use super::{Runner, State};
-use crate::program::{Node, Op, Program};
+use crate::program::{Node, Program};
 use moving::Moving;
-
-/// The children of a parallel node that its cursor has a bit for, to say that they have yet to start.
-const MAX_UNSTARTED: usize = 63;
 
 /// The two programs, and what runs in each.
 struct Change<'a> {
@@ -45,13 +45,16 @@ pub(crate) fn change_over(
     }
     let pairing = Pairing { nodes: &identities, new_root: old.layout.outline.len() };
     let mut change = Change { old, new, old_nodes: by_id(&old.root), carry: Carry::new(pairing, &mut marks) };
-    while let Some(unreachable) = change.first_unreachable(&new.root, state, host) {
-        change.carry.drop_run(change.position(unreachable));
-    }
+    while change.drop_unreachable(&new.root, state, host) {}
+    let mut new_state = State::new(new);
+    Moving { change: &change, from: state, to: &mut new_state }.keys();
+    Runner::new(new, &mut new_state, host, None).supply(&mut change, &new.root);
+    while change.drop_unreachable(&new.root, state, host) {}
     let lent = observer.as_mut().map(|observer| &mut **observer as _);
     Runner::new(old, state, host, lent).halt_removed(&change);
-    let mut new_state = State { fault: state.fault.take(), ..State::new(new) };
-    Moving { change: &change, from: state, to: &mut new_state, host }.tree();
+    // This takes the keys again, as the halts may have written to them.
+    Moving { change: &change, from: state, to: &mut new_state }.tree();
+    new_state.fault = state.fault.take();
     Runner::new(new, &mut new_state, host, observer.map(|observer| observer as _)).start_added(&change, &new.root);
     new_state
 }
@@ -76,6 +79,10 @@ impl<'a> Change<'a> {
         self.carry.runs(self.position(new))
     }
 
+    fn drop_run(&mut self, new: &Node) {
+        self.carry.drop_run(self.position(new));
+    }
+
     fn partner(&self, new: &Node) -> Option<&'a Node> {
         self.carry.partner(self.position(new)).map(|old| self.old_nodes[old])
     }
@@ -97,44 +104,45 @@ impl<'a> Change<'a> {
         is_in_place(old) && pairing.ancestors(old).all(is_in_place) && pairing.ancestors(old).eq(new_ancestors())
     }
 
-    /// A new node whose run no tick could have led to.
-    fn first_unreachable<'n>(&self, node: &'n Node, state: &State, host: &mut dyn Host) -> Option<&'n Node> {
+    /// Drops the runs in a new branch that no tick could have led to, and says whether there were any. That may leave
+    /// an ancestor's run unreachable too.
+    fn drop_unreachable(&mut self, node: &Node, state: &State, host: &dyn Host) -> bool {
         if !self.runs(node) {
-            return None;
+            return false;
         }
+        let position = self.position(node);
         let spec = self.new.spec(node);
-        let mut running = node.parts().zip(&spec.children).filter(|((_, part), _)| self.runs(part));
-        let is_tip = running.next().is_none();
         let can_run = match spec.fork() {
-            Some(spec::Fork::Restarts) => true,
-            Some(spec::Fork::Ends) => node.children.iter().skip(MAX_UNSTARTED).all(|child| self.runs(child)),
+            Some(spec::Fork::Restarts | spec::Fork::Ends) => true,
             // A decorator has no position to get wrong, so a new one can start.
-            Some(spec::Fork::User) => node.children.len() == 1 || self.carry.can_fork(self.position(node), Fork::User),
-            None if is_tip => spec.waits_by_itself(),
-            None => match running.next() {
-                Some(((_, later), _)) => return Some(later),
-                None => true,
-            },
+            Some(spec::Fork::User) => node.children.len() == 1 || self.carry.can_fork(position, Fork::User),
+            None => spec.waits_by_itself() || self.carry.running_part(position).is_some(),
         };
-        if !can_run || (self.running_partner(node).is_none() && !self.can_start(node, state, host)) {
-            return Some(node);
+        if !can_run {
+            self.drop_run(node);
+            return true;
         }
-        node.parts().zip(&spec.children).find_map(|((_, part), used)| match used.outlasts_a_tick() {
-            true => self.first_unreachable(part, state, host),
-            false => self.runs(part).then_some(part),
-        })
+        if self.partner(node).is_some_and(|old| self.has_set_slot(old, state, host)) {
+            self.carry.note_set_slot(position);
+        }
+        let mut has_dropped = spec.fork().is_none() && self.carry.drop_barred_runs(position);
+        for ((_, part), used) in node.parts().zip(&spec.children) {
+            if used.outlasts_a_tick() {
+                has_dropped |= self.drop_unreachable(part, state, host);
+            } else if self.runs(part) {
+                self.drop_run(part);
+                has_dropped = true;
+            }
+        }
+        has_dropped
     }
 
-    /// Whether a node that did not run can start with its child running already.
-    fn can_start(&self, node: &Node, state: &State, host: &mut dyn Host) -> bool {
-        let spec = self.new.spec(node);
-        let is_gate = spec.is_gate || spec.wake == WakeRule::ChildElseDeadline;
-        let mut memory = self.partner(node).into_iter().flat_map(|old| self.old.slots(old, Life::Kept));
-        let is_shut = memory.any(|(slot, at)| match slot.kind {
-            Kind::Deadline => is_gate && state.words[at] > host.now().as_micros(),
-            _ => spec.is_gate && state.words[at] != 0,
-        });
-        // Its child has begun without an item.
-        !is_shut && !matches!(node.op, Op::Each(_))
+    /// As for [`Carry::note_set_slot`].
+    fn has_set_slot(&self, old: &Node, state: &State, host: &dyn Host) -> bool {
+        self.old.slots(old, Life::Kept).any(|(slot, at)| match slot.kind {
+            Kind::Deadline => state.words[at] > host.now().as_micros(),
+            Kind::User => false,
+            _ => state.words[at] != 0,
+        })
     }
 }

@@ -7,22 +7,49 @@ use std::ops::Range;
 use bt_lang::spec::{Fork, Kind, Life, Slot};
 
 use super::Change;
-use crate::program::{Binding, LetKey, Node, Op, Source};
+use super::converting::convert;
+use crate::program::{Binding, Node, Op};
 use crate::run::State;
-use crate::run::host::Host;
 
-pub(super) struct Moving<'a, 'h> {
+pub(super) struct Moving<'a> {
     pub change: &'a Change<'a>,
     pub from: &'a mut State,
     pub to: &'a mut State,
-    pub host: &'a mut (dyn Host + 'h),
 }
 
-impl Moving<'_, '_> {
+impl Moving<'_> {
+    /// Copies what the arguments of the nodes that run on may read, and their last good values.
+    pub fn keys(mut self) {
+        self.own_lets();
+        self.keys_of_run(&self.change.new.root);
+    }
+
+    /// Takes all the rest, and the keys again.
     pub fn tree(mut self) {
+        self.own_lets();
+        self.branch(&self.change.new.root);
+    }
+
+    fn own_lets(&mut self) {
         let Change { old, new, .. } = self.change;
         self.lets(0..old.layout.own_lets, 0..new.layout.own_lets);
-        self.branch(&new.root);
+    }
+
+    fn keys_of_run(&mut self, node: &Node) {
+        if !self.change.runs(node) {
+            return;
+        }
+        if let Some(old) = self.change.running_partner(node) {
+            match (&old.op, &node.op) {
+                (Op::Tree(old), Op::Tree(new)) => self.lets(old.lets.clone(), new.lets.clone()),
+                (_, Op::With(keys)) => keys.iter().for_each(|key| self.bound_key(old, key)),
+                _ => {}
+            }
+            for (port, cell) in node.op.staged() {
+                old.op.staged().filter(|&(own, _)| own == port).for_each(|(_, old_cell)| self.cell(old_cell, cell));
+            }
+        }
+        node.children.iter().for_each(|child| self.keys_of_run(child));
     }
 
     fn branch(&mut self, node: &Node) {
@@ -30,7 +57,7 @@ impl Moving<'_, '_> {
         for (slot, at) in change.new.slots(node, Life::Kept) {
             if slot.kind == Kind::ChildIndex {
                 let saved = change.partner(node).and_then(|old| change.old_word(old, Life::Kept, slot.name));
-                let cursor = saved.map(|at| self.from.words[at] as usize).filter(|&cursor| cursor != 0);
+                let cursor = saved.map(|at| self.from.words[at] as usize);
                 self.to.words[at] = change.carry.cursor(change.position(node), cursor).unwrap_or(0) as u64;
             } else if let Some(old) = change.partner(node) {
                 self.slot(old, node, slot, at);
@@ -51,41 +78,50 @@ impl Moving<'_, '_> {
         let is_parallel = spec.fork() == Some(Fork::Ends);
         let keeps_results = is_parallel && old.is_some_and(|old| self.keeps_results(old, node));
         if is_parallel {
-            for (index, child) in node.children.iter().enumerate().filter(|(_, child)| !change.runs(child)) {
-                let has_ended = keeps_results && change.carry.had_ended(change.position(child));
-                self.to.words[node.at] |= u64::from(!has_ended) << (index + 1);
+            for child in node.children.iter().filter(|child| !change.runs(child)) {
+                if !old.is_some_and(|old| keeps_results && self.had_ended(old, child)) {
+                    self.to.mark_unstarted(change.new, node, child);
+                }
             }
         }
         let Some(old) = old.filter(|_| keeps_results || !is_parallel) else { return };
         for life in [Life::Running, Life::BeforeChild] {
             change.new.slots(node, life).for_each(|(slot, at)| self.slot(old, node, slot, at));
         }
-        node.op.staged().for_each(|(port, cell)| _ = self.last_value(old, port, cell));
+    }
+
+    /// Whether a new `child` of a parallel node had ended in the run of the `old` one.
+    fn had_ended(&self, old: &Node, child: &Node) -> bool {
+        let Change { old: before, old_nodes, carry, .. } = self.change;
+        let position = self.change.position(child);
+        // An earlier reload may have added it, with no tick of its parent since.
+        let has_started = |old_child: usize| !self.from.is_unstarted(before, old, old_nodes[old_child]);
+        carry.had_ended(position) && carry.pairing.counterpart(position).is_some_and(has_started)
     }
 
     /// Whether a parallel node counts the same results as before, and has not had enough of them.
     fn keeps_results(&self, old: &Node, node: &Node) -> bool {
         let Change { old: before, new: after, carry, .. } = self.change;
         let mut counts = before.slots(old, Life::Running).zip(after.slots(node, Life::Running));
-        let is_open = |((_, at), (slot, _)): ((Slot, usize), (Slot, usize))| matches!(slot.kind, Kind::Count(needed) if self.from.words[at] < needed.into());
+        let is_open =
+            |at: usize, slot: Slot| matches!(slot.kind, Kind::Count(needed) if self.from.words[at] < needed.into());
         let counts_alike = before.spec(old).slots.len() == after.spec(node).slots.len();
-        carry.keeps_results(self.change.position(node)) && counts_alike && counts.all(is_open)
+        carry.keeps_results(self.change.position(node))
+            && counts_alike
+            && counts.all(|((_, at), (slot, _))| is_open(at, slot))
     }
 
     fn slot(&mut self, old: &Node, node: &Node, Slot { name, kind, life }: Slot, at: usize) {
         let change = self.change;
         let Some(from) = change.old_word(old, life, name) else { return };
         match kind {
-            Kind::Count(_) if life == Life::Kept && !change.carry.has_children_in_place(change.position(node)) => {}
+            Kind::Count(_) if life == Life::Kept && !change.carry.has_children_as_they_were(change.position(node)) => {}
             Kind::Count(max) => self.to.words[at] = self.from.words[from].min(max.into()),
             Kind::Flag | Kind::ChildIndex | Kind::Deadline | Kind::Beat => self.to.words[at] = self.from.words[from],
-            Kind::Key(index) => {
-                let key = &node.op.bindings()[index];
-                self.same_key(old, key).into_iter().for_each(|same| self.cell(old.op.bindings()[same].cell, key.cell));
-            }
+            Kind::Key(index) => self.bound_key(old, &node.op.bindings()[index]),
             Kind::Timers(capacity) => {
                 let pending = self.from.words[from] as usize;
-                let Some(keys) = self.same_keys(old, node).filter(|_| pending <= capacity) else { return };
+                let Some(keys) = same_keys(old, node).filter(|_| pending <= capacity) else { return };
                 self.to.words[at..][..=pending].copy_from_slice(&self.from.words[from..][..=pending]);
                 for timer in 0..pending {
                     let first = old.op.timer_cells(timer).start;
@@ -93,10 +129,9 @@ impl Moving<'_, '_> {
                 }
             }
             Kind::Subscription => {
-                let Some(keys) = self.same_keys(old, node) else { return };
-                self.to.words[at] = self.from.words[from];
-                for (&same, key) in keys.iter().zip(node.op.bindings()) {
-                    self.cell(old.op.bindings()[same].cell, key.cell);
+                if same_keys(old, node).is_some() {
+                    self.to.words[at] = self.from.words[from];
+                    node.op.bindings().iter().for_each(|key| self.bound_key(old, key));
                 }
             }
             // A store holds the state too. If the old node did not run on, its halt has emptied that.
@@ -112,14 +147,10 @@ impl Moving<'_, '_> {
         }
     }
 
-    /// The position among the keys that `old` binds of the one with this name and type.
-    fn same_key(&self, old: &Node, key: &Binding) -> Option<usize> {
-        let ty = self.change.new.layout.cells[key.cell].id;
-        old.op.bindings().iter().position(|own| own.name == key.name && self.change.old.layout.cells[own.cell].id == ty)
-    }
-
-    fn same_keys(&self, old: &Node, node: &Node) -> Option<Vec<usize>> {
-        node.op.bindings().iter().map(|key| self.same_key(old, key)).collect()
+    fn bound_key(&mut self, old: &Node, key: &Binding) {
+        if let Some(same) = same_key(old, key) {
+            self.cell(old.op.bindings()[same].cell, key.cell);
+        }
     }
 
     fn cells(&mut self, old: usize, new: usize) -> (&mut dyn Any, &mut dyn Any) {
@@ -139,38 +170,19 @@ impl Moving<'_, '_> {
         let Change { old: before, new: after, .. } = self.change;
         let old_keys: HashMap<_, _> = before.layout.lets[old].iter().map(|key| (&key.name, key)).collect();
         for key in &after.layout.lets[new] {
-            match old_keys.get(&key.name) {
-                Some(old) if old.first_value.ty == key.first_value.ty => self.cell(old.cell, key.cell),
-                Some(old) => _ = self.convert(old, key),
-                None => {}
-            }
+            let Some(old) = old_keys.get(&key.name) else { continue };
+            let (old_cell, cell) = self.cells(old.cell, key.cell);
+            let value = (before.layout.cells[old.cell].get)(old_cell);
+            value.and_then(|value| convert(value, &old.first_value, cell, &key.first_value));
         }
     }
+}
 
-    /// Keeps a number whose type has changed, if the new one holds it exactly.
-    fn convert(&mut self, old: &LetKey, new: &LetKey) -> Option<()> {
-        let [from, to] = [old, new].map(|key| key.first_value.ty.prim().filter(|prim| prim.is_number()));
-        let get = self.change.old.layout.cells[old.cell].get;
-        let (old, new) = self.cells(old.cell, new.cell);
-        let value = from?.read(get(old)?)?;
-        let converted = to?.cast(value);
-        (from?.cast(converted) == value && converted.float() == value.float()).then(|| to?.write(converted, new))?
-    }
+/// The position among the keys that `old` binds of the one with this name and type.
+fn same_key(old: &Node, key: &Binding) -> Option<usize> {
+    old.op.bindings().iter().position(|own| own.name == key.name && own.ty() == key.ty())
+}
 
-    /// A new argument may fail at once, and then the hooks get the value that the old one had.
-    fn last_value(&mut self, old: &Node, port: u32, cell: usize) -> Option<()> {
-        if let Some((_, old_cell)) = old.op.staged().find(|&(own, _)| own == port) {
-            self.cell(old_cell, cell);
-            return Some(());
-        }
-        let Change { old: before, new: after, .. } = self.change;
-        let arg = old.op.user()?.args.get(port as usize)?.as_ref()?;
-        let source: &dyn Any = match &arg.source {
-            Source::Constant(constant) => &***constant,
-            Source::Board(key) => self.host.boards().0.key(*key)?,
-            Source::Cell(key) => &*self.from.boxes[before.layout.stores.len() + key],
-        };
-        let value = arg.path.iter().try_fold(source, |owner, (get, _)| get(owner))?;
-        (after.layout.cells[cell].clone)(value, &mut *self.to.boxes[after.layout.stores.len() + cell])
-    }
+fn same_keys(old: &Node, node: &Node) -> Option<Vec<usize>> {
+    node.op.bindings().iter().map(|key| same_key(old, key)).collect()
 }
