@@ -1,5 +1,6 @@
 //! A patch edits a tree, and a saved game keeps all that still has a place.
 
+use bt_core::__private::edits::fingerprint::Hash;
 use bt_core::prelude::*;
 use bt_core::snapshot::{RestoreError, Snapshot};
 use bt_script::{Script, dictionary};
@@ -158,6 +159,26 @@ fn a_parallel_node_runs_on_only_if_each_child_is_accounted_for() {
     let [lost, said] = patch(old, r#"Parallel[say("once"), Walk("a"), Walk("b"), say("new")]"#);
     assert_eq!(lost, "the run of `Walk(\"a\")`; the run of `Walk(\"b\")`");
     assert!(said.starts_with("once, a 1, b 1, new"), "{said}");
+}
+
+#[test]
+fn a_parallel_node_whose_saved_run_has_no_running_child_is_dropped() {
+    fn lost(mut tree: impl Snapshot, name: &str) -> String {
+        let text = format!("-0 {}:{name} 0: 0:\n-1 7:Succeed 0: 0:\n-1 4:Wait 2:9s 0:\n0 runs \n", name.len());
+        let checksum = Hash::EMPTY.bytes(text.as_bytes()).bytes(&0_u64.to_le_bytes()).bits(32);
+        tree.migrate(serde_json::json!([3, 0, checksum, text]), Timestamp::ZERO).unwrap().to_string()
+    }
+    bt! {
+        tree Restarting { ReactiveParallel[Succeed, Wait(9s)] }
+        tree Ending { Parallel[Succeed, Wait(9s)] }
+    }
+    for (compiled, name) in [
+        (lost(Restarting::new(), "ReactiveParallel"), "ReactiveParallel"),
+        (lost(Ending::new(), "Parallel"), "Parallel"),
+    ] {
+        assert_eq!(compiled, format!("the run of `{name}` over `Succeed`"));
+        assert_eq!(lost(load(&format!("{name}[Succeed, Wait(9s)]")), name), compiled);
+    }
 }
 
 #[test]

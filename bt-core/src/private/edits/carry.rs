@@ -171,6 +171,8 @@ impl<'a> Carry<'a> {
         let running = |node| self.pairing.children(node).map(|child| self.runs(child));
         let old = self.running_partner(node);
         match fork {
+            // It would have ended with its last child.
+            Fork::Restarts | Fork::Ends if self.running_part(node).is_none() => false,
             Fork::Restarts => true,
             Fork::Ends if self.idle_children(node).next().is_none() => true,
             Fork::Ends => {
