@@ -1,5 +1,6 @@
 //! A patch edits a tree, and a saved game keeps all that still has a place.
 
+use bt_core::__private::edits::fingerprint::Hash;
 use bt_core::prelude::*;
 use bt_core::snapshot::{RestoreError, Snapshot};
 use bt_script::{Script, dictionary};
@@ -46,9 +47,19 @@ impl Tick<Stage> for Walk {
     }
 }
 
+/// Passes on only the ticks of even seconds.
+#[derive(Decorator)]
+pub struct EvenSeconds;
+
+impl Decorate<Stage> for EvenSeconds {
+    fn before(&mut self, stage: &mut Stage) -> Option<Status> {
+        (stage.seconds % 2 == 1).then_some(Status::Running)
+    }
+}
+
 bt! { pub tree Listed() { Sequence[Once< say("listed") >, Walk("within")] } }
 
-dictionary! { pub Nodes { nodes: [say, count, Walk, Listed], context: [Clock] } }
+dictionary! { pub Nodes { nodes: [say, count, Walk, EvenSeconds, Listed], context: [Clock] } }
 
 fn load(text: &str) -> impl Tree<(), Stage> + Snapshot + use<> {
     Script::<(), Nodes>::parse("patched.bt", text).unwrap_or_else(|error| panic!("{error}")).instance()
@@ -151,9 +162,40 @@ fn a_parallel_node_runs_on_only_if_each_child_is_accounted_for() {
 }
 
 #[test]
+fn a_parallel_node_whose_saved_run_has_no_running_child_is_dropped() {
+    fn lost(mut tree: impl Snapshot, name: &str) -> String {
+        let text = format!("-0 {}:{name} 0: 0:\n-1 7:Succeed 0: 0:\n-1 4:Wait 2:9s 0:\n0 runs \n", name.len());
+        let checksum = Hash::EMPTY.bytes(text.as_bytes()).bytes(&0_u64.to_le_bytes()).bits(32);
+        tree.migrate(serde_json::json!([3, 0, checksum, text]), Timestamp::ZERO).unwrap().to_string()
+    }
+    bt! {
+        tree Restarting { ReactiveParallel[Succeed, Wait(9s)] }
+        tree Ending { Parallel[Succeed, Wait(9s)] }
+    }
+    for (compiled, name) in [
+        (lost(Restarting::new(), "ReactiveParallel"), "ReactiveParallel"),
+        (lost(Ending::new(), "Parallel"), "Parallel"),
+    ] {
+        assert_eq!(compiled, format!("the run of `{name}` over `Succeed`"));
+        assert_eq!(lost(load(&format!("{name}[Succeed, Wait(9s)]")), name), compiled);
+    }
+}
+
+#[test]
 fn an_action_does_not_run_on_below_a_spent_once() {
     let old = r#"Selector['gate: Once< Fail >, Walk("a")]"#;
     assert_eq!(patch(old, r#"'gate: Once< Walk("a") >"#), ["the run of `Walk(\"a\")`", ""]);
+}
+
+#[test]
+fn a_compiled_tree_tells_a_gate_from_other_memory() {
+    bt! {
+        tree Old { Selector['gate: Cooldown(5s, after: Any)< Fail >, 'look: ReactiveSelector(every: 5s)[Fail, Fail], Walk("a")] }
+        tree Gated { 'gate: Cooldown(5s, after: Any)< Walk("a") > }
+        tree Watched { 'look: ReactiveSelector(every: 5s)[Fail, Walk("a")] }
+    }
+    assert_eq!(patch_trees(Old::new(), Gated::new())[1], "a 1, a 2, a 3");
+    assert_eq!(patch_trees(Old::new(), Watched::new())[1], "a 3, a 4, a 5");
 }
 
 #[test]
