@@ -201,3 +201,28 @@ fn a_script_ignores_the_attribute_and_its_snapshot_is_rounded_up() {
 fn a_deadline_takes_four_bytes() {
     assert_eq!([size_of::<Hour>(), size_of::<Gate>()], [8, 4]);
 }
+
+#[test]
+fn a_beat_is_kept_when_its_period_shrinks_within_a_round() {
+    bt! {
+        #[bt(deadline_unit = 1ms)]
+        tree Hurrying for () { let period: f32 = 10.0; builtin::Every(period)< Let(1.0, => period) > }
+    }
+    let mut tree = Hurrying::new();
+    tick(&mut tree, 0);
+    assert_eq!(next_tick(&mut tree, 0), wake_at(10_000_000));
+}
+
+#[test]
+fn a_beat_is_kept_when_a_restore_rounds_it_up() {
+    bt! {
+        #[bt(deadline_unit = 1ms)]
+        tree Beating for () { builtin::Every(10ms)< Repeat(2)< Succeed > > }
+    }
+    let mut tree = Beating::new();
+    tick(&mut tree, 0);
+    let saved = serde_json::to_value(tree.snapshot(Timestamp::ZERO)).unwrap();
+    tree.restore(saved, Timestamp::from_micros(500)).unwrap();
+    tick(&mut tree, 500);
+    assert_eq!(next_tick(&mut tree, 500), wake_at(11_000));
+}

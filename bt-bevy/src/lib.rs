@@ -47,6 +47,7 @@ mod ended;
 mod jobs;
 #[cfg(feature = "live")]
 mod live;
+mod passed_over;
 mod plugin;
 #[cfg(feature = "serde")]
 mod saving;
@@ -77,6 +78,9 @@ pub use jobs::Job;
 #[cfg_attr(docsrs, doc(cfg(feature = "live")))]
 pub use live::LivePlugin;
 pub use plugin::{TickTrees, TreePlugin};
+#[cfg(feature = "serde")]
+#[cfg_attr(docsrs, doc(cfg(feature = "serde")))]
+pub use saving::SavedAgent;
 pub use tasks::Tasks;
 pub use watch::Watch;
 

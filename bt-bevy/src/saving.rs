@@ -1,58 +1,65 @@
 //! Saving and restoring a whole agent.
 
-use std::fmt;
+use std::any::type_name;
 use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use bt_core::snapshot::{Lost, Snapshot};
+use bt_core::snapshot::{Lost, SavedTree, Snapshot};
 use bt_core::{Status, Timestamp};
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::brain::Brain;
 use crate::draws::{Draws, Stream};
 
-const VERSION: u32 = 1;
-
-/// A save is the version, this, the blackboard, and the tree's keyed snapshot.
-#[derive(Serialize, Deserialize)]
-struct SavedBrain {
+/// An agent's tree, blackboard, status and random stream, for any serde format. [`Brain::save`] has an example.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedAgent<B> {
+    version: Version,
+    /// Its blackboard. Map any entities in it before you restore it.
+    pub blackboard: B,
+    tree: SavedTree,
+    status: SavedStatus,
+    runs_once: bool,
     stream: u64,
     draws: u32,
-    runs_once: bool,
-    #[serde(with = "saved_status")]
-    status: Option<Status>,
 }
 
 #[cfg_attr(docsrs, doc(cfg(feature = "serde")))]
 impl<T: Snapshot + Send + Sync + 'static> Brain<T> {
-    /// The agent `entity` for any serde format: its tree, its blackboard `B`, its status and its random stream.
-    ///
-    /// It is `None` if the entity lacks this brain or that blackboard.
+    /// Saves the agent `entity`, whose blackboard is a `B`.
     ///
     /// ```
     /// # use {bevy_ecs::prelude::*, bt_bevy::*, bt_core::prelude::*};
-    /// #[derive(Component, Blackboard, serde::Serialize, serde::Deserialize)]
+    /// #[derive(Component, Blackboard, Clone, serde::Serialize, serde::Deserialize)]
     /// struct Keys { gold: u32 }
     ///
     /// bt! { tree Dig for Keys { Sequence[Wait(5s), Random(1, 9, => gold)] } }
     ///
     /// # let mut world = World::new();
     /// let digger = world.spawn((Brain::new(Dig::new()), Keys { gold: 3 })).id();
-    /// let saved = serde_json::to_string(&Brain::<Dig>::save::<Keys>(&world, digger).unwrap())?;
+    /// let json = serde_json::to_string(&Brain::<Dig>::save::<Keys>(&world, digger)?)?;
     ///
+    /// let saved: SavedAgent<Keys> = serde_json::from_str(&json)?;
     /// let mut restored = world.spawn_empty();
-    /// let lost = Brain::restore::<Keys, _>(&mut restored, Dig::new(), &mut serde_json::Deserializer::from_str(&saved))?;
-    /// assert!(lost.is_empty());
+    /// assert!(Brain::restore(&mut restored, Dig::new(), saved)?.is_empty());
     /// assert_eq!(restored.get::<Keys>().unwrap().gold, 3);
-    /// # Ok::<(), serde_json::Error>(())
+    /// # Ok::<(), BevyError>(())
     /// ```
-    pub fn save<B: Component + Serialize>(world: &World, entity: Entity) -> Option<impl Serialize> {
-        let brain = world.get::<Self>(entity)?;
-        let stream = Stream::<T>::of(entity, world.get(entity));
-        let saved = SavedBrain { stream, draws: brain.draws.0, runs_once: brain.runs_once, status: brain.status };
-        Some((VERSION, saved, world.get::<B>(entity)?, brain.tree.keyed_snapshot(now(world))))
+    ///
+    /// # Errors
+    /// If the entity lacks this brain or that blackboard, or the tree holds a value that cannot be saved.
+    pub fn save<B: Component + Clone>(world: &World, entity: Entity) -> Result<SavedAgent<B>> {
+        let brain = component::<Self>(world, entity)?;
+        Ok(SavedAgent {
+            version: Version,
+            blackboard: component::<B>(world, entity)?.clone(),
+            tree: SavedTree::of(&brain.tree, now(world))?,
+            status: brain.status.into(),
+            runs_once: brain.runs_once,
+            stream: Stream::<T>::of(entity, world.get(entity)),
+            draws: brain.draws.0,
+        })
     }
 
     /// Gives `agent` the brain and the blackboard that were [saved](Self::save), and halts any brain that it had.
@@ -61,85 +68,79 @@ impl<T: Snapshot + Send + Sync + 'static> Brain<T> {
     /// world's `Time`. The agent gets the next tick, and then sleeps as it did.
     ///
     /// # Errors
-    /// If the save cannot be read, or the tree refuses it. The entity is then unchanged.
-    pub fn restore<'de, B: Component + Deserialize<'de>, D: Deserializer<'de>>(
-        agent: &mut EntityWorldMut<'_>,
-        mut tree: T,
-        from: D,
-    ) -> Result<Lost, D::Error> {
-        let reader = Reader { tree: &mut tree, now: now(agent.world()), board: PhantomData::<B> };
-        let (SavedBrain { stream, draws, runs_once, status }, board, lost) = from.deserialize_tuple(PARTS, reader)?;
-        let mut brain = Self { draws: Draws(draws), runs_once, status, ..Self::new(tree) };
+    /// If the tree refuses the save. The entity is then unchanged.
+    pub fn restore<B: Component>(agent: &mut EntityWorldMut<'_>, mut tree: T, saved: SavedAgent<B>) -> Result<Lost> {
+        let lost = saved.tree.migrate(&mut tree, now(agent.world()))?;
+        let SavedAgent { blackboard, status, runs_once, stream, draws, .. } = saved;
+        let mut brain = Self { draws: Draws(draws), runs_once, status: status.into(), ..Self::new(tree) };
         brain.wake();
         // The old tree's hooks are to see the old blackboard. They may despawn the entity.
         if !agent.remove::<Self>().is_despawned() {
-            agent.insert((brain, board, Stream::<T>(stream, PhantomData)));
+            agent.insert((brain, blackboard, Stream::<T>(stream, PhantomData)));
         }
         Ok(lost)
     }
+}
+
+fn component<C: Component>(world: &World, entity: Entity) -> Result<&C, String> {
+    world.get(entity).ok_or_else(|| format!("{entity} cannot be saved, as it has no `{}`", type_name::<C>()))
 }
 
 fn now(world: &World) -> Timestamp {
     world.get_resource::<Time>().map_or(Timestamp::ZERO, |time| time.elapsed().into())
 }
 
-const PARTS: usize = 4;
+/// It is read first, so that a later release's save is refused with that reason.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "u32", try_from = "u32")]
+struct Version;
 
-struct Reader<'a, T, B> {
-    tree: &'a mut T,
-    now: Timestamp,
-    board: PhantomData<B>,
+const VERSION: u32 = 1;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        VERSION
+    }
 }
 
-impl<'de, T: Snapshot, B: Deserialize<'de>> Visitor<'de> for Reader<'_, T, B> {
-    type Value = (SavedBrain, B, Lost);
+impl TryFrom<u32> for Version {
+    type Error = String;
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a saved agent: a version, a brain, a blackboard and a tree")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
-        let lacks = |part: &str| de::Error::custom(format_args!("the saved agent lacks its {part}"));
-        let version: u32 = parts.next_element()?.ok_or_else(|| lacks("version"))?;
-        if version != VERSION {
-            let cause = format!("the saved agent has version {version}, and this release reads version {VERSION}");
-            return Err(de::Error::custom(cause));
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            VERSION => Ok(Self),
+            _ => Err(format!("the saved agent has version {version}, and this release reads version {VERSION}")),
         }
-        let brain = parts.next_element()?.ok_or_else(|| lacks("brain"))?;
-        let board = parts.next_element()?.ok_or_else(|| lacks("blackboard"))?;
-        let lost = parts.next_element_seed(self.tree.migrator(self.now))?.ok_or_else(|| lacks("tree"))?;
-        Ok((brain, board, lost))
     }
 }
 
-mod saved_status {
-    use bt_core::Status;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+/// The stored format spells a status itself, so that it stays apart from the API.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum SavedStatus {
+    Unticked,
+    Running,
+    Success,
+    Failure,
+}
 
-    #[derive(Serialize, Deserialize)]
-    enum Saved {
-        Unticked,
-        Running,
-        Success,
-        Failure,
+impl From<Option<Status>> for SavedStatus {
+    fn from(status: Option<Status>) -> Self {
+        match status {
+            None => Self::Unticked,
+            Some(Status::Running) => Self::Running,
+            Some(Status::Success) => Self::Success,
+            Some(Status::Failure) => Self::Failure,
+        }
     }
+}
 
-    pub fn serialize<S: Serializer>(status: &Option<Status>, to: S) -> Result<S::Ok, S::Error> {
-        let saved = match status {
-            None => Saved::Unticked,
-            Some(Status::Running) => Saved::Running,
-            Some(Status::Success) => Saved::Success,
-            Some(Status::Failure) => Saved::Failure,
-        };
-        saved.serialize(to)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Status>, D::Error> {
-        Ok(match Saved::deserialize(from)? {
-            Saved::Unticked => None,
-            Saved::Running => Some(Status::Running),
-            Saved::Success => Some(Status::Success),
-            Saved::Failure => Some(Status::Failure),
-        })
+impl From<SavedStatus> for Option<Status> {
+    fn from(status: SavedStatus) -> Self {
+        match status {
+            SavedStatus::Unticked => None,
+            SavedStatus::Running => Some(Status::Running),
+            SavedStatus::Success => Some(Status::Success),
+            SavedStatus::Failure => Some(Status::Failure),
+        }
     }
 }

@@ -215,6 +215,7 @@ fn hand_out<B: Scripted<D>, D: Dictionary>(
         if !Arc::ptr_eq(texts, &checked.texts) {
             checked.texts = texts.clone();
             if passes(id, checked) {
+                log::info!(target: "bt", "the agents of {} change over to its new text", texts.name);
                 agents.iter_mut().filter(|(wanted, _)| wanted.file.id() == id).for_each(|(_, mut brain)| brain.wake());
             }
         }

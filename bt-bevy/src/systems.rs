@@ -10,17 +10,26 @@ use crate::agent::Agent;
 use crate::agent_types::AgentTypes;
 use crate::agents::{Agents, Surroundings, Unwatched, Watched};
 use crate::dispatch::Dispatch;
+use crate::passed_over::PassedOver;
 
 pub(crate) fn tick_in_parallel<K: AgentTypes>(
     mut unwatched: Unwatched<K>,
     mut watched: Watched<K>,
     mut surroundings: Surroundings<K>,
+    mut passed_over: PassedOver<K>,
 ) {
+    let is_ticked = |entity| unwatched.contains(entity) || watched.contains(entity);
+    passed_over.warn(unwatched.count() + watched.count(), &is_ticked);
     surroundings.tick_in_parallel(&mut unwatched);
     surroundings.each(&mut watched, surroundings.is_due(), |agent| agent.tick_watched());
 }
 
-pub(crate) fn tick_in_turn<K: AgentTypes>(mut agents: Agents<K>, mut surroundings: Surroundings<K>) {
+pub(crate) fn tick_in_turn<K: AgentTypes>(
+    mut agents: Agents<K>,
+    mut surroundings: Surroundings<K>,
+    mut passed_over: PassedOver<K>,
+) {
+    passed_over.warn(agents.count(), &|entity| agents.contains(entity));
     surroundings.each(&mut agents, surroundings.is_due(), |agent| agent.tick_in_turn());
 }
 

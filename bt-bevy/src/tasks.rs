@@ -48,7 +48,7 @@ use crate::disabled::allow_disabled;
 /// }
 /// ```
 #[derive(Component, Debug)]
-#[component(on_insert = give_waker::<S>)]
+#[component(on_insert = give_waker::<S>, on_discard = wake_owners::<S>)]
 pub struct Tasks<S: Slots + Send + Sync + 'static> {
     slots: S,
     /// Without one, as before any plugin is added, its actions ask for every tick.
@@ -121,6 +121,13 @@ fn give_waker<S: Slots + Send + Sync + 'static>(mut world: DeferredWorld<'_>, Ho
         let alarm = Arc::new(Alarm { entity, trees: Mutex::default(), woken });
         tasks.slots.set_waker(Some(&Waker::from(alarm.clone())));
         tasks.alarm = Some(alarm);
+    }
+}
+
+/// Its futures are about to be dropped, so none would end their agent's sleep.
+fn wake_owners<S: Slots + Send + Sync + 'static>(world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    if let Some(alarm) = world.get::<Tasks<S>>(entity).and_then(|tasks| tasks.alarm.as_ref()) {
+        alarm.wake_by_ref();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Waking an agent from outside its tick, without knowing its tree's type.
+//! Reaching one of an entity's brains, as to wake it, without knowing its tree's type.
 
 use std::any::TypeId;
 

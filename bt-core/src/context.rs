@@ -5,7 +5,7 @@ use core::fmt;
 use crate::blackboard::Blackboard;
 use crate::time::Timestamp;
 
-/// The time, for `Wait`, `Delay`, `Timeout`, `Cooldown` and `Now`.
+/// The time, for `Wait`, `Delay`, `Timeout`, `Cooldown`, `builtin::Every` and `Now`.
 ///
 /// ```
 /// # use bt_core::prelude::*;

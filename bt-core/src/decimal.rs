@@ -20,7 +20,7 @@ pub fn decimal(value: f32) -> f64 {
         return value.into();
     }
     // Room for the longest, which is as long as `-1.23456789e-38`.
-    let mut digits = TextBuffer::<16>::new();
+    let mut digits = TextBuffer::<16>::default();
     let wide = write!(digits, "{value:e}").ok().and_then(|()| digits.as_str().parse::<f64>().ok());
     // Rounding twice can end at the next `f32`, and a value must survive the way back.
     wide.filter(|&wide| wide as f32 == value).unwrap_or(value.into())

@@ -80,14 +80,14 @@ pub trait Observer {
     /// struct Scores(Vec<f64>);
     ///
     /// impl Observer for Scores {
-    ///     fn arm_scored(&mut self, _: &NodeInfo<'_>, score: f64) { self.0.push(score) }
+    ///     fn arm_score(&mut self, _: &NodeInfo<'_>, score: f64) { self.0.push(score) }
     /// }
     ///
     /// let mut scores = Scores(Vec::new());
     /// bt! { Best[Score(0.5)< Fail >, Score(2)< Succeed >] }.observed(&mut scores).tick(&mut (), &mut ());
     /// assert_eq!(scores.0, [0.5, 2.0]);
     /// ```
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {}
+    fn arm_score(&mut self, arm: &NodeInfo<'_>, score: f64) {}
 
     /// The value of a `let` key, after each tick of the tree or subtree that declares it. `root` is that tree's.
     ///

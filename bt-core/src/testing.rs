@@ -81,7 +81,7 @@ impl Logger for TestContext {
 /// If the trace is another. The message shows both, and where they part.
 #[track_caller]
 pub fn assert_tick<B, C>(tree: &mut (impl Tree<B, C> + Inspect), blackboard: &mut B, cx: &mut C, trace: &str) {
-    let mut comparison = Comparison { rest: trace.trim(), agrees: true, actual: TextBuffer::new(), is_cut: false };
+    let mut comparison = Comparison { rest: trace.trim(), agrees: true, actual: TextBuffer::default(), is_cut: false };
     let result = letter(tree.observed(&mut comparison).tick(blackboard, cx));
     tree.nodes(&mut |node| {
         if node.descendants == 0 && tree.is_running(node) {

@@ -27,7 +27,7 @@ pub(crate) const MAX_BORROWED_PORTS: usize = 16;
 /// Bytes in a list or string that a script grows.
 pub(crate) const MAX_VALUE_BYTES: usize = 256 << 10;
 
-/// Steps in one call. Starting a node is one, and so is each token evaluated and each element copied.
+/// Steps in one call. Starting a node is one, and so is each token evaluated and each 8 bytes copied.
 pub(crate) const MAX_STEPS: i64 = 1_000_000;
 
 /// Bytes of distinct text, in the whole process, that scripts have given to `&'static str` ports.

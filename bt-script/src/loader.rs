@@ -56,7 +56,7 @@ impl Loader {
     }
 
     /// Whether agents keep their state over a reload. An action that is still there then runs on, with its new
-    /// arguments, and only what was removed is halted. By default an agent is halted, and keeps only its `let` keys.
+    /// arguments, and what cannot run on is halted. By default an agent is halted, and keeps only its `let` keys.
     ///
     /// ```
     /// # use bt_core::prelude::*;

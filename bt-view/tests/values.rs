@@ -119,7 +119,7 @@ fn the_stored_file_opens_and_replays_in_order() {
             self.0.push(node.to_string());
         }
 
-        fn arm_scored(&mut self, _: &NodeInfo<'_>, score: f64) {
+        fn arm_score(&mut self, _: &NodeInfo<'_>, score: f64) {
             self.0.push(score.to_string());
         }
 

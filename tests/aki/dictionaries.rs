@@ -2,7 +2,7 @@
 
 use bt_core::prelude::*;
 use bt_core::testing::TestContext;
-use bt_script::{Loader, Script, aki, dictionary};
+use bt_script::{DictionaryFile, Loader, Script, aki, dictionary};
 
 #[derive(Action)]
 struct Random<'a> {
@@ -51,4 +51,24 @@ fn leaves_answer_to_their_older_field_names() {
     let mut keys = Keys::default();
     Script::<Keys, Dice>::parse("a.aki", text).unwrap().instance().tick(&mut keys, &mut TestContext::new(1));
     assert_eq!((keys.n, keys.lit, keys.far), (4, true, 5.0));
+}
+
+/// The converter has a table of these leaves, for when it is given no dictionary.
+#[test]
+fn the_leaves_convert_the_same_with_and_without_a_dictionary() {
+    let dictionary = DictionaryFile::of::<(), aki::Leaves>();
+    let derived = bt_script::__private::unwrap_manifest(&dictionary);
+    let table = bt_formats::aki::leaves();
+    let ports = |node: &bt_lang::manifest::Node| {
+        let row = |port: &bt_lang::manifest::Port| (port.id.clone(), port.aliases.clone(), port.mode, port.ty.clone());
+        node.ports.iter().map(row).collect::<Vec<_>>()
+    };
+    assert_eq!(derived.nodes.len(), table.nodes.len());
+    for node in &derived.nodes {
+        assert_eq!(table.node(&node.id).map(|row| (row.kind, ports(row))), Some((node.kind, ports(node))));
+        assert!(node.ports.iter().all(|port| port.default.is_some()));
+    }
+    for ty in &table.types {
+        assert_eq!(derived.ty(&ty.name).unwrap().variants, ty.variants);
+    }
 }

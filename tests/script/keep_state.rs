@@ -152,6 +152,9 @@ fn a_value_is_converted_as_in_a_migration() {
         ("Vec<u8> = vec![1, 200]", "Vec<i8> = vec![]", "key.len()", "0"),
         ("[u8; 2] = [1, 2]", "[u32; 2] = [7, 7]", "key[0]", "1"),
         ("[u8; 2] = [1, 2]", "[u8; 3] = [7, 7, 7]", "key[0]", "7"),
+        ("char = 'a'", "String = String::new()", "key.len()", "1"),
+        ("String = \"a\".into()", "char = 'b'", "key", "97"),
+        ("String = \"ax\".into()", "char = 'b'", "key", "98"),
         ("i64 = i64::MAX", "f64 = 7.0", "key", "7"),
     ] {
         let new = format!("let key: {new}; count({shown} as i64)");

@@ -2,7 +2,7 @@
 
 use bt_core::__private::edits::fingerprint::Hash;
 use bt_core::prelude::*;
-use bt_core::snapshot::{RestoreError, Snapshot};
+use bt_core::snapshot::{RestoreError, SavedTree, Snapshot};
 use bt_script::{Script, dictionary};
 
 #[derive(Default)]
@@ -105,6 +105,39 @@ fn restore_stays_strict_and_a_compact_snapshot_migrates_only_unedited() {
 }
 
 #[test]
+fn a_saved_tree_is_stored_as_a_keyed_snapshot_and_migrates_as_one() {
+    let now = Timestamp::ZERO;
+    let mut first = First::new();
+    (0..2).for_each(|_| _ = first.tick(&mut (), &mut Stage::default()));
+    let file = (SavedTree::of(&first, now).unwrap(), 7_u8);
+    let json = serde_json::to_string(&file).unwrap();
+    let bytes = postcard::to_stdvec(&file).unwrap();
+    assert_eq!(json, serde_json::to_string(&(first.keyed_snapshot(now), 7)).unwrap());
+    assert_eq!(bytes, postcard::to_stdvec(&(first.keyed_snapshot(now), 7_u8)).unwrap());
+    assert_eq!(serde_json::from_str::<(SavedTree, u8)>(&json).unwrap(), file);
+    assert_eq!(postcard::from_bytes::<(SavedTree, u8)>(&bytes).unwrap(), file);
+
+    assert_eq!(file.0.migrate(&mut Cut::new(), now).unwrap().to_string(), "the run of `Wait(10s)`");
+    let mut script = load(&Tuned::new().source().to_string());
+    assert!(file.0.migrate(&mut script, now).unwrap().is_empty());
+    assert_eq!(script.next_tick(&mut (), &mut Stage::default()), Wake::At(Timestamp::from_secs(10)));
+}
+
+#[test]
+fn a_saved_tree_that_is_not_whole_or_not_keyed_is_refused() {
+    let now = Timestamp::ZERO;
+    let read = |json: &str| serde_json::from_str::<SavedTree>(json).map_err(|error| error.to_string());
+    let compact = serde_json::to_string(&First::new().snapshot(now)).unwrap();
+    assert!(read(&compact).unwrap_err().contains("is compact"));
+    assert!(read("[4, 0]").unwrap_err().contains("has version 4"));
+    assert!(read("[3, 0, 0]").unwrap_err().contains("is damaged"));
+
+    let keyed = serde_json::to_string(&First::new().keyed_snapshot(now)).unwrap();
+    let tampered = read(&keyed.replace("10s", "11s")).unwrap();
+    assert_eq!(tampered.migrate(&mut First::new(), now).unwrap_err(), RestoreError::Damaged);
+}
+
+#[test]
 fn a_label_outlasts_any_edit_and_another_label_is_another_node() {
     let old = r#"Selector['gift: Once< say("reward") >, say("idle")]"#;
     let moved = r#"Selector[Invert< Invert< 'gift: Once< Sequence[say("gold")] > > >, say("idle")]"#;
@@ -129,6 +162,31 @@ fn one_wait_of_several_can_be_tuned() {
     let old = r#"Sequence[Wait(9s), say("a"), Wait(9s), say("b"), Wait(5s)]"#;
     assert_eq!(patch(old, &old.replacen("9s", "60s", 1)), ["nothing", "a"]);
     assert_eq!(patch(old, &old.replace("9s", "60s")), ["the run of `Wait(9s)`", ""]);
+}
+
+#[test]
+fn a_run_does_not_go_to_a_node_of_its_kind_in_another_branch() {
+    let old = r#"Selector['trade: Sequence[Check(1 > 0), Wait(1h), say("sell")]]"#;
+    let new =
+        r#"Selector['dead: Sequence[Check(1 == 0), Wait(3s), Fail], 'trade: Sequence[Check(1 > 0), say("sell")]]"#;
+    let started_over = ["the run of `Wait(1h)`", "sell, sell, sell"];
+    assert_eq!(patch(old, new), started_over);
+    let unlabelled = |text: &str| text.replace("'trade: ", "").replace("'dead: ", "");
+    assert_eq!(patch(&unlabelled(old), &unlabelled(new)), started_over);
+    assert_eq!(patch(&old.replace("Wait(1h)", "Invert< Wait(1h) >"), new), started_over);
+
+    // It is the same node if it is unchanged, has a label, or is still in its branch.
+    assert_eq!(patch(old, &new.replace("3s", "1h")), ["nothing", ""]);
+    assert_eq!(patch(&old.replace("Wait", "'nap: Wait"), &new.replace("Wait", "'nap: Wait")), ["nothing", ""]);
+    let wrapped = r#"Selector[Sequence[Invert< Invert< Check(1 > 0) > >, Invert< Wait(3s) >, say("sell")]]"#;
+    assert_eq!(patch(&unlabelled(old), wrapped), ["nothing", ""]);
+}
+
+#[test]
+fn a_cooldown_that_is_moved_and_tuned_is_known_by_what_is_below_it() {
+    let old = r#"Selector[Sequence[Succeed, Cooldown(1h)< say("roar") >], say("idle")]"#;
+    let new = r#"Selector[Sequence[Succeed, Fail], Cooldown(2h)< say("roar") >, say("idle")]"#;
+    assert_eq!(patch(old, new), ["nothing", "idle, idle, idle"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Observer for Journal {
         self.write(node, format_args!("error {error:?}"));
     }
 
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+    fn arm_score(&mut self, arm: &NodeInfo<'_>, score: f64) {
         assert_eq!(arm.role, Role::Arm);
         self.write(arm, format_args!("scores {score}"));
     }

@@ -14,6 +14,7 @@ use anyhow::{Context as _, Result, ensure};
 use xshell::{Cmd, cmd};
 
 use crate::checks::api::PUBLIC_LIBRARIES;
+use crate::checks::bevy::PACKAGE;
 use crate::checks::{Lane, clippy};
 use crate::context::Context;
 
@@ -52,7 +53,7 @@ fn write(context: &Context, flags: &str) -> Result<()> {
     run(cmd!(linted, "cargo doc --locked --no-deps --all-features {libraries...}"))?;
 
     let bevy = context.in_lane(Lane::Bevy)?.shell;
-    run(cmd!(bevy, "cargo test --locked --package=bt-bevy --all-features --doc"))
+    run(cmd!(bevy, "cargo test {PACKAGE...} --doc"))
 }
 
 pub fn is_standing_in() -> bool {

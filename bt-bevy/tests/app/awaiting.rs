@@ -81,3 +81,12 @@ fn removing_its_brain_drops_the_future() {
     app.world_mut().entity_mut(agent).remove::<Brain<Reader>>();
     assert_eq!(Arc::strong_count(&post), while_running - 1);
 }
+
+#[test]
+fn replacing_its_tasks_ends_the_action_whose_future_is_gone() {
+    let (mut app, agent, post) = waiting_agent();
+    app.world_mut().entity_mut(agent).insert(Tasks::new(boxed!(receive, post.clone())));
+    post.lock().unwrap().letter = Some(7);
+    run(&mut app, 2);
+    assert_eq!(count(&app, agent), 7);
+}

@@ -39,7 +39,7 @@ struct Diary(Vec<&'static str>);
 #[derive(Resource, Default)]
 struct Stopped(Vec<Vec<&'static str>>);
 
-#[derive(Component, Blackboard, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Component, Blackboard, Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Keys {
     count: u32,
 }

@@ -92,3 +92,24 @@ fn a_halt_without_a_component_of_the_context_is_logged() {
     let [message] = logged("Amnesiac").try_into().unwrap();
     assert!(message.contains(&format!("of {forgetful}: it lacks")), "{message}");
 }
+
+#[test]
+fn an_agent_that_lacks_a_component_of_the_context_is_logged_once() {
+    #[derive(Component)]
+    struct Legs;
+    type Walking<'a> = Context<'a, &'static Legs>;
+
+    bt! { tree Walker for Keys { Let(count + 1, => count) } }
+
+    let mut app = app();
+    app.add_plugins(TreePlugin::<Walker, Keys, Walking>::new(Update));
+    let walker = app.world_mut().spawn((Brain::new(Walker::new()), Keys::default(), Legs)).id();
+    app.update();
+    assert_eq!(logged("Legs"), [""; 0]);
+
+    let legless = app.world_mut().spawn((Brain::new(Walker::new()), Keys::default())).id();
+    run(&mut app, 2);
+    let [message] = logged("Legs").try_into().unwrap();
+    assert!(message.contains(&format!("of {legless} gets no tick")), "{message}");
+    assert_eq!([walker, legless].map(|agent| count(&app, agent)), [3, 0]);
+}

@@ -19,12 +19,11 @@ fn save<T: Snapshot + Send + Sync + 'static>(app: &App, agent: Entity) -> String
     serde_json::to_string(&Brain::<T>::save::<Keys>(app.world(), agent).unwrap()).unwrap()
 }
 
-fn restore<T>(app: &mut App, agent: Entity, tree: T, saved: &str) -> serde_json::Result<Lost>
+fn restore<T>(app: &mut App, agent: Entity, tree: T, saved: &str) -> Result<Lost>
 where
     T: Snapshot + Send + Sync + 'static,
 {
-    let from = &mut serde_json::Deserializer::from_str(saved);
-    Brain::restore::<Keys, _>(&mut app.world_mut().entity_mut(agent), tree, from)
+    Brain::restore::<Keys>(&mut app.world_mut().entity_mut(agent), tree, serde_json::from_str(saved)?)
 }
 
 /// An entity whose id no agent of another test app has.
@@ -101,14 +100,35 @@ fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
     for end in 0..saved.len() {
         assert!(restore(&mut app, agent, Toiler::new(), &saved[..end]).is_err());
     }
-    for (bad, cause) in [(saved.replacen('1', "2", 1), "has version 2"), ("[1]".into(), "lacks its brain")] {
+    let later = saved.replacen('1', "2", 1);
+    let damaged = saved.replace("Work", "Wait");
+    for (bad, cause) in
+        [(later, "has version 2"), (damaged, "is damaged"), (r#"{"version": 1}"#.into(), "`blackboard`")]
+    {
         let error = restore(&mut app, agent, Toiler::new(), &bad).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(stopped(&app).is_empty());
+    let brainless = body(&mut app);
+    let error = Brain::<Toiler>::save::<Keys>(app.world(), brainless).err().unwrap().to_string();
+    assert!(error.contains("has no `bt_bevy::brain::Brain<"), "{error}");
 
     restore(&mut app, agent, Toiler::new(), &saved).unwrap();
     assert_eq!(stopped(&app), [["tick", "halt"]]);
+}
+
+#[test]
+fn a_stored_agent_of_version_1_goes_on() {
+    let mut first = game::<Gambler>(0);
+    let agent = spawn(&mut first, Gambler::new());
+    run(&mut first, 7);
+    std::fs::write("tests/app/saved-agent-v1.json", save::<Gambler>(&first, agent) + "\n").unwrap(); // WRITE
+
+    let mut second = game::<Gambler>(30);
+    let restored = body(&mut second);
+    let stored = std::fs::read_to_string("tests/app/saved-agent-v1.json").unwrap();
+    assert!(restore(&mut second, restored, Gambler::new(), &stored).unwrap().is_empty());
+    assert_eq!(counts(&mut second, restored), counts(&mut first, agent));
 }
 
 #[cfg(feature = "script")]

@@ -48,20 +48,25 @@ impl Beat {
 
 /// The same in a tree with a `deadline_unit`. Its period is rounded up to a unit.
 #[derive(Clone, Copy)]
-pub struct ShortBeat<const UNIT: u32>(pub WrappingDeadline<UNIT>);
+pub struct ShortBeat<const UNIT: u32> {
+    pub deadline: WrappingDeadline<UNIT>,
+    /// The most units that can be left. The period will not do, as its key may have changed since.
+    reach: u32,
+}
 
 impl<const UNIT: u32> ShortBeat<UNIT> {
-    pub const UNUSED: Self = Self(super::deadlines::unused());
+    pub const UNUSED: Self = Self { deadline: super::deadlines::unused(), reach: 0 };
 
     #[inline(always)]
     pub fn at(now: Timestamp, offset: i64) -> Self {
         let WrappingDeadline { expiry } = WrappingDeadline::<UNIT>::after(now, offset.max(0).unsigned_abs());
         let units_late = (offset.min(0).unsigned_abs() / u64::from(UNIT)).min((OVERDUE_UNITS - 1).into());
-        Self(WrappingDeadline { expiry: expiry.wrapping_sub(units_late as u32) })
+        let deadline = WrappingDeadline { expiry: expiry.wrapping_sub(units_late as u32) };
+        Self { deadline, reach: deadline.units_left(now) }
     }
 
     pub fn offset(self, now: Timestamp) -> i64 {
-        match self.0.wake(now) {
+        match self.deadline.wake(now) {
             Wake::At(time) if !self.is_due(now) => signed(time.as_micros().saturating_sub(now.as_micros())),
             _ => -signed(u64::from(self.units_late(now)) * u64::from(UNIT)),
         }
@@ -71,23 +76,24 @@ impl<const UNIT: u32> ShortBeat<UNIT> {
     pub fn next(self, now: Timestamp, period: u64) -> Self {
         let period = Self::units(period);
         let into_period = self.units_late(now).checked_rem(period).unwrap_or(0);
-        Self(WrappingDeadline { expiry: Self::at(now, 0).0.expiry.wrapping_add(period - into_period) })
+        let expiry = Self::at(now, 0).deadline.expiry.wrapping_add(period - into_period);
+        Self { deadline: WrappingDeadline { expiry }, reach: period }
     }
 
     #[inline(always)]
     pub fn is_due(self, now: Timestamp) -> bool {
-        self.0.is_due(now)
+        self.deadline.is_due(now)
     }
 
-    /// A round may last so long that its beat looks pending again. That is then more than a period away, and becomes `now`.
+    /// A round may last so long that its beat looks pending again. That is then out of reach, and becomes `now`.
     #[inline(always)]
-    pub fn unless_stale(self, now: Timestamp, period: u64) -> Self {
-        if self.0.units_left(now) > Self::units(period) { Self::at(now, 0) } else { self }
+    pub fn unless_stale(self, now: Timestamp) -> Self {
+        if self.deadline.units_left(now) > self.reach { Self::at(now, 0) } else { self }
     }
 
     #[inline(always)]
     fn units_late(self, now: Timestamp) -> u32 {
-        Self::at(now, 0).0.expiry.wrapping_sub(self.0.expiry)
+        Self::at(now, 0).deadline.expiry.wrapping_sub(self.deadline.expiry)
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The one protocol of everything that a tree can name: derived nodes, functions and other trees.
 
 pub mod outcome;
+pub mod owned;
 mod running;
 pub mod slot;
 pub mod ticket;

@@ -2,6 +2,7 @@
 
 pub mod beat;
 pub mod check;
+pub mod checked;
 pub mod command;
 pub mod compiled;
 pub mod data;

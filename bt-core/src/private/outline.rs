@@ -23,7 +23,7 @@ impl Outline {
     }
 }
 
-/// A node, numbered within its own tree. Its fields are those of [`NodeInfo`].
+/// A node, numbered within its own tree.
 #[derive(Clone, Copy)]
 pub struct Entry {
     id: u32,

@@ -41,7 +41,7 @@ pub trait Probe: OnTrial {
     fn leaf_error(&mut self, id: u32, error: &dyn fmt::Debug) {}
 
     #[inline(always)]
-    fn arm_scored(&mut self, id: u32, score: f64) {}
+    fn arm_score(&mut self, id: u32, score: f64) {}
 
     #[inline(always)]
     fn let_key(&mut self, name: &str, value: &dyn fmt::Debug) {}
@@ -215,8 +215,8 @@ impl Probe for Watch<'_> {
         self.observer.leaf_error(&self.frame.node(id), error);
     }
 
-    fn arm_scored(&mut self, id: u32, score: f64) {
-        self.observer.arm_scored(&self.frame.node(id), score);
+    fn arm_score(&mut self, id: u32, score: f64) {
+        self.observer.arm_score(&self.frame.node(id), score);
     }
 
     fn let_key(&mut self, name: &str, value: &dyn fmt::Debug) {

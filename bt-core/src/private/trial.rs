@@ -257,8 +257,8 @@ impl<P: Probe> Probe for Trying<'_, P> {
     }
 
     #[inline(always)]
-    fn arm_scored(&mut self, id: u32, score: f64) {
-        self.outer.arm_scored(id, score);
+    fn arm_score(&mut self, id: u32, score: f64) {
+        self.outer.arm_score(id, score);
     }
 
     #[inline(always)]

@@ -3,9 +3,9 @@
 use core::convert::Infallible;
 use core::fmt;
 
-use super::inline_text::InlineText;
 use super::keyed;
 use crate::__private::snapshot::scratch::MAX_ON_THE_STACK;
+use crate::__private::text_buffer::TextBuffer;
 
 /// Why a snapshot was refused. `E` is the serde format's error.
 ///
@@ -63,12 +63,13 @@ impl<E: fmt::Debug + fmt::Display> core::error::Error for RestoreError<E> {}
 /// A refusal that is not the format's.
 pub(super) type Refusal = RestoreError<Infallible>;
 
-impl Refusal {
-    pub(super) fn of_any_format<E>(self) -> RestoreError<E> {
+impl<E> RestoreError<E> {
+    /// The same cause under another format. An error of this one's counts as damage.
+    pub(super) fn without_format<F>(self) -> RestoreError<F> {
         match self {
             Self::Version(version) => RestoreError::Version(version),
             Self::OtherTree => RestoreError::OtherTree,
-            Self::Damaged => RestoreError::Damaged,
+            Self::Damaged | Self::Format(_) => RestoreError::Damaged,
             Self::OtherType(culprit) => RestoreError::OtherType(culprit),
             Self::Unsaveable(culprit) => RestoreError::Unsaveable(culprit),
             Self::LossyFormat => RestoreError::LossyFormat,
@@ -77,7 +78,7 @@ impl Refusal {
     }
 }
 
-/// The key or node that a [`RestoreError`] is about. It displays in words.
+/// The key or node that keeps a tree from being saved or restored. It displays in words.
 ///
 /// ```
 /// # use bt_core::prelude::*;
@@ -94,13 +95,15 @@ impl Refusal {
 /// # Ok::<(), serde_json::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Culprit(InlineText<110>);
+pub struct Culprit(TextBuffer<110>);
 
 impl Culprit {
     pub(super) fn new(words: impl fmt::Display) -> Self {
-        Self(InlineText::of(words))
+        Self(TextBuffer::of(words))
     }
 }
+
+impl core::error::Error for Culprit {}
 
 impl fmt::Display for Culprit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::inline_text::InlineText;
+use crate::__private::text_buffer::TextBuffer;
 
 /// What a [migration](super::Snapshot::migrate) has dropped: runs first, then memory and keys. It displays as a list.
 ///
@@ -23,7 +23,7 @@ use super::inline_text::InlineText;
 /// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Lost {
-    lines: InlineText<1024>,
+    lines: TextBuffer<1024>,
     count: usize,
 }
 
@@ -47,8 +47,8 @@ impl Lost {
 
     pub(super) fn add(&mut self, words: impl fmt::Display) {
         self.count += 1;
-        let mut line = InlineText::<121>::default();
-        line.push(InlineText::<120>::of(words).as_str());
+        let mut line = TextBuffer::<121>::default();
+        line.push(TextBuffer::<120>::of(words).as_str());
         line.push("\n");
         self.lines.push(line.as_str());
     }

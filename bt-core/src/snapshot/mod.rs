@@ -9,7 +9,6 @@ pub(crate) mod blank;
 mod checksum;
 mod compact;
 mod error;
-mod inline_text;
 pub(crate) mod keyed;
 mod lost;
 mod restoring;
@@ -22,6 +21,8 @@ use crate::__private::snapshot::SaveTree;
 use crate::Timestamp;
 pub use error::{Culprit, RestoreError};
 use keyed::NoEdits;
+#[cfg(feature = "alloc")]
+pub use keyed::SavedTree;
 pub use lost::Lost;
 use restoring::{Migrating, Restoring};
 

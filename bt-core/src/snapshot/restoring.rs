@@ -36,7 +36,7 @@ pub(super) fn read<'de, D: Deserializer<'de>>(
 }
 
 fn with_cause<E>(outcome: Result<(), E>, refusal: Option<Refusal>) -> Result<(), RestoreError<E>> {
-    outcome.map_err(|error| refusal.map_or(RestoreError::Format(error), Refusal::of_any_format))
+    outcome.map_err(|error| refusal.map_or(RestoreError::Format(error), Refusal::without_format))
 }
 
 /// The tree that is being restored, without its type.

@@ -121,8 +121,8 @@ impl Inputs {
             let index = syn::Index::from(index);
             if *mode == Mode::Lent {
                 let span = blame(ty.span());
-                types.push(quote_spanned!(span=> <#ty as __bt::leaf::slot::Borrowed>::Owned));
-                let own = quote_spanned!(span=> <__P as __bt::leaf::slot::Own<#ty, _>>::own);
+                types.push(quote_spanned!(span=> <#ty as __bt::leaf::owned::Borrowed>::Owned));
+                let own = quote_spanned!(span=> <__P as __bt::leaf::owned::Own<#ty, _>>::own);
                 values.push(quote!(#own(#local, || ())));
                 arguments.push(quote!(::core::borrow::Borrow::<#ty>::borrow(&__input.#index)));
             } else {

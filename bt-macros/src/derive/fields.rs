@@ -46,7 +46,10 @@ pub(super) fn named_fields<'a>(input: &'a DeriveInput, derive: &str) -> syn::Res
             syn::Fields::Unnamed(fields) => (fields, "a tuple struct", "name the fields: trees use their names"),
             // rustc has refused a field called `_`, and no item can have that name.
             fields => {
-                return Ok(fields.iter().filter(|field| field.ident.as_ref().is_some_and(|name| name != "_")).collect());
+                return Ok(fields
+                    .iter()
+                    .filter(|field| field.ident.as_ref().is_some_and(|name| name != "_"))
+                    .collect());
             }
         },
         Data::Enum(data) => (&data.enum_token, "an enum", enum_help),

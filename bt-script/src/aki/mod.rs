@@ -116,30 +116,3 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/migrating.md")]
 struct MigrationGuide;
-
-#[cfg(test)]
-mod tests {
-    use super::Leaves;
-    use crate::DictionaryFile;
-
-    /// The converter has a table of these leaves, for when it is given no dictionary.
-    #[test]
-    fn the_leaves_convert_the_same_with_and_without_a_dictionary() {
-        let manifest = DictionaryFile::of::<(), Leaves>();
-        let derived = crate::manifest::unwrap(&manifest);
-        let table = bt_formats::aki::leaves();
-        let ports = |node: &bt_lang::manifest::Node| {
-            let row =
-                |port: &bt_lang::manifest::Port| (port.id.clone(), port.aliases.clone(), port.mode, port.ty.clone());
-            node.ports.iter().map(row).collect::<Vec<_>>()
-        };
-        assert_eq!(derived.nodes.len(), table.nodes.len());
-        for node in &derived.nodes {
-            assert_eq!(table.node(&node.id).map(|row| (row.kind, ports(row))), Some((node.kind, ports(node))));
-            assert!(node.ports.iter().all(|port| port.default.is_some()));
-        }
-        for ty in &table.types {
-            assert_eq!(derived.ty(&ty.name).unwrap().variants, ty.variants);
-        }
-    }
-}

@@ -1,4 +1,4 @@
-//! Evaluation in a script that asks the context.
+//! Asking the context, and the operations on lent values, any of which may be the context's.
 //!
 //! The context gives its members through `&self` and its global keys through `&mut self`. So while a global is lent,
 //! nothing else of the context can be reached, and while a member is, no global can. Where an operation needs both at
@@ -167,7 +167,7 @@ impl Env<'_> {
         })
     }
 
-    pub(super) fn compare_asking(&self, left: &Code, right: &Code, ordered: bool) -> Done<Option<Ordering>> {
+    pub(super) fn compare_lent(&self, left: &Code, right: &Code, ordered: bool) -> Done<Option<Ordering>> {
         let mut order = None;
         self.with_both(left, right, &mut |first, second| {
             if let Answer::Text(text) = *first {
@@ -182,7 +182,7 @@ impl Env<'_> {
         Ok(order)
     }
 
-    pub(super) fn contains_asking(&self, list: &Code, item: &Code) -> Done<bool> {
+    pub(super) fn contains(&self, list: &Code, item: &Code) -> Done<bool> {
         let ops = &list.sure(list.ops.list())?.element;
         let mut is_found = false;
         self.with_both(list, item, &mut |answer, wanted| {

@@ -20,8 +20,10 @@ impl Checker<'_> {
             Some(function) => Ok(Some(function.clone())),
             None if self.registry.knowledge == Knowledge::Nothing => Ok(None),
             None => {
-                let help = did_you_mean(path, self.registry.functions.keys().map(String::as_str));
-                Err(Error::new(span, format!("the dictionary has no {kind} `{path}`")).maybe_help(help))
+                let error = Error::new(span, format!("the dictionary has no {kind} `{path}`"));
+                let usual =
+                    (kind == "function").then(|| "the program adds it to `functions` in its `dictionary!`".into());
+                Err(error.maybe_help(did_you_mean(path, self.registry.functions.keys().map(String::as_str)).or(usual)))
             }
         }
     }

@@ -83,7 +83,7 @@ impl Env<'_> {
         match &code.step {
             Step::Constant(cell) => use_it(code.sure((code.ops.get)(&***cell))?),
             Step::Key(Root::Global(index)) if self.context.is_some() => self.with_global(code, *index, use_it),
-            Step::Index if self.context.is_some() => self.with_indexed(code, use_it),
+            Step::Index => self.with_indexed(code, use_it),
             Step::Ask(member) if member.is_lent() => self.with_member(code, use_it),
             Step::Key(root) => use_it(code.sure(match *root {
                 Root::Board(index) => self.board.key(index),
@@ -91,15 +91,6 @@ impl Env<'_> {
                 Root::Cell(index) => (code.ops.get)(&*self.cells[index]),
             })?),
             Step::Field(_, get, _) => self.with(&code.parts[0], &mut |owner| use_it(code.sure(get(owner))?)),
-            Step::Index => self.with(&code.parts[0], &mut |owner| match &code.parts[0].ops.shape {
-                Shape::Map(map) => self
-                    .with(&code.parts[1], &mut |key| use_it((map.get)(owner, key).ok_or_else(|| no_such_entry(code))?)),
-                _ => {
-                    let list = code.sure(code.parts[0].ops.list())?;
-                    let index = self.scalar(&code.parts[1])?.int() as usize;
-                    use_it((list.get)(owner, index).ok_or_else(|| out_of_range(code, index, (list.len)(owner)))?)
-                }
-            }),
             _ => (code.ops.with_cell)(&mut |cell| {
                 self.fill(code, cell)?;
                 use_it(code.sure((code.ops.get)(cell))?)
@@ -267,27 +258,7 @@ impl Env<'_> {
         if left.ty.prim().is_some() {
             return Ok(self.scalar(left)?.compare(self.scalar(right)?));
         }
-        if self.context.is_some() {
-            return self.compare_asking(left, right, ordered);
-        }
-        self.read(left, |first| {
-            self.spend(left.ops.heap_bytes(first), left.span)?;
-            self.read(right, |second| Ok(left.ops.compare(first, &right.ops, second, ordered)))
-        })
-    }
-
-    fn contains(&self, list: &Code, item: &Code) -> Done<bool> {
-        if self.context.is_some() {
-            return self.contains_asking(list, item);
-        }
-        let ops = list.sure(list.ops.list())?;
-        self.read(list, |elements| {
-            self.spend(list.ops.heap_bytes(elements), list.span)?;
-            self.read(item, |wanted| {
-                let order = |element| ops.element.compare(element, &item.ops, wanted, false);
-                Ok(ops.iter(elements).any(|element| order(element) == Some(Ordering::Equal)))
-            })
-        })
+        self.compare_lent(left, right, ordered)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Literals and lists, whose types depend on where they stand.
 
 use std::collections::HashSet;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use bt_lang::Error;
@@ -83,7 +83,7 @@ impl Checker<'_> {
 /// Each distinct text is leaked once, so reloading the same script adds nothing.
 fn intern(text: &str) -> Option<&'static str> {
     static LEAKED: LazyLock<Mutex<(HashSet<&'static str>, usize)>> = LazyLock::new(Mutex::default);
-    let (texts, bytes) = &mut *LEAKED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (texts, bytes) = &mut *crate::shared::lock(&LEAKED);
     if !texts.contains(text) && *bytes + text.len() < MAX_STATIC_TEXT {
         *bytes += text.len() + size_of::<&str>();
         texts.insert(Box::leak(text.into()));

@@ -96,8 +96,10 @@ impl Checker<'_> {
         let types: Vec<Ty> = parts.iter().map(|part| part.ty.clone()).collect();
         let mut listed = self.registry.functions.get(&format!("{}::{name}", types[0])).into_iter().flatten();
         let function = listed.rfind(|function| function.params.as_ref() == Some(&types)).ok_or_else(|| {
-            let types: Vec<String> = types.iter().map(|ty| format!("`{ty}`")).collect();
-            Error::new(span, format!("`{operator}` does not apply to {}", types.join(" and ")))
+            let quoted: Vec<String> = types.iter().map(|ty| format!("`{ty}`")).collect();
+            let error = Error::new(span, format!("`{operator}` does not apply to {}", quoted.join(" and ")));
+            let is_listed = self.registry.manifest.ty(&types[0].to_string()).is_some();
+            error.maybe_help(is_listed.then(|| how_to_list(operator, name, &types)))
         })?;
         let parts = parts.into_iter().map(|part| self.moved(part)).collect();
         Ok(self.called(function, parts, span))
@@ -144,4 +146,13 @@ impl Checker<'_> {
         }
         Ok(self.registry.code(Step::Cast, vec![value], Ty::Prim(target), syntax.span))
     }
+}
+
+fn how_to_list(operator: &str, name: &str, types: &[Ty]) -> String {
+    let first = &types[0];
+    let closure = match types.get(1) {
+        Some(second) => format!("|a: {first}, b: {second}| a {operator} b"),
+        None => format!("|a: {first}| {operator}a"),
+    };
+    format!("the program adds `{first}::{name} = {closure}` to `functions` in its `dictionary!`")
 }

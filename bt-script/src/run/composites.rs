@@ -213,7 +213,7 @@ impl Runner<'_> {
             if let (Op::Score(score), 0) = (&arm.op, failed.unbounded_shr(index as u32) & 1) {
                 self.pay(arm.cost);
                 let score = self.number(score)?;
-                self.tell(arm, move |observer, info| observer.arm_scored(info, score));
+                self.tell(arm, move |observer, info| observer.arm_score(info, score));
                 contest.enter(index, score);
             }
         }

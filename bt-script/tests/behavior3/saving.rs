@@ -105,12 +105,13 @@ fn an_edit_beside_a_default_counts() {
 }
 
 #[test]
-fn a_file_of_version_1_opens_before_and_after_a_save() {
+fn a_file_of_each_version_opens_before_and_after_a_save() {
     let text = "let rounds: u32 = 0; tree Rest(pause: f32) { Wait(pause) }
         'main: Sequence[Horn(hp + 1, => rounds), Horn(=> rounds), Let(1e30, => speed), Let(1e-12, => speed), Rest(0.5)]";
     let dictionary = DictionaryFile::of::<Keys, Kinds>();
-    let stored = include_str!("stored-v1.json");
-    for file in [stored, &Editor::VsCode.save(stored, &setting_of(&dictionary), &[])] {
-        assert_eq!(read(file, Some(unwrap_manifest(&dictionary))), read(text, None));
+    for stored in [include_str!("stored-v1.json"), include_str!("stored-v2.json")] {
+        for file in [stored, &Editor::VsCode.save(stored, &setting_of(&dictionary), &[])] {
+            assert_eq!(read(file, Some(unwrap_manifest(&dictionary))), read(text, None));
+        }
     }
 }

@@ -150,8 +150,8 @@ impl Observer for Agent {
         self.hear(|recorder| recorder.leaf_error(node, error));
     }
 
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
-        self.hear(|recorder| recorder.arm_scored(arm, score));
+    fn arm_score(&mut self, arm: &NodeInfo<'_>, score: f64) {
+        self.hear(|recorder| recorder.arm_score(arm, score));
     }
 
     fn let_key(&mut self, root: &NodeInfo<'_>, name: &str, value: &dyn Debug) {

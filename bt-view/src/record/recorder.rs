@@ -316,7 +316,7 @@ impl Observer for Recorder {
         self.push(node, Heard::Error(node.id as Id, shorten(&format_args!("{error:?}")).into()));
     }
 
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+    fn arm_score(&mut self, arm: &NodeInfo<'_>, score: f64) {
         self.push(arm, Heard::Score(arm.id as Id, score));
     }
 

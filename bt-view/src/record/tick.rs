@@ -128,7 +128,7 @@ impl Tick {
         // Scores can follow the last event.
         for position in 0..=self.events.len() {
             while let Some((_, arm, score)) = scores.next_if(|score| score.0 <= position) {
-                observer.arm_scored(&outline.info(*arm), score.parse().unwrap_or(f64::NAN));
+                observer.arm_score(&outline.info(*arm), score.parse().unwrap_or(f64::NAN));
             }
             let Some(event) = self.events.get(position) else { break };
             while let Some((_, clause)) = clauses.next_if(|clause| clause.0 <= position) {

@@ -133,7 +133,7 @@ impl Observer for Why {
         }
     }
 
-    fn arm_scored(&mut self, arm: &NodeInfo<'_>, score: f64) {
+    fn arm_score(&mut self, arm: &NodeInfo<'_>, score: f64) {
         if let Some(id) = self.outline.find(arm) {
             self.runs[id].score = Some(score);
         }

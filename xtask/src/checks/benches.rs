@@ -36,7 +36,12 @@ pub fn check(context: &Context) -> Result<()> {
 
 /// Whether counts taken here can be compared with the record.
 pub fn can_count(shell: &Shell) -> Result<bool> {
-    Ok((ARCH, OS) == ("x86_64", "linux") && rustup::rust_version(shell)?.starts_with(RECORDED_WITH))
+    Ok((ARCH, OS) == ("x86_64", "linux") && is_recorded_rust(shell)?)
+}
+
+/// Whether this rustc is the one whose counts and sizes are on record.
+pub fn is_recorded_rust(shell: &Shell) -> Result<bool> {
+    Ok(rustup::rust_version(shell)?.starts_with(RECORDED_WITH))
 }
 
 /// Each line is a number of instructions, a tab, and a row's name.

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use super::bevy::PACKAGE;
 use crate::command::CommandExt;
 use crate::context::Context;
 use crate::tools::rustup;
@@ -18,8 +19,7 @@ pub fn check(context: &Context) -> Result<()> {
 }
 
 pub fn check_bevy(context: &Context) -> Result<()> {
-    cmd!(context.shell, "cargo build --quiet --locked --package=bt-bevy --all-targets --all-features")
-        .run_without_warnings()
+    cmd!(context.shell, "cargo build --quiet {PACKAGE...} --all-targets").run_without_warnings()
 }
 
 /// Has this shell's cargo lint the packages that a command names, as it builds them.

@@ -5,6 +5,7 @@
 use anyhow::{Context as _, Result, bail};
 use xshell::cmd;
 
+use super::conversion::convert_back;
 use crate::command::CommandExt;
 use crate::context::Context;
 use crate::{compare, files};
@@ -20,20 +21,13 @@ pub fn check(context: &Context) -> Result<()> {
     let built = context.build_command_and_examples(&["patrol"])?;
     let scratch = shell.create_temp_dir()?;
     let readme_script = scratch.path().join("readme.txt");
-    let converted_file = scratch.path().join("tree.bt");
-    let written_back = scratch.path().join("again.txt");
     shell.write_file(&readme_script, script_in_readme(&shell.read_file(README)?)?)?;
 
     for script in [vec![readme_script], files::matching(&context.root.join(CORPUS), "*/AkiBTCode.txt")?].concat() {
         println!("-- {}", script.display());
         let walk = cmd!(shell, "{built}/examples/patrol {script}").read_exactly()?;
         let converted = cmd!(shell, "{built}/bt convert --to bt {script}").read_exactly()?;
-        shell.write_file(&converted_file, &converted)?;
-        cmd!(shell, "{built}/bt fmt --check {converted_file}").quiet().run()?;
-        shell.write_file(&written_back, cmd!(shell, "{built}/bt convert --to aki {converted_file}").read_exactly()?)?;
-
-        let converted_again = cmd!(shell, "{built}/bt convert --to bt {written_back}").read_exactly()?;
-        compare::same_text(&converted, &converted_again, "the script that was written back is another tree")?;
+        let written_back = convert_back(shell, &built, &converted, "aki", scratch.path())?;
         let walk_again = cmd!(shell, "{built}/examples/patrol {written_back}").read_exactly()?;
         compare::same_text(&walk, &walk_again, "the script that was written back acts otherwise")?;
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 use xshell::{Shell, cmd};
 
+use super::conversion::convert_back;
 use crate::command::CommandExt;
 use crate::context::Context;
 use crate::{compare, files};
@@ -79,7 +80,7 @@ fn convert_all(shell: &Shell, built: &Path, corpus: &Path, scratch: &Path) -> Re
                 None => {
                     ensure!(run.status.success(), "{name} was refused\n{errors}");
                     let text = String::from_utf8(run.stdout)?;
-                    convert_back(shell, built, &text, scratch).with_context(|| name.to_string())?;
+                    convert_back(shell, built, &text, "behavior3", scratch).with_context(|| name.to_string())?;
                     converted_count += 1;
                 }
             }
@@ -101,7 +102,7 @@ fn check_games(context: &Context, built: &Path, corpus: &Path, scratch: &Path) -
         let setting = tree.with_file_name("node-config.b3-setting");
         cmd!(shell, "{built}/bt check {tree}").quiet().ignore_stderr().run()?;
         let text = cmd!(shell, "{built}/bt convert --to bt --dictionary {setting} {tree}").read_exactly()?;
-        convert_back(shell, built, &text, scratch).with_context(|| tree.display().to_string())?;
+        convert_back(shell, built, &text, "behavior3", scratch).with_context(|| tree.display().to_string())?;
     }
     println!("{} trees of games converted there and back", trees.len());
     Ok(())
@@ -121,14 +122,4 @@ fn check_classic(context: &Context, built: &Path, corpus: &Path) -> Result<()> {
     }
     println!("{} files of behavior3js refused by that name", trees.len());
     Ok(())
-}
-
-fn convert_back(shell: &Shell, built: &Path, text: &str, scratch: &Path) -> Result<()> {
-    let text_file = scratch.join("tree.bt");
-    let written_back = scratch.join("again.json");
-    shell.write_file(&text_file, text)?;
-    cmd!(shell, "{built}/bt fmt --check {text_file}").quiet().run()?;
-    shell.write_file(&written_back, cmd!(shell, "{built}/bt convert --to behavior3 {text_file}").read_exactly()?)?;
-    let text_again = cmd!(shell, "{built}/bt convert --to bt {written_back}").read_exactly()?;
-    compare::same_text(text, &text_again, "the file that was written back is another tree")
 }

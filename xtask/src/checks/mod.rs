@@ -2,8 +2,9 @@
 
 pub mod api;
 mod benches;
-mod bevy;
+pub mod bevy;
 pub mod clippy;
+mod conversion;
 mod corpus_aki;
 mod corpus_behavior3;
 mod doc;
@@ -83,7 +84,7 @@ pub const ALL: &[Check] = &[
     check("released", Lane::Test, released::check, "the last release's examples, tests and stored files"),
     check("features", Lane::User, packages::features::check, "each feature alone"),
     check("packages", Lane::User, packages::check, "the packages, a git URL and cargo install"),
-    check("firmware", Lane::Firmware, firmware::check, "two controllers under QEMU, and their sizes"),
+    check("firmware", Lane::Firmware, firmware::check, "three controllers under QEMU, and their sizes"),
     check("benches", Lane::Release, benches::check, "the benchmarks do the same work, in no more instructions")
         .renewing(),
     check("doc", Lane::User, doc::check, "rustdoc").after(Lane::Bevy),

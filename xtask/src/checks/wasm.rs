@@ -6,7 +6,7 @@ use xshell::cmd;
 
 use crate::compare;
 use crate::context::Context;
-use crate::tools::{self, conda, targets};
+use crate::tools::{node, targets};
 
 pub const BROWSER_TARGET: &str = "wasm32-unknown-unknown";
 pub const WASI_TARGET: &str = "wasm32-wasip1";
@@ -14,11 +14,7 @@ pub const WASI_TARGET: &str = "wasm32-wasip1";
 pub fn check(context: &Context) -> Result<()> {
     let shell = &context.shell;
     shell.change_dir("firmware");
-    if tools::find_program(shell, "node").is_none() {
-        let folder = tools::cache_folder()?.join("node");
-        conda::install(shell, &folder, &["nodejs"])?;
-        tools::prepend_to_path(shell, &folder.join("bin"))?;
-    }
+    node::install(shell)?;
 
     targets::provide(shell, "std,panic_abort", &[BROWSER_TARGET])?;
     run_attacker(context, BROWSER_TARGET)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use xshell::{Shell, cmd};
 
-use super::{find_program, lock};
+use super::{find_program, lock, node};
 use crate::command::CommandExt;
 
 const PLAYWRIGHT: &str = "playwright-core@1.64.1";
@@ -18,18 +18,19 @@ pub fn install(shell: &Shell, folder: &Path) -> Result<PathBuf> {
     if find_program(shell, &chromium).is_none() {
         missing.push("chromium");
     }
-    if find_program(shell, "npm").is_none() {
-        missing.extend(["nodejs", "npm"]);
-    }
     if cmd!(shell, "fc-list :lang=zh").ignore_stderr().read().unwrap_or_default().is_empty() {
         missing.extend(["fontconfig", "fonts-dejavu-core", "fonts-wqy-microhei"]);
     }
     if !missing.is_empty() {
         install_system_packages(shell, &missing)?;
     }
-    if !folder.join("node_modules/playwright-core").is_dir() {
+    node::install(shell)?;
+    // It is named for the version, and written last.
+    let mark = folder.join("node_modules").join(format!(".{PLAYWRIGHT}"));
+    if !mark.is_file() {
         shell.create_dir(folder)?;
         cmd!(shell, "npm install --silent --no-save --no-audit --no-fund --prefix {folder} {PLAYWRIGHT}").run()?;
+        shell.write_file(mark, "")?;
     }
     find_program(shell, &chromium).with_context(|| format!("there is no program {chromium}"))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::{cache_folder, conda, lock};
+use super::{cache_folder, conda, lock, node};
 
 const NEOVIM: &str = "nvim=0.12.2";
 const NODE_PACKAGES: [&str; 3] = ["vscode-textmate@9.4.0", "vscode-oniguruma@2.0.1", "@vscode/vsce@3.9.2"];
@@ -20,6 +20,7 @@ impl Editors {
         let neovim = cache_folder()?.join(NEOVIM.replace('=', "-"));
         conda::install(shell, &neovim, &[NEOVIM])?;
 
+        node::install(shell)?;
         let _lock = lock("editors")?;
         let folder = cache_folder()?.join(NODE_PACKAGES.join("+").replace(['@', '/'], "-"));
         let node_modules = folder.join("node_modules");

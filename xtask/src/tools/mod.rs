@@ -1,10 +1,12 @@
 //! Gets the tools that checks need beyond the host's Rust.
 //!
-//! What is fetched or built is kept in a cache outside the checkout. Only `browser` installs system packages.
+//! What is fetched or built is kept in a cache outside the checkout, but for Playwright and the editor extension's own
+//! packages. Only `browser` installs system packages.
 
 pub mod browser;
 pub mod conda;
 pub mod editors;
+pub mod node;
 pub mod old_rust;
 pub mod qemu;
 pub mod rust_analyzer;

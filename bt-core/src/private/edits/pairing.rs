@@ -27,6 +27,8 @@ pub struct Identity {
     /// The subtree node that it stands in.
     scope: u32,
     partner: u32,
+    /// For an old node, the new one below which its children are expected.
+    home: u32,
     depth: u16,
     /// How many subtree nodes are above it.
     nesting: u16,
@@ -54,6 +56,7 @@ impl Identity {
         end: 0,
         scope: NONE,
         partner: NONE,
+        home: NONE,
         depth: 0,
         nesting: 0,
         role: Role::Action,
@@ -81,6 +84,12 @@ impl Identity {
     /// From the coarsest to the finest.
     fn hashes(&self) -> [u32; 4] {
         [self.kind, self.shape, self.args_below, self.args]
+    }
+
+    /// Whether only kinds speak for `new` being this node: any `Wait` is much like any other.
+    fn merely_resembles(&self, new: &Self) -> bool {
+        let is_leaf = self.shape == 0;
+        self.label == 0 && (self.args_below != new.args_below || (is_leaf && self.args != new.args))
     }
 
     /// A new label changes nothing. One that has gone or changed may have gone with its node.
@@ -209,7 +218,11 @@ fn pair_from_the_outside_in(pairer: &mut Pairer<'_>, mut order: &mut [u32]) {
         pairer.by_label(level);
         pairer.by_hashes(level);
         level.sort_unstable();
-        level.iter().for_each(|&node| pairer.by_place(node as usize));
+        let olds = level.partition_point(|&node| (node as usize) < pairer.new_root);
+        for &old in &level[..olds] {
+            pairer.part_from_strays(old as usize);
+            pairer.by_place(old as usize);
+        }
         order = deeper;
     }
 }
@@ -288,12 +301,42 @@ impl Pairer<'_> {
         }
     }
 
+    /// Unpairs each child of `old` whose partner merely resembles it, and stands in another branch.
+    ///
+    /// A patch that deletes one `Wait` and adds another elsewhere has not moved it.
+    fn part_from_strays(&mut self, old: usize) {
+        let Some(home) = self.home(old) else { return };
+        self.nodes[old].home = home as u32;
+        let branch = self.view().branch(home);
+        let mut child = old + 1;
+        while child < self.nodes[old].end as usize {
+            let stray = self.view().counterpart(child).filter(|new| !branch.contains(new));
+            if let Some(stray) = stray.filter(|&new| self.nodes[child].merely_resembles(&self.nodes[new])) {
+                self.nodes[child].partner = NONE;
+                self.nodes[stray].partner = NONE;
+            }
+            child = self.nodes[child].end as usize;
+        }
+    }
+
+    /// Its counterpart, or a node of its kind above a child that has surely been found, or else its parent's home.
+    fn home(&self, old: usize) -> Option<usize> {
+        let view = self.view();
+        let surely_found =
+            |child: usize| view.partner(child).filter(|&new| !view.nodes[child].merely_resembles(&view.nodes[new]));
+        let by_a_child = || {
+            let found = view.children(old).find_map(surely_found)?;
+            view.ancestors(found).find(|&above| view.are_alike(old, above))
+        };
+        view.counterpart(old).or_else(by_a_child).or_else(|| some(view.nodes[view.parent(old)?].home))
+    }
+
     /// Pairs the children of `old` that are still tied, if the edit has moved none and changed at most one.
     ///
     /// So twins keep their state while the edit is elsewhere, and so does one `Wait` of many when it is tuned.
     fn by_place(&mut self, old: usize) {
         let view = self.view();
-        let Some(new) = view.counterpart(old).filter(|_| old < self.new_root) else { return };
+        let Some(new) = view.counterpart(old) else { return };
         if view.role(old) == Role::Subtree || view.nodes[old].shape != view.nodes[new].shape {
             return;
         }

@@ -65,12 +65,11 @@ pub fn drive<L: NodeType, P: Probe>(
     mut hook: impl FnMut(Call<'_, '_>, &mut L::State, &mut P) -> Step,
 ) -> Status {
     let hook = &mut hook;
-    // An action that `halt_first` keeps waiting is stored as if it had started.
-    let unstarted = || L::Waits::EVIDENCE.map(|waits| RunningLeaf { state: L::state(), waits });
     let is_action = !L::IS_TREE && L::Waits::EVIDENCE.is_some();
     match phase {
         Phase::Enter(slot) | Phase::Prepare(slot) if is_action && probe.suspend() => {
-            *slot = unstarted();
+            // An action that `halt_first` keeps waiting is stored as if it had started.
+            *slot = RunningLeaf::unstarted().ok();
             Status::Running
         }
         Phase::Resume(..) | Phase::Halt(..) if is_action && probe.is_suspended() => Status::Running,

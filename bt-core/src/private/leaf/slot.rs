@@ -1,6 +1,5 @@
 //! What the two kinds of slot share: the futures of one `async` action, and the record that is kept of them.
 
-use core::borrow::Borrow;
 use core::task::{Context, Poll, Waker};
 
 use crate::task::AsyncAction;
@@ -82,73 +81,4 @@ impl Ledger {
 #[inline(always)]
 pub fn starter<Input, Cx: Clone, F>(start: impl Fn(Input, Cx) -> F, cx: Cx) -> impl Fn(Input) -> F {
     move |input| start(input, cx.clone())
-}
-
-/// The type of a lent port. A future gets a copy of its own.
-pub trait Borrowed {
-    type Owned: Borrow<Self>;
-}
-
-impl<T> Borrowed for T {
-    type Owned = T;
-}
-
-/// Makes that copy. It is a rule, as [`Returnable`](super::outcome::Returnable) is.
-#[diagnostic::on_unimplemented(
-    message = "an `async` action cannot keep a copy of `{T}`",
-    label = "cloned when a run starts",
-    note = "a lent port is `Clone`. With bt-core's feature `alloc` it may also be `str` or a slice"
-)]
-pub trait Own<T: ?Sized + Borrowed, Unnameable> {
-    fn own(value: &T, _: Unnameable) -> T::Owned;
-}
-
-#[diagnostic::do_not_recommend]
-impl<Asker: ?Sized, T: Clone, Unnameable> Own<T, Unnameable> for Asker {
-    #[inline]
-    fn own(value: &T, _: Unnameable) -> T {
-        value.clone()
-    }
-}
-
-#[cfg(feature = "alloc")]
-mod unsized_ports {
-    use alloc::string::String;
-    use alloc::vec::Vec;
-
-    use super::{Borrowed, Own};
-
-    impl Borrowed for str {
-        type Owned = String;
-    }
-
-    impl<T> Borrowed for [T] {
-        type Owned = Vec<T>;
-    }
-
-    #[diagnostic::do_not_recommend]
-    impl<Asker: ?Sized, Unnameable> Own<str, Unnameable> for Asker {
-        fn own(text: &str, _: Unnameable) -> String {
-            text.into()
-        }
-    }
-
-    #[diagnostic::do_not_recommend]
-    impl<Asker: ?Sized, T: Clone, Unnameable> Own<[T], Unnameable> for Asker {
-        fn own(items: &[T], _: Unnameable) -> Vec<T> {
-            items.into()
-        }
-    }
-}
-
-/// No copy is ever made. These leave it to [`Own`] to say so, once.
-#[cfg(not(feature = "alloc"))]
-mod unsized_ports {
-    impl super::Borrowed for str {
-        type Owned = &'static str;
-    }
-
-    impl<T: 'static> super::Borrowed for [T] {
-        type Owned = &'static [T];
-    }
 }

@@ -40,51 +40,39 @@ impl Slot for Timestamp {
     }
 }
 
-/// Saves it as the [`Timestamp`] that it stands for.
-fn save_short(deadline: impl Short, name: &str, sink: &mut impl Sink) -> Done {
-    let time = if let Wake::At(time) = deadline.to_wake(sink.now()) { time } else { Timestamp::ZERO };
-    Slot::save(&time, name, sink)
+macro_rules! short_deadlines {
+    ($($deadline:ident),*) => {$(
+        /// It is saved as the [`Timestamp`] that it stands for.
+        impl<const UNIT: u32> Slot for $deadline<UNIT> {
+            fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
+                let time = if let Wake::At(time) = self.to_wake(sink.now()) { time } else { Timestamp::ZERO };
+                Slot::save(&time, name, sink)
+            }
+
+            fn load(name: &str, source: &mut impl Source) -> Done<Self> {
+                source.take(Name::Slot(name)).map(|left| Self::after(source.now(), left))
+            }
+        }
+    )*};
 }
 
-impl<const UNIT: u32> Slot for WrappingDeadline<UNIT> {
-    fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
-        save_short(*self, name, sink)
-    }
+short_deadlines!(WrappingDeadline, Kept);
 
-    fn load(name: &str, source: &mut impl Source) -> Done<Self> {
-        source.take(Name::Slot(name)).map(|left| Self::after(source.now(), left))
-    }
+macro_rules! beats {
+    ($($beat:ident $(<$unit:ident>)?),*) => {$(
+        impl$(<const $unit: u32>)? Slot for $beat$(<$unit>)? {
+            fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
+                sink.put(Name::Slot(name), &self.offset(sink.now()))
+            }
+
+            fn load(name: &str, source: &mut impl Source) -> Done<Self> {
+                source.take(Name::Slot(name)).map(|offset| Self::at(source.now(), offset))
+            }
+        }
+    )*};
 }
 
-impl<const UNIT: u32> Slot for Kept<UNIT> {
-    fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
-        save_short(*self, name, sink)
-    }
-
-    fn load(name: &str, source: &mut impl Source) -> Done<Self> {
-        source.take(Name::Slot(name)).map(|left| Self::after(source.now(), left))
-    }
-}
-
-impl Slot for Beat {
-    fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
-        sink.put(Name::Slot(name), &self.offset(sink.now()))
-    }
-
-    fn load(name: &str, source: &mut impl Source) -> Done<Self> {
-        source.take(Name::Slot(name)).map(|offset| Self::at(source.now(), offset))
-    }
-}
-
-impl<const UNIT: u32> Slot for ShortBeat<UNIT> {
-    fn save(&self, name: &str, sink: &mut impl Sink) -> Done {
-        sink.put(Name::Slot(name), &self.offset(sink.now()))
-    }
-
-    fn load(name: &str, source: &mut impl Source) -> Done<Self> {
-        source.take(Name::Slot(name)).map(|offset| Self::at(source.now(), offset))
-    }
-}
+beats!(Beat, ShortBeat<UNIT>);
 
 /// A count of a run. An edit may have lowered its `max`, or made a parallel node's results void.
 pub fn count<T: TryFrom<u32>>(name: &str, max: u32, source: &mut impl Source) -> Done<T> {

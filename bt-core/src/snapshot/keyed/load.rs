@@ -105,7 +105,7 @@ fn index<'a>(
 }
 
 /// Reads a string, and lends it to the function.
-struct Lent<F>(F);
+pub(super) struct Lent<F>(pub F);
 
 impl<'de, T, F: FnOnce(&str) -> T> DeserializeSeed<'de> for Lent<F> {
     type Value = T;

@@ -10,12 +10,16 @@ mod encode;
 mod load;
 mod records;
 mod report;
+#[cfg(feature = "alloc")]
+mod saved_tree;
 mod source;
 mod tokens;
 mod write;
 
 pub(super) use edits::{Edits, NoEdits};
 pub(super) use load::read;
+#[cfg(feature = "alloc")]
+pub use saved_tree::SavedTree;
 pub(super) use source::Answers;
 pub(super) use write::Saving;
 

@@ -25,15 +25,33 @@ pub(in crate::snapshot) struct Saving<'a, T> {
 impl<T: SaveTree> Serialize for Saving<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self { tree, now } = self;
-        Lines { tree, now, save: &|writer| SaveTree::save(tree, writer) }.seal(serializer)
+        Lines { tree, now, save: &|writer| SaveTree::save(tree, writer) }.serialize(serializer)
+    }
+}
+
+/// What stands between a snapshot's version and its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Seal {
+    pub fingerprint: u64,
+    pub checksum: u32,
+}
+
+impl Seal {
+    pub fn write<S: Serializer>(self, text: &dyn Display, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut elements = serializer.serialize_seq(Some(4))?;
+        elements.serialize_element(&VERSION)?;
+        elements.serialize_element(&self.fingerprint)?;
+        elements.serialize_element(&self.checksum)?;
+        elements.serialize_element(&format_args!("{text}"))?;
+        elements.end()
     }
 }
 
 /// Displays as the snapshot's text. The tree's type is left out, so that a program has one copy of this code.
-struct Lines<'a> {
-    tree: &'a dyn AnyTree,
-    now: Timestamp,
-    save: &'a dyn Fn(&mut Writer<'_>) -> Done,
+pub(super) struct Lines<'a> {
+    pub tree: &'a dyn AnyTree,
+    pub now: Timestamp,
+    pub save: &'a dyn Fn(&mut Writer<'_>) -> Done,
 }
 
 impl Lines<'_> {
@@ -46,20 +64,20 @@ impl Lines<'_> {
         (self.save)(&mut writer).map_err(|Stop| writer.culprit)
     }
 
-    fn seal<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let survey = Survey::of(self.tree, self.now, Version::Two, Floats::Exact).map_err(ser::Error::custom)?;
+    pub fn seal(&self) -> Result<Seal, Culprit> {
+        let survey = Survey::of(self.tree, self.now, Version::Two, Floats::Exact).map_err(Culprit::new)?;
         let fingerprint = fingerprint(&survey);
         // This pass also finds each value that cannot be written. A format may panic if a `Display` fails.
         let mut hashing = Hashing(Hash::EMPTY);
-        if let Err(Some(culprit)) = self.write(&mut hashing) {
-            return Err(ser::Error::custom(culprit));
-        }
-        let mut elements = serializer.serialize_seq(Some(4))?;
-        elements.serialize_element(&VERSION)?;
-        elements.serialize_element(&fingerprint)?;
-        elements.serialize_element(&checksum(hashing.0, fingerprint))?;
-        elements.serialize_element(&format_args!("{self}"))?;
-        elements.end()
+        self.write(&mut hashing)
+            .map_err(|culprit| culprit.unwrap_or_else(|| Culprit::new("a node's value refuses to be serialized")))?;
+        Ok(Seal { fingerprint, checksum: checksum(hashing.0, fingerprint) })
+    }
+}
+
+impl Serialize for Lines<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.seal().map_err(ser::Error::custom)?.write(self, serializer)
     }
 }
 
@@ -78,7 +96,7 @@ impl Write for Hashing {
     }
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     out: &'a mut dyn Write,
     now: Timestamp,
     position: Position,

@@ -67,7 +67,7 @@ impl Flat<'_> {
         self.node(&node.children[0], own.but(Outcome::Success, again));
         self.tick.place(again);
         self.redispatches = true;
-        let refresh = self.unit.deadline_unit().map(|_| quote!(#beat = #beat.unless_stale(#now, #micros);));
+        let refresh = self.unit.deadline_unit().map(|_| quote!(#beat = #beat.unless_stale(#now);));
         self.tick.add(quote!(#refresh #store if #begun_now { return __Running } continue 'dispatch;));
     }
 

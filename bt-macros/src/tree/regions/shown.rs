@@ -16,7 +16,7 @@ use crate::tree::unit::Unit;
 pub(super) fn score(unit: &Unit<'_>, arm: &Node, score: &TokenStream) -> TokenStream {
     let probe = unit.probe();
     let id = arm.id;
-    quote!({ let __score = #score; if __P::IS_OBSERVER { #probe.arm_scored(#id, __score); } __score })
+    quote!({ let __score = #score; if __P::IS_OBSERVER { #probe.arm_score(#id, __score); } __score })
 }
 
 /// A statement, for where the keys of the `With` `node` are bound.

@@ -69,7 +69,7 @@ fn own_answer(scope: &Scope<'_>, out: &mut Output, variant: &Variant, index: usi
             let beat = state::field_name(scope.unit, Field::Counter(node.id, spec.slots[0]));
             match scope.unit.deadline_unit() {
                 None => quote!(__request.needs(#beat.wake());),
-                Some(_) => deadlines::needs(scope.unit, &quote!(#beat.0)),
+                Some(_) => deadlines::needs(scope.unit, &quote!(#beat.deadline)),
             }
         }
         WakeRule::ChildOrDeadline | WakeRule::ChildElseDeadline => {

@@ -25,7 +25,7 @@ pub(super) fn test_of_place(tokens: &TokenStream) -> Option<TokenStream> {
 }
 
 fn passed(operand: &TokenStream, test: &TokenStream) -> TokenStream {
-    quote!((match __bt::kept::Operand(#operand).#test() { ::core::option::Option::Some(__operand) => __operand, _ => break 'checked }))
+    quote!((match __bt::checked::Operand(#operand).#test() { ::core::option::Option::Some(__operand) => __operand, _ => break 'checked }))
 }
 
 fn check(expr: &mut Expr) {
@@ -51,9 +51,9 @@ fn check(expr: &mut Expr) {
         Expr::Index(syn::ExprIndex { expr: list, index, .. }) => {
             check(list);
             check(index);
-            *expr = Expr::Verbatim(quote! {(*match __bt::kept::Subscript(__bt::keys::Peel(&#list).peel(), #index) {
+            *expr = Expr::Verbatim(quote! {(*match __bt::checked::Subscript(__bt::keys::Peel(&#list).peel(), #index) {
                 __subscript if (&&&&__subscript).misses() => break 'checked,
-                __bt::kept::Subscript(__list, __index) => &__list[__index],
+                __bt::checked::Subscript(__list, __index) => &__list[__index],
             })});
         }
         Expr::Binary(binary) => {

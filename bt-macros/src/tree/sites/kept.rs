@@ -95,7 +95,7 @@ fn imports() -> TokenStream {
     quote!(
         use __bt::{
             keys::Unborrowed as _,
-            kept::{AnyOperand as _, OfAny as _, OfMap as _, OfQueue as _, OfSlice as _},
+            checked::{AnyOperand as _, OfAny as _, OfMap as _, OfQueue as _, OfSlice as _},
         };
     )
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::expr::code::Code;
-use crate::types::ops::{Ops, Shape};
+use crate::types::ops::{Ops, Shape, put};
 use crate::types::scalar::{Prim, Scalar};
 use crate::types::ty::Ty;
 
@@ -37,6 +37,8 @@ fn fill(value: &dyn Any, from: &Ops, cell: &mut dyn Any, to: &Ops, ty: &Ty) -> O
             let converted = prim.cast(number);
             is_same_number(number, converted).then(|| prim.write(converted, cell))?
         }
+        (_, _, Ty::String) => put(cell, value.downcast_ref::<char>()?.to_string()),
+        (_, _, Ty::Prim(Prim::Char)) => put(cell, from.text(value)?.parse::<char>().ok()?),
         _ => None,
     }
 }

@@ -12,6 +12,7 @@ use anyhow::{Context as _, Result, ensure};
 use xshell::{Shell, cmd};
 
 use self::sizes::{Footprint, Measurement};
+use super::benches;
 use crate::compare;
 use crate::context::Context;
 use crate::tools::qemu::Qemu;
@@ -54,9 +55,7 @@ pub fn check(context: &Context) -> Result<()> {
     let shell = &context.shell;
     shell.change_dir("firmware");
     cmd!(shell, "cargo clippy --quiet --locked --workspace --exclude dock --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo test --quiet --locked --workspace --exclude dock")
-        .args(["--test=traces", "--test=doser", "--test=cases", "--test=untagged"])
-        .run()?;
+    cmd!(shell, "cargo test --quiet --locked --workspace --exclude dock").arg("--test=*").run()?;
 
     targets::provide(shell, "core", &BOARDS.map(|board| board.target))?;
     let target_flags = BOARDS.map(|board| format!("--target={}", board.target));
@@ -84,7 +83,11 @@ pub fn check(context: &Context) -> Result<()> {
         }
     }
     measurements.push(dock::check(context, &qemu)?);
-    sizes::report(&measurements)
+    let growth = sizes::report(&measurements);
+    if !benches::is_recorded_rust(shell)? {
+        return context.skips.record("the firmware's ceilings: they are those of Rust 1.95");
+    }
+    growth
 }
 
 /// Runs an image, compares what it prints, and gives the bytes of stack that it says it has used.

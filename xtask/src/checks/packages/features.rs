@@ -16,12 +16,11 @@ use crate::metadata::{self, Package};
 pub fn check(context: &Context) -> Result<()> {
     let unpacked = Unpacked::new(context, "features")?;
     for package in &unpacked.packages {
-        // The `packages` check installs the command, which builds it.
+        // The `packages` check installs the command, which builds it. The macros' features are bt-core's to turn on,
+        // which its checks here and the firmware's do.
         let is_installed = package.name == "bt-cli" && package.features.is_empty();
-        if !is_installed && package.name != "bt-bevy" {
-            // bt-core's checks have built the macros, and a build reuses that where a check would start again.
-            let action = if package.name == "bt-macros" { "build" } else { "check" };
-            each_alone(context, &unpacked, package, &[action])?;
+        if !is_installed && !["bt-bevy", "bt-macros"].contains(&package.name.as_str()) {
+            each_alone(context, &unpacked, package, &["check"])?;
         }
     }
     Ok(())

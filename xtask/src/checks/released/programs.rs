@@ -1,7 +1,8 @@
 //! Which of the release's programs are tried, and why the others are not.
 //!
-//! `tests/cases.rs` is left out, since today's runs the same files. So are the tests of compile errors and of the manual's
-//! text, as wording is not promised.
+//! `tests/cases.rs` and `tests/script_cases.rs` are left out, since today's run the same files, and so are the benchmarks'
+//! and the firmware's tests, which today's checks repeat. The tests of compile errors and of the manual's text hold wording,
+//! and those of `bt-lang` and `bt-formats` hold insides: neither is promised.
 
 pub const RELEASE: &str = "32507b8";
 

@@ -1,183 +1,13 @@
 //! Scripts ask the context, and get what a compiled tree gets.
 
-use std::cell::Cell;
+mod traits;
+mod world;
+
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use bt_core::prelude::*;
 use bt_script::{DictionaryFile, Loader, Script, Scripted, dictionary, reloading};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Pos {
-    x: f32,
-}
-
-impl Pos {
-    fn gap(&self, other: f32) -> f32 {
-        (self.x - other).abs()
-    }
-}
-
-#[derive(Blackboard, Debug, Default, PartialEq)]
-struct Keys {
-    goal: usize,
-    gap: f32,
-    text: String,
-    seen: Vec<f32>,
-}
-
-#[derive(Blackboard, Debug, PartialEq)]
-struct Shared {
-    slot: usize,
-    item: String,
-    marks: Vec<f32>,
-    prices: BTreeMap<String, usize>,
-}
-
-#[derive(Debug, PartialEq)]
-struct Body {
-    hp: u32,
-    limbs: (u8, (u8, u8)),
-}
-
-impl Body {
-    fn is_alive(&self) -> bool {
-        self.hp > 0
-    }
-
-    fn hp_after(&self, hits: u32, damage: u32) -> u32 {
-        self.hp - hits * damage
-    }
-}
-
-#[derive(Debug, PartialEq)]
-struct World<'a> {
-    hour: u8,
-    at: Pos,
-    target: Option<Pos>,
-    places: &'a [f32],
-    name: &'a str,
-    wish: String,
-    stock: BTreeMap<String, usize>,
-    body: &'a mut Body,
-    r#type: u8,
-    shared: Shared,
-    tickets: Cell<u8>,
-    log: Vec<String>,
-}
-
-impl<'a> World<'a> {
-    fn distance_to(&self, place: usize) -> f32 {
-        self.at.gap(self.places[place])
-    }
-
-    fn home(&self) -> &Pos {
-        &self.at
-    }
-
-    fn title(&self) -> &str {
-        self.name
-    }
-
-    fn places_from(&self, first: usize) -> &'a [f32] {
-        &self.places[first..]
-    }
-
-    fn greeting(&self, word: &str, end: String) -> String {
-        format!("{word} {}{end}", self.name)
-    }
-
-    fn mix(&self, pos: &Pos, list: &[f32], byte: u8, text: &str, large: u64) -> f32 {
-        pos.x + list.iter().sum::<f32>() + f32::from(byte) + text.len() as f32 + large as f32
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::from_secs(self.hour.into())
-    }
-
-    /// Another number each time, so that a script cannot ask more or less often than the compiled tree.
-    fn ticket(&self) -> u8 {
-        self.tickets.replace(self.tickets.get() + 1)
-    }
-}
-
-impl Clock for World<'_> {
-    fn now(&self) -> Timestamp {
-        Timestamp::from_secs(self.hour.into())
-    }
-}
-
-impl Globals for World<'_> {
-    type Keys = Shared;
-
-    fn globals(&mut self) -> &mut Shared {
-        &mut self.shared
-    }
-}
-
-/// Runs until it is halted, and sleeps for `value` seconds.
-#[derive(Action)]
-struct Watch {
-    value: u8,
-}
-
-impl Tick<World<'_>> for Watch {
-    fn start(&mut self, cx: &mut World<'_>) {
-        cx.log.push(format!("start {}", self.value));
-    }
-
-    fn tick(&mut self, cx: &mut World<'_>) -> Status {
-        cx.log.push(format!("tick {}", self.value));
-        Status::Running
-    }
-
-    fn halt(&mut self, cx: &mut World<'_>) {
-        cx.log.push(format!("halt {}", self.value));
-    }
-
-    fn next_tick(&mut self, _: &mut World<'_>) -> Wake {
-        Wake::At(Timestamp::from_secs(self.value.into()))
-    }
-}
-
-#[action]
-fn say(text: &str, numbers: &[f32], cx: &mut World<'_>) {
-    cx.log.push(format!("{text} {numbers:?}"));
-}
-
-dictionary! {
-    Bots {
-        nodes: [Watch, say],
-        cx: World<'_> {
-            hour, at, target, places, name, wish, stock, r#type,
-            body.hp, body.limbs.0, body.limbs.1.1, body.is_alive(), body.hp_after(_, _),
-            distance_to(), home(), title(), places_from(), greeting(), mix(), patience(), ticket(),
-            #[cfg(any())]
-            gone(),
-        },
-        types: [Pos { x }],
-        functions: [Pos::gap],
-        context: [Clock, Globals<Shared>],
-    }
-}
-
-fn in_world<R>(work: impl FnOnce(&mut World<'_>) -> R) -> R {
-    let stock = BTreeMap::from([("axe".into(), 2), ("bow".into(), 1)]);
-    work(&mut World {
-        hour: 9,
-        at: Pos { x: 1.0 },
-        target: Some(Pos { x: 4.0 }),
-        places: &[3.0, 40.0, 7.0],
-        name: &String::from("Ann"),
-        wish: "bow".into(),
-        shared: Shared { slot: 1, item: "axe".into(), marks: vec![7.0, 8.0, 9.0], prices: stock.clone() },
-        stock,
-        body: &mut Body { hp: 50, limbs: (2, (3, 4)) },
-        r#type: 6,
-        tickets: Cell::new(0),
-        log: Vec::new(),
-    })
-}
+use world::*;
 
 /// Two ticks in a changing world, each with its wake, and then a halt. Gives the first result, and all that happened.
 fn story(mut tree: impl for<'a> Tree<Keys, World<'a>>) -> (Status, String) {
@@ -334,6 +164,12 @@ fn a_mistake_gives_one_error_with_the_program_or_with_its_file() {
 }
 
 #[test]
+fn a_stored_file_with_members_opens_whole() {
+    let stored = DictionaryFile::load("tests/stored/dictionary-v1-context.json").unwrap();
+    assert_eq!(stored, DictionaryFile::of::<Keys, Bots>());
+}
+
+#[test]
 fn the_file_has_the_members_if_there_are_any() {
     dictionary! { Without {} }
 
@@ -347,103 +183,6 @@ fn the_file_has_the_members_if_there_are_any() {
 
     let unknown = r#"{"bt_dictionary": 1, "cx": [{"name": "hour", "returns": "&u9"}]}"#;
     assert!(DictionaryFile::parse("d.json", unknown).unwrap_err().to_string().contains("`hour` has the type `&u9`"));
-}
-
-trait Senses {
-    fn noise(&self, within: u8) -> u8;
-
-    fn smell(&self) -> &str {
-        "smoke"
-    }
-}
-
-impl Senses for World<'_> {
-    fn noise(&self, within: u8) -> u8 {
-        self.hour + within
-    }
-}
-
-struct Cave;
-
-impl Senses for Cave {
-    fn noise(&self, _: u8) -> u8 {
-        10
-    }
-}
-
-dictionary! { Sensing { cx: impl Senses { noise(), smell() } } }
-
-const SENSE: &str = "Check(cx.noise(1) == 10 && cx.smell() == \"smoke\")";
-
-fn agent<D: bt_script::Dictionary>(text: &str) -> bt_script::Instance<(), D>
-where
-    (): Scripted<D>,
-{
-    Script::parse("bot.bt", text).unwrap_or_else(|error| panic!("{error}")).instance()
-}
-
-#[test]
-fn a_trait_serves_any_context_that_has_it() {
-    dictionary! { Timed { cx: impl Senses + Clock { noise(), now() } } }
-
-    let mut sensing = agent::<Sensing>(SENSE);
-    assert_eq!(sensing.tick(&mut (), &mut Cave), Status::Success);
-    assert_eq!(in_world(|world| sensing.tick(&mut (), world)), Status::Success);
-
-    let mut timed = agent::<Timed>("Check(cx.now().as_millis() == 9000 && cx.noise(0) == 9)");
-    assert_eq!(in_world(|world| timed.tick(&mut (), world)), Status::Success);
-}
-
-#[test]
-fn a_trait_that_has_no_objects_is_listed_by_an_example() {
-    trait Deep: Sized {
-        const DEPTH: u8;
-
-        fn depth(&self) -> u8 {
-            Self::DEPTH
-        }
-    }
-    impl Deep for Cave {
-        const DEPTH: u8 = 7;
-    }
-    impl Deep for () {
-        const DEPTH: u8 = 1;
-    }
-    dictionary! { Diving { cx: impl Deep for () { depth() } } }
-
-    assert_eq!(agent::<Diving>("Check(cx.depth() == 7)").tick(&mut (), &mut Cave), Status::Success);
-}
-
-#[test]
-fn the_context_may_be_behind_a_pointer() {
-    dictionary! { Lent { cx: &mut dyn Senses { noise(), smell() } } }
-    dictionary! { Boxed { cx: Box<dyn Senses> { noise(), smell() } } }
-
-    assert_eq!(agent::<Lent>(SENSE).tick(&mut (), &mut (&mut Cave as &mut dyn Senses)), Status::Success);
-    assert_eq!(agent::<Boxed>(SENSE).tick(&mut (), &mut (Box::new(Cave) as Box<dyn Senses>)), Status::Success);
-}
-
-#[test]
-fn included_members_are_there_unless_they_are_hidden() {
-    struct Loud {
-        noise: bool,
-        echo: u8,
-    }
-    impl Senses for Loud {
-        fn noise(&self, _: u8) -> u8 {
-            10
-        }
-    }
-    dictionary! { Both { includes: [Sensing, Bots] } }
-    dictionary! { Twice { includes: [Both, Sensing], cx: World<'_> { tickets.get() } } }
-    dictionary! { Hiding { cx: Loud { echo, noise } includes: [Sensing] } }
-
-    let mut twice = agent::<Twice>("Check(cx.noise(cx.hour) == 18 && cx.ticket() == 0 && cx.tickets.get() == 1)");
-    assert_eq!(in_world(|world| twice.tick(&mut (), world)), Status::Success);
-
-    let text = "Check(cx.noise && cx.echo == 2 && cx.smell().len() == 5)";
-    assert_eq!(agent::<Hiding>(text).tick(&mut (), &mut Loud { noise: true, echo: 2 }), Status::Success);
-    assert_eq!(offline::<(), Hiding>().check_text("bot.bt", text), Ok(()));
 }
 
 #[test]
