@@ -84,9 +84,14 @@ fn removing_its_brain_drops_the_future() {
 
 #[test]
 fn replacing_its_tasks_ends_the_action_whose_future_is_gone() {
-    let (mut app, agent, post) = waiting_agent();
-    app.world_mut().entity_mut(agent).insert(Tasks::new(boxed!(receive, post.clone())));
-    post.lock().unwrap().letter = Some(7);
-    run(&mut app, 2);
-    assert_eq!(count(&app, agent), 7);
+    bt! { tree Hopeful for Keys in Cx<'_> { Selector[receive(=> count), Let(9, => count)] } }
+
+    let mut app = app();
+    app.add_plugins(TreePlugin::<Hopeful, Keys, Cx>::new(Update));
+    let agent = spawn(&mut app, Hopeful::new());
+    for expected in [0, 9] {
+        app.world_mut().entity_mut(agent).insert(Tasks::new(boxed!(receive, Shared::default())));
+        run(&mut app, 3);
+        assert_eq!(count(&app, agent), expected);
+    }
 }

@@ -122,7 +122,6 @@ fn a_stored_agent_of_version_1_goes_on() {
     let mut first = game::<Gambler>(0);
     let agent = spawn(&mut first, Gambler::new());
     run(&mut first, 7);
-    std::fs::write("tests/app/saved-agent-v1.json", save::<Gambler>(&first, agent) + "\n").unwrap(); // WRITE
 
     let mut second = game::<Gambler>(30);
     let restored = body(&mut second);
