@@ -1,6 +1,9 @@
 //! What Bevy's change detection is told.
 
+use std::cell::Cell;
+
 use bt_bevy::TickTrees;
+use bt_core::__private::command::Command;
 
 use super::*;
 
@@ -88,13 +91,48 @@ fn marks<T: for<'a> Tree<Pack, Context<'a>> + Send + Sync + 'static>(tree: T) ->
     })
 }
 
+type Execute = dyn FnMut(Command<'_, '_>, &mut Pack, &mut Context<'_>, &Cell<bool>) -> Status + Send + Sync;
+
+/// Gives all the cases one type, as each `TreePlugin` takes over a second to compile.
+struct AnyCase(Box<Execute>);
+
+impl AnyCase {
+    fn of(mut tree: impl for<'a> Tree<Pack, Context<'a>> + Send + Sync + 'static) -> Self {
+        Self(Box::new(move |command, pack, cx, wrote| tree.__note_writes(command, pack, cx, wrote)))
+    }
+}
+
+impl<'a> Tree<Pack, Context<'a>> for AnyCase {
+    fn __note_writes(
+        &mut self,
+        command: Command<'_, '_>,
+        pack: &mut Pack,
+        cx: &mut Context<'a>,
+        wrote: &Cell<bool>,
+    ) -> Status {
+        self.0(command, pack, cx, wrote)
+    }
+
+    fn tick(&mut self, _: &mut Pack, _: &mut Context<'a>) -> Status {
+        unreachable!("the plugin would not learn of a write")
+    }
+
+    fn halt(&mut self, _: &mut Pack, _: &mut Context<'a>) {
+        unreachable!("the plugin would not learn of a write")
+    }
+
+    fn reset(&mut self, _: &mut Pack, _: &mut Context<'a>) {
+        unreachable!("the plugin would not learn of a write")
+    }
+}
+
 #[test]
 fn both_back_ends_mark_the_blackboard_when_a_node_writes_it() {
     macro_rules! check {
         ($($wanted:ident: { $($tree:tt)* })*) => {$({
             bt! { tree Case for Pack { $($tree)* } }
             let text = stringify!($($tree)*);
-            assert_eq!(marks(Case::new()), $wanted, "compiled: {text}");
+            assert_eq!(marks(AnyCase::of(Case::new())), $wanted, "compiled: {text}");
             #[cfg(feature = "script")]
             {
                 let script = bt_script::Script::<Pack, Packs>::parse("case.bt", text).unwrap();
@@ -150,7 +188,7 @@ fn a_write_inside_an_expression_marks_the_blackboard_and_a_read_does_not() {
     macro_rules! check {
         ($($wanted:ident: { $($tree:tt)* })*) => {$({
             bt! { tree Case for Pack in Context<'_> { $($tree)* } }
-            assert_eq!(marks(Case::new()), $wanted, "{}", stringify!($($tree)*));
+            assert_eq!(marks(AnyCase::of(Case::new())), $wanted, "{}", stringify!($($tree)*));
         })*};
     }
 

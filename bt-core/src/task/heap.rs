@@ -11,7 +11,7 @@ use sync_wrapper::SyncWrapper;
 use super::{AsyncAction, HasSlot, Slots};
 use crate::__private::leaf::slot::{Futures, Ledger, Slot};
 
-/// Any number of futures of the action `A`, each in a box. [`boxed!`](super::boxed) makes one.
+/// Any number of futures of the action `A`, each in a box. [`boxed!`](crate::boxed) makes one.
 ///
 /// The futures are `Send`, and the slot is `Send` and `Sync`. `'a` is for what they borrow, and is `'static` in a spawned task.
 /// The future of a tree that is dropped without a halt stays here until the slot is dropped.
@@ -43,11 +43,10 @@ pub struct Heap<'a, A: AsyncAction> {
 
 /// Makes a [`Heap`](crate::task::Heap) for an action. Each run gets a clone of the second argument as its `cx`.
 /// That type has an example.
-#[doc(hidden)]
 #[macro_export]
-macro_rules! __boxed {
+macro_rules! boxed {
     ($action:ty $(,)?) => {
-        $crate::task::boxed!($action, ())
+        $crate::boxed!($action, ())
     };
     ($action:ty, $cx:expr $(,)?) => {
         $crate::task::Heap::<$action>::__new($crate::__private::leaf::slot::starter(<$action>::__start, $cx))

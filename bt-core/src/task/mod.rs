@@ -45,12 +45,12 @@ pub use self::driver::Driver;
 #[cfg(feature = "alloc")]
 pub use self::heap::Heap;
 pub use self::stack::Stack;
-#[cfg(feature = "alloc")]
-#[doc(inline)]
-pub use crate::__boxed as boxed;
-#[doc(inline)]
-pub use crate::__pinned as pinned;
 use crate::__private::leaf::slot::{Ledger, Slot};
+#[cfg(feature = "alloc")]
+#[doc(no_inline)]
+pub use crate::boxed;
+#[doc(no_inline)]
+pub use crate::pinned;
 use crate::testing::TestContext;
 
 /// Makes a struct a context that has the slots in its fields. See [the module](self) for an example.

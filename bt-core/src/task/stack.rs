@@ -7,7 +7,7 @@ use core::task::{Context, Poll};
 use super::{AsyncAction, HasSlot, Slots};
 use crate::__private::leaf::slot::{Futures, Ledger, Slot};
 
-/// Room for one future of the action `A`, on the stack of the function that called [`pinned!`](super::pinned).
+/// Room for one future of the action `A`, on the stack of the function that called [`pinned!`](crate::pinned).
 /// See [the module](super) for an example.
 ///
 /// A second run waits its turn, so the slot is also a lock on what the action uses. A run that misses a whole tick while
@@ -24,11 +24,10 @@ pub struct Stack<'a, A: AsyncAction> {
 ///
 /// As with [`pin!`](core::pin::pin), the room lasts as long as the `let` that this stands in, alone or as a field of a struct
 /// expression. See [`task`](crate::task) for an example.
-#[doc(hidden)]
 #[macro_export]
-macro_rules! __pinned {
+macro_rules! pinned {
     ($action:ty $(,)?) => {
-        $crate::task::pinned!($action, ())
+        $crate::pinned!($action, ())
     };
     ($action:ty, $cx:expr $(,)?) => {
         $crate::task::Stack::<$action> {
