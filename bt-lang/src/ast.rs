@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use crate::expr::Expr;
-use crate::manifest::Mode;
 use crate::token::{Kind, Span};
 
 /// A name and its place.
@@ -273,4 +272,17 @@ pub enum Flow {
     Out,
     /// `let name: Type = value`.
     Let(Name, Expr),
+}
+
+/// How a port's value is passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+pub enum Mode {
+    /// `T`.
+    #[default]
+    Copied,
+    /// `&T`.
+    Lent,
+    /// `&mut T`, given with `=>`.
+    Written,
 }

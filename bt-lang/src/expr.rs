@@ -1,6 +1,6 @@
 //! Runs of Rust tokens. The grammar finds the keys in them and leaves the rest to a back end.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use crate::literal::Literal;
 use crate::token::{self, Kind, Span, Token, starts_with};
@@ -136,12 +136,15 @@ impl Expr {
                 found(0)
             };
         }
-        let mut bound = BTreeSet::new();
-        let mut tested = BTreeMap::new();
+        let mut bound = HashSet::new();
+        // The patterns of the `matches!` calls that have begun. Each is within `LOOKAHEAD`, so they are few.
+        let mut tested: Vec<(usize, usize)> = Vec::new();
         let mut at = 0;
         while at < tokens.len() {
             tested.extend(matches_pattern(tokens, at));
-            if let Some(end) = tested.remove(&at).or_else(|| pattern_end(tokens, at)) {
+            tested.retain(|&(start, _)| start >= at);
+            let tested_end = tested.iter().rfind(|&&(start, _)| start == at).map(|&(_, end)| end);
+            if let Some(end) = tested_end.or_else(|| pattern_end(tokens, at)) {
                 bound.extend((at..end).filter(|&at| is_lone_name(tokens, at)).map(|at| tokens[at].name()));
                 at = end;
             } else if tokens[at].is("as") {

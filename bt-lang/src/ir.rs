@@ -1,6 +1,6 @@
 //! The primitives that back ends implement. Each written node lowers to exactly one.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::slice;
 
 use crate::ast::{Key, Name, Path};
@@ -18,7 +18,7 @@ pub struct Tree {
     /// The constants that it sees, its own among them.
     pub constants: Constants,
     /// If it is a named tree, the keys of the blackboard that its own nodes name.
-    pub board_keys: BTreeSet<String>,
+    pub board_keys: HashSet<String>,
     /// Its root, whose id is 0.
     pub root: Node,
 }

@@ -36,6 +36,7 @@ pub mod lex;
 pub mod limits;
 pub mod literal;
 pub mod lower;
+#[cfg(feature = "analysis")]
 pub mod manifest;
 pub mod module;
 pub mod parse;

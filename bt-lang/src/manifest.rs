@@ -8,6 +8,8 @@ use std::fmt;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+pub use crate::ast::Mode;
+
 /// The version of the stored form that this release writes.
 pub const VERSION: u32 = 1;
 
@@ -152,19 +154,6 @@ impl fmt::Display for Port {
 pub fn usage(name: &str, ports: &[Port]) -> String {
     let ports: Vec<String> = ports.iter().map(Port::to_string).collect();
     if ports.is_empty() { name.into() } else { format!("{name}({})", ports.join(", ")) }
-}
-
-/// How a port's value is passed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
-pub enum Mode {
-    /// `T`.
-    #[default]
-    Copied,
-    /// `&T`.
-    Lent,
-    /// `&mut T`, given with `=>`.
-    Written,
 }
 
 /// One of the program's types.

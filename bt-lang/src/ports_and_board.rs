@@ -5,10 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ast::Key;
+use crate::ast::{Key, Mode};
 use crate::ir::{KeyRef, Node, NodeId, Op, UserArg};
 use crate::lower::passes_no_arguments;
-use crate::manifest::Mode;
 use crate::module::Tree;
 use crate::{Error, Errors};
 

@@ -2,7 +2,7 @@
 //!
 //! `bt-core`'s `private/verdict.rs` says how they are reached.
 
-use bt_lang::manifest::Mode;
+use bt_lang::ast::Mode;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Generics, parse_quote};

@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use bt_lang::ast::{Key, Name};
+use bt_lang::ast::{Key, Mode, Name};
 use bt_lang::expr::Expr;
 use bt_lang::literal::Literal as Value;
-use bt_lang::manifest::Mode;
 use bt_lang::source::Sources;
 use bt_lang::token::{Kind, Span as Place, Token};
 use bt_lang::{Error, Errors, allow, cfg, spacing};

@@ -1,6 +1,6 @@
 //! Ports, as derived nodes, functions and trees all declare them.
 
-use bt_lang::manifest::Mode;
+use bt_lang::ast::Mode;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;

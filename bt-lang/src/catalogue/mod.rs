@@ -11,12 +11,16 @@ mod decorators;
 mod foreign;
 mod leaves;
 mod loops;
+#[cfg(feature = "analysis")]
+mod page;
 mod reference;
 mod row;
 
 use std::sync::LazyLock;
 
-pub use reference::{EXAMPLE_SETUP, entry, reference};
+#[cfg(feature = "analysis")]
+pub use page::reference;
+pub use reference::{EXAMPLE_SETUP, entry};
 pub use row::{Bound, Children, Param, ParamKind, Row};
 
 /// The module of every node that is added after the first release. Any other new name could capture a user's node.

@@ -1,6 +1,6 @@
 //! Matches a built-in node's arguments to its parameters.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::message;
 use super::scope::Scope;
@@ -21,7 +21,7 @@ pub(super) fn check_order(args: &[Arg], errors: &mut Errors) -> bool {
         errors.push(Error::new(surplus.span(), format!("a node takes at most {MAX_ARGUMENTS} arguments")));
         return false;
     }
-    let mut named = BTreeSet::new();
+    let mut named = HashSet::new();
     let mut sound = true;
     for (index, arg) in args.iter().enumerate() {
         let earlier = || args[..index].iter().filter(|earlier| earlier.flow == arg.flow);

@@ -1,13 +1,12 @@
 //! Which key a name stands for.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use crate::ast::{self, Body, Flow, ItemKind, Key};
+use crate::ast::{self, Body, Flow, ItemKind, Key, Mode};
 use crate::constants::Constants;
 use crate::expr::Expr;
 use crate::ir::{KeyRef, NodeId, Operand};
-use crate::manifest::Mode;
 use crate::token::Token;
 use crate::{Error, Errors, did_you_mean, quoted_list};
 
@@ -16,7 +15,7 @@ pub(super) struct Scope<'a> {
     pub globals: Vec<Key>,
     pub constants: Constants,
     /// In a named tree, the keys of the blackboard that have been resolved.
-    pub board_keys: Option<RefCell<BTreeSet<String>>>,
+    pub board_keys: Option<RefCell<HashSet<String>>>,
     /// Whether its ports stand in place of a blackboard.
     pub lacks_board: bool,
     ports: Vec<&'a Key>,

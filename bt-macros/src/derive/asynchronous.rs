@@ -1,6 +1,6 @@
 //! `#[action] async fn`. Its future lives in a slot of the context, and its node's state is a ticket for that.
 
-use bt_lang::manifest::Mode;
+use bt_lang::ast::Mode;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;

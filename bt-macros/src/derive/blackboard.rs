@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bt_lang::manifest::Mode;
+use bt_lang::ast::Mode;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, Field, Visibility, parse_quote};

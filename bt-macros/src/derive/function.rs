@@ -1,6 +1,6 @@
 //! `#[action]` and `#[condition]`. The function stays, and a type of the same name is its node.
 
-use bt_lang::manifest::Mode;
+use bt_lang::ast::Mode;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;

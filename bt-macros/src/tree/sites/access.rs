@@ -1,9 +1,8 @@
 //! Turns the keys in an expression into places, for one site.
 
 use bt_lang::Error;
-use bt_lang::ast::Name;
+use bt_lang::ast::{Mode, Name};
 use bt_lang::ir::{KeyRef, Node, Operand};
-use bt_lang::manifest::Mode;
 use bt_lang::token::{Span as Place, Token};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
