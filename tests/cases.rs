@@ -16,6 +16,10 @@ type NewSubject = fn() -> Box<Subject>;
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
+fn subject(tree: impl support::subject::Subject<()> + 'static) -> Box<Subject> {
+    Box::new(tree)
+}
+
 fn load(text: &str) -> Box<Subject> {
     Box::new(Script::<(), Cast>::parse("case.bt", text).unwrap().instance())
 }

@@ -122,7 +122,7 @@ pub(super) fn read<'de, A: SeqAccess<'de>>(
         return Err(Refusal::OtherTree);
     }
     let checksums = &mut Floats::ALL.map(|floats| Checksum::new(version, floats));
-    let loaded = (target.load)(&mut AnySource::Compact(Reader { elements, now: target.now, checksums }));
+    let loaded = target.loader.load(&mut AnySource::Compact(Reader { elements, now: target.now, checksums }));
     let loaded = loaded.map_err(Refusal::from).and_then(|()| {
         let sealed: u32 = elements.next(PhantomData)?;
         let is_whole = checksums.iter().any(|checksum| seal(checksum, version, number) == sealed);

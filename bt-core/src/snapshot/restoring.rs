@@ -44,8 +44,21 @@ pub(super) struct Target<'a, 'de, A: SeqAccess<'de>> {
     pub tree: &'a dyn AnyTree,
     pub now: Timestamp,
     pub with_scratch: fn(usize, Work<'_>),
+    pub loader: &'a mut dyn Loader<'de, A>,
+}
+
+/// It is no closure, as Rust 1.88 cannot infer the bounds of one that takes this source.
+pub(super) trait Loader<'de, A: SeqAccess<'de>> {
     /// Loads a state, and sets it aside until all of the snapshot has been read.
-    pub load: &'a mut dyn FnMut(&mut AnySource<'_, '_, 'de, A>) -> Done,
+    fn load(&mut self, source: &mut AnySource<'_, '_, 'de, A>) -> Done;
+}
+
+impl<'de, A: SeqAccess<'de>, T: SaveTree> Loader<'de, A> for (&T, &mut Option<T::Loaded>) {
+    fn load(&mut self, source: &mut AnySource<'_, '_, 'de, A>) -> Done {
+        let (tree, loaded) = self;
+        **loaded = Some(tree.load(source)?);
+        Ok(())
+    }
 }
 
 impl<'de, A: SeqAccess<'de>> Target<'_, 'de, A> {
@@ -115,11 +128,7 @@ impl<'de, T: SaveTree> de::Visitor<'de> for Visitor<'_, T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
         let Self { tree, now, edits, loaded, refusal } = self;
-        let load = &mut |source: &mut AnySource<'_, '_, 'de, A>| {
-            *loaded = Some(tree.load(source)?);
-            Ok(())
-        };
-        Target { tree, now, with_scratch: T::with_scratch, load }.read(access, edits, refusal)
+        Target { tree, now, with_scratch: T::with_scratch, loader: &mut (tree, loaded) }.read(access, edits, refusal)
     }
 }
 

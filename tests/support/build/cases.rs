@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-/// Writes `cases.rs` into `out`.
+/// Writes `cases.rs` into `out`. The test that includes it defines `NewSubject`, and the function `subject`.
 pub fn write(folder: &Path, out: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={}", folder.display());
     let mut files: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
@@ -25,7 +25,7 @@ pub fn write(folder: &Path, out: &Path) -> Result<(), Box<dyn Error>> {
                 // Generated code allows every lint, so clippy would only spend a minute on checking its types again.
                 let gate = if trees.is_empty() { "" } else { "#[cfg(not(clippy))]" };
                 writeln!(trees, "{gate} bt! {{ #[derive(Clone)] tree {name} for () in Stage {{ {tree} }} }}")?;
-                writeln!(table, "{gate} ({line:?}, || Box::new({name}::new())),")?;
+                writeln!(table, "{gate} ({line:?}, || subject({name}::new())),")?;
             }
         }
     }

@@ -29,8 +29,8 @@ pub(in crate::snapshot) fn read<'de, A: SeqAccess<'de>>(
     edits: &mut dyn Edits,
 ) -> Result<(), Refusal> {
     let own_fingerprint = fingerprint(&target.survey(Version::Two)?);
-    let Target { tree, now, with_scratch, load } = target;
-    let load: Load<'_> = &mut |answers| load(&mut AnySource::Keyed(answers));
+    let Target { tree, now, with_scratch, loader } = target;
+    let load: Load<'_> = &mut |answers| loader.load(&mut AnySource::Keyed(answers));
     let saved_fingerprint: u64 = elements.next(PhantomData)?;
     let saved_checksum: u32 = elements.next(PhantomData)?;
     elements.next(Lent(|text: &str| {
